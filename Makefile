@@ -1,0 +1,168 @@
+# make [all|TOOL]      build into build/bin; installs nothing
+# make setup GOAL...   install what those goals need, then make them
+# make demo | test | lint | bench | generated | install | uninstall | clean
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+TOOLS := $(notdir $(patsubst %/main.c,%,$(wildcard cmd/*/main.c)))
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# The other goals wait for a second make, which sees what setup has installed.
+GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: setup $(GOALS)
+setup:
+	@tests/setup $(GOALS)
+	$(if $(GOALS),@$(MAKE) --no-print-directory $(GOALS))
+$(GOALS): setup
+	@:
+
+else
+
+# Each outside library: a header that shows it is there, its Debian package, how to link it, and
+# the files of libcommon that need it. libcommon is built without the files whose library is missing.
+LIBRARIES := libc proc2 cap cmocka
+libc.header := stdio.h
+libc.package := gcc libc6-dev
+proc2.header := libproc2/pids.h
+proc2.package := libproc2-dev
+proc2.link := -lproc2
+proc2.files := proc/describe.c proc/slab.c
+cap.header := sys/capability.h
+cap.package := libcap-dev
+cap.link := -lcap
+cap.files := cli/capability.c
+cmocka.header := cmocka.h
+cmocka.package := libcmocka-dev
+cmocka.link := -lcmocka
+
+pstat.uses := proc2
+vstat.uses := proc2
+pcount.uses := cap
+
+has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
+MISSING := $(foreach lib,$(LIBRARIES),$(if $(call has_header,$($(lib).header)),,$(lib)))
+links_of = $(foreach lib,$(1),$($(lib).link))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers -Wno-sign-conversion
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilibcommon
+HARDENING := -fPIE -fstack-protector-strong
+ifdef SANITIZE
+HARDENING += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+else ifeq ($(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),)
+HARDENING += -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
+endif
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(HARDENING) -ffunction-sections -fdata-sections \
+	$(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(HARDENING) $(CFLAGS) -pie -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(LDFLAGS)
+
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+LIBRARY_SOURCES := $(filter-out $(foreach lib,$(MISSING),$(addprefix libcommon/,$($(lib).files))), \
+	$(wildcard libcommon/*/*.c))
+UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+WORKLOADS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/workloads/*.c))
+
+.PHONY: all $(TOOLS) workloads test-programs demo test lint bench generated install uninstall clean
+.SECONDEXPANSION:
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(TOOLS)
+$(TOOLS): %: $(BUILD)/bin/%
+
+# Stops before anything is compiled, and names every package that the goals lack.
+GOAL_TOOLS := $(if $(filter-out $(TOOLS),$(or $(MAKECMDGOALS),all)),$(TOOLS),$(MAKECMDGOALS))
+GOAL_LIBRARIES := libc $(foreach tool,$(GOAL_TOOLS),$($(tool).uses)) \
+	$(if $(filter test test-programs lint,$(MAKECMDGOALS)),cmocka)
+LACKING := $(foreach lib,$(filter $(GOAL_LIBRARIES),$(MISSING)),$($(lib).package))
+.PHONY: packages
+packages:
+	$(if $(LACKING),$(error missing packages: $(LACKING). `make setup` installs them))
+
+$(BUILD)/obj/%.o: %.c Makefile | packages
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/libcommon.a: $(call objects_of,$(LIBRARY_SOURCES))
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/bin/%: $$(call objects_of,$$(wildcard cmd/$$*/*.c)) $(BUILD)/libcommon.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(call links_of,$($*.uses)) $(LDLIBS)
+
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libcommon.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm $(LDLIBS)
+
+# Workloads have a known shape, so they are never built with sanitizers or a packager's flags.
+$(BUILD)/workloads/%: tests/workloads/%.c Makefile | packages
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(filter -Werror,$(CFLAGS)) -O1 -g -pthread -o $@ $<
+
+workloads: $(WORKLOADS)
+test-programs: all workloads $(UNIT_TESTS)
+
+demo: all
+	@tests/demo $(BUILD)
+
+test: test-programs
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS='-O1 -g' test-programs
+	@tests/run $(BUILD) $(BUILD)/sanitized
+
+bench: all workloads
+	@tests/bench/run $(BUILD) $(ONLY)
+
+# Rewrites the completions and the man pages' lists of fields from the tools' own tables.
+generated: all
+	tests/generate $(BUILD) .
+
+C_FILES := $(wildcard cmd/*/*.[ch] libcommon/*/*.[ch] tests/*/*.[ch])
+SHELL_FILES = .ci/run $(wildcard completions/bash/* tests/*.bats tests/*.bash tests/*/*.bash) \
+	$(shell grep -rlE '^\#!/(usr/bin/env bash|bin/sh)$$' tests)
+MAN_PAGES := $(wildcard man/*.[1-8])
+
+.PHONY: lint-gcc lint-clang
+lint: lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck -x $(sort $(SHELL_FILES))
+	mandoc -Tlint -Wwarning $(MAN_PAGES)
+
+lint-gcc lint-clang: lint-%:
+	@$(MAKE) --no-print-directory -s BUILD=$(BUILD)/$* CC=$* CFLAGS='-O2 -Werror' test-programs
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | packages
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
+
+# Each entry is SOURCE:DESTINATION:MODE.
+INSTALLED = $(foreach tool,$(TOOLS),$(BUILD)/bin/$(tool):$(BINDIR)/$(tool):755 \
+		completions/bash/$(tool):$(DATADIR)/bash-completion/completions/$(tool):644 \
+		completions/zsh/_$(tool):$(DATADIR)/zsh/site-functions/_$(tool):644 \
+		completions/fish/$(tool).fish:$(DATADIR)/fish/vendor_completions.d/$(tool).fish:644) \
+	$(foreach page,$(MAN_PAGES),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page)):644)
+part = $(word $(1),$(subst :, ,$(2)))
+define newline
+
+
+endef
+
+install: all
+	$(foreach entry,$(INSTALLED),install -D -m $(call part,3,$(entry)) $(call part,1,$(entry)) \
+		'$(DESTDIR)$(call part,2,$(entry))'$(newline))
+
+uninstall:
+	rm -f $(foreach entry,$(INSTALLED),'$(DESTDIR)$(call part,2,$(entry))')
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/obj/*/*/*.d)
+
+endif

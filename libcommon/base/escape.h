@@ -1,0 +1,17 @@
+/* Making other people's text safe to print. Each function appends to `out`. */
+#pragma once
+
+#include "base/buf.h"
+
+/* For terminals and line-based tools: \n, \t, \\, and \xNN for each byte of a control character,
+ * a line separator, a bidirectional override or invalid UTF-8. */
+void escape_text(struct buf *out, const char *text);
+
+/* One CSV cell: escaped as text, guarded against being taken for a formula, quoted if need be. */
+void escape_csv(struct buf *out, const char *text);
+
+/* One JSON string with its quotes. A byte that is not UTF-8 becomes U+FFFD. */
+void escape_json(struct buf *out, const char *text);
+
+/* The terminal cells that `length` bytes of valid UTF-8 take. */
+size_t escape_width(const char *text, size_t length);

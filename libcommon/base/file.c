@@ -1,0 +1,122 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "base/scan.h"
+
+int file_open(int dir, const char *path)
+{
+	return openat(dir, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+int file_open_folder(int dir, const char *path)
+{
+	return openat(dir, path, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
+}
+
+void file_close(int *fd)
+{
+	int cause = errno;
+
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+	errno = cause;
+}
+
+static const char *read_all(int fd, struct buf *into, bool short_is_end)
+{
+	for (into->length = 0; into->length <= FILE_MAX_BYTES;) {
+		char *end = buf_reserve(into, 4096);
+		size_t room = into->capacity - into->length - 1;
+		ssize_t got = TEMP_FAILURE_RETRY(pread(fd, end, room, (off_t)into->length));
+
+		if (got < 0)
+			return NULL;
+		into->length += (size_t)got;
+		if (got == 0 || (short_is_end && (size_t)got < room))
+			return buf_string(into);
+	}
+	errno = EFBIG;
+	return NULL;
+}
+
+static const char *read_path(int dir, const char *path, struct buf *into, bool short_is_end)
+{
+	int fd = file_open(dir, path);
+	const char *text = fd < 0 ? NULL : read_all(fd, into, short_is_end);
+
+	file_close(&fd);
+	return text;
+}
+
+const char *file_reread(int fd, struct buf *into)
+{
+	return read_all(fd, into, false);
+}
+
+const char *file_read(int dir, const char *path, struct buf *into)
+{
+	return read_path(dir, path, into, false);
+}
+
+const char *file_read_record(int dir, const char *path, struct buf *into)
+{
+	return read_path(dir, path, into, true);
+}
+
+int64_t file_read_number(int dir, const char *path)
+{
+	char digits[32] = "";
+	const char *p = digits;
+	int fd = file_open(dir, path);
+	bool got = fd >= 0 && read(fd, digits, sizeof(digits) - 1) > 0;
+
+	file_close(&fd);
+	return got ? scan_signed(&p) : GAP;
+}
+
+/* opendir would add a 32 KB allocation and two system calls to each of thousands of folders. */
+bool file_list_open(int folder, file_visitor *visit, void *context)
+{
+	_Alignas(struct dirent64) char entries[16384];
+	ssize_t got;
+
+	while ((got = getdents64(folder, entries, sizeof(entries))) > 0) {
+		for (ssize_t at = 0; at < got;) {
+			const struct dirent64 *entry = (const void *)(entries + at);
+
+			if (entry->d_name[0] != '.')
+				visit(context, entry->d_name, entry->d_ino);
+			at += entry->d_reclen;
+		}
+	}
+	return got == 0;
+}
+
+bool file_list(int dir, const char *path, file_visitor *visit, void *context)
+{
+	int folder = file_open_folder(dir, path);
+	bool listed = folder >= 0 && file_list_open(folder, visit, context);
+
+	file_close(&folder);
+	return listed;
+}
+
+bool file_write(int fd, const void *bytes, size_t length)
+{
+	for (size_t done = 0; done < length;) {
+		ssize_t put = write(fd, (const char *)bytes + done, length - done);
+
+		if (put >= 0)
+			done += (size_t)put;
+		else if (errno == EAGAIN) /* someone who shares it made it non-blocking */
+			poll(&(struct pollfd){ .fd = fd, .events = POLLOUT }, 1, -1);
+		else if (errno != EINTR)
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,35 @@
+/* Reading whole files and listing folders. `dir` is a descriptor or AT_FDCWD. A failure leaves
+ * its cause in errno. */
+#pragma once
+
+#include <fcntl.h>
+#include <stdbool.h>
+
+#include "base/buf.h"
+
+/* Above /proc/interrupts on 8,192 CPUs; a longer file fails with EFBIG. */
+#define FILE_MAX_BYTES (256 << 20)
+
+/* Opens for reading without waiting on a FIFO, adopting a terminal or leaking across exec. */
+int file_open(int dir, const char *path);
+int file_open_folder(int dir, const char *path);
+/* Closes *fd if it is open, sets it to -1 and leaves errno alone. */
+void file_close(int *fd);
+
+/* Each replaces the contents of `into` and returns them as a string, or returns NULL. */
+const char *file_reread(int fd, struct buf *into);
+const char *file_read(int dir, const char *path, struct buf *into);
+/* Saves a system call, for files that the kernel writes in one piece: a short read is the end. */
+const char *file_read_record(int dir, const char *path, struct buf *into);
+
+/* The signed number that a file starts with, or GAP. */
+int64_t file_read_number(int dir, const char *path);
+
+/* Calls `visit` with the name and inode of each entry that does not start with a dot. */
+typedef void file_visitor(void *context, const char *name, uint64_t inode);
+bool file_list(int dir, const char *path, file_visitor *visit, void *context);
+/* The same for a folder that was just opened. */
+bool file_list_open(int folder, file_visitor *visit, void *context);
+
+/* Writes everything, through signals and short writes. */
+bool file_write(int fd, const void *bytes, size_t length);

@@ -1,0 +1,65 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+struct output output_standard(int fd)
+{
+	return (struct output){ .fd = fd,
+				.name = fd == STDOUT_FILENO ? "standard output"
+							    : "standard error" };
+}
+
+bool output_open(struct output *output, const char *path, bool append, struct error *error)
+{
+	if (strcmp(path, "-") == 0) {
+		*output = output_standard(STDOUT_FILENO);
+		return true;
+	}
+
+	int fd = open(path,
+		      O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | (append ? O_APPEND : O_TRUNC),
+		      0666);
+	if (fd < 0)
+		return fail_errno(error, errno, "cannot write %s", path);
+	*output = (struct output){ .fd = fd, .name = path };
+	return true;
+}
+
+bool output_flush(struct output *output)
+{
+	if (!output->failure && !file_write(output->fd, output->buf.data, output->buf.length))
+		output->failure = errno;
+	output->buf.length = 0;
+	return !output->failure;
+}
+
+void output_relieve(struct output *output)
+{
+	if (output->buf.length >= 256 << 10)
+		output_flush(output);
+}
+
+bool output_close(struct output *output, struct error *error)
+{
+	output_flush(output);
+	buf_free(&output->buf);
+	if (output->fd > STDERR_FILENO && close(output->fd) != 0 && !output->failure)
+		output->failure = errno;
+	output->fd = -1;
+	if (output->failure && output->failure != EPIPE)
+		return fail_errno(error, output->failure, "cannot write %s", output->name);
+	return true;
+}
+
+int output_terminal_rows(const struct output *output)
+{
+	struct winsize size;
+
+	if (ioctl(output->fd, TIOCGWINSZ, &size) != 0)
+		return 0;
+	return size.ws_row ? size.ws_row : 24;
+}

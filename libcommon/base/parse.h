@@ -1,0 +1,24 @@
+/* Values as people type them. `what` names the value in the usage error that a failure gives. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+bool parse_integer(const char *text, const char *what, int64_t min, int64_t max, int64_t *value,
+		   struct error *error);
+
+/* `1`, `0.25`, `0,25`, `250ms`, `5m`, `1h30m`; the units are us, ms, s, m, h, d and w. A bare
+ * number counts in `unit_ns`. At most 100 years. */
+bool parse_duration(const char *text, const char *what, int64_t unit_ns, int64_t *ns,
+		    struct error *error);
+
+/* Finds the name that a mistyped word was meant to be: set `word`, offer every candidate, then
+ * read `best`, which is empty if none came close. */
+struct nearest {
+	const char *word;
+	char best[128];
+	size_t distance;
+};
+
+void nearest_offer(struct nearest *nearest, const char *candidate);

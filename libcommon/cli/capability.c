@@ -1,0 +1,69 @@
+#include "cli/capability.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/scan.h"
+
+/* Only the first user namespace maps every id. */
+static bool in_user_namespace(void)
+{
+	struct buf buf = { 0 };
+	const char *map = file_read_record(AT_FDCWD, "/proc/self/uid_map", &buf);
+
+	if (map)
+		scan_skip_words(&map, 2);
+
+	bool inside = map && scan_number(&map) != UINT32_MAX;
+
+	buf_free(&buf);
+	return inside;
+}
+
+bool capability_held(cap_value_t capability)
+{
+	cap_t own = cap_get_proc();
+	cap_flag_value_t state = CAP_CLEAR;
+
+	if (own)
+		cap_get_flag(own, capability, CAP_EFFECTIVE, &state);
+	cap_free(own);
+	return state == CAP_SET && !in_user_namespace();
+}
+
+enum change {
+	RAISE,
+	LOWER,
+	DROP,
+};
+
+static void change_capabilities(enum change change)
+{
+	cap_t own = geteuid() == 0 ? NULL : cap_get_proc();
+
+	if (!own)
+		return;
+	if (change == RAISE)
+		cap_fill(own, CAP_EFFECTIVE, CAP_PERMITTED);
+	else if (change == LOWER)
+		cap_clear_flag(own, CAP_EFFECTIVE);
+	else
+		cap_clear(own);
+	cap_set_proc(own);
+	cap_free(own);
+}
+
+void capabilities_raise(void)
+{
+	change_capabilities(RAISE);
+}
+
+void capabilities_lower(void)
+{
+	change_capabilities(LOWER);
+}
+
+void capabilities_drop(void)
+{
+	change_capabilities(DROP);
+}

@@ -1,0 +1,15 @@
+/* The process's own capabilities, through libcap. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/capability.h>
+
+/* Whether it is in force for the machine, and not only inside a user namespace. */
+bool capability_held(cap_value_t capability);
+
+/* Puts in force what the binary's file capabilities permit, or takes it out of force again. They
+ * do nothing for root. */
+void capabilities_raise(void);
+void capabilities_lower(void);
+/* Gives up all of an ordinary user's capabilities for good. */
+void capabilities_drop(void);

@@ -1,0 +1,263 @@
+#include "cli/cli.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/parse.h"
+#include "base/scan.h"
+
+enum {
+	OPT_CSV = OPTION_IDS_COMMON,
+	OPT_JSON,
+	OPT_COLUMNS,
+	OPT_LIST_COLUMNS,
+	OPT_LIST_OPTIONS,
+	OPT_NO_HEADER,
+	OPT_COLOR,
+};
+
+#define COLOR_CHOICES "auto|always|never"
+
+/* A tool that has its own -h or -V hides these letters; the long names stay. */
+static const struct option_spec common_options[] = {
+	{ OPT_CSV, "csv", NULL, "write CSV" },
+	{ OPT_JSON, "json", NULL, "write JSON Lines" },
+	{ OPT_COLUMNS, "columns", "COLUMNS", "choose columns (a,b) or add some (+c)" },
+	{ OPT_LIST_COLUMNS, "list-columns", NULL, "list the columns and their meanings" },
+	{ OPT_NO_HEADER, "no-header", NULL, "leave out banner and headings" },
+	{ OPT_COLOR, "color", COLOR_CHOICES, "when to use colour" },
+	{ 'h', "help", NULL, "show this help" },
+	{ 'V', "version", NULL, "show the version" },
+	{ OPT_LIST_OPTIONS, "list-options" }, /* for the generator of completions */
+	{ 0 },
+};
+
+bool cli_choose(const char *value, const char *what, const char *choices, int *index,
+		struct error *error)
+{
+	*index = 0;
+	for (const char *choice = choices; *choice; ++*index) {
+		size_t length = strcspn(choice, "|");
+
+		if (strlen(value) == length && strncasecmp(value, choice, length) == 0)
+			return true;
+		choice += length + (choice[length] == '|');
+	}
+	return fail_usage(error, "bad %s '%s': expected %s", what, value, choices);
+}
+
+static bool set_format(struct cli *cli, enum table_format format, struct error *error)
+{
+	if (cli->style.format != TABLE_TEXT && cli->style.format != format)
+		return fail_usage(error, "cannot use --csv with --json: a stream has one format");
+	cli->style.format = format;
+	return true;
+}
+
+/* A later `+c` adds to what an earlier --columns chose. */
+static void set_columns(struct cli *cli, const char *value)
+{
+	if (value[0] == '+' && cli->chosen_columns.length) {
+		buf_printf(&cli->chosen_columns, ",%s", value + 1);
+	} else {
+		cli->chosen_columns.length = 0;
+		buf_puts(&cli->chosen_columns, value);
+	}
+	cli->style.columns = buf_string(&cli->chosen_columns);
+}
+
+static bool take_common(void *context, int id, const char *value, struct error *error)
+{
+	struct cli *cli = context;
+	int color;
+
+	switch (id) {
+	case OPT_CSV:
+		return set_format(cli, TABLE_CSV, error);
+	case OPT_JSON:
+		return set_format(cli, TABLE_JSON, error);
+	case OPT_COLUMNS:
+		set_columns(cli, value);
+		break;
+	case OPT_NO_HEADER:
+		cli->style.no_header = true;
+		break;
+	case OPT_COLOR:
+		if (!cli_choose(value, "--color", COLOR_CHOICES, &color, error))
+			return false;
+		cli->color = color;
+		break;
+	case OPT_LIST_COLUMNS:
+		cli->request = CLI_LIST_COLUMNS;
+		break;
+	case OPT_LIST_OPTIONS:
+		cli->request = CLI_LIST_OPTIONS;
+		break;
+	case 'h':
+		cli->request = CLI_HELP;
+		break;
+	case 'V':
+		cli->request = CLI_VERSION;
+		break;
+	}
+	return true;
+}
+
+void cli_init(struct cli *cli, const struct tool *tool, option_handler *handler, void *context)
+{
+	*cli = (struct cli){ .tool = tool, .columns = tool->columns };
+	cli_add_family(cli, tool->options, handler, context);
+}
+
+void cli_add_family(struct cli *cli, const struct option_spec *options, option_handler *handler,
+		    void *context)
+{
+	cli->families[cli->family_count++] = (struct option_family){ options, handler, context };
+}
+
+struct match {
+	const struct option_family *family;
+	const struct option_spec *option;
+	const char *typed; /* -x or --name */
+};
+
+static bool is_called(const struct option_spec *option, const char *typed)
+{
+	if (typed[1] != '-' || !typed[2])
+		return option->id == (unsigned char)typed[1];
+	return option->name && strcmp(option->name, typed + 2) == 0;
+}
+
+static bool find_option(const struct cli *cli, const char *typed, struct match *match,
+			struct error *error)
+{
+	struct nearest nearest = { .word = typed + 2 };
+
+	for (size_t i = 0; i < cli->family_count; i++) {
+		for (const struct option_spec *o = cli->families[i].options; o->id; o++) {
+			*match = (struct match){ &cli->families[i], o, typed };
+			if (is_called(o, typed))
+				return true;
+			if (typed[1] == '-' && o->name && o->help && o->kind != OPTION_REFUSED)
+				nearest_offer(&nearest, o->name);
+		}
+	}
+	fail_usage(error, "bad option '%s': there is no such option", typed);
+	if (nearest.best[0])
+		return fail_remedy(error, "did you mean --%s?", nearest.best);
+	return fail_remedy(error, "see %s --help", cli->tool->name);
+}
+
+static bool is_word(const char *word)
+{
+	return word && !strchr("-.,", word[0]) && !scan_is_digit(word[0]);
+}
+
+/* `value` is what was attached to the option; *rest is the words after it. */
+static bool apply(struct cli *cli, const struct match *match, const char *value, char ***rest,
+		  struct error *error)
+{
+	const struct option_spec *option = match->option;
+
+	if (option->kind == OPTION_REFUSED) {
+		fail_usage(error, "bad option '%s': %s does not have it", match->typed,
+			   cli->tool->name);
+		return fail_remedy(error, "%s", option->help);
+	}
+	if (value && (!option->value || option->kind == OPTION_COMMAND))
+		return fail_usage(error, "bad option '%s': it takes no value after '='",
+				  match->typed);
+	if (option->kind == OPTION_COMMAND) {
+		cli->command = *rest + (**rest && strcmp(**rest, "--") == 0);
+		value = *cli->command;
+	} else if (!value && option->value && **rest &&
+		   (option->kind == OPTION_PLAIN || is_word(**rest))) {
+		value = *(*rest)++;
+	}
+	if (!value && option->value && option->kind != OPTION_OPTIONAL)
+		return fail_usage(error, "bad option '%s': it needs a value, %s", match->typed,
+				  option->value);
+	return match->family->handler(match->family->context, option->id, value, error);
+}
+
+static bool take_long(struct cli *cli, const char *word, char ***rest, struct error *error)
+{
+	size_t length = strcspn(word, "=");
+	char *typed = mem_substring(word, length);
+	struct match match;
+	bool ok = find_option(cli, typed, &match, error) &&
+		  apply(cli, &match, word[length] ? word + length + 1 : NULL, rest, error);
+
+	free(typed);
+	return ok;
+}
+
+static bool take_letters(struct cli *cli, const char *word, char ***rest, struct error *error)
+{
+	if (scan_is_digit(word[1]))
+		return fail_usage(error, "bad argument '%s': it cannot be negative", word);
+	for (const char *p = word + 1; *p; p++) {
+		char typed[] = { '-', *p, '\0' };
+		struct match match;
+
+		if (!find_option(cli, typed, &match, error))
+			return false;
+		if (match.option->value && match.option->kind == OPTION_PLAIN && p[1])
+			return apply(cli, &match, p + 1, rest, error);
+		if (!apply(cli, &match, NULL, rest, error))
+			return false;
+	}
+	return true;
+}
+
+bool cli_parse(struct cli *cli, char **argv, struct error *error)
+{
+	struct error later;
+	bool ok = true, options_ended = false;
+
+	cli_add_family(cli, common_options, take_common, cli);
+	/* Parsing goes on after an error, since a command further on decides the exit status. */
+	for (char **rest = argv + (argv[0] != NULL); *rest && !cli->command;) {
+		const char *word = *rest++;
+
+		if (options_ended || word[0] != '-' || !word[1]) {
+			if (cli->tool->runs_command)
+				cli->command = rest - 1;
+			else
+				*LIST_ADD(&cli->operands) = word;
+		} else if (strcmp(word, "--") == 0) {
+			options_ended = true;
+		} else if (word[1] == '-') {
+			ok &= take_long(cli, word, &rest, ok ? error : &later);
+		} else {
+			ok &= take_letters(cli, word, &rest, ok ? error : &later);
+		}
+	}
+	return ok;
+}
+
+struct table_style cli_style(const struct cli *cli, const struct output *output)
+{
+	struct table_style style = cli->style;
+	const char *veto = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+	if (cli->color == COLOR_AUTO)
+		style.color = !(veto && veto[0]) && !(terminal && strcmp(terminal, "dumb") == 0) &&
+			      isatty(output->fd);
+	else
+		style.color = cli->color == COLOR_ALWAYS;
+	return style;
+}
+
+int cli_finish(struct cli *cli, const struct error *error)
+{
+	free(cli->operands.items);
+	buf_free(&cli->chosen_columns);
+	if (!error)
+		return EXIT_SUCCESS;
+	error_print(error);
+	if (cli->tool->runs_command || (cli->command && *cli->command))
+		return EXIT_RUNNER;
+	return error->usage ? EXIT_USAGE : EXIT_FAILURE;
+}

@@ -1,0 +1,99 @@
+/* The command line. A tool declares its options once, in a table; parsing, --help and the shell
+ * completions follow from it. */
+#pragma once
+
+#include "table/table.h"
+
+#define USEKIT_VERSION "0.1.0"
+
+enum {
+	EXIT_USAGE = 2,
+	EXIT_RUNNER = 125, /* any failure of a tool that runs a command */
+};
+
+enum option_kind {
+	OPTION_PLAIN,
+	OPTION_OPTIONAL, /* takes the next word only if that is neither an option nor a number */
+	OPTION_COMMAND,	 /* the rest of the line is a command */
+	OPTION_REFUSED,	 /* the original tool has it and we do not; `help` says what to use */
+};
+
+/* An option's id is its letter. One without a letter counts up from the start of its range. */
+enum {
+	OPTION_IDS_TOOL = 256,
+	OPTION_IDS_FAMILY = 512,
+	OPTION_IDS_COMMON = 768,
+};
+
+/* A table of options ends with one whose id is 0. */
+struct option_spec {
+	int id;
+	const char *name;
+	const char *value; /* NULL if it takes none. FILE, DIR and a|b tell shells what to offer */
+	const char *help;
+	enum option_kind kind;
+};
+
+struct tool {
+	const char *name;
+	const char *usage; /* what follows the name; a line for each form */
+	const char *summary;
+	const char *examples;
+	const struct option_spec *options;
+	const struct column *columns;
+	bool runs_command; /* the first operand starts a command */
+};
+
+/* `value` is NULL where there is none. */
+typedef bool option_handler(void *context, int id, const char *value, struct error *error);
+
+/* Options that several tools share, and who takes them. */
+struct option_family {
+	const struct option_spec *options;
+	option_handler *handler;
+	void *context;
+};
+
+enum cli_request {
+	CLI_RUN,
+	CLI_HELP,
+	CLI_VERSION,
+	CLI_LIST_COLUMNS,
+	CLI_LIST_OPTIONS,
+};
+
+struct cli {
+	const struct tool *tool;
+	struct option_family families[4]; /* the tool's own come first, the common ones last */
+	size_t family_count;
+	const struct column *columns; /* the tool's, unless an option chose another view */
+
+	LIST(const char *) operands;
+	char **command; /* NULL-terminated; NULL if none was given */
+	enum cli_request request;
+	struct table_style style;
+	struct buf chosen_columns;
+	enum {
+		COLOR_AUTO,
+		COLOR_ALWAYS,
+		COLOR_NEVER,
+	} color;
+};
+
+void cli_init(struct cli *cli, const struct tool *tool, option_handler *handler, void *context);
+void cli_add_family(struct cli *cli, const struct option_spec *options, option_handler *handler,
+		    void *context);
+bool cli_parse(struct cli *cli, char **argv, struct error *error);
+
+/* Answers a request other than CLI_RUN on standard output. */
+bool cli_answer(struct cli *cli, struct error *error);
+
+/* The chosen style, with colour decided for this output. */
+struct table_style cli_style(const struct cli *cli, const struct output *output);
+
+/* Finds `value`, in any case, among `choices`, which is written a|b|c. */
+bool cli_choose(const char *value, const char *what, const char *choices, int *index,
+		struct error *error);
+
+/* Prints the error unless it is NULL, frees `cli`, and returns the exit status. */
+int cli_finish(struct cli *cli, const struct error *error);

@@ -1,0 +1,126 @@
+/* Which columns a table has, and telling the user which there are. */
+#include "table/table.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/parse.h"
+#include "base/scan.h"
+
+const struct column *column_find(const struct column *catalogue, const char *name, size_t length)
+{
+	for (; catalogue->name; catalogue++)
+		if (strncmp(catalogue->name, name, length) == 0 && !catalogue->name[length])
+			return catalogue;
+	return NULL;
+}
+
+struct column *table_column(struct table *table, const char *name)
+{
+	LIST_EACH(column, &table->columns)
+		if (strcmp(column->name, name) == 0)
+			return column;
+	return NULL;
+}
+
+uint64_t table_needs(const struct table *table)
+{
+	uint64_t needs = 0;
+
+	LIST_EACH(column, &table->columns)
+		needs |= column->needs;
+	return needs;
+}
+
+static bool refuse_name(const struct column *catalogue, const char *name, size_t length,
+			struct error *error)
+{
+	char *word = mem_substring(name, length);
+	struct nearest nearest = { .word = word };
+
+	for (; catalogue->name; catalogue++)
+		nearest_offer(&nearest, catalogue->name);
+	fail_usage(error, "bad column '%s': there is none of that name", word);
+	free(word);
+	if (nearest.best[0])
+		return fail_remedy(error, "did you mean %s? --list-columns shows all",
+				   nearest.best);
+	return fail_remedy(error, "--list-columns shows all");
+}
+
+static void add_column(struct table *table, const struct column *column, bool extra)
+{
+	if (table_column(table, column->name))
+		return;
+
+	struct column *added = LIST_ADD(&table->columns);
+
+	*added = *column;
+	if (extra && table->style.format == TABLE_TEXT && table->columns.count > 1 &&
+	    added[-1].flags & COLUMN_LAST)
+		SWAP(added[-1], added[0]);
+}
+
+static bool add_columns(struct table *table, const struct column *catalogue, const char *names,
+			bool extra, struct error *error)
+{
+	do {
+		if (extra)
+			scan_prefix(&names, "+");
+		names = scan_blanks(names);
+
+		size_t length = strcspn(names, ",");
+		const struct column *column = column_find(catalogue, names, length);
+
+		if (!column)
+			return refuse_name(catalogue, names, length, error);
+		add_column(table, column, extra);
+		names += length;
+	} while (*names++);
+	return true;
+}
+
+bool table_choose(struct table *table, const struct column *catalogue, const char *defaults,
+		  struct error *error)
+{
+	const char *chosen = table->style.columns;
+
+	if (chosen && chosen[0] != '+')
+		return add_columns(table, catalogue, chosen, false, error);
+	return add_columns(table, catalogue, defaults, false, error) &&
+	       (!chosen || add_columns(table, catalogue, chosen, true, error));
+}
+
+static struct cell get_member(const void *row, int offset)
+{
+	const char *text = column_get_string(row, offset).text;
+
+	return cell_text(text && text[0] ? text : NULL);
+}
+
+void table_list_columns(struct output *output, const struct table_style *style,
+			const struct column *catalogue)
+{
+	static const struct column about[] = {
+		{ "name", "NAME", 4, .get = get_member, .arg = offsetof(struct column, name) },
+		{ "heading", "HEADING", 10, .get = get_member,
+		  .arg = offsetof(struct column, heading) },
+		{ "unit", "UNIT", 6, .get = get_member, .arg = offsetof(struct column, unit) },
+		{ "meaning", "MEANING", 0, .get = get_member,
+		  .arg = offsetof(struct column, help) },
+	};
+	struct table table;
+
+	table_init(&table, output, style);
+	for (size_t i = 0; i < ARRAY_LEN(about); i++) {
+		*LIST_ADD(&table.columns) = about[i];
+		table.columns.items[i].flags = COLUMN_LEFT;
+	}
+	for (const struct column *column = catalogue; column->name; column++)
+		table.columns.items[0].width =
+			MAX(table.columns.items[0].width, (int)strlen(column->name));
+	table_heading(&table);
+	for (const struct column *column = catalogue; column->name; column++)
+		table_row(&table, column);
+	table_free(&table);
+}

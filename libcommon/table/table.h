@@ -1,0 +1,55 @@
+/* Rows written as aligned text, CSV or JSON Lines. */
+#pragma once
+
+#include "base/output.h"
+#include "table/column.h"
+
+enum table_format {
+	TABLE_TEXT,
+	TABLE_CSV,
+	TABLE_JSON,
+};
+
+struct table_style {
+	enum table_format format;
+	bool no_header;
+	bool color;
+	const char *columns; /* the user's `a,b` or `+c`; NULL for the defaults */
+};
+
+struct table {
+	struct output *output;
+	struct table_style style;
+	LIST(struct column) columns; /* copies: the owner may adjust widths and headings */
+	size_t lines_since_heading;
+	bool has_heading;
+
+	int64_t start_ns, end_ns, interval_ns;
+	const char *label;
+	struct buf stamp; /* end_ns as it is written, made when first needed */
+	struct buf scratch;
+};
+
+/* A table without columns. It borrows `output`. */
+void table_init(struct table *table, struct output *output, const struct table_style *style);
+void table_free(struct table *table);
+
+/* Takes the comma-separated `defaults` from the catalogue, or what the user chose instead. */
+bool table_choose(struct table *table, const struct column *catalogue, const char *defaults,
+		  struct error *error);
+/* The table's copy of a column, or NULL if it is not shown. */
+struct column *table_column(struct table *table, const char *name);
+uint64_t table_needs(const struct table *table);
+
+/* Sets what the time and interval columns show. In text, a label such as "Average:" stands in for
+ * the time, and the heading carries the start. */
+void table_set_interval(struct table *table, int64_t start_ns, int64_t end_ns, int64_t interval_ns,
+			const char *label);
+
+/* Text gets a heading at every call, CSV at the first, JSON never. */
+void table_heading(struct table *table);
+void table_row(struct table *table, const void *row);
+
+/* What --list-columns prints: the catalogue itself, as a table. */
+void table_list_columns(struct output *output, const struct table_style *style,
+			const struct column *catalogue);
