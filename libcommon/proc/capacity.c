@@ -1,0 +1,118 @@
+/* How much CPU the observer may use: its affinity, which a cpuset narrows, and the tightest quota
+ * among its cgroup and those above. */
+#include "base/clock.h"
+#include "proc/reader.h"
+
+/* Limits rarely change, and finding them takes a dozen files. */
+#define REREAD_AFTER_NS (5 * NS_PER_S)
+
+/* hierarchy:controller,controller:path */
+const char *cgroup_path_of(const char *text, const char *controller)
+{
+	size_t wanted = strlen(controller);
+
+	for (; *text; text = scan_next_line(text)) {
+		const char *name = text + strcspn(text, ":\n");
+		const char *path = *name == ':' ? name + 1 + strcspn(name + 1, ":\n") : name;
+
+		for (size_t length; *path == ':' && name++ < path; name += length) {
+			length = strcspn(name, ",:");
+			if (length == wanted && strncmp(name, controller, length) == 0)
+				return path + 1;
+		}
+	}
+	return NULL;
+}
+
+static const char *read_in(struct proc *proc, const char *folder, const char *file)
+{
+	char *path = mem_format("%s/%s", folder, file);
+	const char *text = file_read_record(proc->root, path, &proc->text);
+
+	free(path);
+	return text ? text : "";
+}
+
+static void lower_to(struct section *section, int field, int64_t limit)
+{
+	int64_t known = section_get(section, 0, field);
+
+	if (limit > 0 && (known == GAP || limit < known))
+		section_set(section, 0, field, limit);
+}
+
+static void limit_cpus(struct proc *proc, struct section *section, const char *list)
+{
+	struct idset allowed = { 0 };
+	int64_t online = 0;
+
+	if (idset_scan(&allowed, list, IDSET_MAX_CPU))
+		IDSET_EACH(cpu, &allowed)
+			online += section_find(&proc->now->sections[SECTION_CPU], cpu) != NO_ROW;
+	lower_to(section, CAPACITY_ALLOWED_CPUS, online);
+	idset_free(&allowed);
+}
+
+static void limit_by_cgroup(struct proc *proc, struct section *section, const char *folder)
+{
+	const char *p = read_in(proc, folder, "cpu.max");
+	int64_t quota_us = scan_number(&p), period_us = scan_number(&p);
+
+	if (quota_us == GAP) {
+		p = read_in(proc, folder, "cpu.cfs_quota_us");
+		quota_us = scan_number(&p);
+		p = quota_us == GAP ? "" : read_in(proc, folder, "cpu.cfs_period_us");
+		period_us = scan_number(&p);
+	}
+	if (quota_us > 0 && quota_us < INT64_MAX / 1000 && period_us > 0)
+		lower_to(section, CAPACITY_QUOTA_MILLICPUS, quota_us * 1000 / period_us);
+	limit_cpus(proc, section, read_in(proc, folder, "cpuset.cpus.effective"));
+}
+
+/* A container may have its own cgroup mounted as the root, while the path still names the host's.
+ * The folders that are then missing are passed over on the way up. */
+static void limit_by_ancestors(struct proc *proc, struct section *section, const char *mount,
+			       const char *path)
+{
+	char *folder = mem_format("%s%.*s", mount, (int)strcspn(path, "\n"), path);
+
+	for (char *slash = folder; slash; slash = strrchr(folder + strlen(mount), '/')) {
+		if (slash != folder)
+			*slash = '\0';
+		limit_by_cgroup(proc, section, folder);
+	}
+	free(folder);
+}
+
+static bool still_holds(const struct proc *proc)
+{
+	const struct snapshot *before = proc->before;
+
+	return proc->live && before->sections[SECTION_CAPACITY].collected &&
+	       proc->now->at.steady_ns - proc->capacity_read_ns < REREAD_AFTER_NS &&
+	       before->sections[SECTION_CPU].rows == proc->now->sections[SECTION_CPU].rows;
+}
+
+bool read_capacity(struct proc *proc, struct section *section)
+{
+	if (still_holds(proc)) {
+		section_copy(section, &proc->before->sections[SECTION_CAPACITY]);
+		return true;
+	}
+	proc->capacity_read_ns = proc->now->at.steady_ns;
+	section_add_row(section);
+	limit_cpus(proc, section,
+		   scan_find_key(read_in(proc, "proc/self", "status"), "Cpus_allowed_list:"));
+
+	char *cgroups = mem_string(read_in(proc, "proc/self", "cgroup"));
+	const char *legacy = cgroup_path_of(cgroups, "cpu"), *unified = cgroup_path_of(cgroups, "");
+
+	if (legacy) {
+		limit_by_ancestors(proc, section, "sys/fs/cgroup/cpu", legacy);
+		limit_by_ancestors(proc, section, "sys/fs/cgroup/cpu,cpuacct", legacy);
+	} else {
+		limit_by_ancestors(proc, section, "sys/fs/cgroup", unified ? unified : "");
+	}
+	free(cgroups);
+	return true;
+}

@@ -1,0 +1,77 @@
+#include "proc/describe.h"
+
+#include <libproc2/pids.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/mem.h"
+
+enum {
+	START_ITEM = DESCRIBE_ITEM_COUNT,
+	RSS_ITEM,
+	ALL_ITEMS,
+};
+
+struct describer {
+	struct pids_info *info;
+	const struct pids_result *results; /* NULL if the task could not be read */
+};
+
+struct describer *describer_new(unsigned items)
+{
+	enum pids_item asked[ALL_ITEMS] = {
+		[DESCRIBE_WCHAN] = PIDS_WCHAN_NAME, [DESCRIBE_TTY] = PIDS_TTY_NAME,
+		[DESCRIBE_UNIT] = PIDS_SD_UNIT,	    [DESCRIBE_EXE] = PIDS_EXE,
+		[DESCRIBE_PSS_KIB] = PIDS_SMAP_PSS, [DESCRIBE_USS_KIB] = PIDS_SMAP_PRV_TOTAL,
+		[START_ITEM] = PIDS_TICS_BEGAN,	    [RSS_ITEM] = PIDS_SMAP_RSS,
+	};
+	struct describer *describer = mem_alloc(1, sizeof(*describer));
+
+	for (int item = 0; item < DESCRIBE_ITEM_COUNT; item++)
+		if (!(items >> item & 1))
+			asked[item] = PIDS_noop;
+	if (asked[DESCRIBE_PSS_KIB] == PIDS_noop && asked[DESCRIBE_USS_KIB] == PIDS_noop)
+		asked[RSS_ITEM] = PIDS_noop;
+	if (procps_pids_new(&describer->info, asked, ALL_ITEMS) < 0) {
+		free(describer);
+		return NULL;
+	}
+	return describer;
+}
+
+void describer_free(struct describer *describer)
+{
+	if (describer)
+		procps_pids_unref(&describer->info);
+	free(describer);
+}
+
+void describer_read(struct describer *describer, int64_t id, int64_t start_ticks)
+{
+	unsigned pid = (unsigned)id;
+	const struct pids_fetch *found =
+		procps_pids_select(describer->info, &pid, 1, PIDS_SELECT_PID);
+
+	/* The results are read directly, since the PIDS_VAL macro changes in 4.0.5. */
+	describer->results = found && found->counts->total == 1 ? found->stacks[0]->head : NULL;
+	if (describer->results &&
+	    describer->results[START_ITEM].result.ull_int != (unsigned long long)start_ticks)
+		describer->results = NULL;
+}
+
+const char *describer_text(const struct describer *describer, enum describe_item item)
+{
+	const char *text = describer->results ? describer->results[item].result.str : NULL;
+
+	/* libproc2's ways of saying that there is none. */
+	return text && strcmp(text, "-") != 0 && strcmp(text, "?") != 0 ? text : NULL;
+}
+
+double describer_number(const struct describer *describer, enum describe_item item)
+{
+	/* It gives zeros for mappings that it may not read. */
+	if (!describer->results || !describer->results[RSS_ITEM].result.ul_int)
+		return NAN;
+	return (double)describer->results[item].result.ul_int;
+}

@@ -1,0 +1,204 @@
+#include "proc/proc.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "proc/reader.h"
+
+/* Times beyond these are damage, and would overflow. */
+#define MAX_UPTIME_NS (36500 * S_PER_DAY * NS_PER_S)
+#define MAX_BOOT_TIME_S INT64_C(6000000000)
+
+/* In the order of reading. Threads come with their processes. */
+static section_reader *const readers[SECTION_COUNT] = {
+	[SECTION_SYSTEM] = read_system,
+	[SECTION_CPU] = read_cpus,
+	[SECTION_LOAD] = read_load,
+	[SECTION_MEMORY] = read_memory,
+	[SECTION_PAGING] = read_paging,
+	[SECTION_PRESSURE] = read_pressure,
+	[SECTION_CAPACITY] = read_capacity,
+	[SECTION_TOPOLOGY] = read_topology,
+	[SECTION_FREQUENCY] = read_frequency,
+	[SECTION_RUNQUEUE] = read_runqueue,
+	[SECTION_IRQ] = read_irqs,
+	[SECTION_SOFTIRQ] = read_softirqs,
+	[SECTION_PROCESS] = read_tasks,
+};
+
+struct proc *proc_new(const struct proc_request *request)
+{
+	struct proc *proc = mem_alloc(1, sizeof(*proc));
+
+	proc->request = *request;
+	proc->request.needs |= request->essential | NEED(SECTION_SYSTEM);
+	if (request->needs &
+	    (NEED(SECTION_TOPOLOGY) | NEED(SECTION_FREQUENCY) | NEED(SECTION_CAPACITY)))
+		proc->request.needs |= NEED(SECTION_CPU);
+	proc->root = -1;
+	snapshot_init(&proc->empty);
+	return proc;
+}
+
+void proc_free(struct proc *proc)
+{
+	if (!proc)
+		return;
+	LIST_EACH(file, &proc->kept)
+		file_close(&file->fd);
+	free(proc->kept.items);
+	file_close(&proc->root);
+	buf_free(&proc->text);
+	task_scanner_free(proc->tasks);
+	free(proc);
+}
+
+/* Reading a descriptor again costs half of what opening does. */
+static int kept_descriptor(struct proc *proc, const char *path)
+{
+	LIST_EACH(file, &proc->kept)
+		if (file->path == path)
+			return file->fd;
+
+	int fd = file_open(proc->root, path);
+
+	if (fd >= 0)
+		*LIST_ADD(&proc->kept) = (struct kept_file){ path, fd };
+	return fd;
+}
+
+const char *reader_text(struct proc *proc, const char *path)
+{
+	const char *text;
+
+	if (proc->live) {
+		int fd = kept_descriptor(proc, path);
+
+		text = fd < 0 ? NULL : file_reread(fd, &proc->text);
+	} else {
+		text = file_read(proc->root, path, &proc->text);
+	}
+	proc->last_path = path;
+	proc->last_errno = text ? 0 : errno;
+	return text;
+}
+
+static bool refuse_last_file(const struct proc *proc, const char *root, struct error *error)
+{
+	if (!proc->last_errno)
+		return fail(error, "cannot read %s/%s: it is not in the kernel's format",
+			    root ? root : "", proc->last_path);
+	fail_errno(error, proc->last_errno, "cannot read %s/%s", root ? root : "", proc->last_path);
+	if (proc->last_errno != ENOENT)
+		return false;
+	if (root)
+		return fail_remedy(error, "--sysroot takes the folder that holds proc/ and sys/");
+	return fail_remedy(error, "is /proc mounted in full? mount -t proc proc /proc");
+}
+
+/* Copies the first word after `key` in a file. */
+static void read_word(struct proc *proc, const char *path, const char *key, char *word, size_t size)
+{
+	const char *text = file_read_record(proc->root, path, &proc->text);
+
+	if (text && !word[0] && scan_prefix(&text, key)) {
+		text = scan_blanks(text);
+		snprintf(word, size, "%.*s", (int)strcspn(text, " \r\n"), text);
+	}
+}
+
+static void read_host(struct proc *proc)
+{
+	struct host *host = &proc->host;
+	struct utsname names;
+
+	*host = (struct host){ .ticks_per_s = sysconf(_SC_CLK_TCK),
+			       .page_bytes = sysconf(_SC_PAGESIZE) };
+	read_word(proc, "proc/sys/kernel/random/boot_id", "", host->boot_id, sizeof(host->boot_id));
+	if (proc->live && uname(&names) == 0) {
+		snprintf(host->name, sizeof(host->name), "%s", names.nodename);
+		snprintf(host->release, sizeof(host->release), "%s", names.release);
+		snprintf(host->machine, sizeof(host->machine), "%s", names.machine);
+		return;
+	}
+	read_word(proc, "proc/sys/kernel/hostname", "", host->name, sizeof(host->name));
+	read_word(proc, "proc/sys/kernel/arch", "", host->machine, sizeof(host->machine));
+	read_word(proc, "proc/sys/kernel/osrelease", "", host->release, sizeof(host->release));
+	read_word(proc, "proc/version", "Linux version", host->release, sizeof(host->release));
+}
+
+/* Another root is opened anew each time, since it may be a link that has moved on. */
+static bool enter_root(struct proc *proc, const char *root, struct error *error)
+{
+	if (proc->live)
+		return true;
+	file_close(&proc->root);
+	proc->root = open(root ? root : "/", O_PATH | O_DIRECTORY | O_CLOEXEC);
+	if (proc->root < 0)
+		return fail_errno(error, errno, "cannot read %s", root ? root : "/");
+	proc->live = !root;
+	read_host(proc);
+	return true;
+}
+
+/* False if the tree had to tell the time and could not. */
+static bool read_moment(struct proc *proc, struct moment *at)
+{
+	const char *text = reader_text(proc, "proc/uptime");
+	int64_t uptime_ns = text ? scan_fixed(&text, 9) : GAP;
+	bool known = uptime_ns != GAP && uptime_ns <= MAX_UPTIME_NS;
+
+	if (proc->request.recorded) {
+		*at = (struct moment){ uptime_ns, uptime_ns, uptime_ns };
+		return known;
+	}
+	at->wall_ns = clock_now_ns(CLOCK_REALTIME);
+	at->steady_ns = clock_now_ns(CLOCK_BOOTTIME);
+	at->uptime_ns = known ? uptime_ns : at->steady_ns;
+	return known || proc->live;
+}
+
+bool proc_sample(struct proc *proc, const char *root, const struct snapshot *before,
+		 struct snapshot *snapshot, struct error *error)
+{
+	if (!enter_root(proc, root, error))
+		return false;
+	snapshot_clear(snapshot);
+	snapshot->host = proc->host;
+	proc->before = before ? before : &proc->empty;
+	proc->now = snapshot;
+	if (!read_moment(proc, &snapshot->at))
+		return refuse_last_file(proc, root, error);
+	for (int id = 0; id < SECTION_COUNT; id++) {
+		struct section *section = &snapshot->sections[id];
+
+		if (!(proc->request.needs & NEED(id)) || !readers[id])
+			continue;
+		section->collected = readers[id](proc, section);
+		if (!section->collected && proc->request.essential & NEED(id))
+			return refuse_last_file(proc, root, error);
+		section_sort(section);
+	}
+
+	int64_t boot_s = section_get(&snapshot->sections[SECTION_SYSTEM], 0, SYSTEM_BOOT_TIME_S);
+
+	if (proc->request.recorded && boot_s > 0 && boot_s < MAX_BOOT_TIME_S)
+		snapshot->at.wall_ns += boot_s * NS_PER_S;
+	return true;
+}
+
+int64_t proc_process_of(const char *root, int64_t tid)
+{
+	char *path = mem_format("%s/proc/%" PRId64 "/status", root ? root : "", tid);
+	struct buf buf = { 0 };
+	const char *status = file_read(AT_FDCWD, path, &buf);
+	int64_t pid = status ? scan_keyed_number(status, "Tgid:") : GAP;
+
+	buf_free(&buf);
+	free(path);
+	return pid;
+}

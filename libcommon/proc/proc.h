@@ -1,0 +1,26 @@
+/* /proc and /sys, of this machine or under another root, read into snapshots. What cannot be read
+ * is a gap or a section that is not collected. */
+#pragma once
+
+#include "base/idset.h"
+#include "snapshot/snapshot.h"
+
+struct proc_request {
+	uint64_t needs;		  /* NEED bits */
+	uint64_t essential;	  /* the sections without which sampling fails */
+	const struct idset *pids; /* NULL for all; borrowed */
+	bool recorded;		  /* take the time from the tree, not from our clocks */
+};
+
+struct proc;
+
+struct proc *proc_new(const struct proc_request *request);
+void proc_free(struct proc *proc);
+
+/* `root` is NULL for this machine. `before` is the snapshot that the last call filled, or NULL:
+ * what cannot have changed since is copied from it and not read. */
+bool proc_sample(struct proc *proc, const char *root, const struct snapshot *before,
+		 struct snapshot *snapshot, struct error *error);
+
+/* The process that a task belongs to, or GAP if there is no such task. */
+int64_t proc_process_of(const char *root, int64_t tid);

@@ -1,0 +1,45 @@
+/* What the readers in this folder share. Private to it. */
+#pragma once
+
+#include "base/file.h"
+#include "proc/proc.h"
+
+struct kept_file {
+	const char *path;
+	int fd;
+};
+
+struct proc {
+	struct proc_request request;
+	int root;  /* a folder */
+	bool live; /* the root is this machine's */
+	struct host host;
+	LIST(struct kept_file) kept;
+	struct buf text; /* the file last read */
+	const char *last_path;
+	int last_errno;
+	int64_t capacity_read_ns;
+	struct task_scanner *tasks;
+
+	/* During a sample. Without an earlier snapshot, `before` is an empty one. */
+	const struct snapshot *before;
+	struct snapshot *now;
+	struct snapshot empty;
+};
+
+/* The text of a file that is read at every sample, or NULL. `path` is a literal. It is good until
+ * the next read. */
+const char *reader_text(struct proc *proc, const char *path);
+
+/* Each fills its section, which is empty, and says whether it could be read. */
+typedef bool section_reader(struct proc *proc, struct section *section);
+
+section_reader read_system, read_cpus, read_load, read_memory, read_paging, read_pressure;
+section_reader read_capacity, read_topology, read_frequency, read_runqueue;
+section_reader read_irqs, read_softirqs, read_tasks;
+
+void task_scanner_free(struct task_scanner *scanner);
+
+/* The path that follows a controller's name in the text of /proc/PID/cgroup, or NULL. "" names the
+ * unified hierarchy. It ends at a newline. */
+const char *cgroup_path_of(const char *text, const char *controller);

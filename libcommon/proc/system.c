@@ -1,0 +1,170 @@
+/* The machine as a whole: /proc/stat, loadavg, meminfo, vmstat and pressure. */
+#include <sys/param.h>
+
+#include "proc/reader.h"
+
+/* Takes `name value` and `name: value` lines into the fields of those names. */
+static bool scan_named_fields(const char *text, struct section *section)
+{
+	const struct section_type *type = section->type;
+	size_t row = section_add_row(section);
+	int found = 0;
+
+	for (; *text && found < type->field_count; text = scan_next_line(text)) {
+		for (int i = 0; i < type->field_count; i++) {
+			const char *name = type->fields[i].name, *p = text;
+
+			if (*p == *name && scan_prefix(&p, name) && (*p == ':' || *p == ' ')) {
+				p++;
+				section_set(section, row, i, scan_number(&p));
+				found++;
+				break;
+			}
+		}
+	}
+	return found > 0;
+}
+
+static bool read_named_fields(struct proc *proc, const char *path, struct section *section)
+{
+	const char *text = reader_text(proc, path);
+
+	return text && scan_named_fields(text, section);
+}
+
+/* The id on a `cpuN` line, or GAP. */
+static int64_t scan_cpu_id(const char **cursor)
+{
+	int64_t id =
+		scan_prefix(cursor, "cpu") && scan_is_digit(**cursor) ? scan_number(cursor) : GAP;
+
+	return id <= IDSET_MAX_CPU ? id : GAP;
+}
+
+bool read_system(struct proc *proc, struct section *section)
+{
+	const char *text = reader_text(proc, "proc/stat");
+	int64_t cpus = 0;
+
+	if (!text)
+		return false;
+	for (const char *line = text; *line; line = scan_next_line(line))
+		cpus += scan_cpu_id(&line) != GAP;
+
+	bool any = scan_named_fields(text, section);
+
+	section_set(section, 0, SYSTEM_CPUS, cpus ? cpus : GAP);
+	return any || cpus;
+}
+
+/* Follows read_system, whose text it uses. The `cpu` total is left alone: it takes in CPUs that are
+ * offline, and jumps when they leave. */
+bool read_cpus(struct proc *proc, struct section *section)
+{
+	if (proc->last_errno)
+		return false;
+	for (const char *p = proc->text.data; *p; p = scan_next_line(p)) {
+		int64_t id = scan_cpu_id(&p);
+
+		if (id == GAP)
+			continue;
+
+		size_t row = section_add_row(section);
+
+		section_set(section, row, CPU_ID, id);
+		for (int field = CPU_USER; field < CPU_FIELD_COUNT; field++)
+			section_set(section, row, field, scan_number(&p));
+	}
+	return section->rows > 0;
+}
+
+bool read_load(struct proc *proc, struct section *section)
+{
+	const char *p = reader_text(proc, "proc/loadavg");
+
+	if (!p)
+		return false;
+
+	size_t row = section_add_row(section);
+
+	for (int field = LOAD_1; field <= LOAD_15; field++)
+		section_set(section, row, field, scan_fixed(&p, 2));
+
+	int64_t runnable = scan_number(&p);
+
+	if (runnable != GAP)
+		section_set(section, row, LOAD_RUNNABLE, MAX(runnable - 1, 0));
+	if (scan_prefix(&p, "/"))
+		section_set(section, row, LOAD_TASKS, scan_number(&p));
+	return section_get(section, row, LOAD_15) != GAP;
+}
+
+bool read_memory(struct proc *proc, struct section *section)
+{
+	return read_named_fields(proc, "proc/meminfo", section);
+}
+
+bool read_paging(struct proc *proc, struct section *section)
+{
+	return read_named_fields(proc, "proc/vmstat", section);
+}
+
+/* some avg10=0.12 avg60=0.05 avg300=0.01 total=1234 */
+static int64_t scan_stall_total(const char *line)
+{
+	scan_skip_words(&line, 3);
+	return scan_prefix(&line, "total=") ? scan_number(&line) : GAP;
+}
+
+bool read_pressure(struct proc *proc, struct section *section)
+{
+	static const struct {
+		const char *path;
+		int some, full, average;
+	} files[] = {
+		{ "proc/pressure/cpu", PRESSURE_CPU_SOME, PRESSURE_CPU_FULL, PRESSURE_CPU_AVG10 },
+		{ "proc/pressure/memory", PRESSURE_MEMORY_SOME, PRESSURE_MEMORY_FULL,
+		  PRESSURE_MEMORY_AVG10 },
+		{ "proc/pressure/io", PRESSURE_IO_SOME, PRESSURE_IO_FULL, PRESSURE_IO_AVG10 },
+	};
+	size_t row = section_add_row(section);
+	bool any = false;
+
+	for (size_t i = 0; i < ARRAY_LEN(files); i++) {
+		const char *text = reader_text(proc, files[i].path);
+
+		if (!text)
+			continue;
+
+		const char *some = scan_find_key(text, "some"), *full = scan_find_key(text, "full");
+
+		section_set(section, row, files[i].some, scan_stall_total(some));
+		section_set(section, row, files[i].full, scan_stall_total(full));
+		if (scan_prefix(&some, "avg10="))
+			section_set(section, row, files[i].average, scan_fixed(&some, 2));
+		any = true;
+	}
+	return any;
+}
+
+/* The eighth figure on a `cpuN` line is the time that tasks waited, in versions 15 and later. */
+bool read_runqueue(struct proc *proc, struct section *section)
+{
+	const char *p = reader_text(proc, "proc/schedstat");
+
+	if (!p || scan_keyed_number(p, "version") < 15)
+		return false;
+	for (; *p; p = scan_next_line(p)) {
+		int64_t id = scan_cpu_id(&p);
+
+		if (id == GAP)
+			continue;
+
+		size_t row = section_add_row(section);
+
+		scan_skip_words(&p, 7);
+		section_set(section, row, RUNQUEUE_CPU, id);
+		section_set(section, row, RUNQUEUE_WAIT_NS, scan_number(&p));
+	}
+	return true;
+}

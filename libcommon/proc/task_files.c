@@ -1,0 +1,274 @@
+#include "proc/task_files.h"
+
+#include <inttypes.h>
+#include <pwd.h>
+#include <sys/param.h>
+
+#define MAX_CMDLINE_BYTES 32768
+
+/* The fields of stat, numbered as in proc(5). */
+enum {
+	STAT_PARENT = 4,
+	STAT_MINOR_FAULTS = 10,
+	STAT_MAJOR_FAULTS = 12,
+	STAT_USER = 14,
+	STAT_SYSTEM = 15,
+	STAT_NICE = 19,
+	STAT_THREADS = 20,
+	STAT_START = 22,
+	STAT_VSIZE = 23,
+	STAT_RSS = 24,
+	STAT_STACK = 28,
+	STAT_CPU = 39,
+	STAT_PRIORITY = 40,
+	STAT_POLICY = 41,
+	STAT_IO_DELAY = 42,
+	STAT_GUEST = 43,
+	STAT_COUNT,
+};
+
+struct task_stat {
+	const char *name;
+	size_t name_length;
+	char state;
+	int64_t fields[STAT_COUNT];
+};
+
+void task_reader_free(struct task_reader *reader)
+{
+	LIST_EACH(user, &reader->users)
+		text_release(user->name);
+	free(reader->users.items);
+	buf_free(&reader->text);
+}
+
+static const char *read_file(struct task_reader *reader, struct task_row task, const char *file)
+{
+	char bytes[64];
+	struct buf path = { bytes, 0, sizeof(bytes) };
+
+	if (task.tid) {
+		buf_integer(&path, task.tid);
+		buf_putc(&path, '/');
+	}
+	buf_puts(&path, file);
+	return file_read_record(task.dir, buf_string(&path), &reader->text);
+}
+
+static void set(struct task_row task, int field, int64_t value)
+{
+	section_set(task.section, task.row, field, value);
+}
+
+/* The rest of a line; an empty one is a gap. */
+static void set_line(struct task_row task, int field, const char *line)
+{
+	size_t length = line ? strcspn(line, "\n") : 0;
+
+	if (length)
+		section_set_string(task.section, task.row, field, line, length);
+	else
+		section_set_text(task.section, task.row, field, NULL);
+}
+
+/* A name may hold anything, brackets too, so it ends at the last one. */
+static bool parse_stat(const char *text, struct task_stat *stat)
+{
+	const char *open = text ? strchr(text, '(') : NULL;
+	const char *p = open ? strrchr(open, ')') : NULL;
+
+	if (!p || p[1] != ' ' || !p[2])
+		return false;
+	stat->name = open + 1;
+	stat->name_length = (size_t)(p - open - 1);
+	stat->state = p[2];
+	p += 3;
+	for (int i = STAT_PARENT; i < STAT_COUNT; i++)
+		stat->fields[i] = scan_signed(&p);
+	/* A task that is being reaped shows no threads, and zeros for the rest. */
+	return stat->fields[STAT_START] >= 0 && stat->fields[STAT_THREADS] > 0;
+}
+
+/* The stack's address is drawn anew at each exec. Other users see 0 there, and have only the name
+ * to go by. The digest is too short to give the address away. */
+static int64_t image_of(const struct task_stat *stat)
+{
+	uint64_t digest = (uint64_t)stat->fields[STAT_STACK];
+
+	if (stat->fields[STAT_VSIZE] <= 0)
+		return GAP;
+	if (!digest)
+		for (size_t i = 0; i < stat->name_length; i++)
+			digest = digest * 31 + (unsigned char)stat->name[i];
+	return (int64_t)(digest * UINT64_C(0x9e3779b97f4a7c15) >> 51);
+}
+
+static int64_t scaled(int64_t value, int64_t times, int64_t over)
+{
+	return value >= 0 && value <= INT64_MAX / times ? value * times / over : GAP;
+}
+
+static void store_shown_fields(const struct task_reader *reader, struct task_row task,
+			       const struct task_stat *stat)
+{
+	const int64_t *fields = stat->fields;
+
+	section_set_string(task.section, task.row, TASK_NAME, stat->name, stat->name_length);
+	set(task, TASK_USER_TICKS, fields[STAT_USER]);
+	set(task, TASK_SYSTEM_TICKS, fields[STAT_SYSTEM]);
+	set(task, TASK_GUEST_TICKS, fields[STAT_GUEST]);
+	set(task, TASK_CPU, fields[STAT_CPU]);
+	if (needs_all(reader->needs, NEED_TASK_MEMORY)) {
+		set(task, TASK_MINOR_FAULTS, fields[STAT_MINOR_FAULTS]);
+		set(task, TASK_MAJOR_FAULTS, fields[STAT_MAJOR_FAULTS]);
+		set(task, TASK_VSZ_KIB, scaled(fields[STAT_VSIZE], 1, 1024));
+		set(task, TASK_RSS_KIB, scaled(fields[STAT_RSS], reader->page_kib, 1));
+	}
+	if (needs_all(reader->needs, NEED_TASK_SCHEDULING)) {
+		set(task, TASK_STATE, (unsigned char)stat->state);
+		set(task, TASK_NICE, fields[STAT_NICE]);
+		set(task, TASK_PRIORITY, fields[STAT_PRIORITY]);
+		set(task, TASK_POLICY, fields[STAT_POLICY]);
+	}
+}
+
+static void empty_row(struct task_row task)
+{
+	for (int field = TASK_START; field < task.section->type->field_count; field++)
+		section_copy_field(task.section, task.row, field, task.section, NO_ROW);
+}
+
+bool task_read_stat(struct task_reader *reader, struct task_row task)
+{
+	int64_t known_start = section_get(task.section, task.row, TASK_START);
+	struct task_stat stat;
+
+	if (!parse_stat(read_file(reader, task, "stat"), &stat))
+		return false;
+	if (known_start != GAP && known_start != stat.fields[STAT_START])
+		empty_row(task);
+	set(task, TASK_START, stat.fields[STAT_START]);
+	if (!task.tid || reader->needs & NEED(SECTION_THREAD))
+		store_shown_fields(reader, task, &stat);
+	if (!task.tid) {
+		set(task, TASK_STATE, (unsigned char)stat.state);
+		set(task, TASK_PARENT, stat.fields[STAT_PARENT]);
+		set(task, TASK_THREADS, stat.fields[STAT_THREADS]);
+		set(task, TASK_IMAGE, image_of(&stat));
+	} else if (reader->needs & NEED_TASK_IO) {
+		set(task, TASK_IO_DELAY_TICKS,
+		    reader->delays_counted ? stat.fields[STAT_IO_DELAY] : GAP);
+	}
+	return true;
+}
+
+void task_read_schedstat(struct task_reader *reader, struct task_row task)
+{
+	const char *p = read_file(reader, task, "schedstat");
+
+	set(task, TASK_RUN_NS, p ? scan_number(&p) : GAP);
+	set(task, TASK_WAIT_NS, p ? scan_number(&p) : GAP);
+}
+
+static struct text *user_name(struct task_reader *reader, int64_t uid)
+{
+	LIST_EACH(user, &reader->users)
+		if (user->uid == uid)
+			return user->name;
+
+	const struct passwd *entry = getpwuid((uid_t)uid);
+	char *name = entry ? mem_string(entry->pw_name) : mem_format("%" PRId64, uid);
+	struct known_user *user = LIST_ADD(&reader->users);
+
+	*user = (struct known_user){ uid, text_from(name) };
+	free(name);
+	return user->name;
+}
+
+static void read_status(struct task_reader *reader, struct task_row task)
+{
+	const char *text = read_file(reader, task, "status");
+
+	if (!text)
+		text = "";
+	if (needs_all(reader->needs, NEED_TASK_AFFINITY))
+		set_line(task, TASK_AFFINITY, scan_find_key(text, "Cpus_allowed_list:"));
+	if (task.tid && reader->needs & NEED_TASK_SWITCHES) {
+		text = strstr(text, "\nvoluntary_ctxt_switches:");
+		set(task, TASK_VOLUNTARY,
+		    text ? scan_keyed_number(text, "voluntary_ctxt_switches:") : GAP);
+		set(task, TASK_INVOLUNTARY,
+		    text ? scan_keyed_number(text, "nonvoluntary_ctxt_switches:") : GAP);
+	} else if (!task.tid) {
+		int64_t uid = scan_keyed_number(text, "Uid:");
+
+		set(task, TASK_UID, uid);
+		if (needs_all(reader->needs, NEED_TASK_USER_NAME))
+			section_set_text(task.section, task.row, TASK_USER_NAME,
+					 uid == GAP ? NULL : user_name(reader, uid));
+	}
+}
+
+static void read_io(struct task_reader *reader, struct task_row task)
+{
+	const char *text = read_file(reader, task, "io");
+
+	if (!text)
+		text = "";
+	set(task, TASK_READ_BYTES, scan_keyed_number(text, "read_bytes:"));
+	set(task, TASK_WRITE_BYTES, scan_keyed_number(text, "write_bytes:"));
+	set(task, TASK_CANCELLED_BYTES, scan_keyed_number(text, "cancelled_write_bytes:"));
+}
+
+/* The unified hierarchy's path, unless only the CPU controller's says anything. */
+static void read_cgroup(struct task_reader *reader, struct task_row task)
+{
+	const char *text = read_file(reader, task, "cgroup");
+	const char *unified = text ? cgroup_path_of(text, "") : NULL;
+	const char *legacy = text ? cgroup_path_of(text, "cpu") : NULL;
+
+	set_line(task, TASK_CGROUP,
+		 legacy && (!unified || strcspn(unified, "\n") <= 1) ? legacy : unified);
+}
+
+/* Kernel threads have none, and a zombie keeps the one that we last saw. */
+static void read_cmdline(struct task_reader *reader, struct task_row task)
+{
+	size_t length = read_file(reader, task, "cmdline") ? reader->text.length : 0;
+	char *text = reader->text.data;
+
+	length = MIN(length, MAX_CMDLINE_BYTES);
+	while (length && !text[length - 1])
+		length--;
+	for (size_t i = 0; i < length; i++)
+		if (!text[i])
+			text[i] = ' ';
+	if (length)
+		section_set_string(task.section, task.row, TASK_CMDLINE, text, length);
+}
+
+void task_read_process_details(struct task_reader *reader, struct task_row task, bool ran)
+{
+	uint64_t needs = reader->needs;
+
+	if ((ran && needs & NEED_TASK_USER) || needs_all(needs, NEED_TASK_AFFINITY))
+		read_status(reader, task);
+	if (needs_all(needs, NEED_TASK_CGROUP))
+		read_cgroup(reader, task);
+	if (ran && needs & NEED_TASK_IO)
+		read_io(reader, task);
+	if (ran && needs & NEED_TASK_CMDLINE)
+		read_cmdline(reader, task);
+}
+
+void task_read_thread_details(struct task_reader *reader, struct task_row task, bool ran)
+{
+	uint64_t shown = reader->needs & NEED(SECTION_THREAD) ? reader->needs : 0;
+
+	if ((ran && reader->needs & NEED_TASK_SWITCHES) || needs_all(shown, NEED_TASK_AFFINITY))
+		read_status(reader, task);
+	if (needs_all(shown, NEED_TASK_CGROUP))
+		read_cgroup(reader, task);
+	if (ran && shown & NEED_TASK_IO)
+		read_io(reader, task);
+}

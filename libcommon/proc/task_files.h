@@ -1,0 +1,35 @@
+/* The files of one process or thread, read into its row. Private to this folder. */
+#pragma once
+
+#include "proc/reader.h"
+
+struct known_user {
+	int64_t uid;
+	struct text *name;
+};
+
+/* What reading a task needs, and keeps from one to the next. */
+struct task_reader {
+	uint64_t needs;
+	int64_t page_kib;
+	bool delays_counted; /* kernel.task_delayacct is not off */
+	struct buf text;
+	LIST(struct known_user) users;
+};
+
+/* The files are in the folder `dir`, or in its subfolder `tid` if that is not 0. */
+struct task_row {
+	int dir;
+	int64_t tid;
+	struct section *section;
+	size_t row;
+};
+
+void task_reader_free(struct task_reader *reader);
+
+/* False if the task has gone. A row that held another task's figures is first emptied. */
+bool task_read_stat(struct task_reader *reader, struct task_row task);
+void task_read_schedstat(struct task_reader *reader, struct task_row task);
+/* The other files that are needed. Unless the task `ran`, only those that others can change. */
+void task_read_process_details(struct task_reader *reader, struct task_row task, bool ran);
+void task_read_thread_details(struct task_reader *reader, struct task_row task, bool ran);

@@ -1,0 +1,56 @@
+/* What happened between two snapshots, or over many such intervals merged. Counters and ticks
+ * hold their change, gauges their mean over time, keys and labels their latest value.
+ *
+ * Figures are doubles, and a gap is NaN, so that it carries through arithmetic. */
+#pragma once
+
+#include <math.h>
+
+#include "snapshot/snapshot.h"
+
+/* Every key of the row that ended rows were folded into; it sorts last. */
+#define DELTA_OTHERS INT64_MAX
+/* A merge keeps between this many ended rows of a section and twice as many. */
+#define DELTA_ENDED_ROWS ((size_t)4096)
+
+struct delta {
+	struct host host;
+	int64_t start_wall_ns;
+	struct moment end;
+	int64_t covered_ns; /* without holes and restarts */
+	size_t intervals;   /* how many were merged; 0 if it is empty */
+	bool since_boot;
+	size_t folded[SECTION_COUNT]; /* the rows that went into each DELTA_OTHERS row */
+	struct section sections[SECTION_COUNT];
+};
+
+void delta_init(struct delta *delta);
+void delta_free(struct delta *delta);
+void delta_clear(struct delta *delta);
+
+/* `before` is NULL for the time since boot; otherwise it is earlier in the same boot. The rows are
+ * those of `now`. A mortal row that is new counts from zero if it was born since, and is otherwise
+ * unpaired: its counters are gaps. Any other new row that has counters is left out. */
+void delta_between(struct delta *delta, const struct snapshot *before, const struct snapshot *now);
+
+/* Adds a later delta's sections, those in the NEED mask, to `total`. */
+void delta_merge(struct delta *total, const struct delta *later, uint64_t sections);
+
+/* These take a section of a delta. A row that does not exist gives a gap. */
+double delta_value(const struct section *section, size_t row, int field);
+/* Per second, over the time for which it was known. A mortal row was idle while absent. */
+double delta_rate(const struct delta *delta, const struct section *section, size_t row, int field);
+/* Whether the field changed, or became known, in any interval. */
+bool delta_moved(const struct section *section, size_t row, int field);
+bool delta_unpaired(const struct section *section, size_t row);
+
+/* For sections of one row. */
+static inline double delta_system_value(const struct delta *delta, enum section_id id, int field)
+{
+	return delta_value(&delta->sections[id], 0, field);
+}
+
+static inline double delta_system_rate(const struct delta *delta, enum section_id id, int field)
+{
+	return delta_rate(delta, &delta->sections[id], 0, field);
+}

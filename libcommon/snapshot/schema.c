@@ -1,0 +1,176 @@
+#include "snapshot/schema.h"
+
+#include "base/mem.h"
+
+static const struct field system_fields[] = {
+	[SYSTEM_INTERRUPTS] = { "intr", FIELD_COUNTER },
+	[SYSTEM_SWITCHES] = { "ctxt", FIELD_COUNTER },
+	[SYSTEM_FORKS] = { "processes", FIELD_COUNTER },
+	[SYSTEM_RUNNING] = { "procs_running", FIELD_GAUGE },
+	[SYSTEM_BLOCKED] = { "procs_blocked", FIELD_GAUGE },
+	[SYSTEM_CPUS] = { "cpus", FIELD_GAUGE },
+	[SYSTEM_BOOT_TIME_S] = { "btime", FIELD_LABEL },
+};
+
+/* In the order of /proc/stat. */
+static const struct field cpu_fields[] = {
+	[CPU_ID] = { "cpu", FIELD_KEY },
+	[CPU_USER] = { "user", FIELD_TICKS },
+	[CPU_NICE] = { "nice", FIELD_TICKS },
+	[CPU_SYSTEM] = { "system", FIELD_TICKS },
+	[CPU_IDLE] = { "idle", FIELD_TICKS },
+	[CPU_IOWAIT] = { "iowait", FIELD_TICKS },
+	[CPU_IRQ] = { "irq", FIELD_TICKS },
+	[CPU_SOFTIRQ] = { "softirq", FIELD_TICKS },
+	[CPU_STEAL] = { "steal", FIELD_TICKS },
+	[CPU_GUEST] = { "guest", FIELD_TICKS },
+	[CPU_GUEST_NICE] = { "guest_nice", FIELD_TICKS },
+};
+
+static const struct field load_fields[] = {
+	[LOAD_1] = { "load1", FIELD_GAUGE },	 [LOAD_5] = { "load5", FIELD_GAUGE },
+	[LOAD_15] = { "load15", FIELD_GAUGE },	 [LOAD_RUNNABLE] = { "runnable", FIELD_GAUGE },
+	[LOAD_TASKS] = { "tasks", FIELD_GAUGE },
+};
+
+/* These and the next are named as in /proc/meminfo and /proc/vmstat, which is how they are found.
+ */
+static const struct field memory_fields[] = {
+	[MEMORY_TOTAL] = { "MemTotal", FIELD_GAUGE },
+	[MEMORY_FREE] = { "MemFree", FIELD_GAUGE },
+	[MEMORY_AVAILABLE] = { "MemAvailable", FIELD_GAUGE },
+	[MEMORY_BUFFERS] = { "Buffers", FIELD_GAUGE },
+	[MEMORY_CACHED] = { "Cached", FIELD_GAUGE },
+	[MEMORY_ACTIVE] = { "Active", FIELD_GAUGE },
+	[MEMORY_INACTIVE] = { "Inactive", FIELD_GAUGE },
+	[MEMORY_SWAP_TOTAL] = { "SwapTotal", FIELD_GAUGE },
+	[MEMORY_SWAP_FREE] = { "SwapFree", FIELD_GAUGE },
+	[MEMORY_DIRTY] = { "Dirty", FIELD_GAUGE },
+	[MEMORY_RECLAIMABLE] = { "SReclaimable", FIELD_GAUGE },
+};
+
+static const struct field paging_fields[] = {
+	[PAGING_IN_KIB] = { "pgpgin", FIELD_COUNTER },
+	[PAGING_OUT_KIB] = { "pgpgout", FIELD_COUNTER },
+	[PAGING_SWAP_IN_PAGES] = { "pswpin", FIELD_COUNTER },
+	[PAGING_SWAP_OUT_PAGES] = { "pswpout", FIELD_COUNTER },
+	[PAGING_FAULTS] = { "pgfault", FIELD_COUNTER },
+	[PAGING_MAJOR_FAULTS] = { "pgmajfault", FIELD_COUNTER },
+	[PAGING_OOM_KILLS] = { "oom_kill", FIELD_COUNTER },
+};
+
+static const struct field pressure_fields[] = {
+	[PRESSURE_CPU_SOME] = { "cpu_some_us", FIELD_COUNTER },
+	[PRESSURE_CPU_FULL] = { "cpu_full_us", FIELD_COUNTER },
+	[PRESSURE_CPU_AVG10] = { "cpu_avg10", FIELD_GAUGE },
+	[PRESSURE_MEMORY_SOME] = { "memory_some_us", FIELD_COUNTER },
+	[PRESSURE_MEMORY_FULL] = { "memory_full_us", FIELD_COUNTER },
+	[PRESSURE_MEMORY_AVG10] = { "memory_avg10", FIELD_GAUGE },
+	[PRESSURE_IO_SOME] = { "io_some_us", FIELD_COUNTER },
+	[PRESSURE_IO_FULL] = { "io_full_us", FIELD_COUNTER },
+	[PRESSURE_IO_AVG10] = { "io_avg10", FIELD_GAUGE },
+};
+
+static const struct field capacity_fields[] = {
+	[CAPACITY_ALLOWED_CPUS] = { "allowed_cpus", FIELD_GAUGE },
+	[CAPACITY_QUOTA_MILLICPUS] = { "quota_millicpus", FIELD_GAUGE },
+};
+
+static const struct field topology_fields[] = {
+	[TOPOLOGY_CPU] = { "cpu", FIELD_KEY },
+	[TOPOLOGY_CORE] = { "core", FIELD_LABEL },
+	[TOPOLOGY_SOCKET] = { "socket", FIELD_LABEL },
+	[TOPOLOGY_NODE] = { "node", FIELD_LABEL },
+};
+
+static const struct field frequency_fields[] = {
+	[FREQUENCY_CPU] = { "cpu", FIELD_KEY },
+	[FREQUENCY_KHZ] = { "khz", FIELD_GAUGE },
+};
+
+static const struct field runqueue_fields[] = {
+	[RUNQUEUE_CPU] = { "cpu", FIELD_KEY },
+	[RUNQUEUE_WAIT_NS] = { "wait_ns", FIELD_COUNTER },
+};
+
+static const struct field irq_fields[] = {
+	[IRQ_CPU] = { "cpu", FIELD_KEY },
+	[IRQ_NAME] = { "name", FIELD_KEY, .text = true },
+	[IRQ_COUNT] = { "count", FIELD_COUNTER },
+	[IRQ_LINE] = { "line", FIELD_LABEL },
+};
+
+/* The kernel keeps the summed fields for threads only, and forgets them when the thread ends. */
+static const struct field task_fields[] = {
+	[TASK_PID] = { "pid", FIELD_KEY },
+	[TASK_TID] = { "tid", FIELD_KEY },
+	[TASK_START] = { "start_ticks", FIELD_KEY },
+	[TASK_NAME] = { "name", FIELD_LABEL, .text = true },
+	[TASK_USER_TICKS] = { "user_ticks", FIELD_COUNTER },
+	[TASK_SYSTEM_TICKS] = { "system_ticks", FIELD_COUNTER },
+	[TASK_GUEST_TICKS] = { "guest_ticks", FIELD_COUNTER },
+	[TASK_CPU] = { "cpu", FIELD_LABEL },
+	[TASK_THREADS] = { "threads", FIELD_LABEL },
+	[TASK_IMAGE] = { "image", FIELD_LABEL },
+	[TASK_RUN_NS] = { "run_ns", FIELD_COUNTER, .summed = true },
+	[TASK_WAIT_NS] = { "wait_ns", FIELD_COUNTER, .summed = true },
+	[TASK_VOLUNTARY] = { "voluntary_switches", FIELD_COUNTER, .summed = true },
+	[TASK_INVOLUNTARY] = { "involuntary_switches", FIELD_COUNTER, .summed = true },
+	[TASK_IO_DELAY_TICKS] = { "io_delay_ticks", FIELD_COUNTER, .summed = true },
+	[TASK_READ_BYTES] = { "read_bytes", FIELD_COUNTER },
+	[TASK_WRITE_BYTES] = { "write_bytes", FIELD_COUNTER },
+	[TASK_CANCELLED_BYTES] = { "cancelled_write_bytes", FIELD_COUNTER },
+	[TASK_MINOR_FAULTS] = { "minor_faults", FIELD_COUNTER },
+	[TASK_MAJOR_FAULTS] = { "major_faults", FIELD_COUNTER },
+	[TASK_VSZ_KIB] = { "vsz_kib", FIELD_GAUGE },
+	[TASK_RSS_KIB] = { "rss_kib", FIELD_GAUGE },
+	[TASK_STATE] = { "state", FIELD_LABEL },
+	[TASK_PARENT] = { "ppid", FIELD_LABEL },
+	[TASK_NICE] = { "nice", FIELD_LABEL },
+	[TASK_PRIORITY] = { "rt_priority", FIELD_LABEL },
+	[TASK_POLICY] = { "policy", FIELD_LABEL },
+	[TASK_AFFINITY] = { "affinity", FIELD_LABEL, .text = true },
+	[TASK_CGROUP] = { "cgroup", FIELD_LABEL, .text = true },
+	[TASK_UID] = { "uid", FIELD_LABEL },
+	[TASK_USER_NAME] = { "user", FIELD_LABEL, .text = true },
+	[TASK_CMDLINE] = { "cmdline", FIELD_LABEL, .text = true },
+};
+
+_Static_assert(ARRAY_LEN(task_fields) <= SECTION_MAX_FIELDS, "raise SECTION_MAX_FIELDS");
+
+/* A thread that calls exec takes over the main thread's id and start time, but brings its own
+ * counters. Only main threads have an image. */
+static bool thread_continues(const struct section *before, size_t before_row,
+			     const struct section *now, size_t row)
+{
+	int64_t old_image = section_get(before, before_row, TASK_IMAGE);
+	int64_t image = section_get(now, row, TASK_IMAGE);
+
+	return old_image == image || old_image == GAP || image == GAP ||
+	       section_get(before, before_row, TASK_THREADS) <= 1;
+}
+
+#define FIELDS(array) array, (int)ARRAY_LEN(array)
+
+const struct section_type section_types[SECTION_COUNT] = {
+	[SECTION_SYSTEM] = { "system", FIELDS(system_fields) },
+	[SECTION_CPU] = { "cpu", FIELDS(cpu_fields), 1 },
+	[SECTION_LOAD] = { "load", FIELDS(load_fields) },
+	[SECTION_MEMORY] = { "memory", FIELDS(memory_fields) },
+	[SECTION_PAGING] = { "paging", FIELDS(paging_fields) },
+	[SECTION_PRESSURE] = { "pressure", FIELDS(pressure_fields) },
+	[SECTION_CAPACITY] = { "capacity", FIELDS(capacity_fields) },
+	[SECTION_TOPOLOGY] = { "topology", FIELDS(topology_fields), 1 },
+	[SECTION_FREQUENCY] = { "frequency", FIELDS(frequency_fields), 1 },
+	[SECTION_RUNQUEUE] = { "runqueue", FIELDS(runqueue_fields), 1 },
+	[SECTION_IRQ] = { "irq", FIELDS(irq_fields), 2 },
+	[SECTION_SOFTIRQ] = { "softirq", FIELDS(irq_fields), 2 },
+	[SECTION_PROCESS] = { "process", FIELDS(task_fields), 3, .mortal = true,
+			      .birth_field = TASK_START,
+			      .weight_fields = { TASK_USER_TICKS, TASK_SYSTEM_TICKS },
+			      .parts = &section_types[SECTION_THREAD] },
+	[SECTION_THREAD] = { "thread", FIELDS(task_fields), 3, .mortal = true,
+			     .birth_field = TASK_START,
+			     .weight_fields = { TASK_USER_TICKS, TASK_SYSTEM_TICKS },
+			     .continues = thread_continues },
+};

@@ -1,0 +1,262 @@
+#include "snapshot/section.h"
+
+#include <string.h>
+
+#include "base/mem.h"
+
+static bool holds_text(const struct section *section, int slot)
+{
+	return slot < section->type->field_count && section->type->fields[slot].text;
+}
+
+static union value gap_of(const struct section *section, int slot)
+{
+	return (union value){ .number = holds_text(section, slot) ? 0 : GAP };
+}
+
+void section_init(struct section *section, const struct section_type *type)
+{
+	*section = (struct section){ .type = type };
+}
+
+void section_truncate(struct section *section, size_t rows)
+{
+	for (int i = 0; i < section->used_count; i++)
+		if (holds_text(section, section->used[i]))
+			for (size_t row = rows; row < section->rows; row++)
+				text_release(section->slots[section->used[i]][row].text);
+	section->rows = rows;
+}
+
+void section_free(struct section *section)
+{
+	section_truncate(section, 0);
+	for (int i = 0; i < section->used_count; i++)
+		free(section->slots[section->used[i]]);
+	section_init(section, section->type);
+}
+
+union value *section_slot(struct section *section, int slot)
+{
+	if (!section->slots[slot]) {
+		union value *values = mem_resize(NULL, section->capacity, sizeof(*values));
+
+		for (size_t row = 0; row < section->rows; row++)
+			values[row] = gap_of(section, slot);
+		section->slots[slot] = values;
+		section->used[section->used_count++] = (uint8_t)slot;
+	}
+	return section->slots[slot];
+}
+
+static void reserve(struct section *section, size_t rows)
+{
+	if (rows <= section->capacity)
+		return;
+	section->capacity = rows + rows / 2;
+	for (int i = 0; i < section->used_count; i++) {
+		union value **values = &section->slots[section->used[i]];
+
+		*values = mem_resize(*values, section->capacity, sizeof(**values));
+	}
+}
+
+size_t section_add_row(struct section *section)
+{
+	reserve(section, section->rows + 1);
+	for (int i = 0; i < section->used_count; i++)
+		section->slots[section->used[i]][section->rows] = gap_of(section, section->used[i]);
+	return section->rows++;
+}
+
+size_t section_copy_row(struct section *section, const struct section *from, size_t row)
+{
+	size_t added = section_add_row(section);
+
+	for (int i = 0; i < from->used_count; i++) {
+		int slot = from->used[i];
+
+		section_slot(section, slot)[added] = from->slots[slot][row];
+		if (holds_text(from, slot))
+			text_hold(from->slots[slot][row].text);
+	}
+	return added;
+}
+
+void section_copy(struct section *section, const struct section *from)
+{
+	section_truncate(section, 0);
+	reserve(section, from->rows);
+	for (int i = 0; i < from->used_count; i++)
+		section_slot(section, from->used[i]);
+	section->rows = from->rows;
+	section->collected = from->collected;
+	for (int i = 0; i < section->used_count; i++) {
+		int slot = section->used[i];
+		union value *values = section->slots[slot];
+
+		if (!from->slots[slot]) {
+			for (size_t row = 0; row < from->rows; row++)
+				values[row] = gap_of(section, slot);
+			continue;
+		}
+		memcpy(values, from->slots[slot], from->rows * sizeof(*values));
+		if (holds_text(section, slot))
+			for (size_t row = 0; row < from->rows; row++)
+				text_hold(values[row].text);
+	}
+}
+
+void section_filter(struct section *section, const bool *keep)
+{
+	size_t kept = 0;
+
+	for (size_t row = 0; row < section->rows; row++) {
+		if (!keep[row])
+			continue;
+		for (int i = 0; i < section->used_count; i++) {
+			union value *values = section->slots[section->used[i]];
+
+			SWAP(values[kept], values[row]);
+		}
+		kept++;
+	}
+	section_truncate(section, kept);
+}
+
+void section_set_text(struct section *section, size_t row, int field, struct text *text)
+{
+	struct text *old = section_text(section, row, field);
+
+	if (text == old)
+		return;
+	section_slot(section, field)[row].text = text_hold(text);
+	text_release(old);
+}
+
+void section_set_string(struct section *section, size_t row, int field, const char *bytes,
+			size_t length)
+{
+	struct text *old = section_text(section, row, field);
+
+	if (old && strncmp(old->string, bytes, length) == 0 && strlen(old->string) == length)
+		return;
+	section_slot(section, field)[row].text = text_new(bytes, length);
+	text_release(old);
+}
+
+void section_copy_field(struct section *section, size_t row, int field, const struct section *from,
+			size_t from_row)
+{
+	if (holds_text(section, field))
+		section_set_text(section, row, field, section_text(from, from_row, field));
+	else
+		section_set(section, row, field, section_get(from, from_row, field));
+}
+
+int section_compare(const struct section *a, size_t a_row, const struct section *b, size_t b_row)
+{
+	int order = 0;
+
+	for (int key = 0; !order && key < a->type->key_count; key++) {
+		if (a->type->fields[key].text) {
+			order = text_compare(section_text(a, a_row, key),
+					     section_text(b, b_row, key));
+		} else {
+			int64_t left = section_get(a, a_row, key),
+				right = section_get(b, b_row, key);
+
+			order = COMPARE(left, right);
+		}
+	}
+	return order;
+}
+
+static int compare_rows(const void *a, const void *b, void *section)
+{
+	size_t left = *(const size_t *)a, right = *(const size_t *)b;
+	int order = section_compare(section, left, section, right);
+
+	return order ? order : COMPARE(left, right);
+}
+
+/* The rows' indexes in order, given that the first `sorted` already are. */
+static size_t *sorted_order(struct section *section, size_t sorted)
+{
+	size_t *order = mem_alloc(section->rows, sizeof(*order));
+
+	for (size_t row = sorted; row < section->rows; row++)
+		order[row] = row;
+	qsort_r(order + sorted, section->rows - sorted, sizeof(*order), compare_rows, section);
+	for (size_t head = 0, tail = sorted, out = 0; head < sorted; out++) {
+		if (tail < section->rows &&
+		    section_compare(section, order[tail], section, head) < 0)
+			order[out] = order[tail++];
+		else
+			order[out] = head++;
+	}
+	return order;
+}
+
+static void drop_repeats(struct section *section)
+{
+	bool *keep = mem_alloc(section->rows, sizeof(*keep));
+
+	for (size_t row = 0; row < section->rows; row++)
+		keep[row] = row == 0 || section_compare(section, row - 1, section, row) != 0;
+	section_filter(section, keep);
+	free(keep);
+}
+
+void section_sort(struct section *section)
+{
+	size_t sorted = 1;
+
+	while (sorted < section->rows && section_compare(section, sorted - 1, section, sorted) < 0)
+		sorted++;
+	if (sorted >= section->rows)
+		return;
+
+	size_t *order = sorted_order(section, sorted);
+	union value *spare = mem_resize(NULL, section->capacity, sizeof(*spare));
+
+	for (int i = 0; i < section->used_count; i++) {
+		union value **values = &section->slots[section->used[i]];
+
+		for (size_t row = 0; row < section->rows; row++)
+			spare[row] = (*values)[order[row]];
+		SWAP(spare, *values);
+	}
+	free(spare);
+	free(order);
+	drop_repeats(section);
+}
+
+size_t section_seek(const struct section *section, size_t *cursor, const struct section *other,
+		    size_t row)
+{
+	for (; *cursor < section->rows; ++*cursor) {
+		int order = section_compare(section, *cursor, other, row);
+
+		if (order > 0)
+			break;
+		if (order == 0)
+			return (*cursor)++;
+	}
+	return NO_ROW;
+}
+
+size_t section_find(const struct section *section, int64_t key)
+{
+	size_t low = 0, high = section->rows;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (section_get(section, middle, 0) < key)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low < section->rows && section_get(section, low, 0) == key ? low : NO_ROW;
+}
