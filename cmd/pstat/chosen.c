@@ -1,0 +1,78 @@
+/* Following the processes that -p named: whether they exist, and when the last has gone. */
+#include <inttypes.h>
+
+#include "proc/proc.h"
+#include "pstat.h"
+
+static bool refuse_pid(const struct pstat *self, int pid, struct error *error)
+{
+	const struct monitor *monitor = &self->monitor;
+	int64_t owner = proc_process_of(monitor->live ? NULL : monitor->roots.items[0], pid);
+
+	if (owner == GAP || owner == pid)
+		return fail(error, "cannot show process %d: there is no such process", pid);
+	fail(error, "cannot show process %d: that is a thread of process %" PRId64, pid, owner);
+	return fail_remedy(error, "use -t -p %" PRId64, owner);
+}
+
+/* Prints the refusal of every pid that was never seen but the last, which it returns. */
+static bool all_were_seen(const struct pstat *self, struct error *error)
+{
+	bool ok = true;
+
+	IDSET_EACH(pid, &self->monitor.pids) {
+		if (idset_has(&self->seen, pid))
+			continue;
+		if (!ok)
+			error_print(error);
+		ok = refuse_pid(self, pid, error);
+	}
+	return ok;
+}
+
+/* A main thread that has ended is a zombie while the others live on. */
+static bool has_ended(const struct section *processes, size_t row)
+{
+	return section_get(processes, row, TASK_STATE) == 'Z' &&
+	       section_get(processes, row, TASK_THREADS) == 1;
+}
+
+enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapshot,
+				    struct error *error)
+{
+	struct pstat *self = context;
+	const struct section *processes = &snapshot->sections[SECTION_PROCESS];
+	bool first = !self->inspected, any_alive = false;
+
+	self->inspected = true;
+	if (!idset_count(&self->monitor.pids))
+		return MONITOR_GO_ON;
+	for (size_t row = 0; row < processes->rows; row++) {
+		int64_t pid = section_get(processes, row, TASK_PID);
+
+		if (idset_has(&self->monitor.pids, pid))
+			idset_add(&self->seen, (int)pid);
+		any_alive |= !has_ended(processes, row);
+	}
+	/* In a recording, one that is not there now may start later. */
+	if (self->monitor.recorded)
+		return MONITOR_GO_ON;
+	if (first && !all_were_seen(self, error)) {
+		if (!processes->rows)
+			return MONITOR_FAILED;
+		error_print(error);
+	}
+	if (!processes->rows)
+		return MONITOR_GONE;
+	return any_alive ? MONITOR_GO_ON : MONITOR_LAST;
+}
+
+bool chosen_conclude(void *context, struct error *error)
+{
+	const struct pstat *self = context;
+	size_t missing = idset_count(&self->monitor.pids) - idset_count(&self->seen);
+
+	if (self->monitor.recorded)
+		return all_were_seen(self, error);
+	return !missing || fail(error, "%zu of the chosen processes never existed", missing);
+}

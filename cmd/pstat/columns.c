@@ -1,0 +1,249 @@
+#include "pstat.h"
+
+static bool is_thread(const struct task *task)
+{
+	return task->section == &task->delta->sections[SECTION_THREAD];
+}
+
+static double value(const struct task *task, int field)
+{
+	return delta_value(task->section, task->row, field);
+}
+
+static double rate(const struct task *task, int field)
+{
+	return delta_rate(task->delta, task->section, task->row, field);
+}
+
+static double ticks_pct(const struct task *task, int field)
+{
+	return rate(task, field) / (double)task->delta->host.ticks_per_s * 100;
+}
+
+static struct cell get_value(const void *task, int field)
+{
+	return cell_number(value(task, field));
+}
+
+static struct cell get_rate(const void *task, int field)
+{
+	return cell_number(rate(task, field));
+}
+
+static struct cell get_kib_rate(const void *task, int field)
+{
+	return cell_number(rate(task, field) / 1024);
+}
+
+static struct cell get_ticks_pct(const void *task, int field)
+{
+	return cell_number(ticks_pct(task, field));
+}
+
+static struct cell get_string(const void *row, int field)
+{
+	const struct task *task = row;
+
+	return cell_text(section_string(task->section, task->row, field));
+}
+
+static struct cell get_process_value(const void *row, int field)
+{
+	const struct task *task = row;
+
+	return cell_number(
+		delta_value(&task->delta->sections[SECTION_PROCESS], task->process_row, field));
+}
+
+static struct cell get_process_string(const void *row, int field)
+{
+	const struct task *task = row;
+
+	return cell_text(
+		section_string(&task->delta->sections[SECTION_PROCESS], task->process_row, field));
+}
+
+/* In text, a thread under its process does not repeat the pid. */
+static struct cell get_id(const void *row, int field)
+{
+	const struct task *task = row;
+	int64_t id = section_get(task->section, task->row, field);
+
+	if (id == 0 || id == DELTA_OTHERS ||
+	    (field == TASK_PID && is_thread(task) && task->pstat->monitor.text && !task->alone))
+		return CELL_GAP;
+	return cell_number((double)id);
+}
+
+enum figure {
+	USER,
+	WAIT,
+	CPU,
+	LAST_CPU,
+	MEMORY,
+	IO_DELAY,
+};
+
+static double user_pct(const struct task *task)
+{
+	double user = ticks_pct(task, TASK_USER_TICKS), guest = ticks_pct(task, TASK_GUEST_TICKS);
+
+	if (isnan(user) || isnan(guest))
+		return user;
+	return user > guest ? user - guest : 0;
+}
+
+static double cpu_pct(const struct task *task)
+{
+	double pct = ticks_pct(task, TASK_USER_TICKS) + ticks_pct(task, TASK_SYSTEM_TICKS);
+
+	if (task->pstat->per_cpu)
+		pct /= delta_system_value(task->delta, SECTION_SYSTEM, SYSTEM_CPUS);
+	return pct;
+}
+
+static struct cell get_figure(const void *row, int figure)
+{
+	const struct task *task = row;
+
+	switch ((enum figure)figure) {
+	case USER:
+		return cell_number(user_pct(task));
+	case WAIT:
+		return cell_number(rate(task, TASK_WAIT_NS) / 1e7);
+	case CPU:
+		return cell_number(cpu_pct(task));
+	case LAST_CPU:
+		return task->average ? CELL_GAP : get_value(task, TASK_CPU);
+	case MEMORY:
+		return cell_number(value(task, TASK_RSS_KIB) * 100 /
+				   delta_system_value(task->delta, SECTION_MEMORY, MEMORY_TOTAL));
+	case IO_DELAY:
+		break;
+	}
+	return cell_number(value(task, TASK_IO_DELAY_TICKS) / (double)task->delta->intervals);
+}
+
+static struct cell get_policy(const void *row, int field)
+{
+	static const char *const names[] = { "NORMAL", "FIFO", "RR",	   "BATCH",
+					     NULL,     "IDLE", "DEADLINE", "EXT" };
+	const struct task *task = row;
+	int64_t policy = section_get(task->section, task->row, field);
+
+	return cell_text(policy >= 0 && policy < (int64_t)ARRAY_LEN(names) ? names[policy] : NULL);
+}
+
+static struct cell get_state(const void *row, int field)
+{
+	static const char states[][2] = { "R", "S", "D", "T", "t", "X", "Z", "P", "I", "W", "K" };
+	const struct task *task = row;
+
+	for (size_t i = 0; i < ARRAY_LEN(states); i++)
+		if (states[i][0] == section_get(task->section, task->row, field))
+			return cell_text(states[i]);
+	return CELL_GAP;
+}
+
+static struct cell get_described(const void *row, int item)
+{
+	const struct task *task = row;
+	const struct describer *describer = task->pstat->describer;
+
+	if (!describer)
+		return CELL_GAP;
+	if (item == DESCRIBE_PSS_KIB || item == DESCRIBE_USS_KIB)
+		return cell_number(describer_number(describer, item));
+	return cell_text(describer_text(describer, item));
+}
+
+unsigned columns_described(const struct table *table)
+{
+	unsigned items = 0;
+
+	LIST_EACH(column, &table->columns)
+		if (column->get == get_described)
+			items |= 1U << column->arg;
+	return items;
+}
+
+const struct column pstat_columns[] = {
+	COLUMNS_TIME_AND_INTERVAL,
+	{ "uid", "UID", 5, COLUMN_INTEGER, "", "the real user id", get_process_value, TASK_UID,
+	  NEED_TASK_USER, COLUMN_IDENTITY },
+	{ "user", "USER", 8, COLUMN_TEXT, "", "that user's name", get_process_string,
+	  TASK_USER_NAME, NEED_TASK_USER_NAME, COLUMN_IDENTITY },
+	{ "pid", "PID", 9, COLUMN_INTEGER, "", "the process id", get_id, TASK_PID,
+	  .flags = COLUMN_IDENTITY },
+	{ "tid", "TID", 9, COLUMN_INTEGER, "", "the thread id; none in a process's row", get_id,
+	  TASK_TID, .flags = COLUMN_IDENTITY },
+	{ "usr_pct", "%usr", 7, COLUMN_REAL, "%", "running its own code; 100 is one CPU",
+	  get_figure, USER },
+	{ "sys_pct", "%system", 7, COLUMN_REAL, "%", "running in the kernel", get_ticks_pct,
+	  TASK_SYSTEM_TICKS },
+	{ "guest_pct", "%guest", 7, COLUMN_REAL, "%", "running a virtual machine", get_ticks_pct,
+	  TASK_GUEST_TICKS },
+	{ "wait_pct", "%wait", 7, COLUMN_REAL, "%", "queued for a CPU, summed over threads",
+	  get_figure, WAIT, NEED_TASK_WAIT },
+	{ "cpu_pct", "%CPU", 7, COLUMN_REAL, "%", "running at all; with -I, 100 is every CPU",
+	  get_figure, CPU },
+	{ "cpu", "CPU", 5, COLUMN_INTEGER, "", "the CPU that it last ran on", get_figure,
+	  LAST_CPU },
+	{ "minflt_per_s", "minflt/s", 9, COLUMN_REAL, "1/s", "page faults served from memory",
+	  get_rate, TASK_MINOR_FAULTS, NEED_TASK_MEMORY },
+	{ "majflt_per_s", "majflt/s", 9, COLUMN_REAL, "1/s", "page faults that waited for a disk",
+	  get_rate, TASK_MAJOR_FAULTS, NEED_TASK_MEMORY },
+	{ "vsz_kib", "VSZ", 7, COLUMN_INTEGER, "KiB", "the size of its address space", get_value,
+	  TASK_VSZ_KIB, NEED_TASK_MEMORY },
+	{ "rss_kib", "RSS", 7, COLUMN_INTEGER, "KiB", "the part that is in memory", get_value,
+	  TASK_RSS_KIB, NEED_TASK_MEMORY },
+	{ "mem_pct", "%MEM", 6, COLUMN_REAL, "%", "that as a share of all memory", get_figure,
+	  MEMORY, NEED_TASK_MEMORY | NEED(SECTION_MEMORY) },
+	{ "read_kib_per_s", "kB_rd/s", 9, COLUMN_REAL, "KiB/s", "read from disks", get_kib_rate,
+	  TASK_READ_BYTES, NEED_TASK_IO },
+	{ "write_kib_per_s", "kB_wr/s", 9, COLUMN_REAL, "KiB/s",
+	  "written, or to be written, to disks", get_kib_rate, TASK_WRITE_BYTES, NEED_TASK_IO },
+	{ "cancelled_kib_per_s", "kB_ccwr/s", 9, COLUMN_REAL, "KiB/s",
+	  "writes that truncation made needless", get_kib_rate, TASK_CANCELLED_BYTES,
+	  NEED_TASK_IO },
+	{ "iodelay_ticks", "iodelay", 7, COLUMN_LEVEL, "ticks",
+	  "waiting for disks in one interval, summed over threads", get_figure, IO_DELAY,
+	  NEED_TASK_IO },
+	{ "cswch_per_s", "cswch/s", 9, COLUMN_REAL, "1/s",
+	  "times it gave up a CPU, summed over threads", get_rate, TASK_VOLUNTARY,
+	  NEED_TASK_SWITCHES },
+	{ "nvcswch_per_s", "nvcswch/s", 9, COLUMN_REAL, "1/s", "times it was preempted, likewise",
+	  get_rate, TASK_INVOLUNTARY, NEED_TASK_SWITCHES },
+	{ "prio", "prio", 4, COLUMN_INTEGER, "", "the real-time priority", get_value, TASK_PRIORITY,
+	  NEED_TASK_SCHEDULING },
+	{ "policy", "policy", 6, COLUMN_TEXT, "", "the scheduling policy", get_policy, TASK_POLICY,
+	  NEED_TASK_SCHEDULING },
+	{ "state", "S", 1, COLUMN_TEXT, "", "R running, S sleeping, D blocked, T stopped, Z ended",
+	  get_state, TASK_STATE, NEED_TASK_SCHEDULING },
+	{ "nice", "NI", 3, COLUMN_INTEGER, "", "the nice value", get_value, TASK_NICE,
+	  NEED_TASK_SCHEDULING },
+	{ "affinity", "affinity", 8, COLUMN_TEXT, "", "the CPUs that it may run on", get_string,
+	  TASK_AFFINITY, NEED_TASK_AFFINITY },
+	{ "threads", "threads", 7, COLUMN_INTEGER, "", "how many threads the process has",
+	  get_process_value, TASK_THREADS },
+	{ "ppid", "PPID", 9, COLUMN_INTEGER, "", "the parent's process id", get_process_value,
+	  TASK_PARENT, NEED_TASK_IDLE },
+	{ "cgroup", "cgroup", 24, COLUMN_TEXT, "", "its control group", get_string, TASK_CGROUP,
+	  NEED_TASK_CGROUP, COLUMN_LEFT },
+	{ "wchan", "wchan", 20, COLUMN_TEXT, "", "the kernel function that it sleeps in; live only",
+	  get_described, DESCRIBE_WCHAN, .flags = COLUMN_LEFT },
+	{ "tty", "TTY", 6, COLUMN_TEXT, "", "its terminal; live only", get_described,
+	  DESCRIBE_TTY },
+	{ "unit", "unit", 20, COLUMN_TEXT, "", "its systemd unit; live only", get_described,
+	  DESCRIBE_UNIT, .flags = COLUMN_LEFT },
+	{ "exe", "exe", 24, COLUMN_TEXT, "", "the path of its program; live only", get_described,
+	  DESCRIBE_EXE, .flags = COLUMN_LEFT },
+	{ "pss_kib", "PSS", 7, COLUMN_INTEGER, "KiB", "RSS with shared pages divided up; live only",
+	  get_described, DESCRIBE_PSS_KIB },
+	{ "uss_kib", "USS", 7, COLUMN_INTEGER, "KiB", "RSS that is its alone; live only",
+	  get_described, DESCRIBE_USS_KIB },
+	{ "command", "Command", 15, COLUMN_TEXT, "", "its name; with -l, a process's command line",
+	  COLUMN_STRING(struct task, command),
+	  .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
+	{ 0 },
+};

@@ -1,0 +1,113 @@
+#include "vstat.h"
+
+static const struct option_spec options[] = {
+	{ 'a', "active", NULL, "active and inactive memory, not buffers and cache" },
+	{ 'w', "wide", NULL, "wider columns, and guest time apart" },
+	{ 't', "timestamp", NULL, "add the time" },
+	{ 'n', "one-header", NULL, "do not repeat the heading on a terminal" },
+	{ 'y', "no-first", NULL, "leave out the first line, which is since boot" },
+	{ 'S', "unit", "k|K|m|M", "text shows memory in kB, KiB, MB or MiB" },
+	{ 's', "stats", NULL, "totals since boot, one to a line" },
+	{ 'f', "forks", NULL, "forks since boot" },
+	{ 'm', "slabs", NULL, "the kernel's slab caches" },
+	{ 'd', "disk", .help = "iostat reports on disks", OPTION_REFUSED },
+	{ 'D', "disk-sum", .help = "iostat reports on disks", OPTION_REFUSED },
+	{ 'p', "partition", "DEVICE", "iostat -p reports on partitions", OPTION_REFUSED },
+	{ 0 },
+};
+
+static bool take_unit(struct vstat *self, const char *value, struct error *error)
+{
+	static const char letters[] = "kKmM";
+	static const double bytes[] = { 1e3, 1024, 1e6, 1024 * 1024 };
+	const char *letter = strlen(value) == 1 ? strchr(letters, value[0]) : NULL;
+
+	if (!letter)
+		return fail_usage(error, "bad unit '%s': expected k, K, m or M", value);
+	self->unit = *letter;
+	self->unit_bytes = bytes[letter - letters];
+	return true;
+}
+
+static bool take_view(struct vstat *self, int id, struct error *error)
+{
+	if (self->view && self->view != id)
+		return fail_usage(error, "cannot use -%c with -%c: each is a view of its own",
+				  self->view, id);
+	self->view = id;
+	self->monitor.cli.columns = id == 'm' ? slab_columns : total_columns;
+	return true;
+}
+
+static bool take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct vstat *self = context;
+
+	self->active |= id == 'a';
+	self->wide |= id == 'w';
+	self->stamped |= id == 't';
+	self->one_heading |= id == 'n';
+	self->no_first |= id == 'y';
+	if (id == 'S')
+		return take_unit(self, value, error);
+	return !strchr("sfm", id) || take_view(self, id, error);
+}
+
+static bool prepare(void *context, struct error *error)
+{
+	struct vstat *self = context;
+	struct monitor *monitor = &self->monitor;
+
+	if (!monitor->text && self->unit != 'K') {
+		fail_usage(error, "cannot use -S %c with CSV or JSON: a column's name has its unit",
+			   self->unit);
+		return fail_remedy(error, "memory is always in KiB there");
+	}
+	monitor->no_banner = monitor->no_average = true;
+	monitor->timeless = self->view;
+	if (self->one_heading)
+		monitor->terminal_rows = monitor->since_boot ? monitor->terminal_rows : 0;
+	if (self->view == 'm')
+		return slabs_prepare(self, error);
+	return self->view ? totals_prepare(self, error) : overview_prepare(self, error);
+}
+
+static enum monitor_verdict inspect(void *context, const struct snapshot *snapshot,
+				    struct error *error)
+{
+	(void)snapshot;
+	(void)error;
+	return ((struct vstat *)context)->failed ? MONITOR_GONE : MONITOR_GO_ON;
+}
+
+static bool conclude(void *context, struct error *error)
+{
+	const struct vstat *self = context;
+
+	*error = self->failure;
+	return !self->failed;
+}
+
+static const struct monitor_tool vstat = {
+	.tool = { .name = "vstat",
+		  .usage = MONITOR_USAGE,
+		  .summary = "Report the run queue, memory, paging and CPU time on one line.",
+		  .examples =
+			  "  vstat 1                              since boot, then each second\n"
+			  "  vstat -ywt -S M 5                    wide, in MiB, with the time\n"
+			  "  vstat --columns +available_kib 1     with available memory\n",
+		  .options = options,
+		  .columns = overview_columns },
+	.take_option = take_option,
+	.prepare = prepare,
+	.inspect = inspect,
+	.conclude = conclude,
+};
+
+int main(int argc, char **argv)
+{
+	struct vstat self = { .unit = 'K', .unit_bytes = 1024 };
+
+	(void)argc;
+	return monitor_main(&self.monitor, &vstat, &self, argv);
+}

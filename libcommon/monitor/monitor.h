@@ -1,0 +1,87 @@
+/* The one loop behind `TOOL [options] [INTERVAL [COUNT]]`. It picks the source of snapshots, paces
+ * it, and hands each delta, and at the end their merge, to the tool's reports. */
+#pragma once
+
+#include "base/idset.h"
+#include "cli/cli.h"
+#include "cli/workload.h"
+#include "snapshot/delta.h"
+
+#define MONITOR_USAGE "[options] [INTERVAL [COUNT]]"
+
+struct monitor;
+struct report;
+
+typedef void report_writer(void *self, struct report *report, const struct delta *delta);
+
+/* One table of the output. A machine format can hold only one. */
+struct report {
+	struct monitor *monitor;
+	struct table table;
+	report_writer *write; /* calls table_row for each row */
+	int arg;
+	bool one_row; /* for each interval: alone in text, its heading is not repeated */
+	bool bare;    /* in text, the writer sees to any heading */
+	bool average; /* the delta in hand is the whole run's */
+};
+
+enum monitor_verdict {
+	MONITOR_GO_ON,
+	MONITOR_LAST,	/* report this sample, then end */
+	MONITOR_GONE,	/* end without reporting it */
+	MONITOR_FAILED, /* likewise, with an error */
+};
+
+/* `self` is the tool's own state. */
+struct monitor_tool {
+	struct tool tool;
+	option_handler *take_option;
+	/* Adds the reports, once the options are known. */
+	bool (*prepare)(void *self, struct error *error);
+	/* Optional: sees each snapshot first. */
+	enum monitor_verdict (*inspect)(void *self, const struct snapshot *snapshot,
+					struct error *error);
+	/* Optional: the last word on a run that went well. */
+	bool (*conclude)(void *self, struct error *error);
+};
+
+struct monitor {
+	/* For the tool to read. */
+	struct cli cli;
+	struct output output;
+	bool text;
+	bool live;     /* the source is this machine, now */
+	bool recorded; /* the source has its own clock, and nothing sleeps */
+	bool since_boot;
+	bool summary;
+	int terminal_rows;
+	LIST(const char *) roots;
+
+	/* For the tool to set. */
+	uint64_t needs;	    /* beyond those of the columns */
+	uint64_t essential; /* sections without which the run fails */
+	struct idset pids;  /* the only processes to read, unless it is empty */
+	bool no_banner;	    /* nor blank lines */
+	bool no_average;    /* unless --summary asks */
+	bool boot_first;    /* live text starts with a report since boot, which COUNT includes */
+	bool timeless;	    /* without an interval there is no need to say "since boot" */
+
+	/* The loop's own. */
+	const struct monitor_tool *tool;
+	void *self;
+	int64_t interval_ns; /* 0 if none was given */
+	int64_t count;	     /* 0 for no limit */
+	LIST(struct report *) reports;
+	struct signals signals;
+	struct workload workload;
+};
+
+/* Parses, runs, and returns the exit status. `monitor` starts as all zero. */
+int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void *self, char **argv);
+
+/* Adds a report with these columns of the tool's, or with the user's choice. NULL on failure. */
+struct report *monitor_add_report(struct monitor *monitor, const char *columns,
+				  report_writer *write, struct error *error);
+
+/* Starts a bare report's table as any other's would be started. */
+void report_heading(struct report *report);

@@ -1,0 +1,128 @@
+/* What stands around the rows: banner, headings and marks, laid out as sysstat does. */
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "base/escape.h"
+#include "monitor/internal.h"
+
+struct report *monitor_add_report(struct monitor *monitor, const char *columns,
+				  report_writer *write, struct error *error)
+{
+	struct table_style style = cli_style(&monitor->cli, &monitor->output);
+
+	if (monitor->reports.count && !monitor->text) {
+		fail_usage(error, "cannot write several tables as %s: a stream has one schema",
+			   style.format == TABLE_CSV ? "CSV" : "JSON");
+		fail_remedy(error, "ask for one report at a time");
+		return NULL;
+	}
+	if (monitor->reports.count && style.columns && style.columns[0] != '+') {
+		fail_usage(error, "cannot choose the columns of several tables at once");
+		fail_remedy(error, "ask for one report at a time, or add to each: --columns +NAME");
+		return NULL;
+	}
+
+	struct report *report = mem_alloc(1, sizeof(*report));
+
+	*LIST_ADD(&monitor->reports) = report;
+	report->monitor = monitor;
+	report->write = write;
+	table_init(&report->table, &monitor->output, &style);
+	return table_choose(&report->table, monitor->cli.columns, columns, error) ? report : NULL;
+}
+
+void reports_free(struct monitor *monitor)
+{
+	LIST_EACH(report, &monitor->reports) {
+		table_free(&(*report)->table);
+		free(*report);
+	}
+	free(monitor->reports.items);
+}
+
+static bool is_spacious(const struct monitor *monitor)
+{
+	return monitor->text && !monitor->no_banner && !monitor->cli.style.no_header;
+}
+
+static void put_word(struct buf *out, const char *word, const char *after)
+{
+	escape_text(out, word[0] ? word : "-");
+	buf_puts(out, after);
+}
+
+static void put_cpu_count(struct buf *out, const struct snapshot *snapshot)
+{
+	int64_t cpus = section_get(&snapshot->sections[SECTION_SYSTEM], 0, SYSTEM_CPUS);
+
+	if (cpus == GAP)
+		buf_puts(out, "(- CPU)\n");
+	else
+		buf_printf(out, "(%" PRId64 " CPU)\n", cpus);
+}
+
+void reports_banner(struct monitor *monitor, const struct snapshot *first)
+{
+	struct buf *out = &monitor->output.buf;
+
+	if (!monitor->text)
+		table_heading(&monitor->reports.items[0]->table);
+	if (!is_spacious(monitor))
+		return;
+	buf_puts(out, "Linux ");
+	put_word(out, first->host.release, " (");
+	put_word(out, first->host.name, ") \t");
+	clock_put_local(out, first->at.wall_ns, "%m/%d/%y \t_");
+	put_word(out, first->host.machine, "_\t");
+	put_cpu_count(out, first);
+}
+
+void report_heading(struct report *report)
+{
+	struct monitor *monitor = report->monitor;
+	const struct table *table = &report->table;
+	bool scrolled_away = monitor->terminal_rows > 4 &&
+			     (int)table->lines_since_heading >= monitor->terminal_rows - 3;
+
+	if (report->one_row && monitor->reports.count == 1 && table->has_heading && !scrolled_away)
+		return;
+	if (is_spacious(monitor))
+		buf_putc(&monitor->output.buf, '\n');
+	table_heading(&report->table);
+}
+
+void reports_write(struct monitor *monitor, const struct delta *delta, bool average)
+{
+	LIST_EACH(each, &monitor->reports) {
+		struct report *report = *each;
+		bool labelled = average && !monitor->no_average;
+
+		/* Without the column that labels it, an average would pass for one more interval.
+		 */
+		if (labelled && !monitor->summary && !table_column(&report->table, "time"))
+			continue;
+		report->average = average;
+		table_set_interval(&report->table, delta->start_wall_ns, delta->end.wall_ns,
+				   delta->covered_ns, labelled ? "Average:" : NULL);
+		if (monitor->text && !report->bare)
+			report_heading(report);
+		report->write(monitor->self, report, delta);
+	}
+}
+
+void reports_restart(struct monitor *monitor, const struct snapshot *after)
+{
+	struct buf *out = &monitor->output.buf, when = { 0 };
+
+	if (is_spacious(monitor)) {
+		clock_put_local(out, after->at.wall_ns, "\n%T     LINUX RESTART\t");
+		put_cpu_count(out, after);
+		LIST_EACH(report, &monitor->reports)
+			(*report)->table.has_heading = false;
+		return;
+	}
+	clock_put_utc(&when, after->at.wall_ns);
+	output_flush(&monitor->output);
+	notice("the machine restarted before %s; nothing is paired across that", buf_string(&when));
+	buf_free(&when);
+}

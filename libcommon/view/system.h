@@ -1,0 +1,36 @@
+/* Columns over the sections that have one row. A table's row is a pointer to a struct that starts
+ * with a pointer to the delta. */
+#pragma once
+
+#include "snapshot/delta.h"
+#include "table/column.h"
+
+/* Fills in a column's getter, argument and needs. */
+#define SYSTEM_FIELD(getter, section, field) getter, (section) << 8 | (field), NEED(section)
+
+column_getter system_get_value, system_get_rate, system_get_hundredths;
+/* The share of the time that a counter of microseconds grew. */
+column_getter system_get_stalled_pct;
+
+static inline const struct delta *system_delta(const void *row)
+{
+	return *(const struct delta *const *)row;
+}
+
+#define COLUMN_PRESSURE(name, heading, field, help)                                                \
+	{                                                                                          \
+		name, heading, 9, COLUMN_REAL, "%", help,                                          \
+			SYSTEM_FIELD(system_get_stalled_pct, SECTION_PRESSURE, field)              \
+	}
+
+#define COLUMNS_PRESSURE                                                                           \
+	COLUMN_PRESSURE("cpu_pressure_pct", "%scpu", PRESSURE_CPU_SOME,                            \
+			"time in which some task waited for a CPU"),                               \
+		COLUMN_PRESSURE("memory_pressure_pct", "%smem", PRESSURE_MEMORY_SOME,              \
+				"time in which some task waited for memory"),                      \
+		COLUMN_PRESSURE("io_pressure_pct", "%sio", PRESSURE_IO_SOME,                       \
+				"time in which some task waited for I/O"),                         \
+		COLUMN_PRESSURE("memory_full_pct", "%fmem", PRESSURE_MEMORY_FULL,                  \
+				"time in which every busy task waited for memory"),                \
+		COLUMN_PRESSURE("io_full_pct", "%fio", PRESSURE_IO_FULL,                           \
+				"time in which every busy task waited for I/O")
