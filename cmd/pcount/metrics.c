@@ -1,0 +1,120 @@
+/* The figures that follow from others. Their units are worded as perf's are. */
+#include <math.h>
+
+#include "results.h"
+
+struct generic {
+	uint32_t type;
+	uint64_t config;
+};
+
+#define HARDWARE(what)                                                                             \
+	{                                                                                          \
+		PERF_TYPE_HARDWARE, PERF_COUNT_HW_##what                                           \
+	}
+#define LOADS(cache, outcome)                                                                      \
+	{                                                                                          \
+		PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_##cache | (outcome) << 16                  \
+	}
+
+static const struct {
+	struct generic part, whole;
+	double times;
+	const char *unit;
+	const char *inverse_unit;
+} ratios[] = {
+	{ HARDWARE(INSTRUCTIONS), HARDWARE(CPU_CYCLES), 1, "insn per cycle", "cycles per insn" },
+	{ HARDWARE(BRANCH_MISSES), HARDWARE(BRANCH_INSTRUCTIONS), 100, "% of all branches" },
+	{ HARDWARE(CACHE_MISSES), HARDWARE(CACHE_REFERENCES), 100, "% of all cache refs" },
+	{ HARDWARE(STALLED_CYCLES_FRONTEND), HARDWARE(CPU_CYCLES), 100, "% frontend cycles idle" },
+	{ HARDWARE(STALLED_CYCLES_BACKEND), HARDWARE(CPU_CYCLES), 100, "% backend cycles idle" },
+	{ LOADS(L1D, 1), LOADS(L1D, 0), 100, "% of all L1-dcache accesses" },
+	{ LOADS(L1I, 1), LOADS(L1I, 0), 100, "% of all L1-icache accesses" },
+	{ LOADS(LL, 1), LOADS(LL, 0), 100, "% of all LL-cache accesses" },
+	{ LOADS(DTLB, 1), LOADS(DTLB, 0), 100, "% of all dTLB cache accesses" },
+	{ LOADS(ITLB, 1), LOADS(ITLB, 0), 100, "% of all iTLB cache accesses" },
+};
+
+static bool is(const struct figure *figure, struct generic generic)
+{
+	return figure->event && figure->status == COUNTED &&
+	       event_is(figure->event, generic.type, generic.config);
+}
+
+static bool is_clock(const struct figure *figure)
+{
+	return is(figure, (struct generic){ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK }) ||
+	       is(figure, (struct generic){ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK });
+}
+
+/* A bit for each mode of the CPU that the figure leaves out. */
+static unsigned exclusions(const struct figure *figure)
+{
+	const struct perf_event_attr *attr = &figure->event->parts.items[0].attr;
+
+	return attr->exclude_user | (attr->exclude_kernel || figure->user_only) << 1 |
+	       attr->exclude_guest << 2 | attr->exclude_host << 3;
+}
+
+/* One in its own group is best, since the two were counted at the same moments. */
+static const struct figure *find_whole(const struct sheet *sheet, const struct figure *part,
+				       struct generic generic)
+{
+	const struct figure *found = NULL;
+
+	LIST_EACH(figure, &sheet->figures)
+		if (is(figure, generic) && exclusions(figure) == exclusions(part) &&
+		    figure->count > 0 && (!found || figure->event->leader == part->event->leader))
+			found = figure;
+	return found;
+}
+
+static bool derive_ratio(const struct sheet *sheet, struct figure *figure)
+{
+	for (size_t i = 0; i < ARRAY_LEN(ratios); i++) {
+		const struct figure *whole = is(figure, ratios[i].part)
+						     ? find_whole(sheet, figure, ratios[i].whole)
+						     : NULL;
+
+		if (!whole)
+			continue;
+		figure->metrics[0] =
+			(struct metric){ figure->count / whole->count * ratios[i].times,
+					 ratios[i].unit };
+		if (figure->count > 0)
+			figure->metrics[1] = (struct metric){ whole->count / figure->count,
+							      ratios[i].inverse_unit };
+		return true;
+	}
+	return false;
+}
+
+static void derive_sheet(struct sheet *sheet, double elapsed_ns)
+{
+	double cpu_ns = 0;
+
+	LIST_EACH(figure, &sheet->figures)
+		if (is_clock(figure) && cpu_ns == 0)
+			cpu_ns = figure->count * 1e6;
+	LIST_EACH(figure, &sheet->figures) {
+		struct metric *metric = &figure->metrics[0];
+
+		if (!figure->event || figure->status != COUNTED || derive_ratio(sheet, figure))
+			continue;
+		if (is_clock(figure))
+			*metric = (struct metric){ figure->count * 1e6 / elapsed_ns,
+						   "CPUs utilized" };
+		else if (cpu_ns > 0 && is(figure, (struct generic)HARDWARE(CPU_CYCLES)))
+			*metric = (struct metric){ figure->count / cpu_ns, "GHz" };
+		else if (cpu_ns > 0 && !figure->unit)
+			*metric = (struct metric){ figure->count / cpu_ns * 1e9, "/sec" };
+		if (!isfinite(metric->value))
+			metric->unit = NULL;
+	}
+}
+
+void results_derive(struct results *results)
+{
+	LIST_EACH(sheet, &results->sheets)
+		derive_sheet(sheet, results->elapsed_ns);
+}

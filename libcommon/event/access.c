@@ -1,0 +1,189 @@
+#include "event/access.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#if defined(__x86_64__) || defined(__i386__)
+#include <cpuid.h>
+#endif
+
+#include "base/file.h"
+#include "base/scan.h"
+#include "cli/capability.h"
+
+#define PMU_FOLDER "/sys/bus/event_source/devices"
+
+int access_open(const struct perf_event_attr *attr, struct place place, int group_fd)
+{
+	struct perf_event_attr sized = *attr;
+	bool cgroup = place.cgroup_fd >= 0;
+
+	sized.size = sizeof(sized);
+	return (int)syscall(SYS_perf_event_open, &sized, cgroup ? place.cgroup_fd : place.tid,
+			    place.cpu, group_fd,
+			    PERF_FLAG_FD_CLOEXEC | (cgroup ? PERF_FLAG_PID_CGROUP : 0));
+}
+
+/* A core PMU is called cpu, or lists the cores that it serves. */
+static void note_core_pmu(void *found, const char *name, uint64_t inode)
+{
+	char *path = mem_format(PMU_FOLDER "/%s/cpus", name);
+
+	(void)inode;
+	if (strcmp(name, "cpu") == 0 || strcmp(name, "cpum_cf") == 0 || access(path, F_OK) == 0)
+		*(bool *)found = true;
+	free(path);
+}
+
+static bool under_hypervisor(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+	unsigned eax, ebx, ecx, edx;
+
+	__cpuid(1, eax, ebx, ecx, edx);
+	return ecx >> 31;
+#else
+	return false;
+#endif
+}
+
+struct access access_survey(void)
+{
+	struct access found = {
+		.paranoid = file_read_number(AT_FDCWD, "/proc/sys/kernel/perf_event_paranoid"),
+		.privileged = capability_held(CAP_PERFMON) || capability_held(CAP_SYS_ADMIN),
+		.filtered = prctl(PR_GET_SECCOMP) > 0,
+		.virtual = under_hypervisor(),
+	};
+
+	/* Without sysfs there is no telling, and the kernel's own answer has to do. */
+	if (!file_list(AT_FDCWD, PMU_FOLDER, note_core_pmu, &found.has_pmu))
+		found.has_pmu = true;
+	return found;
+}
+
+PRINTF_LIKE(3, 4)
+static struct refusal refuse(bool unsupported, const char *remedy, const char *format, ...)
+{
+	struct refusal refusal = { .unsupported = unsupported };
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(refusal.reason, sizeof(refusal.reason), format, args);
+	va_end(args);
+	snprintf(refusal.remedy, sizeof(refusal.remedy), "%s", remedy);
+	return refusal;
+}
+
+static struct refusal refuse_by_paranoid(const struct access *access, int allowing,
+					 const char *what)
+{
+	struct refusal refusal =
+		refuse(false, "", "kernel.perf_event_paranoid is %" PRId64 ", which %s",
+		       access->paranoid, what);
+
+	/* Debian's and Ubuntu's levels above 2 give way to CAP_SYS_ADMIN alone, on many kernels. */
+	snprintf(refusal.remedy, sizeof(refusal.remedy),
+		 "run as root%s, or allow it: sysctl kernel.perf_event_paranoid=%d",
+		 access->paranoid > 2 ? "" : " or with CAP_PERFMON", allowing);
+	return refusal;
+}
+
+struct refusal access_explain_user_only(const struct access *access)
+{
+	return refuse_by_paranoid(access, 1, "hides what happens in the kernel");
+}
+
+static bool is_others_task(struct place place)
+{
+	char path[48];
+
+	snprintf(path, sizeof(path), "/proc/%d/environ", place.tid);
+	return place.tid > 0 && access(path, R_OK) != 0 && errno == EACCES;
+}
+
+static struct refusal explain_denial(const struct access *access,
+				     const struct perf_event_attr *attr, struct place place,
+				     int code)
+{
+	/* The kernel's own checks give EACCES; container runtimes' filters give EPERM. */
+	if (access->filtered && code != EACCES)
+		return refuse(false,
+			      "in a container, add CAP_PERFMON or allow the call in its profile",
+			      "a seccomp filter blocks perf_event_open");
+	if (!access->privileged && attr->type >= PERF_TYPE_MAX && attr->config1 && attr->config2)
+		return refuse(false, "run as root", "probes need CAP_SYS_ADMIN");
+	if (!access->privileged && place.tid < 0 && access->paranoid > 0)
+		return refuse_by_paranoid(access, 0, "forbids counting whole CPUs");
+	if (access->paranoid > 2 && geteuid() != 0)
+		return refuse_by_paranoid(access, 2, "forbids all counting");
+	if (!access->privileged && !attr->exclude_kernel && access->paranoid > 1)
+		return access_explain_user_only(access);
+	if (!access->privileged && is_others_task(place))
+		return refuse(false, "run as its owner, as root or with CAP_PERFMON",
+			      "task %d is not yours to inspect", place.tid);
+	if (!access->privileged)
+		return refuse(false, "run as root or with CAP_PERFMON",
+			      "this event needs privilege");
+	return refuse(false,
+		      "look for a denial by SELinux, AppArmor or lockdown in the kernel's log",
+		      "the kernel refuses it in spite of CAP_PERFMON");
+}
+
+static struct refusal explain_file_limit(void)
+{
+	struct rlimit limit = { 0 };
+
+	getrlimit(RLIMIT_NOFILE, &limit);
+	return refuse(false, "raise it with ulimit -n, or count fewer events, threads or CPUs",
+		      "each counter takes a descriptor, and the limit of %ju is reached",
+		      (uintmax_t)limit.rlim_cur);
+}
+
+static bool needs_core_pmu(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE ||
+	       attr->type == PERF_TYPE_RAW;
+}
+
+struct refusal access_explain(const struct access *access, const struct perf_event_attr *attr,
+			      struct place place, int code)
+{
+	if (needs_core_pmu(attr) && !access->has_pmu)
+		return refuse(true,
+			      access->virtual ? "its host would have to pass a PMU through" : "",
+			      "this %smachine has no hardware counters (no PMU)",
+			      access->virtual ? "virtual " : "");
+	switch (code) {
+	case ENOSYS:
+		if (access->paranoid == GAP)
+			return refuse(true, "", "this kernel was built without perf events");
+		return explain_denial(access, attr, place, code);
+	case EACCES:
+	case EPERM:
+		return explain_denial(access, attr, place, code);
+	case EMFILE:
+	case ENFILE:
+		return explain_file_limit();
+	case EBUSY:
+		return refuse(false, "stop the other profiler",
+			      "another user has the PMU to itself");
+	case ENOENT:
+	case ENODEV:
+	case ENXIO:
+	case EOPNOTSUPP:
+	case EINVAL:
+		if (attr->precise_ip)
+			return refuse(true, "leave out the modifier p",
+				      "this PMU is not that precise");
+		return refuse(true, "", "this %s does not have it",
+			      attr->type == PERF_TYPE_SOFTWARE ? "kernel" : "CPU's PMU");
+	default:
+		return refuse(false, "", "perf_event_open failed: %s", strerror(code));
+	}
+}

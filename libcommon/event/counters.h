@@ -1,0 +1,40 @@
+/* Counting a list of events in a set of places. An event that the kernel refuses is noted with the
+ * reason, and the others go on. */
+#pragma once
+
+#include "event/access.h"
+
+struct counting {
+	bool inherit; /* also in the threads and children that start later */
+	bool at_exec; /* start when the task calls exec, and not at counters_enable */
+};
+
+struct event_state {
+	bool refused;
+	bool user_only;		/* it was let in without the kernel's part */
+	struct refusal refusal; /* says why, for either */
+	int code;		/* the errno of a refusal, or 0 */
+};
+
+/* What one event did in one place between two readings. */
+struct tally {
+	bool present; /* a counter was open there */
+	double count; /* scaled up, if it shared its counter with other events */
+	double enabled_ns, running_ns;
+};
+
+struct counters;
+
+/* Borrows the list and copies the places. Capabilities are raised for the time that it takes. */
+struct counters *counters_open(const struct event_list *list, const struct place *places,
+			       size_t place_count, struct counting how);
+void counters_close(struct counters *counters);
+
+const struct event_state *counters_state(const struct counters *counters, size_t event);
+
+void counters_enable(struct counters *counters);
+void counters_disable(struct counters *counters);
+
+/* Reads every counter. Each tally is then the change since the reading before. */
+void counters_read(struct counters *counters);
+struct tally counters_tally(const struct counters *counters, size_t event, size_t place);
