@@ -219,6 +219,7 @@ static bool prepare(void *context, struct error *error)
 	monitor->essential = NEED(SECTION_PROCESS);
 	monitor->needs = needs_of_options(self);
 	monitor->no_average = self->one_line;
+	monitor->active_only = !self->idle_too;
 	if (!add_reports(self, error))
 		return false;
 

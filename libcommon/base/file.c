@@ -27,7 +27,7 @@ void file_close(int *fd)
 	errno = cause;
 }
 
-static const char *read_all(int fd, struct buf *into, bool short_is_end)
+const char *file_reread(int fd, struct buf *into, bool short_is_end)
 {
 	for (into->length = 0; into->length <= FILE_MAX_BYTES;) {
 		char *end = buf_reserve(into, 4096);
@@ -47,15 +47,10 @@ static const char *read_all(int fd, struct buf *into, bool short_is_end)
 static const char *read_path(int dir, const char *path, struct buf *into, bool short_is_end)
 {
 	int fd = file_open(dir, path);
-	const char *text = fd < 0 ? NULL : read_all(fd, into, short_is_end);
+	const char *text = fd < 0 ? NULL : file_reread(fd, into, short_is_end);
 
 	file_close(&fd);
 	return text;
-}
-
-const char *file_reread(int fd, struct buf *into)
-{
-	return read_all(fd, into, false);
 }
 
 const char *file_read(int dir, const char *path, struct buf *into)

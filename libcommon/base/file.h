@@ -17,7 +17,7 @@ int file_open_folder(int dir, const char *path);
 void file_close(int *fd);
 
 /* Each replaces the contents of `into` and returns them as a string, or returns NULL. */
-const char *file_reread(int fd, struct buf *into);
+const char *file_reread(int fd, struct buf *into, bool short_is_end);
 const char *file_read(int dir, const char *path, struct buf *into);
 /* Saves a system call, for files that the kernel writes in one piece: a short read is the end. */
 const char *file_read_record(int dir, const char *path, struct buf *into);

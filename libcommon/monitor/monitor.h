@@ -61,6 +61,7 @@ struct monitor {
 	uint64_t needs;	    /* beyond those of the columns */
 	uint64_t essential; /* sections without which the run fails */
 	struct idset pids;  /* the only processes to read, unless it is empty */
+	bool active_only;   /* tasks are shown only when they were active */
 	bool no_banner;	    /* nor blank lines */
 	bool no_average;    /* unless --summary asks */
 	bool boot_first;    /* live text starts with a report since boot, which COUNT includes */

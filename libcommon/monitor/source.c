@@ -18,6 +18,7 @@ struct source *source_open(struct monitor *monitor)
 		.needs = monitor->needs,
 		.essential = monitor->essential,
 		.pids = idset_count(&monitor->pids) ? &monitor->pids : NULL,
+		.active_only = monitor->active_only && !monitor->since_boot,
 		.recorded = monitor->recorded,
 	};
 

@@ -56,7 +56,7 @@ void describer_read(struct describer *describer, int64_t id, int64_t start_ticks
 	/* The results are read directly, since the PIDS_VAL macro changes in 4.0.5. */
 	describer->results = found && found->counts->total == 1 ? found->stacks[0]->head : NULL;
 	if (describer->results &&
-	    describer->results[START_ITEM].result.ull_int != (unsigned long long)start_ticks)
+	    describer->results[START_ITEM].result.ull_int > (unsigned long long)start_ticks)
 		describer->results = NULL;
 }
 

@@ -20,7 +20,8 @@ struct describer;
 struct describer *describer_new(unsigned items);
 void describer_free(struct describer *describer);
 
-/* Reads a process or a thread. If it has gone, or another has its id, all items are gaps. */
+/* Reads a process or a thread. If it has gone, or one that started later has its id, all items are
+ * gaps. */
 void describer_read(struct describer *describer, int64_t id, int64_t start_ticks);
 
 /* Of the task last read: NULL or NaN for a gap. */

@@ -1,7 +1,6 @@
 #include "proc/proc.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -71,20 +70,30 @@ static int kept_descriptor(struct proc *proc, const char *path)
 	return fd;
 }
 
-const char *reader_text(struct proc *proc, const char *path)
+static const char *read_kept(struct proc *proc, const char *path, bool short_is_end)
 {
 	const char *text;
 
 	if (proc->live) {
 		int fd = kept_descriptor(proc, path);
 
-		text = fd < 0 ? NULL : file_reread(fd, &proc->text);
+		text = fd < 0 ? NULL : file_reread(fd, &proc->text, short_is_end);
 	} else {
 		text = file_read(proc->root, path, &proc->text);
 	}
 	proc->last_path = path;
 	proc->last_errno = text ? 0 : errno;
 	return text;
+}
+
+const char *reader_text(struct proc *proc, const char *path)
+{
+	return read_kept(proc, path, false);
+}
+
+const char *reader_record(struct proc *proc, const char *path)
+{
+	return read_kept(proc, path, true);
 }
 
 static bool refuse_last_file(const struct proc *proc, const char *root, struct error *error)
@@ -145,21 +154,33 @@ static bool enter_root(struct proc *proc, const char *root, struct error *error)
 	return true;
 }
 
-/* False if the tree had to tell the time and could not. */
+static int64_t read_uptime_ns(struct proc *proc)
+{
+	const char *text = reader_record(proc, "proc/uptime");
+	int64_t uptime_ns = text ? scan_fixed(&text, 9) : GAP;
+
+	return uptime_ns <= MAX_UPTIME_NS ? uptime_ns : GAP;
+}
+
+/* False if the tree does not tell its uptime. */
 static bool read_moment(struct proc *proc, struct moment *at)
 {
-	const char *text = reader_text(proc, "proc/uptime");
-	int64_t uptime_ns = text ? scan_fixed(&text, 9) : GAP;
-	bool known = uptime_ns != GAP && uptime_ns <= MAX_UPTIME_NS;
+	const struct moment *before = &proc->before->at;
 
 	if (proc->request.recorded) {
-		*at = (struct moment){ uptime_ns, uptime_ns, uptime_ns };
-		return known;
+		at->wall_ns = at->steady_ns = at->uptime_ns = read_uptime_ns(proc);
+		return at->uptime_ns != GAP;
 	}
 	at->wall_ns = clock_now_ns(CLOCK_REALTIME);
 	at->steady_ns = clock_now_ns(CLOCK_BOOTTIME);
-	at->uptime_ns = known ? uptime_ns : at->steady_ns;
-	return known || proc->live;
+	/* The file keeps step with that clock, though in a container it may start later. */
+	if (proc->live && before->steady_ns)
+		at->uptime_ns = before->uptime_ns + (at->steady_ns - before->steady_ns);
+	else
+		at->uptime_ns = read_uptime_ns(proc);
+	if (proc->live && at->uptime_ns == GAP)
+		at->uptime_ns = at->steady_ns;
+	return at->uptime_ns != GAP;
 }
 
 bool proc_sample(struct proc *proc, const char *root, const struct snapshot *before,
@@ -193,12 +214,9 @@ bool proc_sample(struct proc *proc, const char *root, const struct snapshot *bef
 
 int64_t proc_process_of(const char *root, int64_t tid)
 {
-	char *path = mem_format("%s/proc/%" PRId64 "/status", root ? root : "", tid);
-	struct buf buf = { 0 };
-	const char *status = file_read(AT_FDCWD, path, &buf);
-	int64_t pid = status ? scan_keyed_number(status, "Tgid:") : GAP;
+	char *folder = mem_format("%s/", root ? root : "");
+	int64_t pid = task_process_of(AT_FDCWD, folder, tid);
 
-	buf_free(&buf);
-	free(path);
+	free(folder);
 	return pid;
 }

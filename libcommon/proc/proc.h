@@ -9,7 +9,10 @@ struct proc_request {
 	uint64_t needs;		  /* NEED bits */
 	uint64_t essential;	  /* the sections without which sampling fails */
 	const struct idset *pids; /* NULL for all; borrowed */
-	bool recorded;		  /* take the time from the tree, not from our clocks */
+	/* Tasks will be shown only for intervals in which they were active. The rows of others may
+	 * then lack their labels, and are not fit to be stored. */
+	bool active_only;
+	bool recorded; /* take the time from the tree, not from our clocks */
 };
 
 struct proc;

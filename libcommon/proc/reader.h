@@ -30,6 +30,9 @@ struct proc {
 /* The text of a file that is read at every sample, or NULL. `path` is a literal. It is good until
  * the next read. */
 const char *reader_text(struct proc *proc, const char *path);
+/* The same in one system call, for a file that the kernel writes in one piece. Of any other it
+ * gives the first page or so, in whole lines. */
+const char *reader_record(struct proc *proc, const char *path);
 
 /* Each fills its section, which is empty, and says whether it could be read. */
 typedef bool section_reader(struct proc *proc, struct section *section);
@@ -39,6 +42,8 @@ section_reader read_capacity, read_topology, read_frequency, read_runqueue;
 section_reader read_irqs, read_softirqs, read_tasks;
 
 void task_scanner_free(struct task_scanner *scanner);
+/* proc_process_of, for the root that `prefix` leads to from `dir`. */
+int64_t task_process_of(int dir, const char *prefix, int64_t tid);
 
 /* The path that follows a controller's name in the text of /proc/PID/cgroup, or NULL. "" names the
  * unified hierarchy. It ends at a newline. */

@@ -3,11 +3,11 @@
 
 #include "proc/reader.h"
 
-/* Takes `name value` and `name: value` lines into the fields of those names. */
-static bool scan_named_fields(const char *text, struct section *section)
+/* Takes `name value` and `name: value` lines into the fields of those names, and counts them. */
+static int scan_named_fields(const char *text, struct section *section)
 {
 	const struct section_type *type = section->type;
-	size_t row = section_add_row(section);
+	size_t row = section->rows ? 0 : section_add_row(section);
 	int found = 0;
 
 	for (; *text && found < type->field_count; text = scan_next_line(text)) {
@@ -22,14 +22,19 @@ static bool scan_named_fields(const char *text, struct section *section)
 			}
 		}
 	}
-	return found > 0;
+	return found;
 }
 
+/* For each page of /proc/vmstat the kernel sums every counter anew, and the first usually will do.
+ */
 static bool read_named_fields(struct proc *proc, const char *path, struct section *section)
 {
-	const char *text = reader_text(proc, path);
+	const char *text = reader_record(proc, path);
 
-	return text && scan_named_fields(text, section);
+	if (text && scan_named_fields(text, section) == section->type->field_count)
+		return true;
+	text = reader_text(proc, path);
+	return text && scan_named_fields(text, section) > 0;
 }
 
 /* The id on a `cpuN` line, or GAP. */
@@ -43,7 +48,7 @@ static int64_t scan_cpu_id(const char **cursor)
 
 bool read_system(struct proc *proc, struct section *section)
 {
-	const char *text = reader_text(proc, "proc/stat");
+	const char *text = reader_record(proc, "proc/stat");
 	int64_t cpus = 0;
 
 	if (!text)
@@ -51,7 +56,7 @@ bool read_system(struct proc *proc, struct section *section)
 	for (const char *line = text; *line; line = scan_next_line(line))
 		cpus += scan_cpu_id(&line) != GAP;
 
-	bool any = scan_named_fields(text, section);
+	bool any = scan_named_fields(text, section) > 0;
 
 	section_set(section, 0, SYSTEM_CPUS, cpus ? cpus : GAP);
 	return any || cpus;
@@ -80,7 +85,7 @@ bool read_cpus(struct proc *proc, struct section *section)
 
 bool read_load(struct proc *proc, struct section *section)
 {
-	const char *p = reader_text(proc, "proc/loadavg");
+	const char *p = reader_record(proc, "proc/loadavg");
 
 	if (!p)
 		return false;
@@ -131,7 +136,7 @@ bool read_pressure(struct proc *proc, struct section *section)
 	bool any = false;
 
 	for (size_t i = 0; i < ARRAY_LEN(files); i++) {
-		const char *text = reader_text(proc, files[i].path);
+		const char *text = reader_record(proc, files[i].path);
 
 		if (!text)
 			continue;

@@ -135,7 +135,25 @@ static void store_shown_fields(const struct task_reader *reader, struct task_row
 static void empty_row(struct task_row task)
 {
 	for (int field = TASK_START; field < task.section->type->field_count; field++)
-		section_copy_field(task.section, task.row, field, task.section, NO_ROW);
+		if (field != TASK_RUN_NS && field != TASK_WAIT_NS) /* which were just read */
+			section_copy_field(task.section, task.row, field, task.section, NO_ROW);
+}
+
+/* On the live system, a start that was only assumed is later than the true one. A task that took
+ * over the id would have started later still. */
+static bool is_same_task(const struct task_reader *reader, int64_t known_start, int64_t start)
+{
+	return reader->live ? start <= known_start : start == known_start;
+}
+
+void task_assume_unused(const struct task_reader *reader, struct task_row task, int64_t now_ticks)
+{
+	set(task, TASK_START, now_ticks);
+	if (reader->needs & NEED(SECTION_THREAD)) {
+		set(task, TASK_USER_TICKS, 0);
+		set(task, TASK_SYSTEM_TICKS, 0);
+		set(task, TASK_GUEST_TICKS, 0);
+	}
 }
 
 bool task_read_stat(struct task_reader *reader, struct task_row task)
@@ -145,9 +163,11 @@ bool task_read_stat(struct task_reader *reader, struct task_row task)
 
 	if (!parse_stat(read_file(reader, task, "stat"), &stat))
 		return false;
-	if (known_start != GAP && known_start != stat.fields[STAT_START])
-		empty_row(task);
-	set(task, TASK_START, stat.fields[STAT_START]);
+	if (known_start == GAP || !is_same_task(reader, known_start, stat.fields[STAT_START])) {
+		if (known_start != GAP)
+			empty_row(task);
+		set(task, TASK_START, stat.fields[STAT_START]);
+	}
 	if (!task.tid || reader->needs & NEED(SECTION_THREAD))
 		store_shown_fields(reader, task, &stat);
 	if (!task.tid) {
@@ -271,4 +291,16 @@ void task_read_thread_details(struct task_reader *reader, struct task_row task, 
 		read_cgroup(reader, task);
 	if (ran && shown & NEED_TASK_IO)
 		read_io(reader, task);
+}
+
+int64_t task_process_of(int dir, const char *prefix, int64_t tid)
+{
+	char *path = mem_format("%sproc/%" PRId64 "/status", prefix, tid);
+	struct buf buf = { 0 };
+	const char *status = file_read(dir, path, &buf);
+	int64_t pid = status ? scan_keyed_number(status, "Tgid:") : GAP;
+
+	buf_free(&buf);
+	free(path);
+	return pid;
 }

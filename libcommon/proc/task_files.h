@@ -11,6 +11,7 @@ struct known_user {
 /* What reading a task needs, and keeps from one to the next. */
 struct task_reader {
 	uint64_t needs;
+	bool live;
 	int64_t page_kib;
 	bool delays_counted; /* kernel.task_delayacct is not off */
 	struct buf text;
@@ -29,6 +30,9 @@ void task_reader_free(struct task_reader *reader);
 
 /* False if the task has gone. A row that held another task's figures is first emptied. */
 bool task_read_stat(struct task_reader *reader, struct task_row task);
+/* In place of reading stat, for a thread that has not run for a tick. It is known from then on by
+ * the time at which it was seen, and not by its start. */
+void task_assume_unused(const struct task_reader *reader, struct task_row task, int64_t now_ticks);
 void task_read_schedstat(struct task_reader *reader, struct task_row task);
 /* The other files that are needed. Unless the task `ran`, only those that others can change. */
 void task_read_process_details(struct task_reader *reader, struct task_row task, bool ran);

@@ -4,7 +4,11 @@
  * files and of the threads that have ended. If the clock stands still, the old rows are copied. If
  * it moved, the threads that ran lately are asked first; when they account for the whole change,
  * the rest cannot have run. Otherwise every thread is asked, and only those that ran are read in
- * full. No descriptor is kept between scans.
+ * full. /proc is listed only if something has forked. No descriptor is kept between scans.
+ *
+ * Where only active tasks' CPU figures are shown, two more things are spared: at the first scan,
+ * the stat of threads that have never run for half a tick, whose times are all zero; and the uid of
+ * a process until it has run or waited enough to be shown.
  *
  * Under another root or another PID namespace's /proc the clocks are no guide, and all is read. */
 #include <errno.h>
@@ -28,13 +32,17 @@ typedef LIST(struct listed) task_list;
 /* What one scan leaves for the next, besides its snapshot. */
 struct scan_notes {
 	task_list processes;
-	LIST(uint8_t) recency; /* for each thread row */
+	struct buf recency; /* a countdown for each thread row */
 };
 
 struct task_scanner {
 	struct task_reader reader;
 	bool use_clocks;
 	bool want_threads, reread_idle_threads;
+	bool frugal;   /* only active tasks' CPU figures will be shown */
+	bool baseline; /* and of this scan, nothing at all */
+	int64_t half_tick_ns;
+	int64_t listed_by_ticks; /* when the threads in hand were listed */
 	struct scan_notes old, new;
 	task_list tids;
 	const struct section *old_processes, *old_threads;
@@ -44,7 +52,7 @@ struct task_scanner {
 /* The process being read. */
 struct visit {
 	struct listed *listed;
-	size_t row;
+	size_t row, old_row;
 	int task_dir;
 	size_t old_first, old_end; /* its threads in the earlier snapshot */
 	size_t first;		   /* and in this one */
@@ -56,9 +64,9 @@ void task_scanner_free(struct task_scanner *scanner)
 		return;
 	task_reader_free(&scanner->reader);
 	free(scanner->old.processes.items);
-	free(scanner->old.recency.items);
+	buf_free(&scanner->old.recency);
 	free(scanner->new.processes.items);
-	free(scanner->new.recency.items);
+	buf_free(&scanner->new.recency);
 	free(scanner->tids.items);
 	free(scanner);
 }
@@ -78,12 +86,17 @@ static struct task_scanner *scanner_new(struct proc *proc)
 	uint64_t needs = proc->request.needs;
 
 	scanner->reader.needs = needs;
+	scanner->reader.live = proc->live;
 	scanner->reader.page_kib = proc->host.page_bytes / 1024;
 	scanner->use_clocks = proc->live && proc_is_ours(proc);
 	scanner->want_threads =
 		needs & (NEED(SECTION_THREAD) | NEED_TASK_WAIT | NEED_TASK_SWITCHES | NEED_TASK_IO);
 	scanner->reread_idle_threads =
 		!scanner->use_clocks || needs_all(needs, NEED(SECTION_THREAD) | NEED_TASK_IDLE);
+	scanner->frugal =
+		scanner->use_clocks && proc->request.active_only &&
+		!(needs & (NEED_TASK_IDLE | NEED_TASK_SWITCHES | NEED_TASK_IO | NEED_TASK_CMDLINE));
+	scanner->half_tick_ns = NS_PER_S / proc->host.ticks_per_s / 2;
 	return scanner;
 }
 
@@ -124,24 +137,28 @@ static int64_t process_clock_ns(int64_t pid)
 
 static size_t add_thread(struct task_scanner *scanner, size_t old_row)
 {
-	uint8_t *recency = LIST_ADD(&scanner->new.recency);
+	buf_putc(&scanner->new.recency,
+		 old_row == NO_ROW ? (char)0 : scanner->old.recency.data[old_row]);
 
 	if (old_row == NO_ROW)
 		return section_add_row(scanner->threads);
-	*recency = scanner->old.recency.items[old_row];
+
 	return section_copy_row(scanner->threads, scanner->old_threads, old_row);
 }
 
 static void drop_threads(struct task_scanner *scanner, size_t from)
 {
 	section_truncate(scanner->threads, from);
-	scanner->new.recency.count = from;
+	scanner->new.recency.length = from;
 }
 
 static void copy_threads(struct task_scanner *scanner, const struct visit *visit)
 {
-	for (size_t row = visit->old_first; row < visit->old_end; row++)
-		add_thread(scanner, row);
+	size_t count = visit->old_end - visit->old_first;
+
+	section_copy_rows(scanner->threads, scanner->old_threads, visit->old_first, count);
+	if (count)
+		buf_add(&scanner->new.recency, scanner->old.recency.data + visit->old_first, count);
 }
 
 static struct task_row thread_at(const struct task_scanner *scanner, const struct visit *visit,
@@ -158,7 +175,16 @@ static bool thread_ran(const struct task_scanner *scanner, size_t row, size_t ol
 	int64_t run_ns = section_get(scanner->threads, row, TASK_RUN_NS);
 
 	return !scanner->use_clocks || run_ns <= 0 ||
-	       run_ns != section_get(scanner->old_threads, old_row, TASK_RUN_NS);
+	       run_ns != section_get(scanner->old_threads, old_row, TASK_RUN_NS) ||
+	       section_get(scanner->threads, row, TASK_WAIT_NS) !=
+		       section_get(scanner->old_threads, old_row, TASK_WAIT_NS);
+}
+
+static bool has_barely_run(const struct task_scanner *scanner, size_t row)
+{
+	int64_t run_ns = section_get(scanner->threads, row, TASK_RUN_NS);
+
+	return run_ns > 0 && run_ns < scanner->half_tick_ns;
 }
 
 /* Reads what follows schedstat. False if the thread has gone. */
@@ -166,9 +192,10 @@ static bool finish_thread(struct task_scanner *scanner, const struct visit *visi
 			  size_t old_row)
 {
 	struct task_row thread = thread_at(scanner, visit, row);
-	uint8_t *recency = &scanner->new.recency.items[row];
+	char *recency = &scanner->new.recency.data[row];
 	bool ran = thread_ran(scanner, row, old_row), is_main = thread.tid == visit->listed->id;
 	bool figures = scanner->reader.needs & (NEED(SECTION_THREAD) | NEED_TASK_IO);
+	int64_t process_start = section_get(scanner->processes, visit->row, TASK_START);
 
 	if (ran && old_row != NO_ROW)
 		*recency = RECENT_SCANS;
@@ -178,7 +205,10 @@ static bool finish_thread(struct task_scanner *scanner, const struct visit *visi
 		return true;
 	/* Without figures to show, stat gives only the start time, which the process's own has. */
 	if (is_main && !figures)
-		section_copy_field(thread.section, row, TASK_START, scanner->processes, visit->row);
+		section_set(thread.section, row, TASK_START, process_start);
+	else if (scanner->baseline && has_barely_run(scanner, row))
+		task_assume_unused(&scanner->reader, thread,
+				   is_main ? process_start : scanner->listed_by_ticks);
 	else if (!task_read_stat(&scanner->reader, thread))
 		return false;
 	task_read_thread_details(&scanner->reader, thread, ran);
@@ -203,7 +233,7 @@ static int64_t unaccounted_ns(const struct task_scanner *scanner, const struct v
 static bool read_recent_threads(struct task_scanner *scanner, const struct visit *visit)
 {
 	size_t count = visit->old_end - visit->old_first;
-	const uint8_t *recency = scanner->old.recency.items;
+	const char *recency = scanner->old.recency.data;
 
 	if (scanner->reread_idle_threads || visit->listed->clock_ns <= 0 ||
 	    visit->listed->departed_ns == GAP ||
@@ -231,6 +261,9 @@ static void read_every_thread(struct task_scanner *scanner, const struct visit *
 		LIST_ADD(&scanner->tids)->id = visit->listed->id;
 	else
 		list_tasks(visit->task_dir, &scanner->tids);
+	if (scanner->baseline)
+		scanner->listed_by_ticks =
+			clock_now_ns(CLOCK_BOOTTIME) / (2 * scanner->half_tick_ns);
 	LIST_EACH(tid, &scanner->tids) {
 		while (old < visit->old_end &&
 		       section_get(scanner->old_threads, old, TASK_TID) < tid->id)
@@ -288,6 +321,36 @@ static void read_threads(struct task_scanner *scanner, struct visit *visit, int 
 	}
 }
 
+static double sum_of(const struct section *section, size_t first, size_t end, int field)
+{
+	double sum = 0;
+
+	for (size_t row = first; row < end; row++)
+		sum += (double)section_get(section, row, field);
+	return sum;
+}
+
+/* A process is read at least once after the baseline, since small waits can add up in an average.
+ */
+static bool may_be_shown(const struct task_scanner *scanner, const struct visit *visit)
+{
+	static const int times[] = { TASK_USER_TICKS, TASK_SYSTEM_TICKS };
+	const struct section *threads = scanner->threads, *old = scanner->old_threads;
+
+	if (scanner->baseline)
+		return false;
+	if (section_get(scanner->processes, visit->row, TASK_UID) == GAP ||
+	    threads->rows - visit->first != visit->old_end - visit->old_first)
+		return true;
+	for (size_t i = 0; i < ARRAY_LEN(times); i++)
+		if (section_get(scanner->processes, visit->row, times[i]) !=
+		    section_get(scanner->old_processes, visit->old_row, times[i]))
+			return true;
+	return sum_of(threads, visit->first, threads->rows, TASK_WAIT_NS) -
+		       sum_of(old, visit->old_first, visit->old_end, TASK_WAIT_NS) >=
+	       (double)scanner->half_tick_ns;
+}
+
 /* All its files are opened through one folder, so that a reused pid cannot mix two processes. */
 static bool read_process(struct task_scanner *scanner, struct visit *visit, int proc_dir, bool ran)
 {
@@ -306,11 +369,12 @@ static bool read_process(struct task_scanner *scanner, struct visit *visit, int 
 			visit->old_end = visit->old_first;
 			ran = true;
 		}
-		task_read_process_details(&scanner->reader, process, ran);
 		if (scanner->want_threads && (ran || scanner->reread_idle_threads))
 			read_threads(scanner, visit, proc_dir, dir);
 		else
 			copy_threads(scanner, visit);
+		if (!scanner->frugal || may_be_shown(scanner, visit))
+			task_read_process_details(&scanner->reader, process, ran);
 	}
 	file_close(&dir);
 	return alive;
@@ -320,7 +384,7 @@ static void visit_process(struct task_scanner *scanner, int proc_dir, struct lis
 			  const struct listed *old)
 {
 	size_t old_row = section_find(scanner->old_processes, listed->id);
-	struct visit visit = { listed, .first = scanner->threads->rows };
+	struct visit visit = { listed, .old_row = old_row, .first = scanner->threads->rows };
 
 	visit.old_first = visit.old_end = section_find(scanner->old_threads, listed->id);
 	while (section_get(scanner->old_threads, visit.old_end, TASK_PID) == listed->id)
@@ -344,25 +408,49 @@ static void visit_process(struct task_scanner *scanner, int proc_dir, struct lis
 		section_truncate(scanner->processes, visit.row);
 }
 
+static bool nothing_forked(const struct proc *proc)
+{
+	int64_t forks = section_get(&proc->now->sections[SECTION_SYSTEM], 0, SYSTEM_FORKS);
+
+	return proc->tasks->use_clocks && forks > 0 &&
+	       forks == section_get(&proc->before->sections[SECTION_SYSTEM], 0, SYSTEM_FORKS);
+}
+
+/* /proc has a hidden folder for each thread, which would pass for its process's. */
+static bool is_thread(const struct proc *proc, int id)
+{
+	int64_t pid = task_process_of(proc->root, "", id);
+
+	return pid != GAP && pid != id;
+}
+
 static bool list_processes(struct proc *proc, int proc_dir, task_list *list)
 {
 	list->count = 0;
-	if (!proc->request.pids)
+	if (proc->request.pids) {
+		IDSET_EACH(pid, proc->request.pids)
+			if (section_find(proc->tasks->old_processes, pid) != NO_ROW ||
+			    !is_thread(proc, pid))
+				LIST_ADD(list)->id = pid;
+	} else if (nothing_forked(proc)) {
+		LIST_EACH(listed, &proc->tasks->old.processes)
+			*LIST_ADD(list) = *listed;
+	} else {
 		return list_tasks(proc_dir, list);
-	IDSET_EACH(pid, proc->request.pids)
-		LIST_ADD(list)->id = pid;
+	}
 	return true;
 }
 
 static void begin_scan(struct task_scanner *scanner, struct proc *proc)
 {
 	SWAP(scanner->old, scanner->new);
-	scanner->new.recency.count = 0;
+	scanner->new.recency.length = 0;
 	scanner->old_processes = &proc->before->sections[SECTION_PROCESS];
 	scanner->old_threads = &proc->before->sections[SECTION_THREAD];
 	scanner->processes = &proc->now->sections[SECTION_PROCESS];
 	scanner->threads = &proc->now->sections[SECTION_THREAD];
 	scanner->threads->collected = scanner->want_threads;
+	scanner->baseline = scanner->frugal && !scanner->old_processes->collected;
 	if (scanner->reader.needs & NEED_TASK_IO)
 		scanner->reader.delays_counted =
 			file_read_number(proc->root, "proc/sys/kernel/task_delayacct") != 0;

@@ -63,49 +63,74 @@ static void merge_field(struct section *total, struct side old, struct side late
 		section_set(total, old.row, SLOT_UNKNOWN_NS + index, unknown);
 }
 
-static void merge_row(struct section *total, struct side old, struct side later)
+/* Most cells are a counter that stood still or a label that stayed, and leave nothing to do. */
+static void merge_column(struct section *total, int64_t total_ns, const struct section *later,
+			 int64_t later_ns, const size_t *partners, int index)
 {
-	int64_t moved = slot_or_zero(total, old.row, SLOT_MOVED);
-	int64_t later_moved = slot_or_zero(later.section, later.row, SLOT_MOVED);
+	const struct field *field = &total->type->fields[index];
+	bool plain = field->kind != FIELD_GAUGE && !later->slots[SLOT_UNKNOWN_NS + index];
+	bool accumulates = field_accumulates(field);
 
-	for (int i = total->type->key_count; i < total->type->field_count; i++)
-		if (total->slots[i] || later.section->slots[i])
-			merge_field(total, old, later, i);
+	for (size_t next = 0; next < later->rows; next++) {
+		int64_t value = section_get(later, next, index);
+		int64_t old = section_get(total, partners[next], index);
+
+		if (partners[next] == NO_ROW ||
+		    (plain && (accumulates ? !value && old != GAP : value == old)))
+			continue;
+		merge_field(total, (struct side){ total, partners[next], total_ns },
+			    (struct side){ later, next, later_ns }, index);
+	}
+}
+
+static void merge_bookkeeping(struct section *total, size_t row, const struct section *later,
+			      size_t next)
+{
+	int64_t moved = slot_or_zero(total, row, SLOT_MOVED);
+	int64_t later_moved = slot_or_zero(later, next, SLOT_MOVED);
 
 	/* It stays unpaired only if it never was paired. */
 	moved = ((moved | later_moved) & ~MOVED_UNPAIRED) | (moved & later_moved);
-	section_set(total, old.row, SLOT_MOVED, moved ? moved : GAP);
-	slot_add(total, old.row, SLOT_ABSENT_NS,
-		 section_get(later.section, later.row, SLOT_ABSENT_NS));
-	section_set(total, old.row, SLOT_ENDED, section_get(later.section, later.row, SLOT_ENDED));
+	section_set(total, row, SLOT_MOVED, moved ? moved : GAP);
+	slot_add(total, row, SLOT_ABSENT_NS, section_get(later, next, SLOT_ABSENT_NS));
+	section_set(total, row, SLOT_ENDED, section_get(later, next, SLOT_ENDED));
+}
+
+static void mark_absent(struct section *total, size_t first, size_t end, int64_t absent_ns)
+{
+	for (size_t row = first; row < end; row++) {
+		slot_add(total, row, SLOT_ABSENT_NS, absent_ns);
+		section_set(total, row, SLOT_ENDED, 1);
+	}
 }
 
 static void merge_section(struct section *total, int64_t total_ns, const struct section *later,
 			  int64_t later_ns)
 {
-	size_t old_rows = total->rows, row = 0, next = 0;
+	size_t *partners = mem_resize(NULL, later->rows, sizeof(*partners));
+	size_t old_rows = total->rows, cursor = 0, unmatched = 0;
 
 	total->collected |= later->collected;
-	while (row < old_rows || next < later->rows) {
-		int order = row == old_rows	  ? 1
-			    : next == later->rows ? -1
-						  : section_compare(total, row, later, next);
+	for (size_t next = 0; next < later->rows; next++)
+		partners[next] = section_seek(total, &cursor, later, next);
+	for (int i = total->type->key_count; i < total->type->field_count; i++)
+		if (total->slots[i] || later->slots[i])
+			merge_column(total, total_ns, later, later_ns, partners, i);
+	for (size_t next = 0; next < later->rows; next++) {
+		if (partners[next] == NO_ROW) {
+			size_t added = section_copy_row(total, later, next);
 
-		if (order == 0) {
-			merge_row(total, (struct side){ total, row++, total_ns },
-				  (struct side){ later, next++, later_ns });
-		} else if (order < 0) {
-			slot_add(total, row, SLOT_ABSENT_NS, later_ns);
-			section_set(total, row++, SLOT_ENDED, 1);
-		} else {
-			size_t added = section_copy_row(total, later, next++);
-
-			if (total_ns)
-				slot_add(total, added, SLOT_ABSENT_NS, total_ns);
+			slot_add(total, added, SLOT_ABSENT_NS, total_ns ? total_ns : GAP);
+			continue;
 		}
+		merge_bookkeeping(total, partners[next], later, next);
+		mark_absent(total, unmatched, partners[next], later_ns);
+		unmatched = partners[next] + 1;
 	}
+	mark_absent(total, unmatched, old_rows, later_ns);
 	if (old_rows && total->rows > old_rows)
 		section_sort(total);
+	free(partners);
 }
 
 static double weight_of(const struct section *section, size_t row)

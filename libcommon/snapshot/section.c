@@ -69,42 +69,37 @@ size_t section_add_row(struct section *section)
 	return section->rows++;
 }
 
-size_t section_copy_row(struct section *section, const struct section *from, size_t row)
+size_t section_copy_rows(struct section *section, const struct section *from, size_t first,
+			 size_t count)
 {
-	size_t added = section_add_row(section);
+	size_t added = section->rows;
 
-	for (int i = 0; i < from->used_count; i++) {
-		int slot = from->used[i];
+	if (!count)
+		return added;
+	reserve(section, added + count);
+	for (int i = 0; i < from->used_count; i++)
+		if (!section->slots[from->used[i]])
+			section_slot(section, from->used[i]);
+	for (int i = 0; i < section->used_count; i++) {
+		int slot = section->used[i];
+		union value *values = section->slots[slot] + added;
+		const union value *source = from->slots[slot];
 
-		section_slot(section, slot)[added] = from->slots[slot][row];
-		if (holds_text(from, slot))
-			text_hold(from->slots[slot][row].text);
+		for (size_t n = 0; n < count; n++)
+			values[n] = source ? source[first + n] : gap_of(section, slot);
+		if (holds_text(section, slot))
+			for (size_t n = 0; n < count; n++)
+				text_hold(values[n].text);
 	}
+	section->rows += count;
 	return added;
 }
 
 void section_copy(struct section *section, const struct section *from)
 {
 	section_truncate(section, 0);
-	reserve(section, from->rows);
-	for (int i = 0; i < from->used_count; i++)
-		section_slot(section, from->used[i]);
-	section->rows = from->rows;
+	section_copy_rows(section, from, 0, from->rows);
 	section->collected = from->collected;
-	for (int i = 0; i < section->used_count; i++) {
-		int slot = section->used[i];
-		union value *values = section->slots[slot];
-
-		if (!from->slots[slot]) {
-			for (size_t row = 0; row < from->rows; row++)
-				values[row] = gap_of(section, slot);
-			continue;
-		}
-		memcpy(values, from->slots[slot], from->rows * sizeof(*values));
-		if (holds_text(section, slot))
-			for (size_t row = 0; row < from->rows; row++)
-				text_hold(values[row].text);
-	}
 }
 
 void section_filter(struct section *section, const bool *keep)

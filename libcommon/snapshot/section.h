@@ -65,9 +65,17 @@ void section_truncate(struct section *section, size_t rows);
 /* Drops each row for which `keep` is false. */
 void section_filter(struct section *section, const bool *keep);
 
-/* Each returns the new row's index. */
+/* Each returns the index of the first new row. */
 size_t section_add_row(struct section *section);
-size_t section_copy_row(struct section *section, const struct section *from, size_t row);
+size_t section_copy_rows(struct section *section, const struct section *from, size_t first,
+			 size_t count);
+
+static inline size_t section_copy_row(struct section *section, const struct section *from,
+				      size_t row)
+{
+	return section_copy_rows(section, from, row, 1);
+}
+
 /* Replaces all rows with those of `from`. */
 void section_copy(struct section *section, const struct section *from);
 

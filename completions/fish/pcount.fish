@@ -1,0 +1,13 @@
+# Written by `make generated`; do not edit.
+complete -c pcount -x -a '(__fish_complete_subcommand)'
+complete -c pcount -s e -l event -x -a "cycles instructions branches branch-misses cache-references cache-misses task-clock context-switches cpu-migrations page-faults" -d 'count these, as in cycles,instructions'
+complete -c pcount -s o -l output -r -F -d 'report there and not on standard error; - is standard output'
+complete -c pcount -l append -d 'add to that file'
+complete -c pcount -l csv -d 'write CSV'
+complete -c pcount -l json -d 'write JSON Lines'
+complete -c pcount -l columns -x -a "time interval_s scope target event status reason count unit running_pct stddev_pct metric metric_unit metric2 metric2_unit" -d 'choose columns (a,b) or add some (+c)'
+complete -c pcount -l list-columns -d 'list the columns and their meanings'
+complete -c pcount -l no-header -d 'leave out banner and headings'
+complete -c pcount -l color -x -a "auto always never" -d 'when to use colour'
+complete -c pcount -s h -l help -d 'show this help'
+complete -c pcount -s V -l version -d 'show the version'

@@ -1,0 +1,171 @@
+# What every tool promises alike.
+load helpers
+
+# A short run of the tool that writes to standard output.
+brief() {
+	case $1 in
+	pcount) pcount -o - "${@:2}" true ;;
+	pstat) pstat -p $$ "${@:2}" 0.02 2 ;;
+	*) "$@" 0.02 2 ;;
+	esac
+}
+
+@test "help is about a screen and ends with examples" {
+	for tool in "${TOOLS[@]}"; do
+		run -0 "$tool" --help
+		contains "${lines[0]}" "Usage: $tool"
+		contains "${lines[-1]}" "$tool"
+		between 10 "${#lines[@]}" 48
+		[[ $("$tool" -V) =~ ^$tool\ \(usekit\)\ [0-9.]+$ ]]
+	done
+}
+
+@test "bad options are named, and long ones cannot be abbreviated" {
+	for tool in "${TOOLS[@]}"; do
+		code=2
+		[[ $tool != pcount ]] || code=125
+		refuses "$code" "'-Z'" "$tool" -Z
+		refuses "$code" "did you mean --no-header?" "$tool" --no-head
+		refuses "$code" "needs a value" "$tool" --columns
+		refuses "$code" "takes no value" "$tool" --csv=yes
+		refuses "$code" "one format" "$tool" --csv --json
+		refuses "$code" "auto|always|never" "$tool" --color=purple
+		refuses "$code" "did you mean interval_s?" brief "$tool" --columns intervl_s
+		refuses "$code" '--\x1b[2J' "$tool" $'--\e[2J'
+	done
+}
+
+@test "bad intervals and counts are named" {
+	for tool in "${MONITORS[@]}"; do
+		refuses 2 "'soon'" "$tool" soon
+		refuses 2 "shortest is 10ms" "$tool" 9ms
+		refuses 2 "negative" "$tool" -1
+		refuses 2 "bad count '0'" "$tool" 1 0
+		refuses 2 "bad argument '3'" "$tool" 1 2 3
+		refuses 1 "nowhere" "$tool" --sysroot nowhere
+		refuses 1 "proc/uptime" "$tool" --sysroot .
+	done
+}
+
+@test "the originals' options that we lack are refused with an alternative" {
+	refuses 2 "use --json" cpustat -o JSON
+	refuses 2 "pcount" pstat -T CHILD
+	refuses 2 "'-d'" vstat -d
+}
+
+@test "Miller reads CSV and JSON, with the same names in both" {
+	for tool in "${TOOLS[@]}"; do
+		brief "$tool" --csv >out.csv
+		brief "$tool" --json >out.json
+		same "$(mlr --ijsonl --ocsv head -n 1 out.json | head -1)" "$(head -1 out.csv)"
+		same "$(mlr --icsv --onidx count out.csv)" "$(wc -l <out.json)"
+		jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
+			and all(.interval_s | type == "number")' out.json
+	done
+}
+
+@test "every listed column can be shown" {
+	for tool in "${TOOLS[@]}"; do
+		all=$("$tool" --list-columns --csv --no-header | cut -d, -f1 | paste -sd,)
+		same "$(brief "$tool" --columns "$all" --csv | head -1)" "$all"
+		brief "$tool" --columns "$all" --json | jq -e .
+		brief "$tool" --columns "$all"
+	done
+}
+
+@test "jc parses our text as it does the originals'" {
+	keys() { jc "--$1" | jq -c '[.] | flatten | .[-1] | map_values(type)'; }
+	same "$(cpustat -P ALL 0.05 1 | keys mpstat)" "$(mpstat -P ALL 1 1 | keys mpstat)"
+	same "$(cpustat -I SUM | keys mpstat)" "$(mpstat -I SUM | keys mpstat)"
+	same "$(pstat -h -urw -p $$ | keys pidstat)" "$(pidstat -h -urw -p $$ | keys pidstat)"
+	same "$(vstat -at 0.05 2 | keys vmstat)" "$(vmstat -at | keys vmstat)"
+	same "$(loadavg | keys uptime)" "$(uptime | keys uptime)"
+}
+
+@test "a decimal-comma locale changes no byte" {
+	localedef -i de_DE -f UTF-8 "$PWD/de_DE.UTF-8"
+	export LOCPATH=$PWD
+	same "$(env LC_ALL=de_DE.UTF-8 printf %.1f 1)" "1,0"
+	tree a 10 && process a 5 job
+	tree b 13 "cpu0 100 0 0 200 0 0 0 0 0 0" && process b 5 job utime=100
+	series a b
+	for tool in "${MONITORS[@]}"; do
+		for format in --csv --json; do
+			same "$(env LC_ALL=de_DE.UTF-8 "$tool" "$format" "${roots[@]}" 0,25)" \
+				"$("$tool" "$format" "${roots[@]}")"
+		done
+	done
+}
+
+@test "a closed pipe ends a monitor quietly" {
+	for tool in "${MONITORS[@]}"; do
+		{ timeout 20 "$tool" 0.01 2>errors || echo "status $?" >>errors; } | head -1
+		same "$(<errors)" ""
+	done
+}
+
+@test "a full disk is reported" {
+	for tool in "${TOOLS[@]}"; do
+		brief "$tool" >/dev/full 2>errors && false
+		contains "$(<errors)" "$tool: cannot write standard output: No space left on device"
+	done
+}
+
+@test "SIGINT and SIGTERM end a run with its averages" {
+	for signal in INT TERM; do
+		start cpustat 0.02 >"$signal"
+		await has_lines "$signal" 5
+		kill "-$signal" $!
+		wait $!
+		contains "$(tail -1 "$signal")" "Average:     all"
+	done
+}
+
+@test "a stopped monitor does not catch up in a burst" {
+	start cpustat --csv --no-header --columns interval_s 0.1 >out
+	await has_lines out 1
+	kill -STOP $!
+	sleep 0.8
+	kill -CONT $!
+	await has_lines out "$(($(wc -l <out) + 3))"
+	between 0.75 "$(sort -g out | tail -1)" 20
+	between 0.02 "$(sort -g out | head -1)" 20
+}
+
+@test "colour appears on a terminal, and NO_COLOR vetoes it" {
+	contains "$(on_terminal cpustat)" $'\e[1m'
+	lacks "$(NO_COLOR=1 on_terminal cpustat)" $'\e'
+	lacks "$(cpustat)" $'\e'
+	contains "$(cpustat --color=always)" $'\e[1m'
+	lacks "$(cpustat --color=always --csv)" $'\e'
+}
+
+@test "a terminal is told when figures are since boot" {
+	contains "$(on_terminal cpustat)" "since boot"
+	lacks "$(cpustat 2>&1)" "since boot"
+}
+
+@test "nothing is paired across a restart" {
+	tree a 100 "cpu0 100 0 0 100 0 0 0 0 0 0"
+	tree b 5 "cpu0 500 0 0 500 0 0 0 0 0 0"
+	tree c 6 "cpu0 525 0 0 575 0 0 0 0 0 0"
+	tree d 900 "cpu0 9000 0 0 9000 0 0 0 0 0 0"
+	put c/proc/sys/kernel/random/boot_id one
+	put d/proc/sys/kernel/random/boot_id two
+	series a b c d
+	prints 1.000,25.00 -- rows interval_s,usr_pct cpustat --summary "${roots[@]}"
+	same "$(cpustat "${roots[@]}" | grep -c 'LINUX RESTART')" 2
+}
+
+@test "one --sysroot is sampled as if live" {
+	tree a 100 "cpu0 100 0 0 300 0 0 0 0 0 0"
+	prints 100.000,25.00 -- rows interval_s,usr_pct cpustat --sysroot a
+	prints 100.00 100.00 -- rows idle_pct cpustat --sysroot a 20ms 2
+}
+
+@test "an ordinary user can run every tool" {
+	for tool in "${MONITORS[@]}"; do
+		contains "$(as_user "$tool" --csv 0.02 1)" "time,interval_s,"
+	done
+	contains "$(as_user pcount true 2>&1)" "task-clock"
+}

@@ -1,0 +1,53 @@
+# Builds trees of kernel files for --sysroot, for tests and benchmarks.
+
+# tree DIR UPTIME [CPU_LINE...]: a machine that booted at 2026-01-01 00:00:00 UTC. The counters of
+# proc/stat come from the variables intr, ctxt and forks.
+tree() {
+	local dir=$1 uptime=$2
+	shift 2
+	mkdir -p "$dir/proc"
+	echo "$uptime 0.00" >"$dir/proc/uptime"
+	echo "0.50 1.25 2.00 4/321 999" >"$dir/proc/loadavg"
+	printf '%s\n' "cpu  9 9 9 9 9 9 9 9 0 0" "${@:-cpu0 0 0 0 0 0 0 0 0 0 0}" "intr ${intr:-0} 1 2" \
+		"ctxt ${ctxt:-0}" "btime 1767225600" "processes ${forks:-0}" "procs_running 4" \
+		"procs_blocked 2" >"$dir/proc/stat"
+	printf '%s: %s kB\n' MemTotal 1000000 MemFree "${free:-400000}" MemAvailable 700000 \
+		Buffers 10000 Cached 200000 SwapCached 7 Active 300000 'Active(anon)' 9 Inactive 150000 \
+		SwapTotal 50000 SwapFree 45000 SReclaimable 30000 >"$dir/proc/meminfo"
+}
+
+# put FILE LINE...
+put() {
+	mkdir -p "${1%/*}"
+	printf '%s\n' "${@:2}" >"$1"
+}
+
+# thread DIR PID TID NAME [FIELD=VALUE...]: writes one thread's files. TID 0 means the process's.
+thread() {
+	local dir=$1/proc/$2 pid=$2 tid=$3 name=$4
+	local utime=0 stime=0 guest=0 start=100 threads=1 minflt=0 pages=250 wait=0 vcsw=0 ivcsw=0 \
+		read=0 policy=0 prio=0 uid=1000 stack=4096
+	shift 4
+	(($# == 0)) || local "$@"
+	((tid == 0)) || dir=$dir/task/$tid
+	put "$dir/stat" "$((tid ? tid : pid)) ($name) S 1 1 1 0 -1 0 $minflt 0 0 0 $utime $stime 0 0 20 0 \
+$threads 0 $start 8192000 $pages 0 0 0 $stack 0 0 0 0 0 0 0 0 0 17 0 $prio $policy 0 $guest 0"
+	put "$dir/schedstat" "$(((utime + stime) * 10000000)) $wait 1"
+	put "$dir/status" $'Tgid:\t'"$pid" $'Uid:\t'"$uid"$'\t0\t0\t0' $'Cpus_allowed_list:\t0-3' \
+		$'voluntary_ctxt_switches:\t'"$vcsw" $'nonvoluntary_ctxt_switches:\t'"$ivcsw"
+	put "$dir/io" "rchar: 1" "read_bytes: $read" "write_bytes: 0" "cancelled_write_bytes: 0"
+	printf '%s\0--flag\0' "$name" >"$dir/cmdline"
+}
+
+# process DIR PID NAME [FIELD=VALUE...]: a process and its main thread.
+process() {
+	thread "$1" "$2" 0 "${@:3}"
+	thread "$1" "$2" "$2" "${@:3}"
+}
+
+# many_cpus DIR UPTIME COUNT: each CPU has been busy for a quarter of the time.
+many_cpus() {
+	local lines
+	mapfile -t lines < <(seq -f "cpu%g $(($2 * 25)) 0 0 $(($2 * 75)) 0 0 0 0 0 0" 0 $(($3 - 1)))
+	tree "$1" "$2" "${lines[@]}"
+}
