@@ -132,7 +132,7 @@ static void name_by_number(char name[static 12], int64_t number)
 
 	if (number >= 0 && number <= IDSET_MAX_CPU)
 		buf_integer(&text, number);
-	buf_string(&text);
+	name[text.length] = '\0';
 }
 
 struct cpu_row cpu_row_of(const struct delta *delta, size_t row)

@@ -138,7 +138,7 @@ static int64_t process_clock_ns(int64_t pid)
 static size_t add_thread(struct task_scanner *scanner, size_t old_row)
 {
 	buf_putc(&scanner->new.recency,
-		 old_row == NO_ROW ? (char)0 : scanner->old.recency.data[old_row]);
+		 (char)(old_row == NO_ROW ? 0 : scanner->old.recency.data[old_row]));
 
 	if (old_row == NO_ROW)
 		return section_add_row(scanner->threads);
