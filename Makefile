@@ -1,6 +1,6 @@
 # make [all|TOOL]      build into build/bin; installs nothing
 # make setup GOAL...   install what those goals need, then make them
-# make demo | test | lint | bench | generated | install | uninstall | clean
+# make demo | test | test-guest | lint | bench | generated | install | uninstall | clean
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -26,7 +26,7 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap cmocka
+LIBRARIES := libc proc2 cap elf pfm cmocka
 libc.header := stdio.h
 libc.package := gcc libc6-dev
 proc2.header := libproc2/pids.h
@@ -37,13 +37,22 @@ cap.header := sys/capability.h
 cap.package := libcap-dev
 cap.link := -lcap
 cap.files := cli/capability.c
+elf.header := gelf.h
+elf.package := libelf-dev
+elf.link := -lelf
+elf.files := symbol/function.c
+# It is loaded at run time, and only when a name needs it.
+pfm.header := perfmon/pfmlib.h
+pfm.package := libpfm4-dev
+pfm.link := -ldl
+pfm.files := event/vendor.c
 cmocka.header := cmocka.h
 cmocka.package := libcmocka-dev
 cmocka.link := -lcmocka
 
 pstat.uses := proc2
 vstat.uses := proc2
-pcount.uses := cap
+pcount.uses := cap elf pfm
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
 MISSING := $(foreach lib,$(LIBRARIES),$(if $(call has_header,$($(lib).header)),,$(lib)))
@@ -58,7 +67,7 @@ HARDENING += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 else ifeq ($(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),)
 HARDENING += -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 endif
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(HARDENING) -ffunction-sections -fdata-sections \
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(HARDENING) -fno-math-errno -ffunction-sections -fdata-sections \
 	$(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(HARDENING) $(CFLAGS) -pie -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(LDFLAGS)
 
@@ -68,7 +77,7 @@ LIBRARY_SOURCES := $(filter-out $(foreach lib,$(MISSING),$(addprefix libcommon/,
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 WORKLOADS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/workloads/*.c))
 
-.PHONY: all $(TOOLS) workloads test-programs demo test lint bench generated install uninstall clean
+.PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest lint bench generated install uninstall clean
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -77,7 +86,7 @@ all: $(TOOLS)
 $(TOOLS): %: $(BUILD)/bin/%
 
 # Stops before anything is compiled, and names every package that the goals lack.
-GOAL_TOOLS := $(if $(filter-out $(TOOLS),$(or $(MAKECMDGOALS),all)),$(TOOLS),$(MAKECMDGOALS))
+GOAL_TOOLS := $(if $(filter-out $(TOOLS) workloads,$(or $(MAKECMDGOALS),all)),$(TOOLS),$(MAKECMDGOALS))
 GOAL_LIBRARIES := libc $(foreach tool,$(GOAL_TOOLS),$($(tool).uses)) \
 	$(if $(filter test test-programs lint,$(MAKECMDGOALS)),cmocka)
 LACKING := $(foreach lib,$(filter $(GOAL_LIBRARIES),$(MISSING)),$($(lib).package))
@@ -95,7 +104,7 @@ $(BUILD)/libcommon.a: $(call objects_of,$(LIBRARY_SOURCES))
 
 $(BUILD)/bin/%: $$(call objects_of,$$(wildcard cmd/$$*/*.c)) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(call links_of,$($*.uses)) $(LDLIBS)
+	$(LINK) -o $@ $^ $(call links_of,$($*.uses)) -lm $(LDLIBS)
 
 $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
@@ -112,9 +121,28 @@ test-programs: all workloads $(UNIT_TESTS)
 demo: all
 	@tests/demo $(BUILD)
 
-test: test-programs
+sanitized:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS='-O1 -g' test-programs
-	@tests/run $(BUILD) $(BUILD)/sanitized
+
+# Asked for together, the two kinds of test are one run with one total.
+WITH_GUESTS := $(filter test-guest,$(MAKECMDGOALS))
+test: test-programs sanitized $(if $(WITH_GUESTS),guests)
+	@GUESTS=$(WITH_GUESTS) tests/run $(BUILD) $(BUILD)/sanitized
+
+# The guests run the plain build for x86-64, and pcount with the workloads cross-built for arm64.
+GUEST := $(abspath $(BUILD))/guest
+ARM64_LIBS := $(GUEST)/arm64/root/usr/lib/aarch64-linux-gnu:$(GUEST)/arm64/root/lib/aarch64-linux-gnu
+
+$(GUEST)/%/kernel: tests/guest/fetch
+	@tests/guest/fetch $* $(@D)
+
+guests: all workloads $(GUEST)/amd64/kernel $(GUEST)/arm64/kernel
+	@$(MAKE) --no-print-directory BUILD=$(GUEST)/arm64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
+		CPPFLAGS='-idirafter $(GUEST)/arm64/root/usr/include' CFLAGS='-O2 -g' \
+		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBS)) -Wl,-rpath-link,$(ARM64_LIBS)' pcount workloads
+
+test-guest: guests
+	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=tests/guest tests/run $(BUILD))
 
 bench: all workloads
 	@tests/bench/run $(BUILD) $(ONLY)
@@ -124,7 +152,7 @@ generated: all
 	tests/generate $(BUILD) .
 
 C_FILES := $(wildcard cmd/*/*.[ch] libcommon/*/*.[ch] tests/*/*.[ch])
-SHELL_FILES = .ci/run $(wildcard completions/bash/* tests/*.bats tests/*.bash tests/*/*.bash) \
+SHELL_FILES = .ci/run $(wildcard completions/bash/* tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.bash) \
 	$(shell grep -rlE '^\#!/(usr/bin/env bash|bin/sh)$$' tests)
 MAN_PAGES := $(wildcard man/*.[1-8])
 

@@ -1,5 +1,6 @@
 # What every tool promises alike.
-load helpers
+# shellcheck source=tests/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
 
 # A short run of the tool that writes to standard output.
 brief() {

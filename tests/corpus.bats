@@ -1,5 +1,6 @@
 # Public captures of /proc, against the figures that sysstat's own tests expect.
-load helpers
+# shellcheck source=tests/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
 
 sysstat_steps() {
 	need_corpus procroots/sysstat

@@ -1,12 +1,13 @@
 # What the bats files share. tests/run puts the tools and the workloads on PATH.
-# shellcheck disable=SC2034,SC2154  # bats sets output, stderr and status
+# shellcheck disable=SC2034  # the bats files use them
 
 bats_require_minimum_version 1.5.0
 
 # shellcheck source=tests/trees.bash
-. "$BATS_TEST_DIRNAME/trees.bash"
+. "${BASH_SOURCE[0]%/*}/trees.bash"
 
-PROJECT=$BATS_TEST_DIRNAME/..
+stderr='' stderr_lines=() output='' status='' # set by bats' run
+PROJECT=${BASH_SOURCE[0]%/*}/..
 CORPUS=${CORPUS:-$PROJECT/../shared/data}
 MONITORS=(cpustat loadavg pstat vstat)
 TOOLS=("${MONITORS[@]}" pcount)
@@ -122,4 +123,24 @@ refuses() {
 	contains "$stderr" "$2"
 	same "$output" ""
 	((${#stderr_lines[@]} <= 2))
+}
+
+# holds FILE FILTER: jq's filter is true of the array of the file's JSON rows.
+holds() {
+	jq -es "$2" "$1" >/dev/null && return
+	printf 'not true: %s\nof:\n' "$2"
+	cat "$1"
+	return 1
+}
+
+# traced COMMAND...: runs it where tracefs is mounted, and leaves the machine's mounts alone.
+traced() {
+	# shellcheck disable=SC2016  # for the inner shell
+	unshare -m sh -c 'grep -q " tracefs " /proc/mounts || mount -t tracefs nodev /sys/kernel/tracing
+		exec "$@"' - "$@"
+}
+
+need_tracefs() {
+	need_root
+	traced test -d /sys/kernel/tracing/events/syscalls 2>/dev/null || skip "tracefs cannot be mounted"
 }

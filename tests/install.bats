@@ -1,5 +1,6 @@
 # The manual, the completions and the installation.
-load helpers
+# shellcheck source=tests/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
 
 @test "completions and lists of fields match the tools' own tables" {
 	cp -r "$PROJECT/man" .

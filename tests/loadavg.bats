@@ -1,4 +1,5 @@
-load helpers
+# shellcheck source=tests/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
 
 @test "uptime's line, -p and -s" {
 	tree a 788700.5

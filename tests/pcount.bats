@@ -1,4 +1,5 @@
-load helpers
+# shellcheck source=tests/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
 
 setup_file() {
 	[[ $(pcount -o - --csv -e page-faults --columns reason true) != *getrusage* ]] ||
@@ -93,4 +94,122 @@ no_pmu() {
 	wait $! || code=$?
 	same "$code" 143
 	contains "$(<out)" task-clock
+}
+
+@test "the command gets the limit on descriptors that we inherited" {
+	same "$(ulimit -Sn 200 && pcount -o out sh -c 'ulimit -Sn')" 200
+}
+
+@test "Ctrl-C on a terminal reaches the command once, and there is still a report" {
+	echo 'trap "echo INT >>got" INT; echo >up; sleep 60; sleep 0.2; exit 7' >job
+	{ await test -e up && sleep 0.2 && printf '\003' && await test -s out; } |
+		SHELL=/bin/sh script -qec "exec pcount -o out sh job" /dev/null || code=$?
+	same "$code $(<got)" "7 INT"
+	contains "$(<out)" task-clock
+}
+
+@test "CAP_PERFMON on the binary is used, then dropped, and the command never has it" {
+	need_root
+	[[ $(</proc/sys/kernel/perf_event_paranoid) == 2 && $BUILD != */sanitized ]] ||
+		skip "needs perf_event_paranoid 2, and a build without LeakSanitizer"
+	capable=$(dirname "$(command -v pcount)")/capable
+	cp "$(command -v pcount)" "$capable"
+	setcap cap_perfmon+p "$capable" || skip "this file system has no capabilities"
+	# shellcheck disable=SC2016  # for the inner shell
+	as_user "$capable" -a --json -e context-switches \
+		sh -c 'grep -h "^Cap[PE]" /proc/self/status /proc/$PPID/status' >held 2>out
+	rm "$capable"
+	holds out '.[0] | .event == "context-switches" and .status == "counted" and .reason == null'
+	same "$(cut -f2 held | uniq -c | xargs)" "4 0000000000000000"
+}
+
+@test "page faults equal perf's" {
+	perf stat -x, -o theirs -e page-faults faults 5000 || skip "perf does not work here"
+	between -10 $(($(count page-faults faults 5000) - $(grep -o '^[0-9]\+' theirs))) 10
+}
+
+@test "-p includes threads that start later, and ends with the process" {
+	start spin 2 150 1000
+	pcount -p $! -e task-clock --json -o out
+	holds out '.[0] | .scope == "process" and .count > 295 and .count < 700'
+	start spin 2 150 1000
+	pcount -p $! --no-inherit -e task-clock --json -o out
+	holds out '.[0].count < 50'
+}
+
+@test "--per-thread and -t tell threads apart" {
+	start spin 2 60000
+	pid=$!
+	named() { [[ $(cat "/proc/$pid"/task/*/comm | grep -c spinner) == 2 ]]; }
+	await named
+	pcount -p $pid --per-thread -e task-clock --json -o out sleep 0.3
+	holds out 'length == 3 and .[0].count < 10 and (.[1:] | all(.count > 10 and (.target | test("^spinner-"))))'
+	pcount -t $pid -e task-clock --json -o out sleep 0.1
+	holds out '.[0] | .scope == "thread" and .count < 10'
+	refuses 125 "no such process" pcount -p 4194303
+}
+
+@test "-a, -C and their breakdowns cover every CPU once" {
+	need_root
+	cpus=$(grep -c '^cpu[0-9]' /proc/stat)
+	for breakdown in -a -aA '-a --per-core' '-a --per-socket'; do
+		# shellcheck disable=SC2086  # one option or two
+		pcount $breakdown -e cpu-clock --json -o out sleep 0.3
+		holds out "(map(.metric) | add / $cpus - 1 | fabs) < 0.2"
+	done
+	pcount -C "$(first_cpu)" -A -e cpu-clock --json -o out sleep 0.1
+	holds out "map(.target) == [\"$(first_cpu)\"]"
+	refuses 125 "CPU 60000" pcount -C 60000 true
+	refuses 125 "no-such-group" pcount -G no-such-group true
+	refuses 125 "add -a, -C or -G" pcount -A true
+}
+
+@test "the intervals of -I add up to the whole, and -D leaves out the start" {
+	pcount -I 50 -e task-clock --json -o out spin 1 300
+	holds out 'length >= 3 and (map(.count) | add | . > 295 and . < 600)'
+	between 0 "$(count page-faults -D 1s sh -c 'faults 3000; sleep 1.2')" 500
+	refuses 125 "milliseconds" pcount -I 1 true
+}
+
+@test "-r gives the mean and deviation of runs that differ as arranged" {
+	echo 0 >n
+	# shellcheck disable=SC2016  # for the inner shell
+	pcount -r 3 -e page-faults --json -o out sh -c 'read n <n; echo $((n + 10000)) >n; faults $((n + 10000))'
+	holds out '.[0] | .count > 20000 and .count < 20600 and (.stddev_pct * .count / 100 - 10000 | fabs) < 50'
+}
+
+@test "-x has perf's fields in perf's order" {
+	shape() { grep -v '^\(#\|$\)' "$1" | head -1 | sed -E 's/ *[0-9.]+/N/g; s/,[KM]?\/sec/,RATE/'; }
+	for options in "" "-r 2" "-I 1000"; do
+		# shellcheck disable=SC2086  # several words
+		perf stat -x, -o theirs $options -e task-clock sleep 0.01 || skip "perf does not work here"
+		# shellcheck disable=SC2086
+		pcount -x, -o ours $options -e task-clock sleep 0.01
+		same "$(shape ours)" "$(shape theirs | sed 's/:u,/,/')"
+	done
+}
+
+@test "CSV has the same columns whatever the options" {
+	header() { pcount --csv -o - "$@" | head -1; }
+	for other in "$(header -r 2 true)" "$(header -I 100 true)" "$(header --rusage -dd true)" \
+		"$(header -r 3 --compare true true)"; do
+		same "$other" "$(header true)"
+	done
+}
+
+@test "--rusage has time's figures, and the wait for a CPU" {
+	pcount --rusage --json -o out faults 5000
+	holds out "INDEX(.event) | (.peak_memory.count / $(env time -f %M faults 5000 2>&1) - 1 | fabs) < 0.3
+		and .minor_faults.count > 5000 and .minor_faults.count < 6000"
+	pcount --rusage --json -o out taskset -c "$(first_cpu)" spin 3 200 0 300
+	holds out 'INDEX(.event) | .cpu_wait_time.count > 1e9 and .cpu_wait_time.count < 3 * .duration_time.count'
+}
+
+@test "--compare tells a real change from none, and refuses a command that fails" {
+	pcount --compare -e page-faults --json -o out 'faults 2000' 'faults 6000' 'faults 2000'
+	holds out 'map(select(.event | test("^page-faults"))) | (.[1].count - .[0].count - 4000 | fabs) < 20
+		and .[1].verdict == "higher" and .[1].change_low_pct > 100 and (.[2].change_pct | fabs) < 1'
+	contains "$(on_terminal pcount -r 3 --compare true true)" "round 3 of 3"
+	refuses 1 "'false' failed with status 1" pcount --compare true false
+	refuses 125 "two commands" pcount --compare true
 }

@@ -1,4 +1,5 @@
-load helpers
+# shellcheck source=tests/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
 
 two_trees() {
 	tree a 10 "cpu0 0 0 0 0" "cpu1 0 0 0 0"
@@ -205,4 +206,39 @@ Average:     1000         5   45.00   10.00    5.00   25.00   60.00     -  busy"
 	start spin 1 60000
 	await grep -q $'^Threads:\t2' "/proc/$!/status"
 	between 5 "$(unshare -pf pstat -p $! --csv --no-header --columns cpu_pct 0.3 2 | tail -1)" 120
+}
+
+@test "a main thread that is only renamed keeps its figures" {
+	two_trees
+	process a 5 before stack=0 threads=2 && process b 5 after stack=0 threads=2 wait=1000000000
+	prints 50.00 -- rows wait_pct pstat "${roots[@]}"
+}
+
+@test "a kernel without scheduler statistics gives no wait" {
+	two_trees
+	process a 5 job utime=10 && process b 5 job utime=110
+	echo 0 0 0 | tee {a,b}/proc/5/task/5/schedstat
+	prints 50.00, -- rows cpu_pct,wait_pct pstat "${roots[@]}"
+}
+
+@test "what a command's end has wiped out is a gap" {
+	prints ,,,spin -- rows rss_kib,wait_pct,cswch_per_s,command pstat -l -e spin 2 100
+}
+
+@test "a process that takes over a chosen pid is not followed" {
+	tree a 10 && process a 5 first
+	tree b 12 && process b 5 second start=1100
+	ln -s a now
+	start pstat -p 5 --sysroot now --csv 0.02 >out
+	await has_lines out 2
+	ln -s b next && mv -T next now
+	wait $!
+	lacks "$(<out)" second
+}
+
+@test "a program's path keeps its letters" {
+	cp "$(command -v sleep)" "slé ep"
+	start "./slé ep" 60
+	await grep -q 'ep) S' "/proc/$!/stat"
+	prints "$(pwd -P)/slé ep" -- env LC_ALL=C.UTF-8 pstat -p $! -C '^sl. ep$' --no-header --columns exe
 }

@@ -79,7 +79,13 @@ const struct column cpustat_columns[] = {
 
 bool selection_has(const struct selection *selection, int64_t id)
 {
-	return selection->every || idset_has(&selection->ids, id);
+	return selection->every || (selection->onward && id >= selection->first) ||
+	       idset_has(&selection->ids, id);
+}
+
+bool selection_is_list(const struct selection *selection)
+{
+	return selection->onward || selection->ids.word_count;
 }
 
 struct cpu_row cpu_row_empty(void)
@@ -110,8 +116,10 @@ static void add_cpu(struct cpu_row *sum, const struct delta *delta, size_t row)
 	}
 	add_known(&sum->wait_ns_per_s,
 		  delta_rate(delta, runqueue, section_find(runqueue, cpu), RUNQUEUE_WAIT_NS));
+	/* One source that wrapped makes the sum a gap. */
 	for (size_t i = section_find(irqs, cpu); section_get(irqs, i, IRQ_CPU) == cpu; i++)
-		add_known(&sum->interrupts_per_s, delta_rate(delta, irqs, i, IRQ_COUNT));
+		sum->interrupts_per_s = (sum->irq_sources++ ? sum->interrupts_per_s : 0) +
+					delta_rate(delta, irqs, i, IRQ_COUNT);
 }
 
 static size_t topology_row(const struct delta *delta, size_t row)

@@ -9,6 +9,8 @@ struct selection {
 	bool given;
 	bool total; /* the `all` row */
 	bool every;
+	bool onward; /* every one from `first` on */
+	int64_t first;
 	struct idset ids;
 };
 
@@ -28,6 +30,7 @@ struct cpu_row {
 	double khz_sum, khz_count;
 	double wait_ns_per_s;
 	double interrupts_per_s;
+	size_t irq_sources; /* that went into it */
 	const char *irq;
 	const double *irq_rates; /* for the wide table of text */
 };
@@ -35,6 +38,8 @@ struct cpu_row {
 extern const struct column cpustat_columns[];
 
 bool selection_has(const struct selection *selection, int64_t id);
+/* Whether it names any by number. */
+bool selection_is_list(const struct selection *selection);
 
 /* A row for no CPU yet, and one for this row of the CPU section. */
 struct cpu_row cpu_row_empty(void);

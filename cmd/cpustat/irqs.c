@@ -89,7 +89,7 @@ static bool load_cpu(const struct cpustat *self, struct matrix *matrix, size_t c
 	int64_t cpu = section_get(&matrix->delta->sections[SECTION_CPU], cpu_row, CPU_ID);
 	size_t row = section_find(section, cpu);
 
-	if (row == NO_ROW || (idset_count(&self->cpus.ids) && !selection_has(&self->cpus, cpu)))
+	if (row == NO_ROW || (selection_is_list(&self->cpus) && !selection_has(&self->cpus, cpu)))
 		return false;
 	LIST_EACH(source, &matrix->sources) {
 		bool present =

@@ -1,5 +1,6 @@
 #include <strings.h>
 
+#include "base/strings.h"
 #include "cpustat.h"
 
 #define SHARES                                                                                     \
@@ -29,6 +30,14 @@ static const struct option_spec options[] = {
 static bool take_selected(struct selection *selection, const char *word, const char *what,
 			  struct error *error)
 {
+	const char *p = word;
+	int64_t first = scan_number(&p);
+
+	if (first != GAP && strcmp(p, "-") == 0) {
+		selection->onward = true;
+		selection->first = first;
+		return true;
+	}
 	if (strcasecmp(word, "all") != 0 && strcmp(word, "ON") != 0)
 		return idset_parse(&selection->ids, word, what, IDSET_MAX_CPU, error);
 	selection->total = true;
@@ -56,11 +65,11 @@ static bool take_irq_report(struct cpustat *self, const char *word, struct error
 
 static bool take_list(struct cpustat *self, int id, const char *list, struct error *error)
 {
-	char *copy = mem_string(list), *rest = copy;
+	string_list words = string_list_split(list, ",");
 	bool ok = true;
 
-	while (ok && rest) {
-		const char *word = strsep(&rest, ",");
+	for (size_t i = 0; ok && i < words.count; i++) {
+		const char *word = words.items[i];
 
 		if (id == 'I')
 			ok = take_irq_report(self, word, error);
@@ -69,7 +78,7 @@ static bool take_list(struct cpustat *self, int id, const char *list, struct err
 		else
 			ok = take_selected(&self->nodes, word, "node", error);
 	}
-	free(copy);
+	string_list_free(&words);
 	return ok;
 }
 
@@ -102,7 +111,8 @@ static void choose_defaults(struct cpustat *self)
 
 static bool is_one_row(const struct selection *selection)
 {
-	return !selection->every && selection->total + idset_count(&selection->ids) == 1;
+	return !selection->every && !selection->onward &&
+	       selection->total + idset_count(&selection->ids) == 1;
 }
 
 static struct report *add_report(struct cpustat *self, const char *columns, report_writer *write,
@@ -169,7 +179,7 @@ static bool prepare(void *context, struct error *error)
 		monitor->essential = NEED(SECTION_CPU);
 	}
 	/* /proc/interrupts is costly, and the `all` row does without it. */
-	if (self->cpus.every || idset_count(&self->cpus.ids) || self->by_node)
+	if (self->cpus.every || selection_is_list(&self->cpus) || self->by_node)
 		LIST_EACH(report, &monitor->reports)
 			if (!(*report)->arg && table_column(&(*report)->table, "intr_per_s"))
 				monitor->needs |= NEED(SECTION_IRQ);
@@ -189,7 +199,7 @@ static int first_missing(const struct selection *chosen, const struct section *s
 	IDSET_EACH(id, &chosen->ids)
 		if (missing < 0 && !idset_has(&present, id))
 			missing = id;
-	*any = chosen->total || idset_count(&present);
+	*any = chosen->total || chosen->onward || idset_count(&present);
 	idset_free(&present);
 	return missing;
 }
@@ -205,8 +215,8 @@ static bool check_selection(const struct cpustat *self, const struct selection *
 	if (missing < 0)
 		return true;
 	fail(error, "cannot show %s %d: it is offline or does not exist", what, missing);
-	if (!any && !self->monitor.recorded)
-		return false;
+	if (!any)
+		return self->monitor.recorded;
 	error_print(error);
 	return true;
 }
@@ -227,6 +237,17 @@ static enum monitor_verdict inspect(void *context, const struct snapshot *snapsh
 	return MONITOR_FAILED;
 }
 
+static bool conclude(void *context, struct error *error)
+{
+	const struct cpustat *self = context;
+
+	LIST_EACH(report, &self->monitor.reports)
+		if ((*report)->table.rows)
+			return true;
+	return !self->monitor.recorded ||
+	       fail(error, "nothing to show: no chosen CPU was online for a whole interval");
+}
+
 static const struct monitor_tool cpustat = {
 	.tool = { .name = "cpustat",
 		  .usage = MONITOR_USAGE,
@@ -239,6 +260,7 @@ static const struct monitor_tool cpustat = {
 	.take_option = take_option,
 	.prepare = prepare,
 	.inspect = inspect,
+	.conclude = conclude,
 };
 
 int main(int argc, char **argv)

@@ -1,89 +1,105 @@
 /* From counters' tallies to figures. */
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "pcount.h"
+#include "sheets.h"
 
-static double timeval_ns(struct timeval time)
-{
-	return (double)time.tv_sec * 1e9 + (double)time.tv_usec * 1e3;
-}
+static const struct refusal crowded_out = {
+	false, "no counter was free for it",
+	"count fewer events, make groups smaller, or run for longer"
+};
+static const struct refusal cpu_offline = { false, "a CPU was offline for some of the time" };
+static const struct refusal never_started = { false, "the run ended before the delay did" };
+static const struct refusal no_usage = { false, "it is known only of a command that has ended" };
+static const struct refusal gone = { false, "the task had ended before it could be counted" };
+static const struct refusal other_cores = { false, "its PMU does not count on these CPUs" };
+static const struct refusal heirless = {
+	false, "threads and children that started later are not included",
+	"to include them, run as root with tracefs mounted: mount -t tracefs nodev /sys/kernel/tracing"
+};
 
-/* What the kernel's accounts of an ended command say of a software event, or NaN. */
-static double accounted(const struct event *event, const struct rusage *usage)
-{
-	if (!usage || event->generic_type != PERF_TYPE_SOFTWARE || event->has_levels)
-		return NAN;
-	switch (event->generic_config) {
-	case PERF_COUNT_SW_TASK_CLOCK:
-		return (timeval_ns(usage->ru_utime) + timeval_ns(usage->ru_stime)) * event->scale;
-	case PERF_COUNT_SW_CONTEXT_SWITCHES:
-		return (double)(usage->ru_nvcsw + usage->ru_nivcsw);
-	case PERF_COUNT_SW_PAGE_FAULTS:
-		return (double)(usage->ru_minflt + usage->ru_majflt);
-	case PERF_COUNT_SW_PAGE_FAULTS_MIN:
-		return (double)usage->ru_minflt;
-	case PERF_COUNT_SW_PAGE_FAULTS_MAJ:
-		return (double)usage->ru_majflt;
-	default:
-		return NAN;
-	}
-}
+struct gathering {
+	const struct pcount *self;
+	const struct reading *reading;
+	struct results *results;
+};
 
-static void mark_missing(struct figure *figure, enum status status, const char *reason)
+static void mark_missing(struct figure *figure, const struct refusal *why)
 {
-	figure->status = status;
+	figure->status = why->unsupported ? NOT_SUPPORTED : NOT_COUNTED;
+	figure->why = why;
 	figure->count = figure->running_pct = NAN;
-	if (reason)
-		snprintf(figure->why.reason, sizeof(figure->why.reason), "%s", reason);
 }
 
-static void fill_refused(struct figure *figure, const struct rusage *usage)
+static void fill_refused(const struct gathering *g, struct figure *figure,
+			 const struct refusal *why)
 {
-	figure->count = accounted(figure->event, usage);
+	bool same_span = g->reading->usage && !g->self->delay_ns && !g->self->target.no_inherit;
+
+	figure->why = results_reason(g->results, why);
+	figure->count = same_span ? rusage_substitute(figure->event, g->reading->usage) : NAN;
 	figure->substitute = !isnan(figure->count);
 	if (!figure->substitute)
-		mark_missing(figure, figure->why.unsupported ? NOT_SUPPORTED : NOT_COUNTED, NULL);
+		mark_missing(figure, figure->why);
 }
 
-/* A task that never ran had nothing to count, and its zero is true. */
-static void fill_counted(struct figure *figure, struct tally tally)
+/* A task that never ran had nothing to count, and its zero is true. The time that a CPU was offline
+ * lowers the running share, but nothing is made up for it. */
+static void fill_counted(const struct gathering *g, struct figure *figure, size_t event,
+			 const place_list *places)
 {
-	figure->count = tally.count * figure->event->scale;
-	figure->running_ns = tally.running_ns;
-	if (tally.running_ns < tally.enabled_ns)
-		figure->running_pct = tally.running_ns / tally.enabled_ns * 100;
-	if (tally.enabled_ns > 0 && tally.running_ns == 0) {
-		mark_missing(figure, NOT_COUNTED, "no counter was free while it ran");
-		snprintf(figure->why.remedy, sizeof(figure->why.remedy),
-			 "count fewer events, make groups smaller, or run for longer");
+	const struct target *target = &g->self->target;
+	struct tally sum = { 0 };
+	double due_ns = 0;
+
+	LIST_EACH(place, places) {
+		struct tally tally = counters_tally(g->reading->counters, event, *place);
+		bool interrupted =
+			target->places.count && tally.enabled_ns > 0 && !target->cgroups.count &&
+			idset_has(g->reading->interrupted, target->places.items[*place].cpu);
+
+		sum.present |= tally.present;
+		sum.count += tally.count;
+		sum.running_ns += tally.running_ns;
+		due_ns += interrupted ? g->results->elapsed_ns : tally.enabled_ns;
+		figure->why = interrupted ? &cpu_offline : figure->why;
 	}
+	figure->count = sum.count * figure->event->scale;
+	figure->running_ns = sum.running_ns;
+	if (sum.running_ns < due_ns)
+		figure->running_pct = sum.running_ns / due_ns * 100;
+	if (figure->event->heirless)
+		figure->why = &heirless;
+	if (g->results->elapsed_ns == 0)
+		mark_missing(figure, &never_started);
+	else if (!sum.present)
+		mark_missing(figure,
+			     target_has_cpus(target) && !target->by_thread ? &other_cores : &gone);
+	else if (due_ns > 0 && sum.running_ns == 0)
+		mark_missing(figure, figure->event->one_kind ? &other_cores : &crowded_out);
 }
 
 /* The clocks run on in the kernel even when told to leave it out. */
-static void label_user_only(struct figure *figure)
+static void label_user_only(const struct gathering *g, struct figure *figure,
+			    const struct refusal *why)
 {
 	char *name = figure->name;
 
 	if (event_is(figure->event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK) ||
-	    event_is(figure->event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK)) {
-		figure->why = (struct refusal){ 0 };
+	    event_is(figure->event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK))
 		return;
-	}
 	figure->user_only = true;
-	figure->name = mem_format("%s%su", name, name[strlen(name) - 1] == '/' ? "" : ":");
+	figure->why = figure->why ? figure->why : results_reason(g->results, why);
+	figure->name = event_name_with(name, "u");
 	free(name);
 }
 
-static void fill_clock(struct figure *figure, enum event_clock clock, const struct results *results)
+static double time_of(const struct results *results, enum event_clock clock)
 {
 	if (clock == EVENT_DURATION)
-		figure->count = results->elapsed_ns;
-	else
-		figure->count = clock == EVENT_USER_TIME ? results->user_ns : results->system_ns;
-	if (isnan(figure->count))
-		mark_missing(figure, NOT_COUNTED, "it is known only of a command that has ended");
+		return results->elapsed_ns;
+	return clock == EVENT_USER_TIME ? results->user_ns : results->system_ns;
 }
 
 /* As in perf, the default list has these only where they exist. */
@@ -93,47 +109,72 @@ static bool is_bonus(const struct event *event)
 	       event_is(event, PERF_TYPE_HARDWARE, PERF_COUNT_HW_STALLED_CYCLES_BACKEND);
 }
 
-static char *join_words(char *const *words)
+static void add_event(const struct gathering *g, struct sheet *sheet, size_t index,
+		      const place_list *places)
 {
-	struct buf line = { 0 };
+	const struct event *event = &g->self->events.events.items[index];
+	const struct event_state *state = counters_state(g->reading->counters, index);
 
-	for (; *words; words++)
-		buf_printf(&line, "%s%s", *words, words[1] ? " " : "");
-	return buf_string(&line);
+	if (!g->self->event_options.count && state->refused && is_bonus(event))
+		return;
+
+	struct figure *figure = sheet_add(sheet, event->name, event->unit, NAN);
+
+	figure->event = event;
+	if (event->clock) {
+		figure->count = figure->running_ns = time_of(g->results, event->clock);
+		if (isnan(figure->count))
+			mark_missing(figure, &no_usage);
+	} else if (state->refused) {
+		fill_refused(g, figure, &state->refusal);
+	} else {
+		fill_counted(g, figure, index, places);
+	}
+	if (state->user_only)
+		label_user_only(g, figure, &state->refusal);
 }
 
-void gather_results(const struct pcount *self, const struct counters *counters,
-		    char *const *command, const struct rusage *usage, struct results *results)
+static bool has_clock(const struct event_list *list, enum event_clock clock)
 {
-	struct sheet *sheet = LIST_ADD(&results->sheets);
+	LIST_EACH(event, &list->events)
+		if (event->clock == clock)
+			return true;
+	return false;
+}
 
-	*sheet = (struct sheet){ "command", join_words(command) };
+/* Perf's text has the times at its foot; elsewhere they are figures, unless -e chose others. */
+static void add_accounts(const struct gathering *g, struct sheet *sheet)
+{
+	static const char *const names[] = { NULL, "duration_time", "user_time", "system_time" };
+	const struct pcount *self = g->self;
+	const struct rusage *usage = g->reading->usage;
+	bool with_times = self->compare || (self->rusage && self->separator) ||
+			  (self->tabular && (self->rusage || !self->event_options.count));
+
+	for (int clock = EVENT_DURATION; with_times && clock <= EVENT_SYSTEM_TIME; clock++)
+		if (!has_clock(&self->events, clock))
+			sheet_add(sheet, names[clock], "ns", time_of(g->results, clock));
+	if (self->rusage || self->compare)
+		sheet_add(sheet, "peak_memory", "KiB", (double)usage->ru_maxrss);
+	if (self->rusage)
+		rusage_add_figures(sheet, usage, g->reading->waits);
+}
+
+void gather_results(const struct pcount *self, const struct reading *reading,
+		    struct results *results)
+{
+	struct gathering gathering = { self, reading, results };
+	place_list *places = sheets_arrange(self, reading, results);
+
 	results->end_wall_ns = clock_now_ns(CLOCK_REALTIME);
-	results->user_ns = usage ? timeval_ns(usage->ru_utime) : NAN;
-	results->system_ns = usage ? timeval_ns(usage->ru_stime) : NAN;
-	for (size_t i = 0; i < self->events.events.count; i++) {
-		const struct event *event = &self->events.events.items[i];
-		const struct event_state *state = counters_state(counters, i);
-
-		if (self->default_events && state->refused && is_bonus(event))
-			continue;
-
-		struct figure *figure = sheet_add(sheet, event->name, event->unit, NAN);
-
-		figure->event = event;
-		figure->why = state->refusal;
-		if (event->clock)
-			fill_clock(figure, event->clock, results);
-		else if (state->refused)
-			fill_refused(figure, usage);
-		else
-			fill_counted(figure, counters_tally(counters, i, 0));
-		if (state->user_only)
-			label_user_only(figure);
+	results->user_ns = reading->usage ? rusage_ns(reading->usage->ru_utime) : NAN;
+	results->system_ns = reading->usage ? rusage_ns(reading->usage->ru_stime) : NAN;
+	for (size_t i = 0; i < results->sheets.count; i++) {
+		for (size_t event = 0; event < self->events.events.count; event++)
+			add_event(&gathering, &results->sheets.items[i], event, &places[i]);
+		if (reading->usage)
+			add_accounts(&gathering, &results->sheets.items[i]);
+		free(places[i].items);
 	}
-	if (self->tabular && self->default_events) {
-		sheet_add(sheet, "duration_time", "ns", results->elapsed_ns);
-		sheet_add(sheet, "user_time", "ns", results->user_ns);
-		sheet_add(sheet, "system_time", "ns", results->system_ns);
-	}
+	free(places);
 }

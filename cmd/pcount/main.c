@@ -1,80 +1,69 @@
 #include <stdlib.h>
 
+#include "cli/capability.h"
 #include "pcount.h"
 
-#define DEFAULT_EVENTS                                                                             \
-	"task-clock,context-switches,cpu-migrations,page-faults,cycles,stalled-cycles-frontend,"   \
-	"stalled-cycles-backend,instructions,branches,branch-misses"
-
-enum {
-	OPT_APPEND = OPTION_IDS_TOOL,
-};
-
-static const struct option_spec options[] = {
-	{ 'e', "event", "EVENTS", "count these, as in cycles,instructions" },
-	{ 'o', "output", "FILE", "report there and not on standard error; - is standard output" },
-	{ OPT_APPEND, "append", NULL, "add to that file" },
-	{ 0 },
-};
-
-static const struct tool pcount = {
-	.name = "pcount",
-	.usage = "[options] [--] COMMAND...",
-	.summary = "Count what the CPU and the kernel do for a command and all that it starts.",
-	.examples = "  pcount make                            the usual events\n"
-		    "  pcount -e cycles,instructions ./app    instructions per cycle\n",
-	.options = options,
-	.columns = pcount_columns,
-	.runs_command = true,
-};
-
-static bool take_option(void *context, int id, const char *value, struct error *error)
+/* Each counter is a descriptor: events times threads, or times CPUs. */
+static void raise_file_limit(struct rlimit *inherited)
 {
-	struct pcount *self = context;
+	getrlimit(RLIMIT_NOFILE, inherited);
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ inherited->rlim_max, inherited->rlim_max });
+}
 
-	self->append |= id == OPT_APPEND;
-	if (id == 'o')
-		self->output_path = value;
-	return id != 'e' || event_list_parse(&self->events, value, error);
+static bool count_once(struct pcount *self, struct error *error)
+{
+	struct results results = { 0 };
+	bool ok = run_once(self, self->cli.command, true, &results, error);
+
+	if (ok && !self->interval_ns)
+		report_results(self, &results);
+	results_free(&results);
+	return ok;
 }
 
 static bool count(struct pcount *self, struct error *error)
 {
-	struct results results = { 0 };
 	struct error closing;
+	bool ok;
 
-	if (!self->cli.command)
-		return fail_usage(error, "nothing to count: no command was given");
-	self->default_events = !self->events.events.count;
-	if ((self->default_events && !event_list_parse(&self->events, DEFAULT_EVENTS, error)) ||
+	raise_file_limit(&self->file_limit);
+	if (!options_settle(self, error) || !target_resolve(&self->target, error) ||
 	    !report_open(self, error))
 		return false;
-
-	bool ok = run_once(self, self->cli.command, &results, error);
-
-	if (ok) {
-		results_derive(&results);
-		report_results(self, &results);
-	}
-	results_free(&results);
+	if (self->compare)
+		ok = compare_commands(self, error);
+	else if (self->runs > 1 || self->warmups > 0)
+		ok = repeat_runs(self, error);
+	else
+		ok = count_once(self, error);
 	return output_close(&self->output, ok ? error : &closing) && ok;
+}
+
+static bool act(struct pcount *self, struct error *error)
+{
+	if (self->cli.request != CLI_RUN)
+		return cli_answer(&self->cli, error);
+	return self->list ? list_events(self, error) : count(self, error);
 }
 
 int main(int argc, char **argv)
 {
-	struct pcount self = { 0 };
+	struct pcount self = { .warmups = -1 };
 	struct error error;
 
 	(void)argc;
+	capabilities_lower();
 	signals_catch(&self.signals);
-	cli_init(&self.cli, &pcount, take_option, &self);
+	cli_init(&self.cli, &pcount_tool, options_take, &self);
+	cli_add_family(&self.cli, target_options, target_take_option, &self.target);
 
-	bool ok = cli_parse(&self.cli, argv, &error) &&
-		  (self.cli.request == CLI_RUN ? count(&self, &error)
-					       : cli_answer(&self.cli, &error));
+	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
 	int status = cli_finish(&self.cli, ok ? NULL : &error);
 
 	table_free(&self.table);
+	target_free(&self.target);
 	event_list_free(&self.events);
-	return ok || self.never_ran ? self.status : status;
+	free(self.event_options.items);
+	free(self.cpu_places);
+	return ok || self.its_fault ? self.status : status;
 }

@@ -56,6 +56,12 @@ static unsigned exclusions(const struct figure *figure)
 	       attr->exclude_guest << 2 | attr->exclude_host << 3;
 }
 
+static bool same_cores(const struct event *a, const struct event *b)
+{
+	return a->one_kind == b->one_kind &&
+	       (!a->one_kind || a->parts.items[0].pmu == b->parts.items[0].pmu);
+}
+
 /* One in its own group is best, since the two were counted at the same moments. */
 static const struct figure *find_whole(const struct sheet *sheet, const struct figure *part,
 				       struct generic generic)
@@ -64,7 +70,8 @@ static const struct figure *find_whole(const struct sheet *sheet, const struct f
 
 	LIST_EACH(figure, &sheet->figures)
 		if (is(figure, generic) && exclusions(figure) == exclusions(part) &&
-		    figure->count > 0 && (!found || figure->event->leader == part->event->leader))
+		    same_cores(figure->event, part->event) && figure->count > 0 &&
+		    (!found || figure->event->leader == part->event->leader))
 			found = figure;
 	return found;
 }
@@ -81,7 +88,7 @@ static bool derive_ratio(const struct sheet *sheet, struct figure *figure)
 		figure->metrics[0] =
 			(struct metric){ figure->count / whole->count * ratios[i].times,
 					 ratios[i].unit };
-		if (figure->count > 0)
+		if (figure->count > 0 && ratios[i].inverse_unit)
 			figure->metrics[1] = (struct metric){ whole->count / figure->count,
 							      ratios[i].inverse_unit };
 		return true;
@@ -104,7 +111,8 @@ static void derive_sheet(struct sheet *sheet, double elapsed_ns)
 		if (is_clock(figure))
 			*metric = (struct metric){ figure->count * 1e6 / elapsed_ns,
 						   "CPUs utilized" };
-		else if (cpu_ns > 0 && is(figure, (struct generic)HARDWARE(CPU_CYCLES)))
+		else if (cpu_ns > 0 && !figure->event->one_kind &&
+			 is(figure, (struct generic)HARDWARE(CPU_CYCLES)))
 			*metric = (struct metric){ figure->count / cpu_ns, "GHz" };
 		else if (cpu_ns > 0 && !figure->unit)
 			*metric = (struct metric){ figure->count / cpu_ns * 1e9, "/sec" };
@@ -117,4 +125,15 @@ void results_derive(struct results *results)
 {
 	LIST_EACH(sheet, &results->sheets)
 		derive_sheet(sheet, results->elapsed_ns);
+}
+
+struct metric metric_scaled(struct metric metric)
+{
+	static const char *const rates[] = { "/sec", "K/sec", "M/sec", "G/sec" };
+
+	if (metric.unit[0] != '/')
+		return metric;
+	for (size_t i = 1; i < ARRAY_LEN(rates) && metric.value >= 1000; i++)
+		metric = (struct metric){ metric.value / 1000, rates[i] };
+	return metric;
 }

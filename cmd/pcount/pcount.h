@@ -1,40 +1,98 @@
-/* pcount: count events while a command runs. */
+/* pcount: count events for a command, for tasks or for CPUs. */
 #pragma once
 
-#include "cli/cli.h"
 #include "cli/workload.h"
+#include "event/target.h"
+#include "proc/topology.h"
+#include "proc/tree_waits.h"
 #include "results.h"
 
-struct pcount {
-	struct cli cli;
-	struct event_list events;
-	bool default_events;
-	const char *output_path;
-	bool append;
-
-	struct signals signals;
-	struct output output;
-	struct table table;
-	bool tabular;	/* the report is a table, and not perf's layout */
-	int status;	/* the command's */
-	bool never_ran; /* and the status says why */
+enum breakdown {
+	BY_NOTHING,
+	BY_CPU,
+	BY_CORE,
+	BY_SOCKET,
+	BY_THREAD,
 };
 
-extern const struct column pcount_columns[];
+struct pcount {
+	/* The options. */
+	struct cli cli;
+	LIST(const char *) event_options;
+	struct target target;
+	enum breakdown breakdown;
+	int detail;
+	int64_t interval_ns, delay_ns;
+	int64_t runs, warmups; /* 0 and -1 if they were not given */
+	const char *separator; /* of -x */
+	const char *output_path;
+	bool append, verbose, rusage, compare, list;
+	const char *list_pattern;
 
-/* run.c: counts once. */
-bool run_once(struct pcount *self, char *const *command, struct results *results,
+	struct event_list events;
+	struct cpu_place *cpu_places; /* of the target's places, for cores and sockets */
+	bool settled;		      /* the list has been tried, and completed if need be */
+	struct signals signals;
+	struct rlimit file_limit; /* as we inherited it */
+	struct output output;
+	struct table table;
+	bool tabular; /* the report is a table, and not in one of perf's layouts */
+	bool noted;   /* the reasons for what is missing have been given */
+
+	int status;	  /* the command's */
+	bool its_fault;	  /* a failure is the command's, and that status stands */
+	bool interrupted; /* a request to stop has come */
+};
+
+extern const struct column pcount_columns[], list_columns[];
+
+/* options.c */
+extern const struct tool pcount_tool;
+option_handler options_take;
+/* Refuses what does not go together, and builds the list of events. */
+bool options_settle(struct pcount *self, struct error *error);
+
+/* run.c: counts once. With -I it reports each interval itself, and leaves `results` empty. Unless
+ * the run is the `last`, capabilities are kept for the next. */
+bool run_once(struct pcount *self, char *const *command, bool last, struct results *results,
 	      struct error *error);
 
-/* gather.c: turns the latest reading into sheets. `usage` is that of a command that has ended. */
-void gather_results(const struct pcount *self, const struct counters *counters,
-		    char *const *command, const struct rusage *usage, struct results *results);
+/* gather.c: what to make sheets from. */
+struct reading {
+	const struct counters *counters;
+	char *const *command;
+	const struct rusage *usage; /* NULL unless it covers exactly what was counted */
+	const struct tree_waits *waits;
+	const struct idset *interrupted; /* CPUs that were offline for some of the time */
+	const string_list *names;	 /* of the places, with --per-thread */
+};
+
+void gather_results(const struct pcount *self, const struct reading *reading,
+		    struct results *results);
+
+/* rusage.c: the figures of the kernel's own accounts. */
+double rusage_ns(struct timeval time);
+/* What they say of a software event, or NaN. */
+double rusage_substitute(const struct event *event, const struct rusage *usage);
+void rusage_add_figures(struct sheet *sheet, const struct rusage *usage,
+			const struct tree_waits *waits);
+
+/* repeat.c, compare.c, list.c: the other ways to run. */
+bool repeat_runs(struct pcount *self, struct error *error);
+bool compare_commands(struct pcount *self, struct error *error);
+bool list_events(struct pcount *self, struct error *error);
 
 /* report.c */
 bool report_open(struct pcount *self, struct error *error);
-void report_results(struct pcount *self, const struct results *results);
+void report_results(struct pcount *self, struct results *results);
 /* Whether a line on standard error would land in a machine format. */
 bool report_forbids_notices(const struct pcount *self);
 
-/* layout.c: perf's text. */
-void layout_results(struct buf *out, const struct results *results, bool no_header);
+/* verbose.c */
+void verbose_describe(const struct pcount *self, const struct counters *counters);
+
+/* layout.c and separated.c: perf's text, and its -x. */
+void layout_results(struct pcount *self, const struct results *results);
+void layout_comparison(struct pcount *self, const struct results *results);
+void layout_notes(struct buf *out, const struct results *results);
+void separated_results(struct pcount *self, const struct results *results);

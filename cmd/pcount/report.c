@@ -6,9 +6,10 @@
 #include "pcount.h"
 
 struct row {
-	const char *scope, *target, *event, *status, *reason, *unit;
+	const char *scope, *target, *event, *status, *reason, *unit, *cgroup;
 	double count, running_pct, stddev_pct;
 	struct metric metric, metric2;
+	struct change change;
 };
 
 #define TEXT(name, width, member, help)                                                            \
@@ -24,27 +25,38 @@ struct row {
 
 const struct column pcount_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	TEXT("scope", 7, scope, "what sort of thing was counted"),
+	TEXT("scope", 7, scope, "command, process, thread, system, cpu, core, socket or cgroup"),
 	TEXT("target", 16, target, "which one"),
 	TEXT("event", 24, event, "the event; :u is added where only user mode could be counted"),
 	TEXT("status", 13, status, "counted, not_counted or not_supported"),
 	TEXT("reason", 16, reason, "why it was not counted, or not as asked"),
-	{ "count", "count", 16, COLUMN_LEVEL, "", "the count, scaled up if it shared a counter",
+	{ "count", "count", 16, COLUMN_LEVEL, "",
+	  "scaled up if it shared a counter; the mean with -r, the median with --compare",
 	  COLUMN_NUMBER(struct row, count), .flags = COLUMN_EXACT, .decimals = 6 },
 	TEXT("unit", 6, unit, "the unit of the count, if it has one"),
 	NUMBER("running_pct", 11, running_pct, "%",
 	       "the part of the time for which it had a counter"),
-	NUMBER("stddev_pct", 10, stddev_pct, "%", "the deviation between runs, over their mean"),
+	NUMBER("stddev_pct", 10, stddev_pct, "%",
+	       "the standard deviation of the runs, over their mean"),
 	NUMBER("metric", 14, metric.value, "", "a figure derived from the count", .decimals = 3),
 	TEXT("metric_unit", 16, metric.unit, "what that figure is"),
 	NUMBER("metric2", 14, metric2.value, "", "a second one", .decimals = 3),
 	TEXT("metric2_unit", 16, metric2.unit, "what that one is"),
+	NUMBER("change_pct", 10, change.pct, "%",
+	       "with --compare, the change from the first command"),
+	NUMBER("change_low_pct", 14, change.low_pct, "%", "the low end of its confidence interval"),
+	NUMBER("change_high_pct", 15, change.high_pct, "%", "the high end"),
+	NUMBER("confidence_pct", 14, change.confidence_pct, "%",
+	       "how often such an interval holds the truth"),
+	TEXT("verdict", 19, change.verdict, "lower, higher or no clear difference"),
+	TEXT("cgroup", 16, cgroup, "the cgroup, with -G"),
 	{ 0 },
 };
 
 #define DEFAULT_COLUMNS                                                                            \
 	"time,interval_s,scope,target,event,status,reason,count,unit,running_pct,stddev_pct,"      \
-	"metric,metric_unit,metric2,metric2_unit"
+	"metric,metric_unit,metric2,metric2_unit,change_pct,change_low_pct,change_high_pct,"       \
+	"confidence_pct,verdict,cgroup"
 
 bool report_open(struct pcount *self, struct error *error)
 {
@@ -64,7 +76,8 @@ bool report_open(struct pcount *self, struct error *error)
 
 bool report_forbids_notices(const struct pcount *self)
 {
-	return self->cli.style.format != TABLE_TEXT && self->output.fd == STDERR_FILENO;
+	return (self->cli.style.format != TABLE_TEXT || self->separator) &&
+	       self->output.fd == STDERR_FILENO;
 }
 
 static struct metric or_gap(struct metric metric)
@@ -72,37 +85,71 @@ static struct metric or_gap(struct metric metric)
 	return metric.unit ? metric : (struct metric){ NAN };
 }
 
+static char *reason_of(const struct figure *figure)
+{
+	const struct refusal *why = figure->why;
+	const char *label = figure->user_only ? "user mode only: " : "";
+
+	if (!why)
+		return NULL;
+	return mem_format("%s%s%s%s", figure->substitute ? "from getrusage: " : label, why->reason,
+			  why->remedy[0] ? "; " : "", why->remedy);
+}
+
 static void write_row(struct table *table, const struct sheet *sheet, const struct figure *figure)
 {
 	static const char *const statuses[] = { "counted", "not_counted", "not_supported" };
-	const struct refusal *why = &figure->why;
-	char *reason = mem_format("%s%s%s%s",
-				  figure->substitute  ? "from getrusage: "
-				  : figure->user_only ? "user mode only: "
-						      : "",
-				  why->reason, why->remedy[0] ? "; " : "", why->remedy);
+	static const struct change no_change = { NULL, NAN, NAN, NAN, NAN };
+	char *reason = reason_of(figure);
 
 	table_row(table,
 		  &(struct row){ sheet->scope, sheet->target, figure->name,
-				 statuses[figure->status], reason[0] ? reason : NULL, figure->unit,
+				 statuses[figure->status], reason, figure->unit, sheet->cgroup,
 				 figure->count, figure->running_pct, figure->stddev_pct,
-				 or_gap(figure->metrics[0]), or_gap(figure->metrics[1]) });
+				 or_gap(figure->metrics[0]), or_gap(figure->metrics[1]),
+				 figure->change.verdict ? figure->change : no_change });
 	free(reason);
 }
 
-void report_results(struct pcount *self, const struct results *results)
+static void write_table(struct table *table, const struct results *results)
 {
-	struct table *table = &self->table;
 	int64_t elapsed_ns = (int64_t)results->elapsed_ns;
 
-	if (!self->tabular) {
-		layout_results(&self->output.buf, results, self->cli.style.no_header);
-		return;
-	}
 	table_set_interval(table, results->end_wall_ns - elapsed_ns, results->end_wall_ns,
 			   elapsed_ns, NULL);
-	table_heading(table);
+	if (!table->has_heading)
+		table_heading(table);
 	LIST_EACH(sheet, &results->sheets)
 		LIST_EACH(figure, &sheet->figures)
 			write_row(table, sheet, figure);
+}
+
+/* Where the report has no room for them, and they would not spoil it. */
+static void write_notes_apart(struct pcount *self, const struct results *results)
+{
+	struct buf notes = { 0 };
+
+	if (!self->noted && !report_forbids_notices(self)) {
+		layout_notes(&notes, results);
+		file_write(STDERR_FILENO, notes.data, notes.length);
+	}
+	self->noted = true;
+	buf_free(&notes);
+}
+
+void report_results(struct pcount *self, struct results *results)
+{
+	if (!self->compare)
+		results_derive(results);
+	if (self->tabular)
+		write_table(&self->table, results);
+	else if (self->separator)
+		separated_results(self, results);
+	else if (self->compare)
+		layout_comparison(self, results);
+	else
+		layout_results(self, results);
+	output_flush(&self->output);
+	if (self->tabular || self->separator)
+		write_notes_apart(self, results);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 void results_free(struct results *results)
 {
@@ -10,9 +11,27 @@ void results_free(struct results *results)
 			free(figure->name);
 		free(sheet->figures.items);
 		free(sheet->target);
+		free(sheet->label);
 	}
+	LIST_EACH(reason, &results->reasons)
+		free(*reason);
 	free(results->sheets.items);
+	free(results->reasons.items);
+	free(results->subject);
 	*results = (struct results){ 0 };
+}
+
+const struct refusal *results_reason(struct results *results, const struct refusal *reason)
+{
+	LIST_EACH(known, &results->reasons)
+		if (strcmp((*known)->reason, reason->reason) == 0)
+			return *known;
+
+	struct refusal *copy = mem_alloc(1, sizeof(*copy));
+
+	*copy = *reason;
+	*LIST_ADD(&results->reasons) = copy;
+	return copy;
 }
 
 struct figure *sheet_add(struct sheet *sheet, const char *name, const char *unit, double count)

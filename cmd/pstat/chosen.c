@@ -37,32 +37,45 @@ static bool has_ended(const struct section *processes, size_t row)
 	       section_get(processes, row, TASK_THREADS) == 1;
 }
 
+bool chosen_is_stranger(const struct pstat *self, const struct section *processes, size_t row)
+{
+	size_t original = section_find(&self->chosen, section_get(processes, row, TASK_PID));
+
+	return self->chosen.collected && section_get(&self->chosen, original, TASK_START) !=
+						 section_get(processes, row, TASK_START);
+}
+
 enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapshot,
 				    struct error *error)
 {
 	struct pstat *self = context;
 	const struct section *processes = &snapshot->sections[SECTION_PROCESS];
-	bool first = !self->inspected, any_alive = false;
+	bool first = !self->inspected, any_left = false, any_alive = false;
 
 	self->inspected = true;
 	if (!idset_count(&self->monitor.pids))
 		return MONITOR_GO_ON;
+	if (first && !self->monitor.recorded)
+		section_copy(&self->chosen, processes);
 	for (size_t row = 0; row < processes->rows; row++) {
 		int64_t pid = section_get(processes, row, TASK_PID);
 
-		if (idset_has(&self->monitor.pids, pid))
-			idset_add(&self->seen, (int)pid);
+		if (!idset_has(&self->monitor.pids, pid) ||
+		    chosen_is_stranger(self, processes, row))
+			continue;
+		idset_add(&self->seen, (int)pid);
+		any_left = true;
 		any_alive |= !has_ended(processes, row);
 	}
 	/* In a recording, one that is not there now may start later. */
 	if (self->monitor.recorded)
 		return MONITOR_GO_ON;
 	if (first && !all_were_seen(self, error)) {
-		if (!processes->rows)
+		if (!any_left)
 			return MONITOR_FAILED;
 		error_print(error);
 	}
-	if (!processes->rows)
+	if (!any_left)
 		return MONITOR_GONE;
 	return any_alive ? MONITOR_GO_ON : MONITOR_LAST;
 }

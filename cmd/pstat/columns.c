@@ -30,6 +30,21 @@ static struct cell get_rate(const void *task, int field)
 	return cell_number(rate(task, field));
 }
 
+/* What threads did is forgotten as they end, so a process that ended with most of its CPU time in
+ * threads that were never seen has no sums worth showing. */
+static struct cell get_summed_rate(const void *row, int field)
+{
+	const struct task *task = row;
+	double tick_ns = 1e9 / (double)task->delta->host.ticks_per_s;
+	double ran_ns =
+		(value(task, TASK_USER_TICKS) + value(task, TASK_SYSTEM_TICKS) - 2) * tick_ns;
+
+	if (section_get(task->section, task->row, TASK_STATE) == 'Z' &&
+	    value(task, TASK_RUN_NS) < ran_ns / 2)
+		return CELL_GAP;
+	return get_rate(row, field);
+}
+
 static struct cell get_kib_rate(const void *task, int field)
 {
 	return cell_number(rate(task, field) / 1024);
@@ -110,7 +125,7 @@ static struct cell get_figure(const void *row, int figure)
 	case USER:
 		return cell_number(user_pct(task));
 	case WAIT:
-		return cell_number(rate(task, TASK_WAIT_NS) / 1e7);
+		return cell_number(get_summed_rate(task, TASK_WAIT_NS).number / 1e7);
 	case CPU:
 		return cell_number(cpu_pct(task));
 	case LAST_CPU:
@@ -210,10 +225,10 @@ const struct column pstat_columns[] = {
 	  "waiting for disks in one interval, summed over threads", get_figure, IO_DELAY,
 	  NEED_TASK_IO },
 	{ "cswch_per_s", "cswch/s", 9, COLUMN_REAL, "1/s",
-	  "times it gave up a CPU, summed over threads", get_rate, TASK_VOLUNTARY,
+	  "times it gave up a CPU, summed over threads", get_summed_rate, TASK_VOLUNTARY,
 	  NEED_TASK_SWITCHES },
 	{ "nvcswch_per_s", "nvcswch/s", 9, COLUMN_REAL, "1/s", "times it was preempted, likewise",
-	  get_rate, TASK_INVOLUNTARY, NEED_TASK_SWITCHES },
+	  get_summed_rate, TASK_INVOLUNTARY, NEED_TASK_SWITCHES },
 	{ "prio", "prio", 4, COLUMN_INTEGER, "", "the real-time priority", get_value, TASK_PRIORITY,
 	  NEED_TASK_SCHEDULING },
 	{ "policy", "policy", 6, COLUMN_TEXT, "", "the scheduling policy", get_policy, TASK_POLICY,

@@ -1,7 +1,9 @@
+#include <locale.h>
 #include <pwd.h>
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/strings.h"
 #include "pstat.h"
 
 enum {
@@ -51,12 +53,12 @@ static const struct {
 
 static bool take_pids(struct pstat *self, const char *list, struct error *error)
 {
-	char *copy = mem_string(list), *rest = copy;
+	string_list words = string_list_split(list, ",");
 	bool ok = true;
 
 	self->idle_too = true;
-	while (ok && rest) {
-		const char *word = strsep(&rest, ",");
+	for (size_t i = 0; ok && i < words.count; i++) {
+		const char *word = words.items[i];
 
 		if (strcasecmp(word, "ALL") == 0)
 			self->every_pid = true;
@@ -65,7 +67,7 @@ static bool take_pids(struct pstat *self, const char *list, struct error *error)
 		else
 			ok = idset_parse(&self->monitor.pids, word, "pid", IDSET_MAX_PID, error);
 	}
-	free(copy);
+	string_list_free(&words);
 	return ok;
 }
 
@@ -81,6 +83,7 @@ static bool take_pattern(struct pattern *pattern, const char *text, struct error
 	char why[128];
 
 	pattern_free(pattern);
+	setlocale(LC_CTYPE, ""); /* so that a dot is a character */
 
 	int code = regcomp(&pattern->regex, text, REG_EXTENDED | REG_NOSUB);
 
@@ -249,13 +252,14 @@ static const struct monitor_tool pstat = {
 
 int main(int argc, char **argv)
 {
-	struct pstat self = { .uid = GAP };
+	struct pstat self = { .uid = GAP, .chosen.type = &section_types[SECTION_PROCESS] };
 	int status = monitor_main(&self.monitor, &pstat, &self, argv);
 
 	(void)argc;
 	pattern_free(&self.task_name);
 	pattern_free(&self.process_name);
 	idset_free(&self.seen);
+	section_free(&self.chosen);
 	describer_free(self.describer);
 	buf_free(&self.command);
 	return status;

@@ -32,7 +32,8 @@ struct pstat {
 	struct pattern task_name, process_name;
 	int64_t uid; /* GAP for anyone's */
 
-	struct idset seen; /* of the chosen pids */
+	struct idset seen;     /* of the chosen pids */
+	struct section chosen; /* live: the processes that had them at the start */
 	bool inspected;
 	struct describer *describer;
 	struct buf command;
@@ -59,4 +60,6 @@ report_writer write_tasks;
 
 enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapshot,
 				    struct error *error);
+/* Whether a process has merely taken over a chosen pid. */
+bool chosen_is_stranger(const struct pstat *self, const struct section *processes, size_t row);
 bool chosen_conclude(void *context, struct error *error);

@@ -57,7 +57,8 @@ static bool matches(const struct pattern *pattern, const char *name)
 
 static bool process_qualifies(const struct pstat *self, const struct section *processes, size_t row)
 {
-	return (self->uid == GAP || section_get(processes, row, TASK_UID) == self->uid) &&
+	return !chosen_is_stranger(self, processes, row) &&
+	       (self->uid == GAP || section_get(processes, row, TASK_UID) == self->uid) &&
 	       matches(&self->process_name, name_of(self, processes, row));
 }
 

@@ -63,6 +63,10 @@ static bool prepare(void *context, struct error *error)
 			   self->unit);
 		return fail_remedy(error, "memory is always in KiB there");
 	}
+	if ((self->view && self->stamped) || (self->view == 'm' && self->unit != 'K')) {
+		fail_usage(error, "cannot use -%c with -%c", self->stamped ? 't' : 'S', self->view);
+		return self->stamped ? fail_remedy(error, "use --columns +time") : false;
+	}
 	monitor->no_banner = monitor->no_average = true;
 	monitor->timeless = self->view;
 	if (self->one_heading)

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -16,8 +15,6 @@
 #include "base/scan.h"
 #include "cli/capability.h"
 
-#define PMU_FOLDER "/sys/bus/event_source/devices"
-
 int access_open(const struct perf_event_attr *attr, struct place place, int group_fd)
 {
 	struct perf_event_attr sized = *attr;
@@ -27,17 +24,6 @@ int access_open(const struct perf_event_attr *attr, struct place place, int grou
 	return (int)syscall(SYS_perf_event_open, &sized, cgroup ? place.cgroup_fd : place.tid,
 			    place.cpu, group_fd,
 			    PERF_FLAG_FD_CLOEXEC | (cgroup ? PERF_FLAG_PID_CGROUP : 0));
-}
-
-/* A core PMU is called cpu, or lists the cores that it serves. */
-static void note_core_pmu(void *found, const char *name, uint64_t inode)
-{
-	char *path = mem_format(PMU_FOLDER "/%s/cpus", name);
-
-	(void)inode;
-	if (strcmp(name, "cpu") == 0 || strcmp(name, "cpum_cf") == 0 || access(path, F_OK) == 0)
-		*(bool *)found = true;
-	free(path);
 }
 
 static bool under_hypervisor(void)
@@ -52,19 +38,16 @@ static bool under_hypervisor(void)
 #endif
 }
 
-struct access access_survey(void)
+struct access access_survey(const struct event_list *list)
 {
-	struct access found = {
+	return (struct access){
 		.paranoid = file_read_number(AT_FDCWD, "/proc/sys/kernel/perf_event_paranoid"),
 		.privileged = capability_held(CAP_PERFMON) || capability_held(CAP_SYS_ADMIN),
 		.filtered = prctl(PR_GET_SECCOMP) > 0,
+		/* Without sysfs there is no telling, and the kernel's own answer has to do. */
+		.has_pmu = list->core_pmus || !list->pmus.count,
 		.virtual = under_hypervisor(),
 	};
-
-	/* Without sysfs there is no telling, and the kernel's own answer has to do. */
-	if (!file_list(AT_FDCWD, PMU_FOLDER, note_core_pmu, &found.has_pmu))
-		found.has_pmu = true;
-	return found;
 }
 
 PRINTF_LIKE(3, 4)
@@ -116,8 +99,9 @@ static struct refusal explain_denial(const struct access *access,
 		return refuse(false,
 			      "in a container, add CAP_PERFMON or allow the call in its profile",
 			      "a seccomp filter blocks perf_event_open");
-	if (!access->privileged && attr->type >= PERF_TYPE_MAX && attr->config1 && attr->config2)
-		return refuse(false, "run as root", "probes need CAP_SYS_ADMIN");
+	if (geteuid() != 0 && attr->type >= PERF_TYPE_MAX && attr->uprobe_path &&
+	    attr->probe_offset)
+		return refuse(false, "run as root", "uprobes need privilege");
 	if (!access->privileged && place.tid < 0 && access->paranoid > 0)
 		return refuse_by_paranoid(access, 0, "forbids counting whole CPUs");
 	if (access->paranoid > 2 && geteuid() != 0)
@@ -181,8 +165,8 @@ struct refusal access_explain(const struct access *access, const struct perf_eve
 		if (attr->precise_ip)
 			return refuse(true, "leave out the modifier p",
 				      "this PMU is not that precise");
-		return refuse(true, "", "this %s does not have it",
-			      attr->type == PERF_TYPE_SOFTWARE ? "kernel" : "CPU's PMU");
+		return refuse(true, "", "%s does not have it",
+			      needs_core_pmu(attr) ? "this CPU's PMU" : "this kernel or PMU");
 	default:
 		return refuse(false, "", "perf_event_open failed: %s", strerror(code));
 	}

@@ -17,8 +17,9 @@ struct reading {
 /* One part of one event in one place. */
 struct counter {
 	int fd;
-	bool leads; /* its group, or stands alone */
-	struct reading total, change;
+	bool leads;			/* its group, or stands alone */
+	struct reading total;		/* as last read from this descriptor */
+	struct reading pending, change; /* since the last counters_read, and up to it */
 };
 
 struct counted_event {
@@ -32,6 +33,7 @@ struct counters {
 	size_t place_count;
 	struct counting how;
 	struct counted_event *events;
+	bool enabled;
 	bool surveyed;
 	struct access access;
 };
@@ -55,7 +57,7 @@ static struct counter *counter_at(const struct counters *all, size_t event, size
 static const struct access *survey(struct counters *all)
 {
 	if (!all->surveyed)
-		all->access = access_survey();
+		all->access = access_survey(all->list);
 	all->surveyed = true;
 	return &all->access;
 }
@@ -66,7 +68,7 @@ static struct perf_event_attr attr_of(const struct counters *all, size_t event, 
 	struct perf_event_attr attr = event_at(all, event)->parts.items[part].attr;
 
 	attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-	attr.inherit = all->how.inherit && place.tid >= 0;
+	attr.inherit = all->how.inherit && place.tid >= 0 && !event_at(all, event)->heirless;
 	attr.disabled = leads;
 	attr.enable_on_exec = leads && all->how.at_exec;
 	if (all->events[event].state.user_only)
@@ -74,15 +76,46 @@ static struct perf_event_attr attr_of(const struct counters *all, size_t event, 
 	return attr;
 }
 
-/* Returns 0 or an errno. */
-static int open_counter(struct counters *all, size_t event, size_t place, size_t part)
+/* The first counter that is open in the same group, place and kind of core; -1 if there is none. */
+static int group_fd(const struct counters *all, size_t event, size_t place, size_t part)
 {
-	struct counter *counter = counter_at(all, event, place, part);
-	struct perf_event_attr attr = attr_of(all, event, part, all->places[place], true);
+	const struct pmu *pmu = event_at(all, event)->parts.items[part].pmu;
 
-	counter->leads = true;
-	counter->fd = access_open(&attr, all->places[place], -1);
-	return counter->fd < 0 ? errno : 0;
+	for (size_t other = event_at(all, event)->leader; other < event; other++)
+		for (size_t i = 0; i < event_at(all, other)->parts.count; i++)
+			if (event_at(all, other)->parts.items[i].pmu == pmu &&
+			    event_at(all, other)->heirless == event_at(all, event)->heirless &&
+			    counter_at(all, other, place, i)->fd >= 0)
+				return counter_at(all, other, place, i)->fd;
+	return -1;
+}
+
+static bool is_offline(int cpu)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
+	return cpu >= 0 && file_read_number(AT_FDCWD, path) == 0;
+}
+
+/* Returns an errno, or 0 also where there is nothing to count. */
+static int open_counter(struct counters *all, size_t event, size_t index, size_t part)
+{
+	const struct pmu *pmu = event_at(all, event)->parts.items[part].pmu;
+	struct counter *counter = counter_at(all, event, index, part);
+	struct place place = all->places[index];
+	int group = group_fd(all, event, index, part);
+	struct perf_event_attr attr = attr_of(all, event, part, place, group < 0);
+
+	if (pmu && place.cpu >= 0 && !idset_has(&pmu->cpus, place.cpu))
+		return 0;
+	counter->leads = group < 0;
+	counter->total = (struct reading){ 0 };
+	counter->fd = access_open(&attr, place, group);
+
+	int code = counter->fd < 0 ? errno : 0;
+
+	return code == ESRCH || (code == ENODEV && is_offline(place.cpu)) ? 0 : code;
 }
 
 static void close_event(struct counters *all, size_t event)
@@ -91,17 +124,57 @@ static void close_event(struct counters *all, size_t event)
 		file_close(&all->events[event].counters[i].fd);
 }
 
-static void refuse_event(struct counters *all, size_t event, size_t place, size_t part, int code)
+static void refuse_with(struct counters *all, size_t event, int code, struct refusal refusal)
 {
-	struct event_state *state = &all->events[event].state;
-	struct perf_event_attr attr = attr_of(all, event, part, all->places[place], true);
-
 	close_event(all, event);
-	*state = (struct event_state){
-		.refused = true,
-		.refusal = access_explain(survey(all), &attr, all->places[place], code),
-		.code = code,
+	all->events[event].state =
+		(struct event_state){ .refused = true, .refusal = refusal, .code = code };
+}
+
+static bool opens_alone(const struct perf_event_attr *attr, struct place place)
+{
+	int fd = access_open(attr, place, -1);
+	bool opened = fd >= 0;
+
+	file_close(&fd);
+	return opened;
+}
+
+/* A group is counted all at once or not at all, so a part of it would mislead. */
+static void refuse_group(struct counters *all, size_t event, int code)
+{
+	size_t leader = event_at(all, event)->leader, end = event;
+	struct refusal refusal = {
+		.remedy = "split the group, or drop its braces so that the events take turns"
 	};
+
+	while (end < all->list->events.count && event_at(all, end)->leader == leader)
+		end++;
+	snprintf(
+		refusal.reason, sizeof(refusal.reason),
+		"the group is too large: only %zu of its %zu events fit the PMU's counters at once",
+		event - leader, end - leader);
+	for (size_t member = leader; member < end; member++)
+		if (!all->events[member].state.refused)
+			refuse_with(all, member, code, refusal);
+}
+
+static void refuse_event(struct counters *all, size_t event, size_t index, size_t part, int code)
+{
+	const struct pmu *pmu = event_at(all, event)->parts.items[part].pmu;
+	struct place place = all->places[index];
+	struct perf_event_attr attr = attr_of(all, event, part, place, true);
+
+	if (pmu && pmu->uncore && place.cpu < 0)
+		refuse_with(all, event, code,
+			    (struct refusal){ false,
+					      "its PMU counts for whole packages, not for tasks",
+					      "add -a" });
+	else if (code != EMFILE && group_fd(all, event, index, part) >= 0 &&
+		 opens_alone(&attr, place))
+		refuse_group(all, event, code);
+	else
+		refuse_with(all, event, code, access_explain(survey(all), &attr, place, code));
 }
 
 static bool open_everywhere(struct counters *all, size_t event)
@@ -122,7 +195,7 @@ static bool open_everywhere(struct counters *all, size_t event)
 /* Without its kernel part, such an event would read 0 whatever happened. */
 static bool happens_in_kernel(const struct event *event)
 {
-	return event->parts.items[0].attr.type == PERF_TYPE_TRACEPOINT ||
+	return event->parts.items[0].attr.type == PERF_TYPE_TRACEPOINT || event->probe_path ||
 	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES) ||
 	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_MIGRATIONS) ||
 	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CGROUP_SWITCHES);
@@ -133,13 +206,19 @@ static void open_event(struct counters *all, size_t index)
 	const struct event *event = event_at(all, index);
 	struct event_state *state = &all->events[index].state;
 
-	if (open_everywhere(all, index) || state->code != EACCES || event->has_levels ||
-	    happens_in_kernel(event))
+	if (state->refused || open_everywhere(all, index) || state->code != EACCES ||
+	    event->has_levels || happens_in_kernel(event))
 		return;
+
+	struct event_state denied = *state;
+
 	*state = (struct event_state){ .user_only = true };
-	if (!open_everywhere(all, index))
-		return;
-	state->refusal = access_explain_user_only(survey(all));
+	if (open_everywhere(all, index))
+		state->refusal = access_explain_user_only(survey(all));
+	else if (state->refusal.unsupported && event->parts.items[0].attr.type >= PERF_TYPE_MAX &&
+		 state->code != ENOENT)
+		*state = denied; /* its PMU cannot tell the modes apart, so privilege is what it
+				    lacks */
 }
 
 struct counters *counters_open(const struct event_list *list, const struct place *places,
@@ -150,14 +229,15 @@ struct counters *counters_open(const struct event_list *list, const struct place
 	*all = (struct counters){ list, mem_alloc(place_count, sizeof(*places)), place_count, how,
 				  mem_alloc(list->events.count, sizeof(*all->events)) };
 	memcpy(all->places, places, place_count * sizeof(*places));
-	capabilities_raise();
 	for (size_t event = 0; event < list->events.count; event++) {
 		all->events[event].counters =
 			mem_alloc(counter_count(all, event), sizeof(struct counter));
 		for (size_t i = 0; i < counter_count(all, event); i++)
 			all->events[event].counters[i].fd = -1;
-		open_event(all, event);
 	}
+	capabilities_raise();
+	for (size_t event = 0; event < list->events.count; event++)
+		open_event(all, event);
 	capabilities_lower();
 	return all;
 }
@@ -194,41 +274,104 @@ static void tell_leaders(struct counters *all, unsigned long request)
 
 void counters_enable(struct counters *all)
 {
+	all->enabled = true;
 	tell_leaders(all, PERF_EVENT_IOC_ENABLE);
 }
 
 void counters_disable(struct counters *all)
 {
+	all->enabled = false;
 	tell_leaders(all, PERF_EVENT_IOC_DISABLE);
 }
 
 static void read_counter(struct counter *counter)
 {
-	struct reading now, before = counter->total;
+	struct reading now;
 
 	if (counter->fd < 0 || read(counter->fd, &now, sizeof(now)) != sizeof(now))
-		now = before;
-	counter->change =
-		(struct reading){ now.value - before.value, now.enabled_ns - before.enabled_ns,
-				  now.running_ns - before.running_ns };
+		return;
+	counter->pending.value += now.value - counter->total.value;
+	counter->pending.enabled_ns += now.enabled_ns - counter->total.enabled_ns;
+	counter->pending.running_ns += now.running_ns - counter->total.running_ns;
 	counter->total = now;
+}
+
+typedef void counter_action(struct counters *all, size_t event, size_t place, size_t part);
+
+static void in_place(struct counters *all, size_t place, counter_action *act)
+{
+	for (size_t event = 0; event < all->list->events.count; event++)
+		for (size_t part = 0; part < event_at(all, event)->parts.count; part++)
+			if (!all->events[event].state.refused)
+				act(all, event, place, part);
+}
+
+static void retire(struct counters *all, size_t event, size_t place, size_t part)
+{
+	read_counter(counter_at(all, event, place, part));
+	file_close(&counter_at(all, event, place, part)->fd);
+}
+
+static void replace(struct counters *all, size_t event, size_t place, size_t part)
+{
+	open_counter(all, event, place, part);
+}
+
+static void resume(struct counters *all, size_t event, size_t place, size_t part)
+{
+	if (all->enabled && counter_at(all, event, place, part)->fd >= 0)
+		ioctl(counter_at(all, event, place, part)->fd, PERF_EVENT_IOC_ENABLE, 0);
+}
+
+void counters_reopen(struct counters *all, size_t place)
+{
+	in_place(all, place, retire);
+	in_place(all, place, replace);
+	in_place(all, place, resume);
 }
 
 void counters_read(struct counters *all)
 {
-	for (size_t event = 0; event < all->list->events.count; event++)
-		for (size_t i = 0; i < counter_count(all, event); i++)
-			read_counter(&all->events[event].counters[i]);
+	for (size_t event = 0; event < all->list->events.count; event++) {
+		for (size_t i = 0; i < counter_count(all, event); i++) {
+			struct counter *counter = &all->events[event].counters[i];
+
+			read_counter(counter);
+			counter->change = counter->pending;
+			counter->pending = (struct reading){ 0 };
+		}
+	}
 }
 
-struct tally counters_tally(const struct counters *all, size_t event, size_t place)
+static double scaled(double count, double enabled_ns, double running_ns)
 {
-	const struct counter *counter = counter_at(all, event, place, 0);
-	struct tally tally = { counter->fd >= 0, (double)counter->change.value,
-			       (double)counter->change.enabled_ns,
-			       (double)counter->change.running_ns };
+	return running_ns > 0 && running_ns < enabled_ns ? count * (enabled_ns / running_ns)
+							 : count;
+}
 
-	if (tally.running_ns > 0 && tally.running_ns < tally.enabled_ns)
-		tally.count *= tally.enabled_ns / tally.running_ns;
+/* The parts for a hybrid CPU's cores take turns as a task moves, so their running times add up and
+ * the sum is scaled. Any others run side by side, and each is scaled by itself. */
+struct tally counters_tally(const struct counters *all, size_t index, size_t place)
+{
+	const struct event *event = event_at(all, index);
+	struct tally tally = { 0 };
+	bool by_turns = false;
+
+	for (size_t part = 0; part < event->parts.count; part++) {
+		const struct counter *counter = counter_at(all, index, place, part);
+		double count = (double)counter->change.value;
+		double enabled_ns = (double)counter->change.enabled_ns;
+		double running_ns = (double)counter->change.running_ns;
+
+		by_turns = event->parts.items[part].pmu && event->parts.items[part].pmu->core &&
+			   all->places[place].cpu < 0;
+		tally.present |= counter->fd >= 0 || enabled_ns > 0;
+		tally.count += by_turns ? count : scaled(count, enabled_ns, running_ns);
+		tally.enabled_ns = MAX(tally.enabled_ns, enabled_ns);
+		tally.running_ns = by_turns ? tally.running_ns + running_ns
+					    : MAX(tally.running_ns, running_ns);
+	}
+	if (by_turns && !event->one_kind)
+		tally.count = scaled(tally.count, tally.enabled_ns, tally.running_ns);
 	return tally;
 }

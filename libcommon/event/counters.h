@@ -25,7 +25,8 @@ struct tally {
 
 struct counters;
 
-/* Borrows the list and copies the places. Capabilities are raised for the time that it takes. */
+/* Borrows the list and copies the places. A thread that has gone and a CPU that is offline are
+ * passed over. Capabilities are raised for the time that it takes. */
 struct counters *counters_open(const struct event_list *list, const struct place *places,
 			       size_t place_count, struct counting how);
 void counters_close(struct counters *counters);
@@ -34,6 +35,8 @@ const struct event_state *counters_state(const struct counters *counters, size_t
 
 void counters_enable(struct counters *counters);
 void counters_disable(struct counters *counters);
+/* Replaces the counters of a CPU that has been offline, and keeps what they had counted. */
+void counters_reopen(struct counters *counters, size_t place);
 
 /* Reads every counter. Each tally is then the change since the reading before. */
 void counters_read(struct counters *counters);

@@ -1,66 +1,243 @@
-/* The syntax of event lists. */
+/* The syntax of event lists: commas, groups and modifiers. The names are for the sources. */
 #include "event/event.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/parse.h"
-#include "event/generic.h"
+#include "base/scan.h"
+#include "event/sources.h"
 
-void event_list_free(struct event_list *list)
+#define MODIFIERS "ukhpGH"
+#define MAX_NAME_BYTES 8192
+
+struct event *event_add(struct event_list *list, const char *name)
 {
-	LIST_EACH(event, &list->events) {
+	struct event *event = LIST_ADD(&list->events);
+
+	*event = (struct event){ mem_string(name), .scale = 1, .leader = list->events.count - 1,
+				 .generic_type = PERF_TYPE_MAX };
+	return event;
+}
+
+void event_add_part(struct event *event, uint32_t type, uint64_t config, const struct pmu *pmu)
+{
+	*LIST_ADD(&event->parts) = (struct event_part){ { .type = type, .config = config }, pmu };
+}
+
+void event_list_truncate(struct event_list *list, size_t count)
+{
+	while (list->events.count > count) {
+		struct event *event = &list->events.items[--list->events.count];
+
 		free(event->parts.items);
 		free(event->name);
 		free(event->unit);
+		free(event->probe_path);
 	}
+}
+
+void event_list_free(struct event_list *list)
+{
+	event_list_truncate(list, 0);
 	free(list->events.items);
+	uprobes_undefine(list);
+	pmus_free(list);
+	vendor_free(list->vendor);
+	free(list->tracefs);
 }
 
-static void offer_generic(void *nearest, const struct generic_event *event)
+void event_list_offers(struct event_list *list, event_visitor *visit, void *context)
 {
-	nearest_offer(nearest, event->name);
+	generic_list(list, visit, context);
+	pmu_list(list, visit, context);
+	vendor_list(list, visit, context);
+	tracepoint_list(list, visit, context);
 }
 
-static bool add_event(struct event_list *list, const char *name, struct error *error)
+static void consider(void *nearest, const struct event_offer *offer)
 {
-	struct generic_event generic;
+	nearest_offer(nearest, offer->name);
+}
+
+/* A generic name with something after its colon that is no modifier. */
+static enum lookup misspelt_find(struct event_list *list, const char *name, struct error *error)
+{
+	char *base = mem_substring(name, strcspn(name, ":"));
+	bool known = generic_find(list, base, error) || raw_find(list, base, error);
+
+	free(base);
+	if (!known)
+		return LOOKUP_UNKNOWN;
+	fail_usage(error, "bad event '%s': the modifiers are u, k, h, p, G and H", name);
+	return LOOKUP_FAILED;
+}
+
+static bool refuse_name(struct event_list *list, const char *name, struct error *error)
+{
 	struct nearest nearest = { .word = name };
 
-	if (!generic_find(name, &generic)) {
-		generic_list(offer_generic, &nearest);
-		fail_usage(error, "bad event '%s': there is none of that name", name);
-		return nearest.best[0] ? fail_remedy(error, "did you mean %s?", nearest.best)
-				       : false;
+	if (strchr(name, ':') && !event_list_has_tracepoints(list, error))
+		return false;
+	event_list_offers(list, consider, &nearest);
+	fail_usage(error, "bad event '%s': there is none of that name", name);
+	if (nearest.best[0])
+		return fail_remedy(error, "did you mean %s? pcount --list shows all", nearest.best);
+	return fail_remedy(error, "pcount --list shows all");
+}
+
+/* libpfm comes last, since loading it costs more than all else that we do. */
+static bool look_up(struct event_list *list, const char *name, struct error *error)
+{
+	static event_finder *const finders[] = { generic_find,	 raw_find,	 uprobe_find,
+						 pmu_find_terms, pmu_find_alias, tracepoint_find,
+						 misspelt_find,	 vendor_find };
+
+	for (size_t i = 0; i < ARRAY_LEN(finders); i++) {
+		enum lookup result = finders[i](list, name, error);
+
+		if (result != LOOKUP_UNKNOWN)
+			return result == LOOKUP_FOUND;
 	}
+	return refuse_name(list, name, error);
+}
 
-	struct event *event = LIST_ADD(&list->events);
+/* Naming some levels or modes leaves out the others. */
+static void modify_attr(struct perf_event_attr *attr, const char *letters, bool had_levels)
+{
+	if (strpbrk(letters, "ukh")) {
+		attr->exclude_user = !strchr(letters, 'u') && (!had_levels || attr->exclude_user);
+		attr->exclude_kernel =
+			!strchr(letters, 'k') && (!had_levels || attr->exclude_kernel);
+		attr->exclude_hv = !strchr(letters, 'h') && (!had_levels || attr->exclude_hv);
+	}
+	if (strpbrk(letters, "GH")) {
+		attr->exclude_guest = !strchr(letters, 'G');
+		attr->exclude_host = !strchr(letters, 'H');
+	}
+	for (; *letters; letters++)
+		if (*letters == 'p' && attr->precise_ip < 3)
+			attr->precise_ip++;
+}
 
-	*event = (struct event){ mem_string(name),
-				 .clock = generic.clock,
-				 .scale = 1,
-				 .leader = list->events.count - 1,
-				 .generic_type = generic.type,
-				 .generic_config = generic.config };
-	if (generic.clock)
-		event->unit = mem_string("ns");
-	else
-		LIST_ADD(&event->parts)->attr =
-			(struct perf_event_attr){ .type = generic.type, .config = generic.config };
-	if (generic.type == PERF_TYPE_SOFTWARE && generic.config <= PERF_COUNT_SW_TASK_CLOCK) {
-		event->unit = mem_string("msec");
-		event->scale = 1e-6;
+/* Applies to the events from `first` on. One that was given a name of its own keeps it. */
+static bool modify(struct event_list *list, size_t first, const char *letters, struct error *error)
+{
+	size_t precision = 0;
+
+	for (const char *p = letters; *p; p++)
+		precision += *p == 'p';
+	if (letters[strspn(letters, MODIFIERS)] || precision > 3)
+		return fail_usage(error,
+				  "bad modifiers '%s': they are u, k, h, G, H and up to three p",
+				  letters);
+	for (size_t i = first; letters[0] && i < list->events.count; i++) {
+		struct event *event = &list->events.items[i];
+		char *name = event->name;
+
+		LIST_EACH(part, &event->parts)
+			modify_attr(&part->attr, letters, event->has_levels);
+		event->has_levels |= strpbrk(letters, "ukh") != NULL;
+		event->name = event_name_with(name, letters);
+		free(name);
 	}
 	return true;
 }
 
+char *event_name_with(const char *name, const char *letters)
+{
+	size_t length = strlen(name), stem = length;
+
+	while (stem && strchr(MODIFIERS, name[stem - 1]))
+		stem--;
+
+	bool follows = stem && (name[stem - 1] == '/' || (name[stem - 1] == ':' && stem < length));
+
+	return mem_format("%s%s%s", name, follows ? "" : ":", letters);
+}
+
+/* Where the modifiers start: after the last slash of pmu/terms/, or after a last colon. */
+static size_t find_modifiers(const char *word, size_t *name_length)
+{
+	const char *colon = strrchr(word, ':'), *slash = strrchr(word, '/');
+	bool is_probe = strncmp(word, "uprobe:", 7) == 0;
+
+	*name_length = strlen(word);
+	if (!is_probe && slash && slash != strchr(word, '/')) {
+		*name_length = (size_t)(slash + 1 - word);
+		return *name_length + (slash[1] == ':');
+	}
+	/* A function may be called u. */
+	if (!colon || !colon[1] || colon[1 + strspn(colon + 1, MODIFIERS)] ||
+	    (is_probe && colon == strchr(word + 7, ':')))
+		return *name_length;
+	*name_length = (size_t)(colon - word);
+	return *name_length + 1;
+}
+
+/* The length of one event: up to a comma or brace that is not between a PMU's slashes. */
+static size_t event_length(const char *text)
+{
+	size_t length = strcspn(text, ",{}/:");
+
+	if (text[length] == '/')
+		length += 1 + strcspn(text + length + 1, "/");
+	return length + strcspn(text + length, ",{}");
+}
+
+static bool take_event(struct event_list *list, const char **cursor, struct error *error)
+{
+	const char *text = scan_blanks(*cursor);
+	size_t length = event_length(text), first = list->events.count, name_length;
+
+	*cursor = text + length;
+	while (length && text[length - 1] == ' ')
+		length--;
+	if (!length || length > MAX_NAME_BYTES)
+		return fail_usage(error, "bad event list: a name is %s",
+				  length ? "too long" : "missing");
+
+	char *word = mem_substring(text, length);
+	const char *letters = word + find_modifiers(word, &name_length);
+	char *name = mem_substring(word, name_length);
+	bool ok = look_up(list, name, error) && modify(list, first, letters, error);
+
+	free(name);
+	free(word);
+	if (ok && list->events.count > EVENT_MAX_COUNT)
+		return fail_usage(error, "bad event list: it has more than %d events",
+				  EVENT_MAX_COUNT);
+	return ok;
+}
+
+static bool take_group(struct event_list *list, const char **cursor, struct error *error)
+{
+	size_t first = list->events.count;
+
+	do {
+		if (!take_event(list, cursor, error))
+			return false;
+	} while (scan_prefix(cursor, ","));
+	if (!scan_prefix(cursor, "}"))
+		return fail_usage(error, "bad event list: a group lacks its closing brace");
+	for (size_t i = first; i < list->events.count; i++)
+		list->events.items[i].leader = first;
+	if (!scan_prefix(cursor, ":"))
+		return true;
+
+	char *letters = mem_substring(*cursor, strcspn(*cursor, ","));
+	bool ok = modify(list, first, letters, error);
+
+	*cursor += strlen(letters);
+	free(letters);
+	return ok;
+}
+
 bool event_list_parse(struct event_list *list, const char *text, struct error *error)
 {
-	char *copy = mem_string(text), *rest = copy;
-	bool ok = true;
-
-	while (ok && rest)
-		ok = add_event(list, strsep(&rest, ","), error);
-	free(copy);
-	return ok;
+	do {
+		if (!(scan_prefix(&text, "{") ? take_group : take_event)(list, &text, error))
+			return false;
+	} while (scan_prefix(&text, ","));
+	return !*text || fail_usage(error, "bad event list: '%s' is out of place", text);
 }

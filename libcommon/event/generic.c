@@ -1,8 +1,18 @@
-#include "event/generic.h"
-
+/* The events that the kernel names alike on every machine, and raw codes. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "event/sources.h"
+
+struct generic_event {
+	const char *name, *alias;
+	uint32_t type;
+	uint64_t config;
+	const char *help;
+	enum event_clock clock;
+};
 
 #define HARDWARE(what) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##what
 #define SOFTWARE(what) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##what
@@ -116,7 +126,7 @@ static bool find_cache_event(const char *name, struct generic_event *found)
 	return cache_does(cache, operation);
 }
 
-bool generic_find(const char *name, struct generic_event *found)
+static bool find_event(const char *name, struct generic_event *found)
 {
 	for (size_t i = 0; i < ARRAY_LEN(plain_events); i++) {
 		*found = plain_events[i];
@@ -127,12 +137,84 @@ bool generic_find(const char *name, struct generic_event *found)
 	return find_cache_event(name, found);
 }
 
-void generic_list(generic_visitor *visit, void *context)
+enum lookup generic_find(struct event_list *list, const char *name, struct error *error)
+{
+	struct generic_event generic;
+
+	(void)error;
+	if (!find_event(name, &generic))
+		return LOOKUP_UNKNOWN;
+
+	struct event *event = event_add(list, name);
+
+	event->clock = generic.clock;
+	event->generic_type = generic.type;
+	event->generic_config = generic.config;
+	if (generic.clock) {
+		event->unit = mem_string("ns");
+	} else if (generic.type != PERF_TYPE_SOFTWARE) {
+		pmu_add_core_parts(list, event, generic.type, generic.config);
+	} else {
+		event_add_part(event, generic.type, generic.config, NULL);
+		if (generic.config == PERF_COUNT_SW_TASK_CLOCK ||
+		    generic.config == PERF_COUNT_SW_CPU_CLOCK) {
+			event->unit = mem_string("msec");
+			event->scale = 1e-6;
+		}
+	}
+	return LOOKUP_FOUND;
+}
+
+bool generic_identify(struct event *event, const char *alias)
+{
+	struct generic_event generic;
+
+	/* Arm's names for the two that matter most. */
+	if (strcmp(alias, "cpu_cycles") == 0)
+		alias = "cycles";
+	else if (strcmp(alias, "inst_retired") == 0)
+		alias = "instructions";
+	if (!find_event(alias, &generic) || generic.type == PERF_TYPE_SOFTWARE || generic.clock)
+		return false;
+	event->generic_type = generic.type;
+	event->generic_config = generic.config;
+	return true;
+}
+
+enum lookup raw_find(struct event_list *list, const char *name, struct error *error)
+{
+	const char *digits = name + (strncmp(name, "r0x", 3) == 0 ? 3 : 1);
+
+	if (name[0] != 'r' || !digits[0] || digits[strspn(digits, "0123456789abcdefABCDEF")])
+		return LOOKUP_UNKNOWN;
+	if (strlen(digits) > 16) {
+		fail_usage(error, "bad event '%s': a raw code has at most 16 digits", name);
+		return LOOKUP_FAILED;
+	}
+	pmu_add_core_parts(list, event_add(list, name), PERF_TYPE_RAW, strtoull(digits, NULL, 16));
+	return LOOKUP_FOUND;
+}
+
+static void offer(const struct generic_event *event, event_visitor *visit, void *context)
+{
+	static const char *const kinds[PERF_TYPE_MAX + 1] = {
+		[PERF_TYPE_HARDWARE] = "hardware",
+		[PERF_TYPE_SOFTWARE] = "software",
+		[PERF_TYPE_HW_CACHE] = "cache",
+		[PERF_TYPE_MAX] = "tool",
+	};
+
+	visit(context,
+	      &(struct event_offer){ event->name, event->alias, kinds[event->type], event->help });
+}
+
+void generic_list(struct event_list *list, event_visitor *visit, void *context)
 {
 	char name[64];
 
+	(void)list;
 	for (size_t i = 0; i < ARRAY_LEN(plain_events); i++)
-		visit(context, &plain_events[i]);
+		offer(&plain_events[i], visit, context);
 	for (int cache = 0; cache < PERF_COUNT_HW_CACHE_MAX; cache++) {
 		for (int op = 0; op < PERF_COUNT_HW_CACHE_OP_MAX; op++) {
 			for (int miss = 0; miss <= 1 && cache_does(cache, op); miss++) {
@@ -140,7 +222,7 @@ void generic_list(generic_visitor *visit, void *context)
 
 				snprintf(name, sizeof(name), "%s-%s%s", caches[cache][0],
 					 operations[op][!miss], miss ? "-misses" : "");
-				visit(context, &event);
+				offer(&event, visit, context);
 			}
 		}
 	}

@@ -1,9 +1,12 @@
 #include "proc/describe.h"
 
 #include <libproc2/pids.h>
+#include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/mem.h"
 
@@ -15,6 +18,8 @@ enum {
 
 struct describer {
 	struct pids_info *info;
+	bool wants_exe;
+	char exe[PATH_MAX];
 	const struct pids_result *results; /* NULL if the task could not be read */
 };
 
@@ -22,12 +27,13 @@ struct describer *describer_new(unsigned items)
 {
 	enum pids_item asked[ALL_ITEMS] = {
 		[DESCRIBE_WCHAN] = PIDS_WCHAN_NAME, [DESCRIBE_TTY] = PIDS_TTY_NAME,
-		[DESCRIBE_UNIT] = PIDS_SD_UNIT,	    [DESCRIBE_EXE] = PIDS_EXE,
+		[DESCRIBE_UNIT] = PIDS_SD_UNIT,	    [DESCRIBE_EXE] = PIDS_noop,
 		[DESCRIBE_PSS_KIB] = PIDS_SMAP_PSS, [DESCRIBE_USS_KIB] = PIDS_SMAP_PRV_TOTAL,
 		[START_ITEM] = PIDS_TICS_BEGAN,	    [RSS_ITEM] = PIDS_SMAP_RSS,
 	};
 	struct describer *describer = mem_alloc(1, sizeof(*describer));
 
+	describer->wants_exe = items >> DESCRIBE_EXE & 1;
 	for (int item = 0; item < DESCRIBE_ITEM_COUNT; item++)
 		if (!(items >> item & 1))
 			asked[item] = PIDS_noop;
@@ -47,9 +53,25 @@ void describer_free(struct describer *describer)
 	free(describer);
 }
 
+/* libproc2 would put question marks for all that is not ASCII. */
+static void read_exe(struct describer *describer, unsigned pid)
+{
+	char link[32];
+
+	snprintf(link, sizeof(link), "/proc/%u/exe", pid);
+
+	ssize_t length = readlink(link, describer->exe, sizeof(describer->exe) - 1);
+
+	describer->exe[length > 0 ? length : 0] = '\0';
+}
+
 void describer_read(struct describer *describer, int64_t id, int64_t start_ticks)
 {
 	unsigned pid = (unsigned)id;
+
+	if (describer->wants_exe)
+		read_exe(describer, pid);
+
 	const struct pids_fetch *found =
 		procps_pids_select(describer->info, &pid, 1, PIDS_SELECT_PID);
 
@@ -62,10 +84,14 @@ void describer_read(struct describer *describer, int64_t id, int64_t start_ticks
 
 const char *describer_text(const struct describer *describer, enum describe_item item)
 {
-	const char *text = describer->results ? describer->results[item].result.str : NULL;
+	if (!describer->results)
+		return NULL;
+
+	const char *text =
+		item == DESCRIBE_EXE ? describer->exe : describer->results[item].result.str;
 
 	/* libproc2's ways of saying that there is none. */
-	return text && strcmp(text, "-") != 0 && strcmp(text, "?") != 0 ? text : NULL;
+	return text && text[0] && strcmp(text, "-") != 0 && strcmp(text, "?") != 0 ? text : NULL;
 }
 
 double describer_number(const struct describer *describer, enum describe_item item)

@@ -79,6 +79,8 @@ bool read_cpus(struct proc *proc, struct section *section)
 		section_set(section, row, CPU_ID, id);
 		for (int field = CPU_USER; field < CPU_FIELD_COUNT; field++)
 			section_set(section, row, field, scan_number(&p));
+		if (section_get(section, row, CPU_IDLE) == GAP) /* the line was cut short */
+			section_truncate(section, row);
 	}
 	return section->rows > 0;
 }
@@ -147,7 +149,7 @@ bool read_pressure(struct proc *proc, struct section *section)
 		section_set(section, row, files[i].full, scan_stall_total(full));
 		if (scan_prefix(&some, "avg10="))
 			section_set(section, row, files[i].average, scan_fixed(&some, 2));
-		any = true;
+		any |= section_get(section, row, files[i].some) != GAP;
 	}
 	return any;
 }

@@ -100,7 +100,8 @@ static int64_t image_of(const struct task_stat *stat)
 	if (!digest)
 		for (size_t i = 0; i < stat->name_length; i++)
 			digest = digest * 31 + (unsigned char)stat->name[i];
-	return (int64_t)(digest * UINT64_C(0x9e3779b97f4a7c15) >> 51);
+	return (int64_t)(digest * UINT64_C(0x9e3779b97f4a7c15) >> 52) * 2 +
+	       !stat->fields[STAT_STACK];
 }
 
 static int64_t scaled(int64_t value, int64_t times, int64_t over)
@@ -112,7 +113,12 @@ static void store_shown_fields(const struct task_reader *reader, struct task_row
 			       const struct task_stat *stat)
 {
 	const int64_t *fields = stat->fields;
+	const struct text *name = section_text(task.section, task.row, TASK_NAME);
 
+	/* After an exec, the command line that a zombie would keep is another program's. */
+	if (name && (strlen(name->string) != stat->name_length ||
+		     memcmp(name->string, stat->name, stat->name_length) != 0))
+		section_set_text(task.section, task.row, TASK_CMDLINE, NULL);
 	section_set_string(task.section, task.row, TASK_NAME, stat->name, stat->name_length);
 	set(task, TASK_USER_TICKS, fields[STAT_USER]);
 	set(task, TASK_SYSTEM_TICKS, fields[STAT_SYSTEM]);
@@ -121,8 +127,11 @@ static void store_shown_fields(const struct task_reader *reader, struct task_row
 	if (needs_all(reader->needs, NEED_TASK_MEMORY)) {
 		set(task, TASK_MINOR_FAULTS, fields[STAT_MINOR_FAULTS]);
 		set(task, TASK_MAJOR_FAULTS, fields[STAT_MAJOR_FAULTS]);
-		set(task, TASK_VSZ_KIB, scaled(fields[STAT_VSIZE], 1, 1024));
-		set(task, TASK_RSS_KIB, scaled(fields[STAT_RSS], reader->page_kib, 1));
+		/* A zombie shows zeros, even while other threads use its memory. */
+		set(task, TASK_VSZ_KIB,
+		    stat->state == 'Z' ? GAP : scaled(fields[STAT_VSIZE], 1, 1024));
+		set(task, TASK_RSS_KIB,
+		    stat->state == 'Z' ? GAP : scaled(fields[STAT_RSS], reader->page_kib, 1));
 	}
 	if (needs_all(reader->needs, NEED_TASK_SCHEDULING)) {
 		set(task, TASK_STATE, (unsigned char)stat->state);

@@ -201,6 +201,10 @@ static bool finish_thread(struct task_scanner *scanner, const struct visit *visi
 		*recency = RECENT_SCANS;
 	else if (*recency)
 		--*recency;
+	/* Zeros, in a process that has run, are from a kernel without scheduler statistics. */
+	if (section_get(thread.section, row, TASK_RUN_NS) == 0 &&
+	    section_get(scanner->processes, visit->row, TASK_USER_TICKS) > 0)
+		section_set(thread.section, row, TASK_WAIT_NS, GAP);
 	if (!ran && !scanner->reread_idle_threads)
 		return true;
 	/* Without figures to show, stat gives only the start time, which the process's own has. */

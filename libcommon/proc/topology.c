@@ -65,6 +65,7 @@ struct cpu_place topology_place(int root, int cpu)
 		.core = known_if_not_negative(read_cpu_number(root, cpu, "topology/core_id")),
 		.socket = known_if_not_negative(
 			read_cpu_number(root, cpu, "topology/physical_package_id")),
+		.die = known_if_not_negative(read_cpu_number(root, cpu, "topology/die_id")),
 		.node = GAP,
 	};
 	char folder[64];

@@ -5,7 +5,7 @@
 
 /* Each is GAP where sysfs does not say. */
 struct cpu_place {
-	int64_t core, socket, node;
+	int64_t core, die, socket, node;
 };
 
 /* `root` is the folder that holds sys/. */

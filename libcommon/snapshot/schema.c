@@ -145,9 +145,11 @@ static bool thread_continues(const struct section *before, size_t before_row,
 {
 	int64_t old_image = section_get(before, before_row, TASK_IMAGE);
 	int64_t image = section_get(now, row, TASK_IMAGE);
+	int64_t old_threads = section_get(before, before_row, TASK_THREADS);
 
-	return old_image == image || old_image == GAP || image == GAP ||
-	       section_get(before, before_row, TASK_THREADS) <= 1;
+	if (old_image == image || old_image == GAP || image == GAP || old_threads <= 1)
+		return true;
+	return image % 2 && section_get(now, row, TASK_THREADS) >= old_threads;
 }
 
 #define FIELDS(array) array, (int)ARRAY_LEN(array)

@@ -156,7 +156,7 @@ enum task_field {
 	TASK_GUEST_TICKS,
 	TASK_CPU,
 	TASK_THREADS,
-	TASK_IMAGE, /* a digest that an exec changes */
+	TASK_IMAGE, /* a digest that an exec changes; odd if a mere renaming does too */
 	TASK_RUN_NS,
 	TASK_WAIT_NS,
 	TASK_VOLUNTARY,

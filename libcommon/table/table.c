@@ -106,6 +106,7 @@ void table_row(struct table *table, const void *row)
 		format_json_row(table, row);
 		break;
 	}
+	table->rows++;
 	table->lines_since_heading++;
 	output_relieve(table->output);
 }

@@ -21,7 +21,7 @@ struct table {
 	struct output *output;
 	struct table_style style;
 	LIST(struct column) columns; /* copies: the owner may adjust widths and headings */
-	size_t lines_since_heading;
+	size_t rows, lines_since_heading;
 	bool has_heading;
 
 	int64_t start_ns, end_ns, interval_ns;

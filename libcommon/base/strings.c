@@ -1,0 +1,52 @@
+#include "base/strings.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+
+void string_list_free(string_list *list)
+{
+	LIST_EACH(string, list)
+		free(*string);
+	free(list->items);
+	*list = (string_list){ 0 };
+}
+
+static int in_natural_order(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+void string_list_sort(string_list *list)
+{
+	if (list->count)
+		qsort(list->items, list->count, sizeof(char *), in_natural_order);
+}
+
+string_list string_list_split(const char *text, const char *separators)
+{
+	string_list pieces = { 0 };
+
+	do {
+		size_t length = strcspn(text, separators);
+
+		*LIST_ADD(&pieces) = mem_substring(text, length);
+		text += length;
+	} while (*text++);
+	return pieces;
+}
+
+static void add_entry(void *names, const char *name, uint64_t inode)
+{
+	(void)inode;
+	*LIST_ADD((string_list *)names) = mem_string(name);
+}
+
+string_list string_list_folder(const char *path)
+{
+	string_list names = { 0 };
+
+	file_list(AT_FDCWD, path, add_entry, &names);
+	string_list_sort(&names);
+	return names;
+}

@@ -1,0 +1,14 @@
+/* Lists of strings that the list owns. */
+#pragma once
+
+#include "base/mem.h"
+
+typedef LIST(char *) string_list;
+
+void string_list_free(string_list *list);
+/* With numbers in their natural order. */
+void string_list_sort(string_list *list);
+/* The pieces between any of the separators, empty ones too. */
+string_list string_list_split(const char *text, const char *separators);
+/* The entries of a folder, sorted; none if it cannot be read. */
+string_list string_list_folder(const char *path);

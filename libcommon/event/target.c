@@ -1,0 +1,297 @@
+#include "event/target.h"
+
+#include <errno.h>
+#include <linux/netlink.h>
+#include <mntent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "proc/proc.h"
+
+const struct option_spec target_options[] = {
+	{ 'p', "pid", "PIDS", "these running processes" },
+	{ 't', "tid", "TIDS", "these running threads" },
+	{ 'a', "all-cpus", NULL, "everything, on every CPU" },
+	{ 'C', "cpu", "CPUS", "everything on these CPUs" },
+	{ 'G', "cgroup", "CGROUPS", "the tasks of these cgroups" },
+	{ 'i', "no-inherit", NULL, "not the threads and children that start later" },
+	{ 0 },
+};
+
+bool target_take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct target *target = context;
+
+	target->all_cpus |= id == 'a';
+	target->no_inherit |= id == 'i';
+	if (id == 'p')
+		return idset_parse(&target->pids, value, "pid", IDSET_MAX_PID, error);
+	if (id == 't')
+		return idset_parse(&target->tids, value, "tid", IDSET_MAX_PID, error);
+	if (id == 'C')
+		return idset_parse(&target->cpus, value, "CPU", IDSET_MAX_CPU, error);
+	if (id == 'G') {
+		string_list names = string_list_split(value, ",");
+
+		LIST_EACH(name, &names)
+			*LIST_ADD(&target->cgroups) = (struct target_cgroup){ *name, -1 };
+		free(names.items);
+	}
+	return true;
+}
+
+void target_free(struct target *target)
+{
+	LIST_EACH(cgroup, &target->cgroups) {
+		free(cgroup->name);
+		file_close(&cgroup->fd);
+	}
+	LIST_EACH(watch, &target->watched)
+		file_close(&watch->fd);
+	free(target->cgroups.items);
+	free(target->places.items);
+	free(target->watched.items);
+	idset_free(&target->pids);
+	idset_free(&target->tids);
+	idset_free(&target->cpus);
+}
+
+bool target_has_tasks(const struct target *target)
+{
+	return target->pids.word_count || target->tids.word_count;
+}
+
+bool target_has_cpus(const struct target *target)
+{
+	return target->all_cpus || target->cpus.word_count || target->cgroups.count;
+}
+
+static void read_cpus(const char *path, struct idset *cpus)
+{
+	struct buf text = { 0 };
+
+	if (!file_read_record(AT_FDCWD, path, &text) || !idset_scan(cpus, text.data, IDSET_MAX_CPU))
+		for (long cpu = sysconf(_SC_NPROCESSORS_ONLN); cpu-- > 0;)
+			idset_add(cpus, (int)cpu);
+	buf_free(&text);
+}
+
+void target_online_cpus(struct idset *cpus)
+{
+	read_cpus("/sys/devices/system/cpu/online", cpus);
+}
+
+/* The perf_event controller's own hierarchy if it has one, otherwise the unified one. */
+static char *find_cgroup_mount(void)
+{
+	FILE *mounts = setmntent("/proc/self/mounts", "re");
+	char *found = NULL;
+
+	for (const struct mntent *mount; mounts && (mount = getmntent(mounts));) {
+		bool own = strcmp(mount->mnt_type, "cgroup") == 0 && hasmntopt(mount, "perf_event");
+
+		if (own || (!found && strcmp(mount->mnt_type, "cgroup2") == 0)) {
+			free(found);
+			found = mem_string(mount->mnt_dir);
+		}
+	}
+	if (mounts)
+		endmntent(mounts);
+	return found;
+}
+
+static bool open_cgroup(struct target_cgroup *cgroup, struct error *error)
+{
+	char *mount = find_cgroup_mount();
+
+	if (!mount)
+		return fail(error, "cannot open cgroup %s: no hierarchy with perf_event is mounted",
+			    cgroup->name);
+
+	bool whole = strncmp(cgroup->name, mount, strlen(mount)) == 0;
+	char *path = whole ? mem_string(cgroup->name) : mem_format("%s/%s", mount, cgroup->name);
+
+	cgroup->fd = file_open_folder(AT_FDCWD, path);
+
+	bool ok = cgroup->fd >= 0 || fail_errno(error, errno, "cannot open cgroup %s", path);
+
+	free(path);
+	free(mount);
+	return ok;
+}
+
+static void watch(struct target *target, int fd)
+{
+	*LIST_ADD(&target->watched) = (struct pollfd){ fd, POLLIN };
+}
+
+/* Counters die with their CPU. The kernel's announcements tell when to open new ones. */
+static void watch_hotplug(struct target *target)
+{
+	struct sockaddr_nl kernel = { .nl_family = AF_NETLINK, .nl_groups = 1 };
+	int fd = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK,
+			NETLINK_KOBJECT_UEVENT);
+
+	if (fd >= 0 && bind(fd, (const struct sockaddr *)&kernel, sizeof(kernel)) != 0)
+		file_close(&fd);
+	watch(target, fd);
+}
+
+void target_take_arrivals(struct target *target, struct idset *cpus)
+{
+	char message[128];
+	ssize_t length;
+
+	if (target_has_tasks(target) || !target->watched.count)
+		return;
+	while ((length = recv(target->watched.items[0].fd, message, sizeof(message) - 1, 0)) >= 0) {
+		const char *p = message;
+
+		message[length] = '\0';
+
+		int64_t cpu = scan_prefix(&p, "online@/devices/system/cpu/cpu")
+				      ? scan_whole_number(p)
+				      : GAP;
+
+		if (cpu >= 0 && cpu <= IDSET_MAX_CPU)
+			idset_add(cpus, (int)cpu);
+	}
+}
+
+static bool resolve_cpus(struct target *target, struct error *error)
+{
+	struct idset present = { 0 }, online = { 0 };
+	const struct idset *chosen = target->cpus.word_count ? &target->cpus : &present;
+	bool ok = true;
+
+	watch_hotplug(target);
+	read_cpus("/sys/devices/system/cpu/present", &present);
+	target_online_cpus(&online);
+	IDSET_EACH(cpu, &target->cpus)
+		if (ok && !idset_has(&online, cpu))
+			ok = fail(error, "cannot count on CPU %d: it is offline or does not exist",
+				  cpu);
+	LIST_EACH(cgroup, &target->cgroups) {
+		ok = ok && open_cgroup(cgroup, error);
+		IDSET_EACH(cpu, chosen)
+			*LIST_ADD(&target->places) = (struct place){ -1, cpu, cgroup->fd };
+	}
+	if (!target->cgroups.count)
+		IDSET_EACH(cpu, chosen)
+			*LIST_ADD(&target->places) = (struct place){ -1, cpu, -1 };
+	idset_free(&present);
+	idset_free(&online);
+	return ok;
+}
+
+static void note_id(void *ids, const char *name, uint64_t inode)
+{
+	int64_t id = scan_whole_number(name);
+
+	(void)inode;
+	if (id > 0 && id <= IDSET_MAX_PID)
+		idset_add(ids, (int)id);
+}
+
+bool target_relist(struct target *target)
+{
+	struct idset everyone = { 0 }, threads = { 0 }, known = { 0 };
+	bool grew = false;
+	char path[32];
+
+	if (target->by_thread && target->all_cpus)
+		file_list(AT_FDCWD, "/proc", note_id, &everyone);
+	IDSET_EACH(pid, everyone.word_count ? &everyone : &target->pids) {
+		snprintf(path, sizeof(path), "/proc/%d/task", pid);
+		file_list(AT_FDCWD, path, note_id, &threads);
+	}
+	IDSET_EACH(tid, &target->tids)
+		idset_add(&threads, tid);
+	LIST_EACH(place, &target->places)
+		idset_add(&known, place->tid);
+	target->places.count = 0;
+	IDSET_EACH(tid, &threads) {
+		*LIST_ADD(&target->places) = (struct place){ tid, -1, -1 };
+		grew |= !idset_has(&known, tid);
+	}
+	idset_free(&everyone);
+	idset_free(&threads);
+	idset_free(&known);
+	return grew;
+}
+
+static bool resolve_tasks(struct target *target, struct error *error)
+{
+	IDSET_EACH(pid, &target->pids) {
+		int64_t owner = proc_process_of(NULL, pid);
+
+		if (owner == GAP)
+			return fail(error, "cannot count process %d: there is no such process",
+				    pid);
+		if (owner != pid) {
+			fail(error, "cannot count process %d: that is a thread of process %d", pid,
+			     (int)owner);
+			return fail_remedy(error, "use -t %d or -p %d", pid, (int)owner);
+		}
+		watch(target, (int)syscall(SYS_pidfd_open, pid, 0));
+	}
+	IDSET_EACH(tid, &target->tids)
+		if (proc_process_of(NULL, tid) == GAP)
+			return fail(error, "cannot count thread %d: there is no such thread", tid);
+	target_relist(target);
+	return true;
+}
+
+bool target_resolve(struct target *target, struct error *error)
+{
+	if (target_has_tasks(target) && target_has_cpus(target))
+		return fail_usage(error,
+				  "cannot use -p or -t with -a, -C or -G: count tasks or CPUs");
+	if (target_has_cpus(target) && !target->by_thread)
+		return resolve_cpus(target, error);
+	return resolve_tasks(target, error);
+}
+
+/* A main thread that has ended is a zombie while the others live on. */
+static bool is_alive(int id, bool whole_process)
+{
+	char *path = mem_format("/proc/%d/status", id);
+	struct buf buf = { 0 };
+	const char *status = file_read_record(AT_FDCWD, path, &buf);
+	bool alive = status && (*scan_find_key(status, "State:") != 'Z' ||
+				(whole_process && scan_keyed_number(status, "Threads:") > 1));
+
+	buf_free(&buf);
+	free(path);
+	return alive;
+}
+
+bool target_has_ended(struct target *target)
+{
+	bool ended = target_has_tasks(target);
+
+	/* That of a process that has ended would wake every sleep. */
+	LIST_EACH(each, &target->watched)
+		if (ended && each->revents)
+			file_close(&each->fd);
+	IDSET_EACH(pid, &target->pids)
+		ended = ended && !is_alive(pid, true);
+	IDSET_EACH(tid, &target->tids)
+		ended = ended && !is_alive(tid, false);
+	return ended;
+}
+
+char *target_thread_name(pid_t tid)
+{
+	char *path = mem_format("/proc/%d/comm", tid);
+	struct buf name = { 0 };
+
+	if (file_read_record(AT_FDCWD, path, &name) && name.length)
+		name.length--;
+	free(path);
+	return buf_string(&name);
+}
