@@ -213,3 +213,14 @@ no_pmu() {
 	refuses 1 "'false' failed with status 1" pcount --compare true false
 	refuses 125 "two commands" pcount --compare true
 }
+
+@test "a count that is not what was asked for says so" {
+	contains "$(pcount -e task-clock:u true 2>&1)" "every mode"
+	contains "$(pcount -i -e user_time true 2>&1)" "whole life"
+	contains "$(no_perf pcount -x, -e page-faults true 2>&1)" ",,from getrusage"
+	pcount --json -o out -r 4 -e page-faults --compare 'faults 1' 'command faults 1000'
+	holds out 'map(select(.verdict)) | length > 0 and all(.verdict == "too few runs" and (.change_low_pct // 0) >= -100)'
+	refuses 125 "a name is missing" pcount -G '' true
+	start sleep 0.3
+	contains "$(pcount -p $! -r 50 -e task-clock sleep 1 2>&1)" "(1 runs"
+}

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -12,6 +13,7 @@
 #define MIN_RUNS 3
 /* High, because a comparison has many figures and each is a chance to cry wolf. */
 #define CONFIDENCE 0.999
+#define LEAST_CONFIDENCE 0.99
 
 struct contender {
 	const char *text;
@@ -31,7 +33,15 @@ struct contest {
 
 static bool needs_shell(const char *command)
 {
+	static const char *const builtins[] = { ":",	".",	  "cd",	    "command", "eval",
+						"exec", "exit",	  "export", "read",    "set",
+						"type", "ulimit", "umask" };
 	size_t first_word = strcspn(command, " \t");
+
+	for (size_t i = 0; i < ARRAY_LEN(builtins); i++)
+		if (strlen(builtins[i]) == first_word &&
+		    strncmp(command, builtins[i], first_word) == 0)
+			return true;
 
 	return strpbrk(command, "|&;<>()$`\\\"'*?[]#~{}!\n") || memchr(command, '=', first_word);
 }
@@ -121,7 +131,7 @@ static bool run_round(struct contest *contest, int64_t round, struct error *erro
 			     self->status);
 			ok = fail_remedy(
 				error,
-				"run it alone to see why, or add '|| true' if that is expected");
+				"run it alone, with no input, to see why; add '|| true' if that is expected");
 		}
 		if (ok && round >= 0)
 			record(contest, contender, &run);
@@ -145,11 +155,15 @@ static struct change change_between(const double *base, const double *other, siz
 {
 	struct shift shift = stats_shift(base, other, count, CONFIDENCE);
 	double median = stats_median(base, count), per_cent = median > 0 ? 100 / median : NAN;
-	const char *verdict = shift.low > 0 ? "higher" : "no clear difference";
+	const char *verdict = shift.low > 0    ? "higher"
+			      : shift.high < 0 ? "lower"
+					       : "no clear difference";
 
-	return (struct change){ shift.high < 0 ? "lower" : verdict, shift.estimate * per_cent,
-				shift.low * per_cent, shift.high * per_cent,
-				shift.confidence * 100 };
+	/* Nothing falls by more than all of it. */
+	return (struct change){ shift.confidence < LEAST_CONFIDENCE ? "too few runs" : verdict,
+				MAX(-median, shift.estimate) * per_cent,
+				MAX(-median, shift.low) * per_cent,
+				MAX(-median, shift.high) * per_cent, shift.confidence * 100 };
 }
 
 /* Moves the contender's sheet into the results, with medians for its figures. */

@@ -19,6 +19,16 @@ static const struct refusal heirless = {
 	"to include them, run as root with tracefs mounted: mount -t tracefs nodev /sys/kernel/tracing"
 };
 
+static const struct refusal detached = {
+	false, "the kernel stopped counting, as it does when a set-user-ID program starts",
+	"count whole CPUs with -a, or run as the program's owner"
+};
+static const struct refusal every_mode = { false,
+					   "it counts in every mode, whatever the modifiers say" };
+static const struct refusal whole_life = {
+	false, "it is of the command's whole life, whatever -D and -i say"
+};
+
 struct gathering {
 	const struct pcount *self;
 	const struct reading *reading;
@@ -32,16 +42,36 @@ static void mark_missing(struct figure *figure, const struct refusal *why)
 	figure->count = figure->running_pct = NAN;
 }
 
+/* Whether the kernel's accounts cover just what the counters were to. */
+static bool same_span(const struct gathering *g)
+{
+	return g->reading->usage && !g->self->delay_ns && !g->self->target.no_inherit;
+}
+
 static void fill_refused(const struct gathering *g, struct figure *figure,
 			 const struct refusal *why)
 {
-	bool same_span = g->reading->usage && !g->self->delay_ns && !g->self->target.no_inherit;
 
 	figure->why = results_reason(g->results, why);
-	figure->count = same_span ? rusage_substitute(figure->event, g->reading->usage) : NAN;
+	figure->count = same_span(g) ? rusage_substitute(figure->event, g->reading->usage) : NAN;
 	figure->substitute = !isnan(figure->count);
 	if (!figure->substitute)
 		mark_missing(figure, figure->why);
+}
+
+/* The accounts also hold each exec and exit, so only a large difference tells. */
+static void check_detached(const struct gathering *g, struct figure *figure, double enabled_ns)
+{
+	double cpu_ns = g->results->user_ns + g->results->system_ns;
+
+	if (!same_span(g) || figure->event->heirless || figure->status != COUNTED)
+		return;
+	if (enabled_ns < cpu_ns / 10 && (enabled_ns < 2e5 || cpu_ns > 5e7)) {
+		fill_refused(g, figure, &detached);
+	} else if (enabled_ns < cpu_ns / 2 && cpu_ns > 1e8) {
+		figure->why = &detached;
+		figure->running_pct *= enabled_ns / cpu_ns;
+	}
 }
 
 /* A task that never ran had nothing to count, and its zero is true. The time that a CPU was offline
@@ -61,6 +91,7 @@ static void fill_counted(const struct gathering *g, struct figure *figure, size_
 
 		sum.present |= tally.present;
 		sum.count += tally.count;
+		sum.enabled_ns += tally.enabled_ns;
 		sum.running_ns += tally.running_ns;
 		due_ns += interrupted ? g->results->elapsed_ns : tally.enabled_ns;
 		figure->why = interrupted ? &cpu_offline : figure->why;
@@ -78,16 +109,22 @@ static void fill_counted(const struct gathering *g, struct figure *figure, size_
 			     target_has_cpus(target) && !target->by_thread ? &other_cores : &gone);
 	else if (due_ns > 0 && sum.running_ns == 0)
 		mark_missing(figure, figure->event->one_kind ? &other_cores : &crowded_out);
+	check_detached(g, figure, sum.enabled_ns);
 }
 
 /* The clocks run on in the kernel even when told to leave it out. */
+static bool ignores_modes(const struct event *event)
+{
+	return event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK) ||
+	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK) || event->probe_path;
+}
+
 static void label_user_only(const struct gathering *g, struct figure *figure,
 			    const struct refusal *why)
 {
 	char *name = figure->name;
 
-	if (event_is(figure->event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK) ||
-	    event_is(figure->event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK))
+	if (ignores_modes(figure->event) || figure->substitute)
 		return;
 	figure->user_only = true;
 	figure->why = figure->why ? figure->why : results_reason(g->results, why);
@@ -125,11 +162,15 @@ static void add_event(const struct gathering *g, struct sheet *sheet, size_t ind
 		figure->count = figure->running_ns = time_of(g->results, event->clock);
 		if (isnan(figure->count))
 			mark_missing(figure, &no_usage);
+		else if (event->clock != EVENT_DURATION && !same_span(g))
+			figure->why = &whole_life;
 	} else if (state->refused) {
 		fill_refused(g, figure, &state->refusal);
 	} else {
 		fill_counted(g, figure, index, places);
 	}
+	if (event->has_levels && ignores_modes(event) && !figure->why)
+		figure->why = &every_mode;
 	if (state->user_only)
 		label_user_only(g, figure, &state->refusal);
 }

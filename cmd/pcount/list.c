@@ -105,8 +105,7 @@ static void explain(struct listing *listing)
 
 	LIST_EACH(why, &listing->notes.reasons)
 		notice("%s%s%s", (*why)->reason, (*why)->remedy[0] ? "; " : "", (*why)->remedy);
-	if (!listing->self->list_pattern &&
-	    !event_list_has_tracepoints(&listing->self->events, &error))
+	if (!event_list_has_tracepoints(&listing->self->events, &error))
 		error_print(&error);
 }
 

@@ -108,6 +108,8 @@ bool repeat_runs(struct pcount *self, struct error *error)
 		else if (ok && i >= 0 && !self->interrupted)
 			add_run(&series, &run);
 		results_free(&run);
+		if (series.runs && target_has_ended(&self->target))
+			break;
 	}
 	self->status = status;
 	if (series.runs) {

@@ -48,7 +48,7 @@ const struct column pcount_columns[] = {
 	NUMBER("change_high_pct", 15, change.high_pct, "%", "the high end"),
 	NUMBER("confidence_pct", 14, change.confidence_pct, "%",
 	       "how often such an interval holds the truth"),
-	TEXT("verdict", 19, change.verdict, "lower, higher or no clear difference"),
+	TEXT("verdict", 19, change.verdict, "lower, higher, no clear difference or too few runs"),
 	TEXT("cgroup", 16, cgroup, "the cgroup, with -G"),
 	{ 0 },
 };

@@ -16,6 +16,16 @@ static void put_name(struct buf *out, const char *name, const char *separator)
 	buf_puts(out, separator);
 }
 
+/* No note may follow on standard error, so what a count lacks stands in place of its metric. */
+static const char *caveat_of(const struct figure *figure)
+{
+	if (figure->substitute)
+		return "from getrusage";
+	return figure->status == COUNTED && figure->event && figure->event->heirless
+		       ? "without later threads and children"
+		       : NULL;
+}
+
 static void put_figure(struct buf *out, const char *separator, const struct results *results,
 		       const struct sheet *sheet, const struct figure *figure)
 {
@@ -45,7 +55,9 @@ static void put_figure(struct buf *out, const char *separator, const struct resu
 			   separator);
 	buf_printf(out, "%.0f%s%.2f%s", isnan(figure->running_ns) ? 0 : figure->running_ns,
 		   separator, counted ? figure->running_pct : 100, separator);
-	if (metric.unit)
+	if (caveat_of(figure))
+		metric.unit = caveat_of(figure);
+	else if (metric.unit)
 		buf_fixed(out, metric.value,
 			  metric.unit[0] == '%' || strstr(metric.unit, " per ") ? 2 : 3);
 	buf_printf(out, "%s%s\n", separator,

@@ -134,10 +134,12 @@ static struct sheet part_sheet(const struct pcount *self, const struct reading *
 		      : (struct sheet){ whole->scope, mem_string(whole->target) };
 }
 
-/* A CPU that was offline throughout has no place on any sheet. */
+/* A CPU that was offline throughout has no place on any sheet; nor has, among all the machine's
+ * threads, one that never ran. */
 static bool was_there(const struct pcount *self, const struct reading *reading, size_t place)
 {
-	if (!idset_has(reading->interrupted, self->target.places.items[place].cpu))
+	if (!(self->target.by_thread && self->target.all_cpus) &&
+	    !idset_has(reading->interrupted, self->target.places.items[place].cpu))
 		return true;
 	for (size_t event = 0; event < self->events.events.count; event++) {
 		struct tally tally = counters_tally(reading->counters, event, place);

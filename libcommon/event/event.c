@@ -1,6 +1,7 @@
 /* The syntax of event lists: commas, groups and modifiers. The names are for the sources. */
 #include "event/event.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,8 +56,15 @@ void event_list_offers(struct event_list *list, event_visitor *visit, void *cont
 	tracepoint_list(list, visit, context);
 }
 
-static void consider(void *nearest, const struct event_offer *offer)
+static void consider(void *context, const struct event_offer *offer)
 {
+	struct nearest *nearest = context;
+	const char *colon = strchr(offer->name, ':');
+
+	if (colon && strcmp(colon + 1, nearest->word) == 0) { /* a tracepoint without its system */
+		snprintf(nearest->best, sizeof(nearest->best), "%s", offer->name);
+		nearest->distance = 0;
+	}
 	nearest_offer(nearest, offer->name);
 }
 
@@ -77,7 +85,11 @@ static bool refuse_name(struct event_list *list, const char *name, struct error 
 {
 	struct nearest nearest = { .word = name };
 
-	if (strchr(name, ':') && !event_list_has_tracepoints(list, error))
+	if (strncmp(name, "mem:", 4) == 0)
+		return fail_usage(error, "bad event '%s': breakpoints are not supported", name);
+	/* Vendors write their names in capitals. */
+	if (strchr(name, ':') && !(name[0] >= 'A' && name[0] <= 'Z') &&
+	    !event_list_has_tracepoints(list, error))
 		return false;
 	event_list_offers(list, consider, &nearest);
 	fail_usage(error, "bad event '%s': there is none of that name", name);

@@ -40,6 +40,11 @@ bool target_take_option(void *context, int id, const char *value, struct error *
 		LIST_EACH(name, &names)
 			*LIST_ADD(&target->cgroups) = (struct target_cgroup){ *name, -1 };
 		free(names.items);
+		LIST_EACH(cgroup, &target->cgroups)
+			if (!cgroup->name[0])
+				return fail_usage(
+					error, "bad cgroup '%s': a name is missing; the root is /",
+					value);
 	}
 	return true;
 }

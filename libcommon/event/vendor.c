@@ -8,7 +8,7 @@
 
 #include <perfmon/pfmlib_perf_event.h>
 
-#define FUNCTION(name) __typeof__(pfm_##name) *(name)
+#define FUNCTION(name) __typeof__(pfm_##name) *name /* NOLINT(bugprone-macro-parentheses) */
 
 struct vendor {
 	void *library; /* NULL if it is not to be had */

@@ -66,3 +66,12 @@
 	holds out 'map(select(.event == "instructions:u"))
 		| .[1].verdict == "higher" and (.[1].change_pct - 2 | fabs) < 0.03 and .[2].verdict == "no clear difference"'
 }
+
+@test "a set-user-ID program, which the kernel does not count, gives no false figure" {
+	guest arm64 <<-'EOF'
+		echo 1 >/proc/sys/kernel/perf_event_paranoid
+		chmod u+s /bin/loop
+		as_user pcount --json -o out -e instructions,task-clock loop 100000000
+	EOF
+	holds out '.[0].status == "not_counted" and (.[1].count - 400 | fabs) < 20 and all(.reason | test("set-user-ID"))'
+}
