@@ -4,7 +4,7 @@
 
 sysstat_steps() {
 	need_corpus procroots/sysstat
-	expected=$CORPUS/procroots/sysstat/expected
+	answers=$CORPUS/procroots/sysstat/expected
 	series "${@/#/$CORPUS/procroots/sysstat/}"
 }
 
@@ -19,9 +19,9 @@ table() {
 	sysstat_steps 1 2 3 4 5
 	differ='^(3 (all|8)|4 (all|3|6)) '
 	same "$(cpustat -P ALL "${roots[@]}" | table 'CPU    %usr' | grep -Ev "$differ")" \
-		"$(table 'CPU    %usr' <"$expected/expected.mpstat-A" | grep -Ev "$differ")"
+		"$(table 'CPU    %usr' <"$answers/expected.mpstat-A" | grep -Ev "$differ")"
 	same "$(cpustat -N ALL "${roots[@]}" 1 2 | table NODE)" \
-		"$(table NODE <"$expected/expected.mpstat-A" | grep '^[12] ')"
+		"$(table NODE <"$answers/expected.mpstat-A" | grep '^[12] ')"
 	rows usr_pct,nice_pct,sys_pct,iowait_pct,irq_pct,soft_pct,steal_pct,guest_pct,gnice_pct,idle_pct \
 		cpustat -P ALL "${roots[@]}" | tr , ' ' |
 		awk '{ for (s = i = 0; i++ < NF;) s += $i } s < 99.95 || s > 100.05 { exit 1 }'
@@ -31,12 +31,12 @@ table() {
 	sysstat_steps 1 2 3 4 5
 	differ='^(3 8|4 6|2 3) '
 	same "$(cpustat -I SCPU "${roots[@]}" | table TIMER/s | grep -Ev "$differ")" \
-		"$(table TIMER/s <"$expected/expected.mpstat-A" | grep -Ev "$differ")"
+		"$(table TIMER/s <"$answers/expected.mpstat-A" | grep -Ev "$differ")"
 	# ERR and MIS are no CPU's, and have no column here.
 	same "$(cpustat -I CPU "${roots[@]}" 1 1 | table LOC/s)" \
-		"$(table LOC/s <"$expected/expected.mpstat-A" | grep '^1 ' | cut -d' ' -f1-40,43-)"
+		"$(table LOC/s <"$answers/expected.mpstat-A" | grep '^1 ' | cut -d' ' -f1-40,43-)"
 	same "$(cpustat -I SUM -P ALL "${roots[@]}" | table intr/s | grep all)" \
-		"$(table intr/s <"$expected/expected.mpstat-A" | grep all)"
+		"$(table intr/s <"$answers/expected.mpstat-A" | grep all)"
 }
 
 # pidstat charges a process that appears with its whole life (7900, 9009), and rounds waits down to
@@ -47,7 +47,7 @@ table() {
 	for report in '-u %usr 1-6,8-' '-r minflt/s 1-' '-d kB_rd/s 1-'; do
 		read -r option heading fields <<<"$report"
 		same "$(pstat "$option" "${roots[@]}" | table "$heading" | grep -Ev "$differ" | cut -d' ' -f"$fields")" \
-			"$(table "$heading" <"$expected/expected1.pidstat-A-TTASK" | grep '^[1-4] ' |
+			"$(table "$heading" <"$answers/expected1.pidstat-A-TTASK" | grep '^[1-4] ' |
 				grep -Ev "$differ" | cut -d' ' -f"$fields")"
 	done
 	same "$(pstat "${roots[@]}" | table %usr | grep -E "$differ" | cut -d' ' -f4,8 | xargs)" "- - - -"
@@ -56,7 +56,7 @@ table() {
 @test "pstat gives pidstat's switch rates for threads" {
 	sysstat_steps 1 2 3 4 5
 	threads() { table cswch/s | awk '$1 <= 4 && $4 ~ /^(8407|8741|9029)$/ { print $1, $4, $5, $6 }'; }
-	same "$(pstat -tw "${roots[@]}" | threads)" "$(threads <"$expected/expected1.pidstat-At")"
+	same "$(pstat -tw "${roots[@]}" | threads)" "$(threads <"$answers/expected1.pidstat-At")"
 }
 
 @test "step 5 to 6 is a reboot" {

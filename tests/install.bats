@@ -20,6 +20,7 @@
 
 @test "each shell completes options and their values" {
 	for tool in "${TOOLS[@]}"; do
+		bash -n "$PROJECT/completions/bash/$tool"
 		zsh -n "$PROJECT/completions/zsh/_$tool"
 		contains "$(HOME=$PWD fish -c "source $PROJECT/completions/fish/$tool.fish; complete -C '$tool --list-c'")" \
 			--list-columns

@@ -143,6 +143,13 @@ struct refusal access_explain(const struct access *access, const struct perf_eve
 			      access->virtual ? "its host would have to pass a PMU through" : "",
 			      "this %smachine has no hardware counters (no PMU)",
 			      access->virtual ? "virtual " : "");
+	/* The kernel attaches perf_event to the unified hierarchy along with the first other
+	 * controller. */
+	if (code == ENOENT && place.cgroup_fd >= 0 && attr->type == PERF_TYPE_SOFTWARE)
+		return refuse(
+			false,
+			"enable any controller, as by: echo +pids >/sys/fs/cgroup/cgroup.subtree_control",
+			"the cgroup has no perf_event controller");
 	switch (code) {
 	case ENOSYS:
 		if (access->paranoid == GAP)

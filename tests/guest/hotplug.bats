@@ -29,6 +29,7 @@
 		kill $tools
 		wait $tools
 	EOF
+	# shellcheck disable=SC2016  # for jq
 	runs='reduce .[] as $n ([]; if .[-1] == $n then . else . + [$n] end)'
 	holds cpus "group_by(.time) | map(length) | $runs == [17, 16, 17]"
 	holds cpus 'group_by(.time) | all(length == 17 or all(.cpu != "5"))'
@@ -43,11 +44,14 @@
 @test "cpustat shows the wait on a run queue, and pcount -G counts one cgroup" {
 	guest amd64 2 <<-'EOF'
 		mkdir /sys/fs/cgroup/busy /sys/fs/cgroup/empty
+		pcount -G busy -e cpu-clock true 2>refusal || true
+		echo +pids >/sys/fs/cgroup/cgroup.subtree_control
 		sh -c 'echo $$ >/sys/fs/cgroup/busy/cgroup.procs; exec taskset -c 1 spin 3 600000' &
 		sleep 1
 		cpustat -P 1 --json --columns +wait_pct 2 1 >cpus
 		pcount -G busy,empty -e cpu-clock --json -o groups sleep 1
 	EOF
 	holds cpus '(.[0].wait_pct - 200 | fabs) < 30'
+	contains "$(<refusal)" "echo +pids"
 	holds groups '.[0].cgroup == "busy" and (.[0].metric - 1 | fabs) < 0.2 and .[1].count == 0'
 }
