@@ -26,7 +26,7 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap elf pfm cmocka
+LIBRARIES := libc proc2 cap elf pfm zlib zstd cmocka
 libc.header := stdio.h
 libc.package := gcc libc6-dev
 proc2.header := libproc2/pids.h
@@ -46,12 +46,22 @@ pfm.header := perfmon/pfmlib.h
 pfm.package := libpfm4-dev
 pfm.link := -ldl
 pfm.files := event/vendor.c
+zlib.header := zlib.h
+zlib.package := zlib1g-dev
+zlib.link := -lz
+zlib.files := archive/frame.c
+zstd.header := zstd.h
+zstd.package := libzstd-dev
+zstd.link := -lzstd
+zstd.files := archive/frame.c
 cmocka.header := cmocka.h
 cmocka.package := libcmocka-dev
 cmocka.link := -lcmocka
 
-pstat.uses := proc2
-vstat.uses := proc2
+HISTORY := zlib zstd
+$(foreach tool,cpustat loadavg sysrec sysplot,$(eval $(tool).uses := $(HISTORY)))
+pstat.uses := $(HISTORY) proc2
+vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf pfm
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
@@ -76,6 +86,7 @@ LIBRARY_SOURCES := $(filter-out $(foreach lib,$(MISSING),$(addprefix libcommon/,
 	$(wildcard libcommon/*/*.c))
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 WORKLOADS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/workloads/*.c))
+TEST_TOOLS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 
 .PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest lint bench generated install uninstall clean
 .SECONDEXPANSION:
@@ -106,7 +117,7 @@ $(BUILD)/bin/%: $$(call objects_of,$$(wildcard cmd/$$*/*.c)) $(BUILD)/libcommon.
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(call links_of,$($*.uses)) -lm $(LDLIBS)
 
-$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libcommon.a
+$(UNIT_TESTS) $(TEST_TOOLS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm $(LDLIBS)
 
@@ -116,7 +127,7 @@ $(BUILD)/workloads/%: tests/workloads/%.c Makefile | packages
 	$(CC) $(LANGUAGE) $(WARNINGS) $(filter -Werror,$(CFLAGS)) -O1 -g -pthread -o $@ $<
 
 workloads: $(WORKLOADS)
-test-programs: all workloads $(UNIT_TESTS)
+test-programs: all workloads $(UNIT_TESTS) $(TEST_TOOLS)
 
 demo: all
 	@tests/demo $(BUILD)
@@ -141,10 +152,10 @@ guests: all workloads $(GUEST)/amd64/kernel $(GUEST)/arm64/kernel
 		CPPFLAGS='-idirafter $(GUEST)/arm64/root/usr/include' CFLAGS='-O2 -g' \
 		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBS)) -Wl,-rpath-link,$(ARM64_LIBS)' pcount workloads
 
-test-guest: guests
+test-guest: guests $(TEST_TOOLS)
 	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=tests/guest tests/run $(BUILD))
 
-bench: all workloads
+bench: all workloads $(TEST_TOOLS)
 	@tests/bench/run $(BUILD) $(ONLY)
 
 # Rewrites the completions and the man pages' lists of fields from the tools' own tables.
@@ -169,11 +180,20 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | packages
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
 
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+
+# These name the installed program, so each installation makes them anew.
+$(BUILD)/schedules/%: cmd/sysrec/% packages
+	@mkdir -p $(@D)
+	sed 's|@BINDIR@|$(BINDIR)|' $< >$@
+
 # Each entry is SOURCE:DESTINATION:MODE.
 INSTALLED = $(foreach tool,$(TOOLS),$(BUILD)/bin/$(tool):$(BINDIR)/$(tool):755 \
 		completions/bash/$(tool):$(DATADIR)/bash-completion/completions/$(tool):644 \
 		completions/zsh/_$(tool):$(DATADIR)/zsh/site-functions/_$(tool):644 \
 		completions/fish/$(tool).fish:$(DATADIR)/fish/vendor_completions.d/$(tool).fish:644) \
+	$(BUILD)/schedules/sysrec.cron:$(DATADIR)/usekit/sysrec.cron:644 \
+	$(foreach unit,sysrec.service sysrec.timer,$(BUILD)/schedules/$(unit):$(UNITDIR)/$(unit):644) \
 	$(foreach page,$(MAN_PAGES),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page)):644)
 part = $(word $(1),$(subst :, ,$(2)))
 define newline
@@ -181,7 +201,7 @@ define newline
 
 endef
 
-install: all
+install: all $(addprefix $(BUILD)/schedules/sysrec.,cron service timer)
 	$(foreach entry,$(INSTALLED),install -D -m $(call part,3,$(entry)) $(call part,1,$(entry)) \
 		'$(DESTDIR)$(call part,2,$(entry))'$(newline))
 

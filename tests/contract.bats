@@ -6,6 +6,8 @@
 brief() {
 	case $1 in
 	pcount) pcount -o - "${@:2}" true ;;
+	sysplot) sysplot --archive "$GOLDEN" "${@:2}" ;;
+	sysrec) sysrec --info --archive "$GOLDEN" "${@:2}" ;;
 	pstat) pstat -p $$ "${@:2}" 0.02 2 ;;
 	*) "$@" 0.02 2 ;;
 	esac
@@ -31,7 +33,8 @@ brief() {
 		refuses "$code" "takes no value" "$tool" --csv=yes
 		refuses "$code" "one format" "$tool" --csv --json
 		refuses "$code" "auto|always|never" "$tool" --color=purple
-		refuses "$code" "did you mean interval_s?" brief "$tool" --columns intervl_s
+		column=$("$tool" --list-columns --csv | awk -F, 'NR == 3 { print $1 }')
+		refuses "$code" "did you mean $column?" brief "$tool" --csv --columns "${column}x"
 		refuses "$code" '--\x1b[2J' "$tool" $'--\e[2J'
 	done
 }
@@ -60,7 +63,7 @@ brief() {
 		brief "$tool" --json >out.json
 		same "$(mlr --ijsonl --ocsv head -n 1 out.json | head -1)" "$(head -1 out.csv)"
 		same "$(mlr --icsv --onidx count out.csv)" "$(wc -l <out.json)"
-		jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
+		[[ $tool == sysrec ]] || jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
 			and all(.interval_s | type == "number")' out.json
 	done
 }
@@ -69,8 +72,8 @@ brief() {
 	for tool in "${TOOLS[@]}"; do
 		all=$("$tool" --list-columns --csv --no-header | cut -d, -f1 | paste -sd,)
 		same "$(brief "$tool" --columns "$all" --csv | head -1)" "$all"
-		brief "$tool" --columns "$all" --json | jq -e .
-		brief "$tool" --columns "$all"
+		brief "$tool" --columns "$all" --json | jq -e . >/dev/null
+		[[ $tool == sysplot ]] || brief "$tool" --columns "$all"
 	done
 }
 

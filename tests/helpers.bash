@@ -9,11 +9,12 @@ bats_require_minimum_version 1.5.0
 stderr='' stderr_lines=() output='' status='' # set by bats' run
 PROJECT=${BASH_SOURCE[0]%/*}/..
 CORPUS=${CORPUS:-$PROJECT/../shared/data}
+GOLDEN=$PROJECT/tests/fixtures/archive-1
 MONITORS=(cpustat loadavg pstat vstat)
-TOOLS=("${MONITORS[@]}" pcount)
+TOOLS=("${MONITORS[@]}" pcount sysplot sysrec)
 
 setup() {
-	export TZ=UTC LC_ALL=C
+	export TZ=UTC LC_ALL=C USEKIT_ARCHIVE=$BATS_TEST_TMPDIR/archive
 	cd "$BATS_TEST_TMPDIR" || return
 	started=()
 }
@@ -73,6 +74,11 @@ first_cpu() {
 # series DIR...: sets $roots to the options that read those trees.
 series() {
 	roots=("${@/#/--sysroot=}")
+}
+
+# record DIR...: appends those trees to the test's archive.
+record() {
+	sysrec "${@/#/--sysroot=}"
 }
 
 same() {

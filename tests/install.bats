@@ -40,6 +40,9 @@
 		"a root/opt/kit/bin/$tool" --version
 		ls "a root"/opt/kit/share/{man/man1/"$tool".1,bash-completion/completions/"$tool",zsh/site-functions/_"$tool"}
 	done
+	contains "$(<"a root/opt/kit/share/usekit/sysrec.cron")" "* root /opt/kit/bin/sysrec "
+	contains "$(<"a root/opt/kit/lib/systemd/system/sysrec.service")" "ExecStart=/opt/kit/bin/sysrec "
+	same "$(ls "a root")" opt
 	in_project uninstall
 	same "$(find "a root" -type f)" ""
 }

@@ -1,7 +1,7 @@
 # Builds trees of kernel files for --sysroot, for tests and benchmarks.
 
 # tree DIR UPTIME [CPU_LINE...]: a machine that booted at 2026-01-01 00:00:00 UTC. The counters of
-# proc/stat come from the variables intr, ctxt and forks.
+# proc/stat come from the variables intr, ctxt and forks, and btime moves the boot.
 tree() {
 	local dir=$1 uptime=$2
 	shift 2
@@ -9,7 +9,7 @@ tree() {
 	echo "$uptime 0.00" >"$dir/proc/uptime"
 	echo "0.50 1.25 2.00 4/321 999" >"$dir/proc/loadavg"
 	printf '%s\n' "cpu  9 9 9 9 9 9 9 9 0 0" "${@:-cpu0 0 0 0 0 0 0 0 0 0 0}" "intr ${intr:-0} 1 2" \
-		"ctxt ${ctxt:-0}" "btime 1767225600" "processes ${forks:-0}" "procs_running 4" \
+		"ctxt ${ctxt:-0}" "btime ${btime:-1767225600}" "processes ${forks:-0}" "procs_running 4" \
 		"procs_blocked 2" >"$dir/proc/stat"
 	printf '%s: %s kB\n' MemTotal 1000000 MemFree "${free:-400000}" MemAvailable 700000 \
 		Buffers 10000 Cached 200000 SwapCached 7 Active 300000 'Active(anon)' 9 Inactive 150000 \
@@ -50,4 +50,14 @@ many_cpus() {
 	local lines
 	mapfile -t lines < <(seq -f "cpu%g $(($2 * 25)) 0 0 $(($2 * 75)) 0 0 0 0 0 0" 0 $(($3 - 1)))
 	tree "$1" "$2" "${lines[@]}"
+}
+
+# ramp UPTIME...: a tree named for each uptime, whose one CPU has been busy for a quarter of it. So
+# has process 5, "job", which has also waited for a tenth.
+ramp() {
+	local up
+	for up; do
+		intr=$((up * 100)) tree "$up" "$up" "cpu0 $((up * 25)) 0 0 $((up * 75)) 0 0 0 0 0 0"
+		process "$up" 5 job utime=$((up * 25)) wait=$((up * 100000000)) uid=0 start=0
+	done
 }

@@ -7,6 +7,11 @@
 static bool refuse_pid(const struct pstat *self, int pid, struct error *error)
 {
 	const struct monitor *monitor = &self->monitor;
+
+	if (monitor->history)
+		return fail(error, "cannot show process %d: it is not in that range of the archive",
+			    pid);
+
 	int64_t owner = proc_process_of(monitor->live ? NULL : monitor->roots.items[0], pid);
 
 	if (owner == GAP || owner == pid)
@@ -45,6 +50,22 @@ bool chosen_is_stranger(const struct pstat *self, const struct section *processe
 						 section_get(processes, row, TASK_START);
 }
 
+static bool any_has(const struct section *section, int field)
+{
+	for (size_t row = 0; row < section->rows; row++)
+		if (section_text(section, row, field))
+			return true;
+	return !section->rows;
+}
+
+static void tell_what_is_unrecorded(const struct pstat *self, const struct snapshot *snapshot)
+{
+	if (self->threads && !any_has(&snapshot->sections[SECTION_THREAD], TASK_NAME))
+		notice("threads were not recorded; sysrec --threads stores them");
+	if (self->command_lines && !any_has(&snapshot->sections[SECTION_PROCESS], TASK_CMDLINE))
+		notice("command lines were not recorded; sysrec --command-lines stores them");
+}
+
 enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapshot,
 				    struct error *error)
 {
@@ -53,6 +74,8 @@ enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapsh
 	bool first = !self->inspected, any_left = false, any_alive = false;
 
 	self->inspected = true;
+	if (first && self->monitor.history)
+		tell_what_is_unrecorded(self, snapshot);
 	if (!idset_count(&self->monitor.pids))
 		return MONITOR_GO_ON;
 	if (first && !self->monitor.recorded)

@@ -94,16 +94,14 @@ static bool take_pattern(struct pattern *pattern, const char *text, struct error
 	return fail_usage(error, "bad pattern '%s': %s", text, why);
 }
 
-static bool take_user(struct pstat *self, const char *name, struct error *error)
+/* An archive has the names that its machine had then. */
+static bool find_user(struct pstat *self, struct error *error)
 {
-	self->user_names = true;
-	if (!name)
-		return true;
+	const struct passwd *entry = self->monitor.history ? NULL : getpwnam(self->user);
 
-	const struct passwd *entry = getpwnam(name);
-
-	self->uid = entry ? entry->pw_uid : scan_whole_number(name);
-	return self->uid != GAP || fail_usage(error, "bad user '%s': there is no such user", name);
+	self->uid = entry ? entry->pw_uid : scan_whole_number(self->user);
+	return self->uid != GAP || self->monitor.history ||
+	       fail_usage(error, "bad user '%s': there is no such user", self->user);
 }
 
 static bool take_option(void *context, int id, const char *value, struct error *error)
@@ -126,7 +124,9 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	case 'G':
 		return take_pattern(&self->process_name, value, error);
 	case 'U':
-		return take_user(self, value, error);
+		self->user_names = true;
+		self->user = value;
+		return true;
 	default:
 		return true;
 	}
@@ -215,6 +215,8 @@ static bool prepare(void *context, struct error *error)
 
 	if (self->every_pid && monitor->cli.command)
 		return fail_usage(error, "cannot use -p ALL with -e: -e shows its command alone");
+	if (self->user && !find_user(self, error))
+		return false;
 	if (self->every_pid)
 		idset_free(&monitor->pids);
 	if (!self->topics)

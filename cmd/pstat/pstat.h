@@ -30,7 +30,8 @@ struct pstat {
 	bool idle_too; /* -p or -e chose the processes, so they are shown whatever they do */
 	bool every_pid;
 	struct pattern task_name, process_name;
-	int64_t uid; /* GAP for anyone's */
+	const char *user; /* as typed; NULL for anyone's */
+	int64_t uid;	  /* GAP if the name is to be compared instead */
 
 	struct idset seen;     /* of the chosen pids */
 	struct section chosen; /* live: the processes that had them at the start */

@@ -55,10 +55,19 @@ static bool matches(const struct pattern *pattern, const char *name)
 	return !pattern->given || regexec(&pattern->regex, name, 0, NULL, 0) == 0;
 }
 
+static bool is_of_chosen_user(const struct pstat *self, const struct section *processes, size_t row)
+{
+	const char *name = section_string(processes, row, TASK_USER_NAME);
+
+	if (self->uid != GAP)
+		return section_get(processes, row, TASK_UID) == self->uid;
+	return !self->user || (name && strcmp(name, self->user) == 0);
+}
+
 static bool process_qualifies(const struct pstat *self, const struct section *processes, size_t row)
 {
 	return !chosen_is_stranger(self, processes, row) &&
-	       (self->uid == GAP || section_get(processes, row, TASK_UID) == self->uid) &&
+	       is_of_chosen_user(self, processes, row) &&
 	       matches(&self->process_name, name_of(self, processes, row));
 }
 
@@ -120,6 +129,13 @@ static bool belongs(const struct delta *delta, size_t thread, size_t process)
 	return after_earlier && before_later;
 }
 
+/* An archive without threads still has their counters, for the sums of their processes. */
+static bool was_recorded(const struct task *thread)
+{
+	return !thread->pstat->monitor.history ||
+	       section_text(thread->section, thread->row, TASK_NAME);
+}
+
 static void offer_threads(struct pstat *self, struct report *report, struct task task)
 {
 	const struct section *threads = &task.delta->sections[SECTION_THREAD];
@@ -128,13 +144,14 @@ static void offer_threads(struct pstat *self, struct report *report, struct task
 	task.section = threads;
 	for (task.row = section_find(threads, pid); section_get(threads, task.row, TASK_PID) == pid;
 	     task.row++)
-		if (belongs(task.delta, task.row, task.process_row) && offer(self, report, &task))
+		if (was_recorded(&task) && belongs(task.delta, task.row, task.process_row) &&
+		    offer(self, report, &task))
 			task.alone = false;
 }
 
 static bool is_filtered(const struct pstat *self)
 {
-	return self->uid != GAP || self->process_name.given || self->task_name.given;
+	return self->user || self->process_name.given || self->task_name.given;
 }
 
 void write_tasks(void *context, struct report *report, const struct delta *delta)

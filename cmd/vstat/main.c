@@ -59,9 +59,9 @@ static bool prepare(void *context, struct error *error)
 	struct monitor *monitor = &self->monitor;
 
 	if (!monitor->text && self->unit != 'K') {
-		fail_usage(error, "cannot use -S %c with CSV or JSON: a column's name has its unit",
+		fail_usage(error, "cannot use -S %c but with text: a column's name has its unit",
 			   self->unit);
-		return fail_remedy(error, "memory is always in KiB there");
+		return fail_remedy(error, "in other formats, memory is always in KiB");
 	}
 	if ((self->view && self->stamped) || (self->view == 'm' && self->unit != 'K')) {
 		fail_usage(error, "cannot use -%c with -%c", self->stamped ? 't' : 'S', self->view);

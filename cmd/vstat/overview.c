@@ -33,10 +33,6 @@ static struct cell get_share(const void *row, int shares)
 	return cell_number(cpu_time_pct(&((const struct row *)row)->time, shares));
 }
 
-#define USER_SHARES (SHARE(SHARE_USER) | SHARE(SHARE_NICE))
-#define GUEST_SHARES (SHARE(SHARE_GUEST) | SHARE(SHARE_GUEST_NICE))
-#define KERNEL_SHARES (SHARE(SHARE_SYSTEM) | SHARE(SHARE_IRQ) | SHARE(SHARE_SOFTIRQ))
-
 #define MEMORY(name, heading, figure, help)                                                        \
 	{                                                                                          \
 		name, heading, 6, COLUMN_INTEGER, "KiB", help, get_memory, figure,                 \
@@ -78,14 +74,14 @@ const struct column overview_columns[] = {
 	     SYSTEM_FIELD(system_get_rate, SECTION_SYSTEM, SYSTEM_INTERRUPTS)),
 	RATE("cswch_per_s", "cs", 4, "1/s", "context switches", "-system--",
 	     SYSTEM_FIELD(system_get_rate, SECTION_SYSTEM, SYSTEM_SWITCHES)),
-	CPU("usr_pct", "us", USER_SHARES | GUEST_SHARES,
+	CPU("usr_pct", "us", SHARES_USER | SHARES_GUEST,
 	    "running programs, niced ones and guests too"),
-	CPU("sys_pct", "sy", KERNEL_SHARES, "in the kernel, interrupts included"),
+	CPU("sys_pct", "sy", SHARES_KERNEL, "in the kernel, interrupts included"),
 	CPU("idle_pct", "id", SHARE(SHARE_IDLE), "idle, with no task waiting for a disk"),
 	CPU("iowait_pct", "wa", SHARE(SHARE_IOWAIT), "idle while a task waited for a disk"),
 	CPU("steal_pct", "st", SHARE(SHARE_STEAL), "held back by the hypervisor"),
-	CPU("guest_pct", "gu", GUEST_SHARES, "the part of usr_pct that ran virtual machines"),
-	CPU("host_usr_pct", "us", USER_SHARES, "the rest of usr_pct"),
+	CPU("guest_pct", "gu", SHARES_GUEST, "the part of usr_pct that ran virtual machines"),
+	CPU("host_usr_pct", "us", SHARES_USER, "the rest of usr_pct"),
 	RATE("faults_per_s", "flt/s", 7, "1/s", "page faults of any kind", NULL,
 	     SYSTEM_FIELD(system_get_rate, SECTION_PAGING, PAGING_FAULTS)),
 	RATE("majflt_per_s", "majflt/s", 8, "1/s", "page faults that waited for a disk", NULL,
@@ -119,14 +115,16 @@ static void widen(struct table *table)
 				column->width = widths[i].width;
 }
 
-static void date_the_time(struct column *column)
+/* In history, the zone's name may change along the way. */
+static void date_the_time(struct column *column, bool history)
 {
 	struct tm now;
 
 	column->flags = COLUMN_DATED;
 	column->width = 19;
 	column->group = "timestamp";
-	column->heading = localtime_r(&(time_t){ time(NULL) }, &now) ? now.tm_zone : "time";
+	column->heading =
+		!history && localtime_r(&(time_t){ time(NULL) }, &now) ? now.tm_zone : "local time";
 }
 
 static char *default_columns(const struct vstat *self)
@@ -141,7 +139,7 @@ static char *default_columns(const struct vstat *self)
 		text ? "" : "time,interval_s,", text && self->active ? activity : cache,
 		text && self->wide ? "host_usr_pct" : "usr_pct", self->wide ? ",guest_pct" : "",
 		self->active ? "," : "", self->active ? activity : "",
-		self->stamped ? ",time" : "");
+		self->stamped || self->monitor.history ? ",time" : "");
 }
 
 bool overview_prepare(struct vstat *self, struct error *error)
@@ -164,6 +162,6 @@ bool overview_prepare(struct vstat *self, struct error *error)
 	if (self->wide)
 		widen(&report->table);
 	if (table_column(&report->table, "time"))
-		date_the_time(table_column(&report->table, "time"));
+		date_the_time(table_column(&report->table, "time"), monitor->history);
 	return true;
 }

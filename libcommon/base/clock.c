@@ -1,5 +1,8 @@
 #include "base/clock.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 int64_t clock_now_ns(clockid_t clock)
 {
 	struct timespec now;
@@ -33,4 +36,50 @@ void clock_put_local(struct buf *out, int64_t wall_ns, const char *format)
 	struct tm parts;
 
 	put_time(out, localtime_r(&seconds, &parts), format);
+}
+
+int64_t clock_offset_s(int64_t unix_s)
+{
+	struct tm parts;
+
+	return localtime_r(&(time_t){ (time_t)unix_s }, &parts) ? parts.tm_gmtoff : 0;
+}
+
+int64_t clock_period_end(int64_t wall_ns, int64_t length_ns)
+{
+	/* 1970 began on a Thursday. */
+	int64_t offset_ns = clock_offset_s(wall_ns / NS_PER_S) * NS_PER_S;
+	int64_t end_ns = wall_ns + length_ns - (wall_ns + offset_ns + 3 * NS_PER_DAY) % length_ns;
+	int64_t shifted_ns = end_ns + offset_ns - clock_offset_s(end_ns / NS_PER_S) * NS_PER_S;
+
+	/* A day on which the clocks change still ends at midnight. */
+	return length_ns > 3600 * NS_PER_S && shifted_ns > wall_ns ? shifted_ns : end_ns;
+}
+
+struct clock_words clock_moment_words(int64_t wall_ns)
+{
+	struct clock_words words = { "" };
+	struct tm parts;
+
+	if (localtime_r(&(time_t){ (time_t)(wall_ns / NS_PER_S) }, &parts))
+		strftime(words.text, sizeof(words.text), "%F %T", &parts);
+	return words;
+}
+
+struct clock_words clock_length_words(int64_t ns)
+{
+	struct clock_words words;
+	int64_t s = (ns + NS_PER_S / 2) / NS_PER_S;
+
+	if (s < 60)
+		snprintf(words.text, sizeof(words.text), "%.3gs", clock_seconds(ns));
+	else if (s < 3600)
+		snprintf(words.text, sizeof(words.text), "%dm%02ds", (int)s / 60, (int)s % 60);
+	else if (s < 2 * S_PER_DAY)
+		snprintf(words.text, sizeof(words.text), "%dh%02dm", (int)s / 3600,
+			 (int)s / 60 % 60);
+	else
+		snprintf(words.text, sizeof(words.text), "%" PRId64 "d%02dh", s / S_PER_DAY,
+			 (int)(s / 3600 % 24));
+	return words;
 }

@@ -32,7 +32,8 @@ static uint32_t next_character(const char **text)
 static bool is_control(uint32_t code)
 {
 	return code < 0x20 || (code >= 0x7f && code <= 0x9f) ||
-	       (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+	       (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+	       code == 0xfffe || code == 0xffff;
 }
 
 /* The escapes that text and JSON have in common. */
@@ -105,6 +106,34 @@ void escape_json(struct buf *out, const char *text)
 			buf_add(out, start, (size_t)(text - start));
 	}
 	buf_putc(out, '"');
+}
+
+static void put_replacing(struct buf *out, const char *text, const char *letters,
+			  const char *const *replacements)
+{
+	struct buf plain = { 0 };
+
+	escape_text(&plain, text);
+	for (const char *p = buf_string(&plain); *p; p++) {
+		const char *letter = strchr(letters, *p);
+
+		if (letter)
+			buf_puts(out, replacements[letter - letters]);
+		else
+			buf_putc(out, *p);
+	}
+	buf_free(&plain);
+}
+
+void escape_markup(struct buf *out, const char *text)
+{
+	put_replacing(out, text, "&<>\"'",
+		      (const char *[]){ "&amp;", "&lt;", "&gt;", "&quot;", "&#39;" });
+}
+
+void escape_label(struct buf *out, const char *text)
+{
+	put_replacing(out, text, "\\\"", (const char *[]){ "\\\\", "\\\"" });
 }
 
 /* The main blocks only: wcwidth would need a locale, which costs more than a whole sample. */

@@ -13,5 +13,10 @@ void escape_csv(struct buf *out, const char *text);
 /* One JSON string with its quotes. A byte that is not UTF-8 becomes U+FFFD. */
 void escape_json(struct buf *out, const char *text);
 
+/* Character data or an attribute's value in SVG and HTML: escaped as text, then as markup. */
+void escape_markup(struct buf *out, const char *text);
+/* A label's value in OpenMetrics, without its quotes: escaped as text, then for those quotes. */
+void escape_label(struct buf *out, const char *text);
+
 /* The terminal cells that `length` bytes of valid UTF-8 take. */
 size_t escape_width(const char *text, size_t length);

@@ -92,6 +92,27 @@ bool parse_duration(const char *text, const char *what, int64_t unit_ns, int64_t
 	return true;
 }
 
+bool parse_size(const char *text, const char *what, int64_t *bytes, struct error *error)
+{
+	static const char units[] = "kmgt";
+	const char *p = text;
+	double amount = take_decimal(&p);
+
+	p = scan_blanks(p);
+	const char *unit = *p ? strchr(units, tolower((unsigned char)*p)) : NULL;
+	if (unit) {
+		amount *= (double)(INT64_C(1024) << 10 * (unit - units));
+		p += 1 + (tolower((unsigned char)p[1]) == 'i');
+	}
+	p += tolower((unsigned char)*p) == 'b';
+	if (*p || !(amount >= 1 && amount < 1e18)) {
+		fail_usage(error, "bad %s '%s': not a size", what, text);
+		return fail_remedy(error, "write it as 500M or 1.5G");
+	}
+	*bytes = (int64_t)amount;
+	return true;
+}
+
 static bool same_letter(char a, char b)
 {
 	return tolower((unsigned char)a) == tolower((unsigned char)b);

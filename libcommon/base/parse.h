@@ -13,6 +13,9 @@ bool parse_integer(const char *text, const char *what, int64_t min, int64_t max,
 bool parse_duration(const char *text, const char *what, int64_t unit_ns, int64_t *ns,
 		    struct error *error);
 
+/* `4096`, `500k`, `1.5G`, `2GiB`, `2GB`: the units are all powers of 1024. */
+bool parse_size(const char *text, const char *what, int64_t *bytes, struct error *error);
+
 /* Finds the name that a mistyped word was meant to be: set `word`, offer every candidate, then
  * read `best`, which is empty if none came close. */
 struct nearest {

@@ -47,10 +47,13 @@ bool cli_choose(const char *value, const char *what, const char *choices, int *i
 	return fail_usage(error, "bad %s '%s': expected %s", what, value, choices);
 }
 
-static bool set_format(struct cli *cli, enum table_format format, struct error *error)
+bool cli_set_format(struct cli *cli, enum table_format format, struct error *error)
 {
+	static const char *const names[] = { "", "--csv", "--json", "--openmetrics" };
+
 	if (cli->style.format != TABLE_TEXT && cli->style.format != format)
-		return fail_usage(error, "cannot use --csv with --json: a stream has one format");
+		return fail_usage(error, "cannot use %s with %s: a stream has one format",
+				  names[cli->style.format], names[format]);
 	cli->style.format = format;
 	return true;
 }
@@ -74,9 +77,9 @@ static bool take_common(void *context, int id, const char *value, struct error *
 
 	switch (id) {
 	case OPT_CSV:
-		return set_format(cli, TABLE_CSV, error);
+		return cli_set_format(cli, TABLE_CSV, error);
 	case OPT_JSON:
-		return set_format(cli, TABLE_JSON, error);
+		return cli_set_format(cli, TABLE_JSON, error);
 	case OPT_COLUMNS:
 		set_columns(cli, value);
 		break;
@@ -106,7 +109,7 @@ static bool take_common(void *context, int id, const char *value, struct error *
 
 void cli_init(struct cli *cli, const struct tool *tool, option_handler *handler, void *context)
 {
-	*cli = (struct cli){ .tool = tool, .columns = tool->columns };
+	*cli = (struct cli){ .tool = tool, .columns = tool->columns, .style.tool = tool->name };
 	cli_add_family(cli, tool->options, handler, context);
 }
 

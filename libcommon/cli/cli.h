@@ -22,6 +22,7 @@ enum option_kind {
 enum {
 	OPTION_IDS_TOOL = 256,
 	OPTION_IDS_FAMILY = 512,
+	OPTION_IDS_HISTORY = 640,
 	OPTION_IDS_COMMON = 768,
 };
 
@@ -88,6 +89,11 @@ bool cli_parse(struct cli *cli, char **argv, struct error *error);
 /* Answers a request other than CLI_RUN on standard output. */
 bool cli_answer(struct cli *cli, struct error *error);
 
+/* It is a usage error if another was chosen before. */
+bool cli_set_format(struct cli *cli, enum table_format format, struct error *error);
+/* Takes the operands as [INTERVAL [COUNT]]. What is not given stays as it was. */
+bool cli_take_interval(const struct cli *cli, int64_t *interval_ns, int64_t *count,
+		       struct error *error);
 /* The chosen style, with colour decided for this output. */
 struct table_style cli_style(const struct cli *cli, const struct output *output);
 

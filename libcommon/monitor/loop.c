@@ -1,93 +1,148 @@
 /* snapshot -> delta -> merge -> reports */
+#include "base/clock.h"
 #include "monitor/internal.h"
+
+/* An interval that is longer than this many buckets is a row by itself. */
+#define LONE_BUCKETS 1.5
 
 struct run {
 	struct monitor *monitor;
-	struct source *source;
-	struct snapshot snapshots[2], *before, *now;
-	struct delta delta, total;
-	bool averages;
-	int64_t reported;
+	struct delta delta, bucket, total;
+	int64_t bucket_end_ns;
+	bool averages, has_banner;
+	int64_t intervals;
 };
 
-/* Makes the latest snapshot the earlier one, and takes another. */
-static enum monitor_verdict advance(struct run *run, bool first, struct error *error)
-{
-	const struct monitor_tool *tool = run->monitor->tool;
-
-	SWAP(run->before, run->now);
-	switch (source_next(run->source, first ? NULL : run->before, run->now, error)) {
-	case SOURCE_END:
-		return MONITOR_GONE;
-	case SOURCE_FAILED:
-		return MONITOR_FAILED;
-	case SOURCE_SAMPLE:
-		break;
-	}
-	return tool->inspect ? tool->inspect(run->monitor->self, run->now, error) : MONITOR_GO_ON;
-}
-
-static void report_since_boot(struct run *run)
+static void report(struct run *run, const struct delta *delta, bool average)
 {
 	struct monitor *monitor = run->monitor;
 
-	delta_between(&run->delta, NULL, run->now);
-	reports_write(monitor, &run->delta, false);
-	run->reported++;
+	if (!run->has_banner)
+		reports_banner(monitor, &delta->host, delta->start_wall_ns,
+			       delta_system_value(delta, SECTION_SYSTEM, SYSTEM_CPUS));
+	run->has_banner = true;
+	if (monitor->history && monitor->text && !average)
+		marks_watch_clocks(monitor, delta->end.wall_ns);
+	marks_write(monitor, average ? INT64_MAX : delta->end.wall_ns);
+	reports_write(monitor, delta, average);
+}
+
+static bool begin(struct run *run, const struct snapshot *first, struct error *error)
+{
+	struct monitor *monitor = run->monitor;
+	int64_t cpus = section_get(&first->sections[SECTION_SYSTEM], 0, SYSTEM_CPUS);
+
+	if (monitor->workload.pid && !workload_release(&monitor->workload, error))
+		return false;
+	reports_banner(monitor, &first->host, first->at.wall_ns, cpus == GAP ? NAN : (double)cpus);
+	run->has_banner = true;
+	if (!monitor->since_boot &&
+	    (!monitor->boot_first || !monitor->text || monitor->recorded || monitor->summary))
+		return true;
+	delta_between(&run->delta, NULL, first);
+	report(run, &run->delta, false);
+	run->intervals++;
 	if (monitor->since_boot && monitor->text && monitor->terminal_rows && !monitor->timeless &&
 	    output_flush(&monitor->output))
 		notice("these are averages since boot; for the present, add an interval such as 1");
+	return true;
 }
 
-static void report_interval(struct run *run)
+static void merge_into(struct run *run, struct delta *total)
+{
+	delta_merge(total, &run->delta, run->monitor->needs | NEED(SECTION_SYSTEM));
+}
+
+static void report_bucket(struct run *run)
+{
+	if (!run->bucket.intervals)
+		return;
+	run->bucket.start_wall_ns = run->bucket_end_ns - run->monitor->every_ns;
+	run->bucket.end.wall_ns = run->bucket_end_ns;
+	report(run, &run->bucket, false);
+	delta_clear(&run->bucket);
+}
+
+/* An interval is never split: it goes to the bucket that holds its middle. */
+static void add_to_bucket(struct run *run)
+{
+	const struct delta *delta = &run->delta;
+	int64_t every_ns = run->monitor->every_ns;
+	int64_t end_ns = clock_period_end(delta->end.wall_ns - delta->covered_ns / 2, every_ns);
+	bool lone = (double)delta->covered_ns > LONE_BUCKETS * (double)every_ns;
+
+	if (lone || end_ns != run->bucket_end_ns)
+		report_bucket(run);
+	run->bucket_end_ns = end_ns;
+	if (lone)
+		report(run, delta, false);
+	else
+		merge_into(run, &run->bucket);
+}
+
+static void take_interval(struct run *run, const struct step *step)
 {
 	struct monitor *monitor = run->monitor;
 
-	if (snapshot_restarted(run->before, run->now)) {
-		reports_restart(monitor, run->now);
-		return;
-	}
-	if (run->now->at.steady_ns <= run->before->at.steady_ns) {
+	if (step->now->at.steady_ns <= step->before->at.steady_ns) {
 		notice("two samples have the same uptime, so there is no interval between them");
 		return;
 	}
-	delta_between(&run->delta, run->before, run->now);
+	delta_between(&run->delta, step->before, step->now);
 	if (run->averages)
-		delta_merge(&run->total, &run->delta, monitor->needs | NEED(SECTION_SYSTEM));
-	if (!monitor->summary)
-		reports_write(monitor, &run->delta, false);
-	run->reported++;
+		merge_into(run, &run->total);
+	if (monitor->every_ns)
+		add_to_bucket(run);
+	else if (!monitor->summary)
+		report(run, &run->delta, false);
+	run->intervals++;
 }
 
+static enum monitor_verdict take_step(struct run *run, const struct step *step, struct error *error)
+{
+	struct monitor *monitor = run->monitor;
+	enum monitor_verdict verdict = MONITOR_GO_ON;
+
+	if (step->kind == STEP_END || step->kind == STEP_FAILED)
+		return step->kind == STEP_END ? MONITOR_GONE : MONITOR_FAILED;
+	if (step->now && monitor->tool->inspect)
+		verdict = monitor->tool->inspect(monitor->self, step->now, error);
+	if (verdict == MONITOR_GONE || verdict == MONITOR_FAILED)
+		return verdict;
+	marks_add(monitor, step);
+	if (step->kind == STEP_FIRST && !begin(run, step->now, error))
+		return MONITOR_FAILED;
+	if (step->kind == STEP_INTERVAL)
+		take_interval(run, step);
+	return verdict;
+}
+
+/* What comes from a recording is written in bulk. */
 static bool wants_more(struct run *run)
 {
 	struct monitor *monitor = run->monitor;
 
-	return output_flush(&monitor->output) &&
-	       (!monitor->count || run->reported < monitor->count);
+	return !monitor->since_boot &&
+	       (monitor->recorded ? !monitor->output.failure : output_flush(&monitor->output)) &&
+	       (!monitor->count || run->intervals < monitor->count);
 }
 
-static bool follow(struct run *run, struct error *error)
+static bool follow(struct run *run, struct source *source, struct error *error)
 {
 	struct monitor *monitor = run->monitor;
-	enum monitor_verdict verdict = advance(run, true, error);
+	enum monitor_verdict verdict;
 
-	if (verdict == MONITOR_FAILED || verdict == MONITOR_GONE)
-		return verdict == MONITOR_GONE;
-	if (monitor->workload.pid && !workload_release(&monitor->workload, error))
-		return false;
-	reports_banner(monitor, run->now);
-	if (monitor->since_boot ||
-	    (monitor->boot_first && monitor->text && !monitor->recorded && !monitor->summary))
-		report_since_boot(run);
-	while (!monitor->since_boot && verdict == MONITOR_GO_ON && wants_more(run)) {
-		verdict = advance(run, false, error);
-		if (verdict == MONITOR_GO_ON || verdict == MONITOR_LAST)
-			report_interval(run);
-	}
+	do {
+		struct step step = source_next(source, error);
+
+		verdict = take_step(run, &step, error);
+	} while (verdict == MONITOR_GO_ON && wants_more(run));
+	report_bucket(run);
 	if (run->total.intervals)
-		reports_write(monitor, &run->total, true);
-	if (monitor->recorded && !run->reported && verdict != MONITOR_FAILED)
+		report(run, &run->total, true);
+	if (run->has_banner)
+		marks_write(monitor, INT64_MAX);
+	if (monitor->recorded && !run->intervals && verdict != MONITOR_FAILED)
 		return fail(error, "nothing to report: no two samples make an interval");
 	return verdict != MONITOR_FAILED;
 }
@@ -110,23 +165,23 @@ bool monitor_run(struct monitor *monitor, struct error *error)
 	monitor->needs |= monitor->essential;
 
 	struct run *run = mem_alloc(1, sizeof(*run));
+	struct source *source = source_open(monitor);
+	struct error later;
 
 	run->monitor = monitor;
-	run->source = source_open(monitor);
 	run->averages = monitor->summary || (monitor->text && !monitor->no_average &&
 					     (monitor->interval_ns || monitor->recorded));
-	snapshot_init(run->before = &run->snapshots[0]);
-	snapshot_init(run->now = &run->snapshots[1]);
+	monitor->clock_offset_s = GAP;
 	delta_init(&run->delta);
+	delta_init(&run->bucket);
 	delta_init(&run->total);
 
-	bool ok = follow(run, error);
+	bool ok = follow(run, source, error);
 
+	ok &= source_close(source, ok ? error : &later);
 	delta_free(&run->total);
+	delta_free(&run->bucket);
 	delta_free(&run->delta);
-	snapshot_free(run->now);
-	snapshot_free(run->before);
-	source_close(run->source);
 	free(run);
 	return ok;
 }

@@ -5,16 +5,18 @@
 #include "base/parse.h"
 #include "monitor/internal.h"
 
-#define MIN_INTERVAL_NS (10 * NS_PER_MS)
-
 enum {
 	OPT_SUMMARY = OPTION_IDS_FAMILY,
 	OPT_SYSROOT,
+	OPT_EVERY,
+	OPT_OPENMETRICS,
 };
 
 static const struct option_spec monitor_options[] = {
 	{ OPT_SUMMARY, "summary", NULL, "print only the averages of the whole run" },
 	{ OPT_SYSROOT, "sysroot", "DIR", "read DIR/proc and DIR/sys; several are a series" },
+	{ OPT_OPENMETRICS, "openmetrics", NULL, "write metrics for Prometheus" },
+	{ OPT_EVERY, "every", "LENGTH", "merge history into rows of 5m, 1h, ..." },
 	{ 0 },
 };
 
@@ -31,41 +33,69 @@ static bool take_option(void *context, int id, const char *value, struct error *
 			return fail_usage(error, "bad --sysroot '': it names no folder");
 		*LIST_ADD(&monitor->roots) = value;
 		break;
+	case OPT_EVERY:
+		return parse_duration(value, "--every", NS_PER_S, &monitor->every_ns, error) &&
+		       (monitor->every_ns >= 10 * NS_PER_MS ||
+			fail_usage(error, "bad --every '%s': the shortest is 10ms", value));
+	case OPT_OPENMETRICS:
+		return cli_set_format(&monitor->cli, TABLE_OPENMETRICS, error);
 	}
 	return true;
 }
 
 static bool take_operands(struct monitor *monitor, struct error *error)
 {
-	const char **words = monitor->cli.operands.items;
-	size_t count = monitor->cli.operands.count;
+	const struct cli *cli = &monitor->cli;
 
-	if (count > 2)
-		return fail_usage(error, "bad argument '%s': only INTERVAL and COUNT are expected",
-				  words[2]);
-	if (count > 0 &&
-	    !parse_duration(words[0], "interval", NS_PER_S, &monitor->interval_ns, error))
+	if (monitor->history && cli->operands.count) {
+		fail_usage(error, "bad argument '%s': history takes no interval",
+			   cli->operands.items[0]);
+		return fail_remedy(
+			error,
+			"use --every to merge its samples, and quote a time that has a space");
+	}
+	if (!cli_take_interval(cli, &monitor->interval_ns, &monitor->count, error))
 		return false;
-	if (count > 0 && monitor->interval_ns < MIN_INTERVAL_NS && strpbrk(words[0], "123456789"))
-		return fail_usage(error, "bad interval '%s': the shortest is 10ms", words[0]);
-	if (count > 1 && !parse_integer(words[1], "count", 1, INT64_MAX, &monitor->count, error))
-		return false;
-	if (count > 0 && !monitor->interval_ns && monitor->count > 1)
+	if (cli->operands.count && !monitor->interval_ns && monitor->count > 1)
 		return fail_usage(error, "bad count '%s': interval 0 is one report, since boot",
-				  words[1]);
+				  cli->operands.items[1]);
 	return true;
+}
+
+static bool settle_source(struct monitor *monitor, struct error *error)
+{
+	monitor->history =
+		range_given(&monitor->range) || (monitor->every_ns && !monitor->roots.count);
+	monitor->live = !monitor->roots.count && !monitor->history;
+	monitor->recorded = monitor->roots.count > 1 || monitor->history;
+	if (monitor->history && monitor->roots.count)
+		return fail_usage(error, "cannot use --sysroot with history: a run has one source");
+	if (monitor->every_ns && (!monitor->recorded || monitor->summary))
+		return fail_usage(error, "cannot use --every with %s",
+				  monitor->summary ? "--summary, which merges everything"
+						   : "one --sysroot");
+	return true;
+}
+
+/* Without timestamps there is room for one value of each series. */
+static void settle_metrics(struct monitor *monitor)
+{
+	monitor->cli.style.timestamps = monitor->recorded;
+	if (monitor->recorded || monitor->since_boot)
+		return;
+	if (!monitor->count && !monitor->summary && !monitor->cli.command)
+		monitor->count = 1;
+	monitor->summary |= monitor->count != 1;
 }
 
 static bool settle_options(struct monitor *monitor, struct error *error)
 {
 	const struct cli *cli = &monitor->cli;
 
-	if (!take_operands(monitor, error))
+	if (!settle_source(monitor, error) || !take_operands(monitor, error))
 		return false;
 	monitor->text = cli->style.format == TABLE_TEXT;
 	monitor->terminal_rows = output_terminal_rows(&monitor->output);
-	monitor->live = !monitor->roots.count;
-	monitor->recorded = monitor->roots.count > 1;
 	monitor->since_boot = !monitor->interval_ns &&
 			      (cli->operands.count || !(monitor->recorded || cli->command));
 	if (cli->command && !monitor->live)
@@ -74,6 +104,11 @@ static bool settle_options(struct monitor *monitor, struct error *error)
 	if (cli->command && monitor->since_boot)
 		return fail_usage(error, "cannot run %s: interval 0 means since boot",
 				  cli->command[0]);
+	if (cli->style.format == TABLE_OPENMETRICS)
+		settle_metrics(monitor);
+	if (monitor->history && !range_settle(&monitor->range, error))
+		return false;
+	monitor->dated = monitor->history && monitor->text && range_spans_days(&monitor->range);
 	return true;
 }
 
@@ -87,6 +122,7 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 	signals_catch(&monitor->signals);
 	cli_init(&monitor->cli, &tool->tool, tool->take_option, self);
 	cli_add_family(&monitor->cli, monitor_options, take_option, monitor);
+	range_add_options(&monitor->range, &monitor->cli);
 
 	bool ok = cli_parse(&monitor->cli, argv, &error);
 
@@ -95,7 +131,8 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 	else if (ok)
 		ok = settle_options(monitor, &error) && tool->prepare(self, &error) &&
 		     monitor_run(monitor, &error) &&
-		     (!tool->conclude || tool->conclude(self, &error));
+		     (!tool->conclude || tool->conclude(self, &error)) &&
+		     reports_finish(monitor, &error);
 	ok &= output_close(&monitor->output, ok ? &error : &closing);
 
 	int status = cli_finish(&monitor->cli, ok ? NULL : &error);
@@ -104,6 +141,8 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 
 	workload_reap(&monitor->workload);
 	reports_free(monitor);
+	marks_free(monitor);
+	range_free(&monitor->range);
 	idset_free(&monitor->pids);
 	free(monitor->roots.items);
 	return ok || never_ran ? monitor->workload.status : status;

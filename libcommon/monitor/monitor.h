@@ -5,6 +5,7 @@
 #include "base/idset.h"
 #include "cli/cli.h"
 #include "cli/workload.h"
+#include "history/range.h"
 #include "snapshot/delta.h"
 
 #define MONITOR_USAGE "[options] [INTERVAL [COUNT]]"
@@ -52,6 +53,7 @@ struct monitor {
 	bool text;
 	bool live;     /* the source is this machine, now */
 	bool recorded; /* the source has its own clock, and nothing sleeps */
+	bool history;  /* that source is an archive */
 	bool since_boot;
 	bool summary;
 	int terminal_rows;
@@ -72,6 +74,11 @@ struct monitor {
 	void *self;
 	int64_t interval_ns; /* 0 if none was given */
 	int64_t count;	     /* 0 for no limit */
+	int64_t every_ns;    /* 0 unless intervals are merged into buckets */
+	struct range range;
+	bool dated;
+	LIST(struct mark) marks;
+	int64_t clock_offset_s; /* of the last row; GAP before any */
 	LIST(struct report *) reports;
 	struct signals signals;
 	struct workload workload;

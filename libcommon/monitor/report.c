@@ -1,6 +1,4 @@
-/* What stands around the rows: banner, headings and marks, laid out as sysstat does. */
-#include <inttypes.h>
-
+/* What stands around the rows: banner and headings, laid out as sysstat does. */
 #include "base/clock.h"
 #include "base/escape.h"
 #include "monitor/internal.h"
@@ -11,8 +9,8 @@ struct report *monitor_add_report(struct monitor *monitor, const char *columns,
 	struct table_style style = cli_style(&monitor->cli, &monitor->output);
 
 	if (monitor->reports.count && !monitor->text) {
-		fail_usage(error, "cannot write several tables as %s: a stream has one schema",
-			   style.format == TABLE_CSV ? "CSV" : "JSON");
+		fail_usage(error,
+			   "cannot write several tables but as text: a stream has one schema");
 		fail_remedy(error, "ask for one report at a time");
 		return NULL;
 	}
@@ -28,7 +26,15 @@ struct report *monitor_add_report(struct monitor *monitor, const char *columns,
 	report->monitor = monitor;
 	report->write = write;
 	table_init(&report->table, &monitor->output, &style);
-	return table_choose(&report->table, monitor->cli.columns, columns, error) ? report : NULL;
+	if (!table_choose(&report->table, monitor->cli.columns, columns, error))
+		return NULL;
+
+	struct column *time = table_column(&report->table, "time");
+	if (time && monitor->dated) {
+		time->flags |= COLUMN_DATED;
+		time->width = 19;
+	}
+	return report;
 }
 
 void reports_free(struct monitor *monitor)
@@ -51,17 +57,7 @@ static void put_word(struct buf *out, const char *word, const char *after)
 	buf_puts(out, after);
 }
 
-static void put_cpu_count(struct buf *out, const struct snapshot *snapshot)
-{
-	int64_t cpus = section_get(&snapshot->sections[SECTION_SYSTEM], 0, SYSTEM_CPUS);
-
-	if (cpus == GAP)
-		buf_puts(out, "(- CPU)\n");
-	else
-		buf_printf(out, "(%" PRId64 " CPU)\n", cpus);
-}
-
-void reports_banner(struct monitor *monitor, const struct snapshot *first)
+void reports_banner(struct monitor *monitor, const struct host *host, int64_t wall_ns, double cpus)
 {
 	struct buf *out = &monitor->output.buf;
 
@@ -70,11 +66,14 @@ void reports_banner(struct monitor *monitor, const struct snapshot *first)
 	if (!is_spacious(monitor))
 		return;
 	buf_puts(out, "Linux ");
-	put_word(out, first->host.release, " (");
-	put_word(out, first->host.name, ") \t");
-	clock_put_local(out, first->at.wall_ns, "%m/%d/%y \t_");
-	put_word(out, first->host.machine, "_\t");
-	put_cpu_count(out, first);
+	put_word(out, host->release, " (");
+	put_word(out, host->name, ") \t");
+	clock_put_local(out, wall_ns, "%m/%d/%y \t_");
+	put_word(out, host->machine, "_\t");
+	if (isnan(cpus))
+		buf_puts(out, "(- CPU)\n");
+	else
+		buf_printf(out, "(%.0f CPU)\n", cpus);
 }
 
 void report_heading(struct report *report)
@@ -110,19 +109,7 @@ void reports_write(struct monitor *monitor, const struct delta *delta, bool aver
 	}
 }
 
-void reports_restart(struct monitor *monitor, const struct snapshot *after)
+bool reports_finish(struct monitor *monitor, struct error *error)
 {
-	struct buf *out = &monitor->output.buf, when = { 0 };
-
-	if (is_spacious(monitor)) {
-		clock_put_local(out, after->at.wall_ns, "\n%T     LINUX RESTART\t");
-		put_cpu_count(out, after);
-		LIST_EACH(report, &monitor->reports)
-			(*report)->table.has_heading = false;
-		return;
-	}
-	clock_put_utc(&when, after->at.wall_ns);
-	output_flush(&monitor->output);
-	notice("the machine restarted before %s; nothing is paired across that", buf_string(&when));
-	buf_free(&when);
+	return table_finish(&monitor->reports.items[0]->table, error);
 }

@@ -89,8 +89,7 @@ static struct task_scanner *scanner_new(struct proc *proc)
 	scanner->reader.live = proc->live;
 	scanner->reader.page_kib = proc->host.page_bytes / 1024;
 	scanner->use_clocks = proc->live && proc_is_ours(proc);
-	scanner->want_threads =
-		needs & (NEED(SECTION_THREAD) | NEED_TASK_WAIT | NEED_TASK_SWITCHES | NEED_TASK_IO);
+	scanner->want_threads = needs & (NEED(SECTION_THREAD) | NEED_TASK_SUMS);
 	scanner->reread_idle_threads =
 		!scanner->use_clocks || needs_all(needs, NEED(SECTION_THREAD) | NEED_TASK_IDLE);
 	scanner->frugal =

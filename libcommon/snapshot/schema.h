@@ -31,6 +31,8 @@ extern const struct section_type section_types[SECTION_COUNT];
 #define NEED_TASK_SWITCHES (UINT64_C(1) << 43)
 #define NEED_TASK_IO (UINT64_C(1) << 44)
 #define NEED_TASK_CMDLINE (UINT64_C(1) << 45)
+/* For these, a process's figures are the sums of its threads'. */
+#define NEED_TASK_SUMS (NEED_TASK_WAIT | NEED_TASK_SWITCHES | NEED_TASK_IO)
 /* The rest can change while a task sleeps, so idle tasks have to be read again. */
 #define NEED_TASK_IDLE (UINT64_C(1) << 46)
 #define NEED_TASK_MEMORY (UINT64_C(1) << 47 | NEED_TASK_IDLE)

@@ -31,6 +31,7 @@ struct section_type {
 	const char *name;
 	const struct field *fields;
 	int field_count, key_count;
+	bool confidential; /* it tells what users do, so not everyone may read it in an archive */
 
 	/* Rows that are born and end, as tasks do. One that is absent is idle, not unknown. */
 	bool mortal;

@@ -23,6 +23,16 @@ void snapshot_clear(struct snapshot *snapshot)
 	}
 }
 
+uint64_t snapshot_collected(const struct snapshot *snapshot)
+{
+	uint64_t sections = 0;
+
+	for (int id = 0; id < SECTION_COUNT; id++)
+		if (snapshot->sections[id].collected)
+			sections |= NEED(id);
+	return sections;
+}
+
 bool snapshot_restarted(const struct snapshot *before, const struct snapshot *now)
 {
 	const char *old_id = before->host.boot_id, *id = now->host.boot_id;

@@ -27,5 +27,7 @@ void snapshot_free(struct snapshot *snapshot);
 /* Leaves every section empty and not collected, keeping the memory. */
 void snapshot_clear(struct snapshot *snapshot);
 
+/* The NEED bits of its sections that were collected. */
+uint64_t snapshot_collected(const struct snapshot *snapshot);
 /* Nothing may be paired across a restart. */
 bool snapshot_restarted(const struct snapshot *before, const struct snapshot *now);

@@ -80,15 +80,27 @@ static bool add_columns(struct table *table, const struct column *catalogue, con
 	return true;
 }
 
+/* Without their labels, the samples of a metric could not be told apart. */
+static void drop_defaults(struct table *table)
+{
+	size_t kept = 0;
+
+	LIST_EACH(column, &table->columns)
+		if (table->style.format == TABLE_OPENMETRICS && column->flags & COLUMN_IDENTITY)
+			table->columns.items[kept++] = *column;
+	table->columns.count = kept;
+}
+
 bool table_choose(struct table *table, const struct column *catalogue, const char *defaults,
 		  struct error *error)
 {
 	const char *chosen = table->style.columns;
 
+	if (!add_columns(table, catalogue, defaults, false, error))
+		return false;
 	if (chosen && chosen[0] != '+')
-		return add_columns(table, catalogue, chosen, false, error);
-	return add_columns(table, catalogue, defaults, false, error) &&
-	       (!chosen || add_columns(table, catalogue, chosen, true, error));
+		drop_defaults(table);
+	return !chosen || add_columns(table, catalogue, chosen, chosen[0] == '+', error);
 }
 
 static struct cell get_member(const void *row, int offset)

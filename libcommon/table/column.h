@@ -13,6 +13,7 @@ enum column_type {
 	COLUMN_INTEGER,	 /* rounded to a whole number */
 	COLUMN_REAL,	 /* `decimals` places */
 	COLUMN_LEVEL,	 /* a count whose mean may have a fraction, which text rounds away */
+	COLUMN_MOMENT,	 /* milliseconds since 1970, written as the time is */
 	COLUMN_TIME,	 /* the end of the table's interval; has no getter */
 	COLUMN_INTERVAL, /* the length of the table's interval; has no getter */
 };

@@ -46,7 +46,9 @@ static void put_json_value(struct table *table, const struct column *column, con
 			escape_json(out, text);
 		else
 			buf_puts(out, "null");
-	} else if (column->type == COLUMN_TIME) {
+	} else if (column->type == COLUMN_TIME ||
+		   (column->type == COLUMN_MOMENT &&
+		    isfinite(column->get(row, column->arg).number))) {
 		buf_putc(out, '"');
 		format_value(table, column, row, out);
 		buf_putc(out, '"');

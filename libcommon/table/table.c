@@ -25,6 +25,7 @@ void table_free(struct table *table)
 	free(table->columns.items);
 	buf_free(&table->stamp);
 	buf_free(&table->scratch);
+	format_metrics_free(table->metrics);
 }
 
 void table_set_interval(struct table *table, int64_t start_ns, int64_t end_ns, int64_t interval_ns,
@@ -65,6 +66,25 @@ static int decimals_for(const struct table *table, const struct column *column, 
 	return column->decimals ? column->decimals : 2;
 }
 
+void format_number(const struct table *table, const struct column *column, double value,
+		   struct buf *out)
+{
+	if (column->type != COLUMN_MOMENT)
+		buf_fixed(out, value, decimals_for(table, column, value));
+	else if (table->style.format == TABLE_TEXT)
+		clock_put_local(out, (int64_t)value * NS_PER_MS,
+				column->flags & COLUMN_DATED ? "%F %T" : "%T");
+	else
+		clock_put_utc(out, (int64_t)value * NS_PER_MS);
+}
+
+double format_get_number(const struct table *table, const struct column *column, const void *row)
+{
+	if (column->type == COLUMN_INTERVAL)
+		return clock_seconds(table->interval_ns);
+	return column->get(row, column->arg).number;
+}
+
 bool format_value(struct table *table, const struct column *column, const void *row,
 		  struct buf *out)
 {
@@ -73,12 +93,10 @@ bool format_value(struct table *table, const struct column *column, const void *
 		return true;
 	}
 
-	double value = column->type == COLUMN_INTERVAL ? clock_seconds(table->interval_ns)
-						       : column->get(row, column->arg).number;
-	if (!isfinite(value))
-		return false;
-	buf_fixed(out, value, decimals_for(table, column, value));
-	return true;
+	double value = format_get_number(table, column, row);
+	if (isfinite(value))
+		format_number(table, column, value, out);
+	return isfinite(value);
 }
 
 void table_heading(struct table *table)
@@ -105,8 +123,16 @@ void table_row(struct table *table, const void *row)
 	case TABLE_JSON:
 		format_json_row(table, row);
 		break;
+	case TABLE_OPENMETRICS:
+		format_metrics_row(table, row);
+		break;
 	}
 	table->rows++;
 	table->lines_since_heading++;
 	output_relieve(table->output);
+}
+
+bool table_finish(struct table *table, struct error *error)
+{
+	return table->style.format != TABLE_OPENMETRICS || format_metrics_finish(table, error);
 }

@@ -1,4 +1,4 @@
-/* Rows written as aligned text, CSV or JSON Lines. */
+/* Rows written as aligned text, CSV, JSON Lines or OpenMetrics. */
 #pragma once
 
 #include "base/output.h"
@@ -8,6 +8,7 @@ enum table_format {
 	TABLE_TEXT,
 	TABLE_CSV,
 	TABLE_JSON,
+	TABLE_OPENMETRICS,
 };
 
 struct table_style {
@@ -15,6 +16,8 @@ struct table_style {
 	bool no_header;
 	bool color;
 	const char *columns; /* the user's `a,b` or `+c`; NULL for the defaults */
+	const char *tool;    /* in the names of metrics */
+	bool timestamps;     /* on their samples */
 };
 
 struct table {
@@ -28,6 +31,7 @@ struct table {
 	const char *label;
 	struct buf stamp; /* end_ns as it is written, made when first needed */
 	struct buf scratch;
+	struct metrics *metrics; /* the rows, which that format has to hold until the end */
 };
 
 /* A table without columns. It borrows `output`. */
@@ -49,6 +53,8 @@ void table_set_interval(struct table *table, int64_t start_ns, int64_t end_ns, i
 /* Text gets a heading at every call, CSV at the first, JSON never. */
 void table_heading(struct table *table);
 void table_row(struct table *table, const void *row);
+/* After the last row of a run that went well. */
+bool table_finish(struct table *table, struct error *error);
 
 /* What --list-columns prints: the catalogue itself, as a table. */
 void table_list_columns(struct output *output, const struct table_style *style,

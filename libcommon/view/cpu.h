@@ -19,6 +19,10 @@ enum cpu_share {
 };
 
 #define SHARE(share) (1 << (share))
+#define SHARES_USER (SHARE(SHARE_USER) | SHARE(SHARE_NICE))
+#define SHARES_GUEST (SHARE(SHARE_GUEST) | SHARE(SHARE_GUEST_NICE))
+#define SHARES_KERNEL (SHARE(SHARE_SYSTEM) | SHARE(SHARE_IRQ) | SHARE(SHARE_SOFTIRQ))
+#define SHARES_BUSY (SHARES_USER | SHARES_GUEST | SHARES_KERNEL)
 
 /* All zero is the time of no CPU. */
 struct cpu_time {

@@ -15,10 +15,15 @@ struct cell system_get_hundredths(const void *row, int arg)
 	return cell_number(system_get_value(row, arg).number / 100);
 }
 
-struct cell system_get_stalled_pct(const void *row, int arg)
+double system_stalled_pct(const struct delta *delta, int field)
 {
-	double pct = system_get_rate(row, arg).number / 1e4;
+	double pct = delta_system_rate(delta, SECTION_PRESSURE, field) / 1e4;
 
 	/* The counter and the clock are not read at one instant. */
-	return cell_number(pct > 100 ? 100 : pct);
+	return pct > 100 ? 100 : pct;
+}
+
+struct cell system_get_stalled_pct(const void *row, int arg)
+{
+	return cell_number(system_stalled_pct(system_delta(row), arg & 0xff));
 }

@@ -1,0 +1,111 @@
+/* The charts, and the figures that each takes from an interval. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "plot.h"
+#include "view/cpu.h"
+#include "view/memory.h"
+#include "view/system.h"
+
+#define MAX_CPU_ROWS 64
+#define KIB_PER_GIB (1024.0 * 1024)
+
+static void feed_cpu(struct chart *chart, const struct delta *delta)
+{
+	struct cpu_time time = cpu_time_of_all(delta);
+
+	chart_add(chart, "user", cpu_time_pct(&time, SHARES_USER | SHARES_GUEST));
+	chart_add(chart, "system", cpu_time_pct(&time, SHARES_KERNEL));
+	chart_add(chart, "iowait", cpu_time_pct(&time, SHARE(SHARE_IOWAIT)));
+	chart_add(chart, "steal", cpu_time_pct(&time, SHARE(SHARE_STEAL)));
+	chart_add_apart(chart, "not idle", 100 - cpu_time_pct(&time, SHARE(SHARE_IDLE)));
+}
+
+/* On a large machine, a row is the busiest of several CPUs. */
+static void feed_each_cpu(struct chart *chart, const struct delta *delta)
+{
+	const struct section *cpus = &delta->sections[SECTION_CPU];
+	int64_t group = 1;
+
+	while (section_get(cpus, cpus->rows - 1, CPU_ID) / group >= MAX_CPU_ROWS)
+		group *= 2;
+	for (size_t row = 0; row < cpus->rows; row++) {
+		int64_t first = section_get(cpus, row, CPU_ID) / group * group;
+		struct cpu_time time = { 0 };
+		char name[64];
+
+		if (group == 1)
+			snprintf(name, sizeof(name), "CPU %" PRId64, first);
+		else
+			snprintf(name, sizeof(name), "CPUs %" PRId64 "-%" PRId64, first,
+				 first + (group - 1));
+		cpu_time_add(&time, delta, row);
+		chart_add_greatest(chart, name, cpu_time_pct(&time, SHARES_BUSY));
+	}
+}
+
+static void feed_load(struct chart *chart, const struct delta *delta)
+{
+	chart_add(chart, "load, 1 minute", delta_system_value(delta, SECTION_LOAD, LOAD_1) / 100);
+	chart_add(chart, "running", delta_system_value(delta, SECTION_LOAD, LOAD_RUNNABLE));
+	chart_add(chart, "blocked", delta_system_value(delta, SECTION_SYSTEM, SYSTEM_BLOCKED));
+	chart_add_apart(chart, "usable CPUs", cpu_usable(delta));
+}
+
+static void feed_pressure(struct chart *chart, const struct delta *delta)
+{
+	chart_add(chart, "CPU", system_stalled_pct(delta, PRESSURE_CPU_SOME));
+	chart_add(chart, "memory", system_stalled_pct(delta, PRESSURE_MEMORY_SOME));
+	chart_add(chart, "I/O", system_stalled_pct(delta, PRESSURE_IO_SOME));
+}
+
+static void feed_memory(struct chart *chart, const struct delta *delta)
+{
+	chart_add(chart, "used", memory_kib(delta, MEMORY_USED) / KIB_PER_GIB);
+	chart_add(chart, "swap used", memory_kib(delta, MEMORY_SWAP_USED) / KIB_PER_GIB);
+	chart_add(chart, "cache", memory_kib(delta, MEMORY_CACHE) / KIB_PER_GIB);
+	chart_add_apart(chart, "total", memory_kib(delta, MEMORY_TOTAL) / KIB_PER_GIB);
+}
+
+static void feed_process_cpu(struct chart *chart, const struct delta *delta)
+{
+	const struct section *processes = &delta->sections[SECTION_PROCESS];
+
+	for (size_t row = 0; row < processes->rows; row++) {
+		const char *name = section_string(processes, row, TASK_NAME);
+		double ticks_per_s = delta_rate(delta, processes, row, TASK_USER_TICKS) +
+				     delta_rate(delta, processes, row, TASK_SYSTEM_TICKS);
+
+		if (name && ticks_per_s > 0)
+			chart_add(chart, name, ticks_per_s / (double)delta->host.ticks_per_s * 100);
+	}
+}
+
+static void feed_process_memory(struct chart *chart, const struct delta *delta)
+{
+	const struct section *processes = &delta->sections[SECTION_PROCESS];
+
+	for (size_t row = 0; row < processes->rows; row++) {
+		const char *name = section_string(processes, row, TASK_NAME);
+		double kib = delta_value(processes, row, TASK_RSS_KIB);
+
+		if (name && kib > 0)
+			chart_add(chart, name, kib / 1024);
+	}
+}
+
+const struct chart_type chart_types[] = {
+	{ "cpu", "CPU time", "%", CHART_STACK, 100, NEED(SECTION_CPU), feed_cpu },
+	{ "cpus", "Each CPU, busy", "%", CHART_HEAT, 100, NEED(SECTION_CPU), feed_each_cpu },
+	{ "load", "Load", "tasks", CHART_LINES, 0, NEED(SECTION_LOAD) | NEED(SECTION_CAPACITY),
+	  feed_load },
+	{ "pressure", "Pressure: time in which some task was stalled", "%", CHART_LINES, 0,
+	  NEED(SECTION_PRESSURE), feed_pressure },
+	{ "memory", "Memory", "GiB", CHART_LINES, 0, NEED(SECTION_MEMORY), feed_memory },
+	{ "process_cpu", "Top commands by CPU, where 100 is one CPU", "%", CHART_TOP, 0,
+	  NEED(SECTION_PROCESS), feed_process_cpu },
+	{ "process_memory", "Top commands by resident memory", "MiB", CHART_TOP, 0,
+	  NEED(SECTION_PROCESS), feed_process_memory },
+	{ 0 },
+};

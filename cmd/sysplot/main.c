@@ -1,0 +1,221 @@
+/* sysplot: a range of history as a page of charts. */
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "draw/svg.h"
+#include "history/replay.h"
+#include "plot.h"
+
+struct sysplot {
+	struct cli cli;
+	struct range range;
+	const char *path;
+	struct svg_page page;
+	struct plot plot;
+};
+
+/* One column of one series. */
+struct row {
+	const char *chart, *series, *unit;
+	double mean, peak;
+};
+
+enum {
+	OPT_TITLE = OPTION_IDS_TOOL,
+};
+
+static const struct option_spec options[] = {
+	{ 'o', "output", "FILE", "write this .html or .svg, not standard output" },
+	{ OPT_TITLE, "title", "TEXT", "the heading, in place of the host's name" },
+	{ 'g', .help = "it always draws; name the file with -o", OPTION_REFUSED },
+	{ 's', .value = "TIME", .help = "use --from", OPTION_REFUSED },
+	{ 'e', .value = "TIME", .help = "use --to", OPTION_REFUSED },
+	{ 0 },
+};
+
+static const struct column columns[] = {
+	COLUMNS_TIME_AND_INTERVAL,
+	{ "chart", "chart", 14, COLUMN_TEXT, "", "which chart", COLUMN_STRING(struct row, chart) },
+	{ "series", "series", 15, COLUMN_TEXT, "", "its line, area or row",
+	  COLUMN_STRING(struct row, series) },
+	{ "unit", "unit", 5, COLUMN_TEXT, "", "the unit of its figures",
+	  COLUMN_STRING(struct row, unit) },
+	{ "mean", "mean", 9, COLUMN_REAL, "", "the average over time in one column",
+	  COLUMN_NUMBER(struct row, mean) },
+	{ "peak", "peak", 9, COLUMN_REAL, "", "the highest interval that touches the column",
+	  COLUMN_NUMBER(struct row, peak) },
+	{ 0 },
+};
+
+static const struct tool sysplot = {
+	.name = "sysplot",
+	.usage = "[options] -o FILE",
+	.summary = "Draw history as one page of charts; --csv and --json give the points instead.",
+	.examples = "  sysplot --from today -o day.html\n"
+		    "  sysplot --from -7d -o week.svg\n"
+		    "  sysplot --archive /var/log/sysstat/sa07 -o old.html\n",
+	.options = options,
+	.columns = columns,
+};
+
+static bool take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct sysplot *self = context;
+
+	(void)error;
+	*(id == 'o' ? &self->path : &self->page.title) = value;
+	return true;
+}
+
+static void take_step(struct plot *plot, const struct step *step, struct delta *delta)
+{
+	if (step->kind == STEP_NOTE) {
+		*LIST_ADD(&plot->events) = (struct plot_event){ step->note_ns, step->note_ns, false,
+								mem_string(step->note) };
+		return;
+	}
+
+	int64_t start_ns = step->before->at.wall_ns, end_ns = step->now->at.wall_ns;
+
+	if (step->kind == STEP_RESTART) {
+		*LIST_ADD(&plot->events) =
+			(struct plot_event){ start_ns, end_ns, true, mem_string("Restart") };
+	} else if (step->hole) {
+		*LIST_ADD(&plot->events) = (struct plot_event){
+			start_ns, end_ns, false,
+			mem_format("No samples for %s",
+				   clock_length_words(step->now->at.steady_ns -
+						      step->before->at.steady_ns)
+					   .text)
+		};
+	} else {
+		delta_between(delta, step->before, step->now);
+		plot_add(plot, delta);
+	}
+}
+
+static bool gather(struct plot *plot, struct replay *replay, struct error *error)
+{
+	struct delta *delta = mem_alloc(1, sizeof(*delta));
+	struct step step;
+
+	delta_init(delta);
+	while ((step = replay_next(replay, error)).kind > STEP_FAILED)
+		take_step(plot, &step, delta);
+	delta_free(delta);
+	free(delta);
+	return step.kind == STEP_END;
+}
+
+static void write_track(struct table *table, const struct plot *plot, const struct chart_type *type,
+			const struct track *track)
+{
+	for (int i = 0; i < PLOT_COLUMNS; i++) {
+		int64_t start_ns = plot_time(plot, i), end_ns = plot_time(plot, i + 1);
+
+		table_set_interval(table, start_ns, end_ns, end_ns - start_ns, NULL);
+		if (!isnan(track->means[i]))
+			table_row(table, &(struct row){ type->name, track->name, type->unit,
+							track->means[i], track->peaks[i] });
+	}
+}
+
+static void write_points(struct table *table, const struct plot *plot)
+{
+	table_heading(table);
+	LIST_EACH(chart, &plot->charts) {
+		track_list tracks = chart_tracks(chart);
+
+		LIST_EACH(track, &tracks)
+			write_track(table, plot, chart->type, track);
+		free(tracks.items);
+	}
+}
+
+static void write_picture(struct sysplot *self, struct output *output)
+{
+	struct buf body = { 0 };
+
+	if (!self->page.title)
+		self->page.title = self->plot.host.name[0] ? self->plot.host.name : "History";
+	self->page.width = PICTURE_WIDTH;
+	self->page.height = picture_put(&body, &self->plot, self->page.title);
+	svg_put_page(&output->buf, &self->page, &body);
+	buf_free(&body);
+}
+
+/* The file is not touched unless there is something to put in it. */
+static bool plot_range(struct sysplot *self, struct table *table, struct error *error)
+{
+	const struct range *range = &self->range;
+	uint64_t needs = 0;
+
+	for (const struct chart_type *type = chart_types; type->name; type++)
+		needs |= type->needs;
+	plot_init(&self->plot, MAX(range->from_ns, shelf_first_ns(&range->shelf)),
+		  MIN(range->to_ns, shelf_last_ns(&range->shelf)));
+
+	struct replay *replay = replay_open(range, needs, NEED(SECTION_SYSTEM), NULL);
+	bool ok = gather(&self->plot, replay, error) &&
+		  output_open(table->output, self->path, false, error);
+
+	if (ok && table->style.format == TABLE_TEXT)
+		write_picture(self, table->output);
+	else if (ok)
+		write_points(table, &self->plot);
+	ok = ok && output_close(table->output, error) && replay_was_whole(replay, error);
+	replay_close(replay);
+	plot_free(&self->plot);
+	return ok;
+}
+
+static bool act(struct sysplot *self, struct error *error)
+{
+	const struct cli *cli = &self->cli;
+	bool picture = cli->style.format == TABLE_TEXT;
+	struct output output;
+	struct table table;
+
+	if (cli->request != CLI_RUN)
+		return cli_answer(&self->cli, error);
+	if (cli->operands.count) {
+		fail_usage(error, "bad argument '%s': none is expected", cli->operands.items[0]);
+		return fail_remedy(
+			error, "name an archive with --archive, and quote a time that has a space");
+	}
+	if (picture && cli->style.columns)
+		return fail_usage(error, "cannot use --columns without --csv or --json");
+	if (picture && strcmp(self->path, "-") == 0 && isatty(STDOUT_FILENO)) {
+		fail_usage(error, "cannot draw on a terminal");
+		return fail_remedy(error, "name a file: -o day.html");
+	}
+	table_init(&table, &output, &cli->style);
+
+	bool ok = (!picture || svg_page_for(&self->page, self->path, error)) &&
+		  table_choose(&table, columns, "time,interval_s,chart,series,unit,mean,peak",
+			       error) &&
+		  range_settle(&self->range, error) && plot_range(self, &table, error);
+
+	table_free(&table);
+	range_free(&self->range);
+	return ok;
+}
+
+int main(int argc, char **argv)
+{
+	struct sysplot self = { .path = "-" };
+	struct error error;
+
+	(void)argc;
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	cli_init(&self.cli, &sysplot, take_option, &self);
+	range_add_options(&self.range, &self.cli);
+
+	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
+
+	return cli_finish(&self.cli, ok ? NULL : &error);
+}

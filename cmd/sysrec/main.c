@@ -1,0 +1,153 @@
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/parse.h"
+#include "cli/signals.h"
+#include "sysrec.h"
+
+#define MAX_NOTE_BYTES 1024
+
+enum {
+	OPT_ARCHIVE = OPTION_IDS_TOOL,
+	OPT_STRICT,
+	/* How to record. */
+	OPT_THREADS,
+	OPT_NO_TASKS,
+	OPT_COMMAND_LINES,
+	OPT_KEEP,
+	OPT_MAX_SIZE,
+	OPT_SYSROOT,
+	/* What to do instead. */
+	OPT_NOTE,
+	OPT_INFO,
+	OPT_VERIFY,
+};
+
+#define SADC_FILES "give the folder with --archive; its files are named for their day"
+
+/* The first are in the order of their ids. */
+static const struct option_spec options[] = {
+	{ OPT_ARCHIVE, "archive", "PATH", "the folder; a file too for --info and --verify" },
+	{ OPT_STRICT, "strict", NULL, "with --info, damage is a failure" },
+	{ OPT_THREADS, "threads", NULL, "store threads as well as processes" },
+	{ OPT_NO_TASKS, "no-tasks", NULL, "store no processes" },
+	{ OPT_COMMAND_LINES, "command-lines", NULL, "store command lines, which may hold secrets" },
+	{ OPT_KEEP, "keep", "LENGTH", "remove days that are older, such as 30d" },
+	{ OPT_MAX_SIZE, "max-size", "SIZE", "remove the oldest days to stay under, such as 1G" },
+	{ OPT_SYSROOT, "sysroot", "DIR", "read DIR/proc and DIR/sys; several are a series" },
+	{ OPT_NOTE, "note", "TEXT", "mark an event, and take no sample" },
+	{ OPT_INFO, "info", NULL, "describe each file" },
+	{ OPT_VERIFY, "verify", NULL, "check every record; damage is a failure" },
+	{ 'C', .value = "TEXT", .help = "use --note", OPTION_REFUSED },
+	{ 'S', .value = "WHAT", .help = "every system-wide figure is always stored",
+	  OPTION_REFUSED },
+	{ 'f', .help = "it always flushes to disk before it exits", OPTION_REFUSED },
+	{ 'L', .help = "it always takes a lock", OPTION_REFUSED },
+	{ 'F', .help = SADC_FILES, OPTION_REFUSED },
+	{ 'D', .help = SADC_FILES, OPTION_REFUSED },
+	{ 0 },
+};
+
+static bool take_action(struct sysrec *self, int id, const char *name, struct error *error)
+{
+	if (self->action)
+		return fail_usage(error, "cannot use --%s with --%s: each is a run of its own",
+				  self->action_name, name);
+	self->action = id;
+	self->action_name = name;
+	return true;
+}
+
+static bool take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct sysrec *self = context;
+	const char *name = options[id - OPTION_IDS_TOOL].name;
+
+	if (value && !value[0])
+		return fail_usage(error, "bad --%s '': it is empty", name);
+	if (id >= OPT_NOTE && !take_action(self, id, name, error))
+		return false;
+	if (id >= OPT_THREADS && id < OPT_NOTE)
+		self->recording_option = name;
+	self->strict |= id == OPT_STRICT;
+	self->threads |= id == OPT_THREADS;
+	self->no_tasks |= id == OPT_NO_TASKS;
+	self->command_lines |= id == OPT_COMMAND_LINES;
+	switch (id) {
+	case OPT_ARCHIVE:
+		self->archive = value;
+		break;
+	case OPT_SYSROOT:
+		*LIST_ADD(&self->roots) = value;
+		break;
+	case OPT_KEEP:
+		return parse_duration(value, "--keep", NS_PER_DAY, &self->limits.keep_ns, error) &&
+		       (self->limits.keep_ns ||
+			fail_usage(error, "bad --keep '%s': it cannot be 0", value));
+	case OPT_MAX_SIZE:
+		return parse_size(value, "--max-size", &self->limits.max_bytes, error);
+	case OPT_NOTE:
+		self->note = value;
+		return (value && strlen(value) <= MAX_NOTE_BYTES) ||
+		       fail_usage(error, "bad --note: the most is %d bytes", MAX_NOTE_BYTES);
+	}
+	return true;
+}
+
+static const struct tool sysrec = {
+	.name = "sysrec",
+	.usage = "[options] [INTERVAL [COUNT]]\n--note TEXT | --info | --verify [--archive PATH]",
+	.summary = "Record the system and its processes, for the monitors' --from and --to.",
+	.examples = "  sysrec --keep 30d --max-size 1G     one sample, as from cron\n"
+		    "  sysrec --archive /tmp/run 1 600     each second for ten minutes\n"
+		    "  sysrec --note 'deployed 2.4'        mark an event\n",
+	.options = options,
+	.columns = sysrec_columns,
+};
+
+static bool act(struct sysrec *self, struct error *error)
+{
+	const struct cli *cli = &self->cli;
+
+	if (cli->request != CLI_RUN)
+		return cli_answer(&self->cli, error);
+	if (self->action && self->recording_option)
+		return fail_usage(error, "cannot use --%s with --%s, which takes no sample",
+				  self->recording_option, self->action_name);
+	if (self->action && cli->operands.count)
+		return fail_usage(error, "bad argument '%s': --%s takes %s", cli->operands.items[0],
+				  self->action_name,
+				  self->note ? "one text, in quotes" : "its path from --archive");
+	if (self->action != OPT_INFO && (cli->style.format != TABLE_TEXT || cli->style.columns))
+		return fail_usage(error,
+				  "cannot choose a format or columns: only --info writes a table");
+	if (self->no_tasks && (self->threads || self->command_lines))
+		return fail_usage(error, "cannot use --no-tasks with --%s",
+				  self->threads ? "threads" : "command-lines");
+	switch (self->action) {
+	case OPT_NOTE:
+		return record_note(self, error);
+	case OPT_INFO:
+		return survey_describe(self, error);
+	case OPT_VERIFY:
+		return survey_verify(self, error);
+	default:
+		return record_samples(self, error);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	struct sysrec self = { 0 };
+	struct signals inherited;
+	struct error error;
+
+	(void)argc;
+	signals_catch(&inherited);
+	cli_init(&self.cli, &sysrec, take_option, &self);
+
+	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
+
+	free(self.roots.items);
+	return cli_finish(&self.cli, ok ? NULL : &error);
+}

@@ -1,0 +1,16 @@
+# Written by `make generated`; do not edit.
+complete -c sysplot -f
+complete -c sysplot -s o -l output -r -F -d 'write this .html or .svg, not standard output'
+complete -c sysplot -l title -x -d 'the heading, in place of the host\'s name'
+complete -c sysplot -l archive -r -F -d 'read this file or folder of sysrec\'s or sysstat\'s'
+complete -c sysplot -l from -x -d 'read history from 14:05, \'yesterday 9:00\' or -2h'
+complete -c sysplot -l to -x -d 'and up to this time'
+complete -c sysplot -l strict -d 'damage in the archive is a failure'
+complete -c sysplot -l csv -d 'write CSV'
+complete -c sysplot -l json -d 'write JSON Lines'
+complete -c sysplot -l columns -x -a "time interval_s chart series unit mean peak" -d 'choose columns (a,b) or add some (+c)'
+complete -c sysplot -l list-columns -d 'list the columns and their meanings'
+complete -c sysplot -l no-header -d 'leave out banner and headings'
+complete -c sysplot -l color -x -a "auto always never" -d 'when to use colour'
+complete -c sysplot -s h -l help -d 'show this help'
+complete -c sysplot -s V -l version -d 'show the version'

@@ -1,0 +1,28 @@
+/* Appending to an archive folder. Any number of writers may share one: each takes the lock,
+ * samples, appends and lets go, so that records are whole and in order. */
+#pragma once
+
+#include "base/error.h"
+#include "snapshot/snapshot.h"
+
+/* A key frame comes at least this often, which bounds what damage to one frame can cost. */
+#define ARCHIVE_KEY_SAMPLES 60
+#define ARCHIVE_KEY_NS (3600 * NS_PER_S)
+
+struct archive_writer;
+
+/* Creates the folder if need be, and borrows its name. NULL on failure. */
+struct archive_writer *archive_writer_open(const char *folder, struct error *error);
+/* Flushes what was written to disk. */
+bool archive_writer_close(struct archive_writer *writer, struct error *error);
+
+/* Waits for other writers, but not for ever. It returns no sooner than 10 ms after their last
+ * sample, so that no interval is too short to mean anything. */
+bool archive_lock(struct archive_writer *writer, struct error *error);
+void archive_unlock(struct archive_writer *writer);
+
+/* These need the lock. A write that fails is taken back. */
+bool archive_append(struct archive_writer *writer, const struct snapshot *sample,
+		    struct error *error);
+bool archive_note(struct archive_writer *writer, int64_t wall_ns, const char *text,
+		  struct error *error);

@@ -1,0 +1,256 @@
+#include "history/replay.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "base/stats.h"
+#include "history/deck.h"
+
+/* An interval is a hole if it is this many times the median of the last few, and no mere jitter. */
+#define HOLE_FACTOR 2.5
+#define HOLE_MIN_NS (2 * NS_PER_S)
+#define BEAT_INTERVALS 5
+#define MAX_LOSS_NOTICES 5
+
+/* Damage that waits for the next sample, which tells where it ends. */
+struct loss {
+	const char *path, *why;
+	int64_t bytes;
+};
+
+struct replay {
+	const struct range *range;
+	struct deck deck;
+	struct snapshot snapshots[2], *before, *now;
+	bool has_before, shift; /* `now` is to become `before` */
+	bool restarted;
+	size_t leaving_volume; /* the one in which the range was first seen to have ended */
+	bool ended;
+
+	double beat_ns[BEAT_INTERVALS];
+	size_t beats, intervals, losses;
+	struct loss loss;
+	int64_t latest_ns; /* of the last sample of any kind, or GAP */
+	uint64_t lacking;  /* essential sections, in samples of the range */
+};
+
+struct replay *replay_open(const struct range *range, uint64_t needs, uint64_t essential,
+			   const struct idset *pids)
+{
+	struct replay *replay = mem_alloc(1, sizeof(*replay));
+
+	needs |= essential | NEED(SECTION_SYSTEM) |
+		 (needs & NEED_TASK_SUMS ? NEED(SECTION_THREAD) : 0);
+	replay->range = range;
+	replay->deck = (struct deck){ &range->shelf, needs, essential, pids };
+	replay->latest_ns = GAP;
+	snapshot_init(replay->before = &replay->snapshots[0]);
+	snapshot_init(replay->now = &replay->snapshots[1]);
+	if (range->from)
+		deck_seek(&replay->deck, range->from_ns);
+	return replay;
+}
+
+void replay_close(struct replay *replay)
+{
+	if (!replay)
+		return;
+	deck_close(&replay->deck);
+	snapshot_free(replay->before);
+	snapshot_free(replay->now);
+	free(replay);
+}
+
+static bool is_within(const struct replay *replay, int64_t wall_ns)
+{
+	return wall_ns >= replay->range->from_ns && wall_ns <= replay->range->to_ns;
+}
+
+/* `until_ns` is INT64_MAX at the end of the archive. */
+static void report_loss(struct replay *replay, int64_t until_ns)
+{
+	struct loss loss = replay->loss;
+	struct buf when = { 0 };
+
+	replay->loss.bytes = 0;
+	if (!loss.bytes || until_ns < replay->range->from_ns ||
+	    replay->latest_ns >= replay->range->to_ns || ++replay->losses > MAX_LOSS_NOTICES)
+		return;
+	if (replay->latest_ns != GAP)
+		buf_printf(&when, " after %s", clock_moment_words(replay->latest_ns).text);
+	if (until_ns != INT64_MAX)
+		buf_printf(&when, "%s before %s", when.length ? " and" : "",
+			   clock_moment_words(until_ns).text);
+	notice("%s: lost %" PRId64 " byte%s%s: %s", loss.path, loss.bytes,
+	       loss.bytes == 1 ? "" : "s", buf_string(&when), loss.why);
+	buf_free(&when);
+}
+
+static bool is_hole(struct replay *replay, int64_t length_ns)
+{
+	double beat_ns = stats_median(replay->beat_ns, MIN(replay->beats, BEAT_INTERVALS));
+
+	return length_ns >= HOLE_MIN_NS && (double)length_ns > HOLE_FACTOR * beat_ns;
+}
+
+/* An interval belongs to a range that holds half of it, or of which it holds half. A hole says too
+ * little about any part of it for the second. */
+static bool belongs(const struct range *range, int64_t end_ns, int64_t length_ns, bool hole)
+{
+	int64_t shared_ns = MIN(end_ns, range->to_ns) - MAX(end_ns - length_ns, range->from_ns);
+
+	return shared_ns >=
+		       (hole ? length_ns : MIN(length_ns, range->to_ns - range->from_ns)) / 2 &&
+	       shared_ns > 0;
+}
+
+/* Without boot ids, an uptime shorter than the time between two samples shows a restart too. */
+static bool has_restarted(const struct replay *replay)
+{
+	const struct snapshot *before = replay->before, *now = replay->now;
+
+	return replay->restarted || snapshot_restarted(before, now) ||
+	       now->at.steady_ns < before->at.steady_ns ||
+	       (!now->host.boot_id[0] &&
+		now->at.uptime_ns + NS_PER_S < now->at.wall_ns - before->at.wall_ns);
+}
+
+/* STEP_END means that there is nothing to tell of this one. */
+static struct step pair(struct replay *replay)
+{
+	struct step step = { STEP_END, replay->before, replay->now };
+	int64_t length_ns = step.now->at.steady_ns - step.before->at.steady_ns;
+	bool restarted = replay->has_before && has_restarted(replay);
+
+	/* sysstat ends one day's file with the sample that starts the next. */
+	if (replay->has_before && !restarted && !length_ns)
+		return step;
+	if (restarted) {
+		step.kind = is_within(replay, step.now->at.wall_ns) ? STEP_RESTART : STEP_END;
+	} else if (replay->has_before) {
+		step.hole = is_hole(replay, length_ns);
+		replay->beat_ns[replay->beats++ % BEAT_INTERVALS] = (double)length_ns;
+		if (belongs(replay->range, step.now->at.wall_ns, length_ns, step.hole))
+			step.kind = STEP_INTERVAL;
+	}
+	replay->has_before = replay->shift = true;
+	replay->restarted = false;
+	replay->intervals += step.kind == STEP_INTERVAL;
+	return step;
+}
+
+/* Past the range, only the rest of a file whose clock went back is still read. */
+static void note_progress(struct replay *replay, int64_t wall_ns)
+{
+	if (wall_ns >= replay->range->to_ns && !replay->leaving_volume) {
+		replay->leaving_volume = replay->deck.next_volume;
+		replay->ended = deck_leave_if_ordered(&replay->deck);
+	}
+}
+
+static struct step take_sample(struct replay *replay)
+{
+	int64_t wall_ns = replay->now->at.wall_ns;
+	uint64_t lacking = replay->deck.essential & ~snapshot_collected(replay->now);
+
+	if (lacking) {
+		replay->lacking |= is_within(replay, wall_ns) ? lacking : 0;
+		/* No interval that ends this late could belong to the range. */
+		if (!replay->has_before || (wall_ns - NS_PER_DAY) >= replay->range->to_ns)
+			note_progress(replay, wall_ns);
+		return (struct step){ STEP_END };
+	}
+	report_loss(replay, wall_ns);
+	replay->latest_ns = wall_ns;
+	note_progress(replay, wall_ns);
+	return pair(replay);
+}
+
+static struct step take_entry(struct replay *replay, struct entry entry)
+{
+	switch (entry.kind) {
+	case ENTRY_SAMPLE:
+		return take_sample(replay);
+	case ENTRY_NOTE:
+		if (is_within(replay, entry.wall_ns))
+			return (struct step){ STEP_NOTE, .note_ns = entry.wall_ns,
+					      .note = entry.text };
+		break;
+	case ENTRY_RESTART:
+		replay->restarted = true;
+		break;
+	case ENTRY_LOSS:
+		if (replay->loss.path != replay->deck.path)
+			report_loss(replay, INT64_MAX);
+		replay->loss = (struct loss){ replay->deck.path, entry.text,
+					      replay->loss.bytes + entry.lost_bytes };
+		break;
+	case ENTRY_END:
+		replay->ended = true;
+		break;
+	}
+	return (struct step){ STEP_END };
+}
+
+static bool refuse_empty(const struct replay *replay, struct error *error)
+{
+	const struct range *range = replay->range;
+	int64_t first_ns = shelf_first_ns(&range->shelf), last_ns = shelf_last_ns(&range->shelf);
+	struct buf when = { 0 };
+
+	if (range->from)
+		buf_printf(&when, " from %s", clock_moment_words(range->from_ns).text);
+	if (range->to)
+		buf_printf(&when, " up to %s", clock_moment_words(range->to_ns).text);
+	if (replay->lacking & NEED(SECTION_PROCESS))
+		fail(error,
+		     "no data in %s%s: processes were not recorded, as with sysstat or --no-tasks",
+		     range->shelf.path, buf_string(&when));
+	else if (replay->lacking)
+		fail(error, "no data in %s%s: the %s section was not recorded", range->shelf.path,
+		     buf_string(&when), section_types[__builtin_ctzll(replay->lacking)].name);
+	else
+		fail(error, "no data in %s%s: no two samples make an interval there",
+		     range->shelf.path, buf_string(&when));
+	buf_free(&when);
+	if (first_ns == GAP || replay->lacking)
+		return false;
+	if (first_ns == last_ns)
+		return fail_remedy(error, "its one sample is of %s; run sysrec again",
+				   clock_moment_words(first_ns).text);
+	return fail_remedy(error, "its samples run from %s to %s",
+			   clock_moment_words(first_ns).text, clock_moment_words(last_ns).text);
+}
+
+struct step replay_next(struct replay *replay, struct error *error)
+{
+	while (!replay->ended) {
+		if (replay->shift)
+			SWAP(replay->before, replay->now);
+		replay->shift = false;
+
+		struct entry entry = deck_next(&replay->deck, replay->now);
+		if (replay->leaving_volume && replay->leaving_volume != replay->deck.next_volume)
+			break;
+
+		struct step step = take_entry(replay, entry);
+		if (step.kind != STEP_END)
+			return step;
+	}
+	report_loss(replay, INT64_MAX);
+	if (replay->losses > MAX_LOSS_NOTICES)
+		notice("there is damage in %zu more places; sysrec --verify lists them",
+		       replay->losses - MAX_LOSS_NOTICES);
+	if (replay->deck.failed)
+		*error = replay->deck.error;
+	bool ok = !replay->deck.failed && (replay->intervals || refuse_empty(replay, error));
+	return (struct step){ ok ? STEP_END : STEP_FAILED };
+}
+
+bool replay_was_whole(const struct replay *replay, struct error *error)
+{
+	return !replay->range->strict || !(replay->losses || replay->range->shelf.unreadable) ||
+	       fail(error, "%s is damaged, and --strict was given", replay->range->shelf.path);
+}

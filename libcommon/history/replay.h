@@ -1,0 +1,19 @@
+/* The intervals of an archive that lie in a range, and what happened between them. Damage in the
+ * range is passed over, with a notice that says what was lost. */
+#pragma once
+
+#include "base/idset.h"
+#include "history/range.h"
+#include "snapshot/step.h"
+
+struct replay;
+
+/* Samples that lack an essential section are left out. `pids` is NULL for all processes. It borrows
+ * that and the range. */
+struct replay *replay_open(const struct range *range, uint64_t needs, uint64_t essential,
+			   const struct idset *pids);
+void replay_close(struct replay *replay);
+/* It is a failure if the range has no interval at all. */
+struct step replay_next(struct replay *replay, struct error *error);
+/* At the end: under --strict, any damage is a failure. */
+bool replay_was_whole(const struct replay *replay, struct error *error);
