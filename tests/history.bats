@@ -9,7 +9,7 @@ ends() {
 
 @test "every monitor replays what it shows from the trees themselves" {
 	need_corpus procroots/sysstat
-	series "$CORPUS"/procroots/sysstat/root{1,2,3,4,5}
+	series "$CORPUS"/procroots/sysstat/{1,2,3,4,5}
 	sysrec --threads --command-lines "${roots[@]}"
 	for command in "cpustat -A" "cpustat -P ALL -T --csv" "vstat -a --csv" "vstat -s" loadavg "pstat -urdwRtl -U" \
 		"pstat -p ALL -w --json --summary --columns +state,nice,affinity,threads,ppid,cgroup"; do
@@ -104,7 +104,7 @@ ends() {
 	record 10 20
 	prints other -- rows command pstat --from @0 -p 6
 	prints job -- rows command pstat --from @0 -U root
-	prints other -- rows command pstat --from @0 -U 54321
+	prints other -- rows command pstat --from @0 --user=54321
 	run -1 pstat --from @0 -p 7
 	contains "$output" "not in that range"
 	sysrec --archive lean --no-tasks 0.02 2

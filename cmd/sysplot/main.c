@@ -97,6 +97,12 @@ static void take_step(struct plot *plot, const struct step *step, struct delta *
 	}
 }
 
+static int earliest_first(const void *a, const void *b)
+{
+	return COMPARE(((const struct plot_event *)a)->start_ns,
+		       ((const struct plot_event *)b)->start_ns);
+}
+
 static bool gather(struct plot *plot, struct replay *replay, struct error *error)
 {
 	struct delta *delta = mem_alloc(1, sizeof(*delta));
@@ -105,6 +111,9 @@ static bool gather(struct plot *plot, struct replay *replay, struct error *error
 	delta_init(delta);
 	while ((step = replay_next(replay, error)).kind > STEP_FAILED)
 		take_step(plot, &step, delta);
+	if (plot->events.count)
+		qsort(plot->events.items, plot->events.count, sizeof(struct plot_event),
+		      earliest_first);
 	delta_free(delta);
 	free(delta);
 	return step.kind == STEP_END;

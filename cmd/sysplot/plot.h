@@ -90,5 +90,5 @@ typedef LIST(struct track) track_list;
 track_list chart_tracks(const struct chart *chart);
 
 /* picture.c: appends the body of an SVG of PICTURE_WIDTH, and returns its height. */
-#define PICTURE_WIDTH 1180
+#define PICTURE_WIDTH 1210
 int picture_put(struct buf *out, const struct plot *plot, const char *title);

@@ -92,7 +92,8 @@ static bool is_hole(struct replay *replay, int64_t length_ns)
 {
 	double beat_ns = stats_median(replay->beat_ns, MIN(replay->beats, BEAT_INTERVALS));
 
-	return length_ns >= HOLE_MIN_NS && (double)length_ns > HOLE_FACTOR * beat_ns;
+	return replay->beats && length_ns >= HOLE_MIN_NS &&
+	       (double)length_ns > HOLE_FACTOR * beat_ns;
 }
 
 /* An interval belongs to a range that holds half of it, or of which it holds half. A hole says too
