@@ -8,6 +8,7 @@ DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 BUILD ?= build
 CFLAGS ?= -O2 -g
+CLANG ?= clang
 
 TOOLS := $(notdir $(patsubst %/main.c,%,$(wildcard cmd/*/main.c)))
 
@@ -26,7 +27,7 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap elf pfm zlib zstd cmocka
+LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf cmocka
 libc.header := stdio.h
 libc.package := gcc libc6-dev
 proc2.header := libproc2/pids.h
@@ -54,6 +55,10 @@ zstd.header := zstd.h
 zstd.package := libzstd-dev
 zstd.link := -lzstd
 zstd.files := archive/frame.c
+bpf.header := bpf/libbpf.h
+bpf.package := libbpf-dev
+bpf.link := -lbpf
+clang.package := clang
 cmocka.header := cmocka.h
 cmocka.package := libcmocka-dev
 cmocka.link := -lcmocka
@@ -63,9 +68,11 @@ $(foreach tool,cpustat loadavg sysrec sysplot,$(eval $(tool).uses := $(HISTORY))
 pstat.uses := $(HISTORY) proc2
 vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf pfm
+schedlat.uses := bpf cap clang
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
-MISSING := $(foreach lib,$(LIBRARIES),$(if $(call has_header,$($(lib).header)),,$(lib)))
+MISSING := $(foreach lib,$(LIBRARIES),$(if $(call has_header,$($(lib).header)),,$(lib))) \
+	$(if $(shell command -v $(CLANG)),,clang)
 links_of = $(foreach lib,$(1),$($(lib).link))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
@@ -108,6 +115,16 @@ packages:
 $(BUILD)/obj/%.o: %.c Makefile | packages
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
+
+# schedlat's program for the kernel is embedded in its loader.
+BPF_LANGUAGE = -target bpf -mcpu=v3 -std=gnu11 -ffreestanding -idirafter /usr/include/$(shell $(CC) -print-multiarch)
+$(BUILD)/bpf/probe.o: $(wildcard cmd/schedlat/kernel/*.[ch]) Makefile | packages
+	@mkdir -p $(@D)
+	$(CLANG) $(BPF_LANGUAGE) -Wall -Wextra -Wshadow $(filter -Werror,$(CFLAGS)) -O2 -g -fdebug-prefix-map=$(CURDIR)=. \
+		-c -o $@ cmd/schedlat/kernel/probe.c
+$(BUILD)/obj/cmd/schedlat/loader.o: $(BUILD)/bpf/probe.o
+$(BUILD)/obj/cmd/schedlat/loader.o: private COMPILE += -Wa,-I$(BUILD)/bpf
+$(BUILD)/tidy/cmd/schedlat/kernel/%.ok: LANGUAGE = $(BPF_LANGUAGE)
 
 $(BUILD)/libcommon.a: $(call objects_of,$(LIBRARY_SOURCES))
 	@rm -f $@
@@ -162,7 +179,7 @@ bench: all workloads $(TEST_TOOLS)
 generated: all
 	tests/generate $(BUILD) .
 
-C_FILES := $(wildcard cmd/*/*.[ch] libcommon/*/*.[ch] tests/*/*.[ch])
+C_FILES := $(wildcard cmd/*/*.[ch] cmd/*/*/*.[ch] libcommon/*/*.[ch] tests/*/*.[ch])
 SHELL_FILES = .ci/run $(wildcard completions/bash/* tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.bash) \
 	$(shell grep -rlE '^\#!/(usr/bin/env bash|bin/sh)$$' tests)
 MAN_PAGES := $(wildcard man/*.[1-8])

@@ -6,6 +6,7 @@
 brief() {
 	case $1 in
 	pcount) pcount -o - "${@:2}" true ;;
+	schedlat) schedlat -a "${@:2}" -- sleep 0.02 ;;
 	sysplot) sysplot --archive "$GOLDEN" "${@:2}" ;;
 	sysrec) sysrec --info --archive "$GOLDEN" "${@:2}" ;;
 	pstat) pstat -p $$ "${@:2}" 0.02 2 ;;
@@ -33,9 +34,11 @@ brief() {
 		refuses "$code" "takes no value" "$tool" --csv=yes
 		refuses "$code" "one format" "$tool" --csv --json
 		refuses "$code" "auto|always|never" "$tool" --color=purple
+		refuses "$code" '--\x1b[2J' "$tool" $'--\e[2J'
+		[[ $tool != schedlat ]] || code=125
 		column=$("$tool" --list-columns --csv | awk -F, 'NR == 3 { print $1 }')
 		refuses "$code" "did you mean $column?" brief "$tool" --csv --columns "${column}x"
-		refuses "$code" '--\x1b[2J' "$tool" $'--\e[2J'
+		
 	done
 }
 

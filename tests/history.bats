@@ -14,7 +14,7 @@ ends() {
 	for command in "cpustat -A" "cpustat -P ALL -T --csv" "vstat -a --csv" "vstat -s" loadavg "pstat -urdwRtl -U" \
 		"pstat -p ALL -w --json --summary --columns +state,nice,affinity,threads,ppid,cgroup"; do
 		read -ra words <<<"$command"
-		same "$("${words[@]}" --from @0 | grep -v 'NO SAMPLES' | sort -u)" "$("${words[@]}" "${roots[@]}" | sort -u)"
+		same "$("${words[@]}" --archive archive | grep -v 'NO SAMPLES' | sort -u)" "$("${words[@]}" "${roots[@]}" | sort -u)"
 	done
 }
 

@@ -156,7 +156,7 @@ static void note_offline_cpus(struct run *run)
 
 	if (!target_has_cpus(&run->self->target))
 		return;
-	target_online_cpus(&online);
+	topology_online_cpus(&online);
 	LIST_EACH(place, &run->self->target.places)
 		if (place->cpu >= 0 && !idset_has(&online, place->cpu))
 			idset_add(&run->interrupted, place->cpu);

@@ -75,7 +75,7 @@ int64_t file_read_number(int dir, const char *path)
 }
 
 /* opendir would add a 32 KB allocation and two system calls to each of thousands of folders. */
-bool file_list_open(int folder, file_visitor *visit, void *context)
+static bool list(int folder, bool folders_only, file_visitor *visit, void *context)
 {
 	_Alignas(struct dirent64) char entries[16384];
 	ssize_t got;
@@ -84,12 +84,23 @@ bool file_list_open(int folder, file_visitor *visit, void *context)
 		for (ssize_t at = 0; at < got;) {
 			const struct dirent64 *entry = (const void *)(entries + at);
 
-			if (entry->d_name[0] != '.')
+			if (entry->d_name[0] != '.' && (!folders_only || entry->d_type == DT_DIR ||
+							entry->d_type == DT_UNKNOWN))
 				visit(context, entry->d_name, entry->d_ino);
 			at += entry->d_reclen;
 		}
 	}
 	return got == 0;
+}
+
+bool file_list_open(int folder, file_visitor *visit, void *context)
+{
+	return list(folder, false, visit, context);
+}
+
+bool file_list_folders(int folder, file_visitor *visit, void *context)
+{
+	return list(folder, true, visit, context);
 }
 
 bool file_list(int dir, const char *path, file_visitor *visit, void *context)

@@ -31,5 +31,8 @@ bool file_list(int dir, const char *path, file_visitor *visit, void *context);
 /* The same for a folder that was just opened. */
 bool file_list_open(int folder, file_visitor *visit, void *context);
 
+/* The same, less the entries that are known not to be folders. */
+bool file_list_folders(int folder, file_visitor *visit, void *context);
+
 /* Writes everything, through signals and short writes. */
 bool file_write(int fd, const void *bytes, size_t length);

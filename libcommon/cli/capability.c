@@ -67,3 +67,21 @@ void capabilities_drop(void)
 {
 	change_capabilities(DROP);
 }
+
+void capabilities_keep_only(cap_value_t capability, bool in_force)
+{
+	cap_t own = cap_get_proc();
+	cap_flag_value_t state = CAP_CLEAR;
+
+	if (!own)
+		return;
+	if (capability != CAPABILITY_NONE)
+		cap_get_flag(own, capability, CAP_PERMITTED, &state);
+	cap_clear(own);
+	if (state == CAP_SET) {
+		cap_set_flag(own, CAP_PERMITTED, 1, &capability, CAP_SET);
+		cap_set_flag(own, CAP_EFFECTIVE, 1, &capability, in_force ? CAP_SET : CAP_CLEAR);
+	}
+	cap_set_proc(own);
+	cap_free(own);
+}

@@ -13,3 +13,8 @@ void capabilities_raise(void);
 void capabilities_lower(void);
 /* Gives up all of an ordinary user's capabilities for good. */
 void capabilities_drop(void);
+
+#define CAPABILITY_NONE (-1)
+/* Gives up every other for good, as root too. If it is held, it stays in force or merely allowed.
+ */
+void capabilities_keep_only(cap_value_t capability, bool in_force);

@@ -231,6 +231,7 @@ bool cli_parse(struct cli *cli, char **argv, struct error *error)
 				*LIST_ADD(&cli->operands) = word;
 		} else if (strcmp(word, "--") == 0) {
 			options_ended = true;
+			cli->command = cli->tool->may_run_command ? rest : NULL;
 		} else if (word[1] == '-') {
 			ok &= take_long(cli, word, &rest, ok ? error : &later);
 		} else {

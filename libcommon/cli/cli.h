@@ -2,6 +2,7 @@
  * completions follow from it. */
 #pragma once
 
+#include "table/sort.h"
 #include "table/table.h"
 
 #define USEKIT_VERSION "0.1.0"
@@ -23,6 +24,7 @@ enum {
 	OPTION_IDS_TOOL = 256,
 	OPTION_IDS_FAMILY = 512,
 	OPTION_IDS_HISTORY = 640,
+	OPTION_IDS_ORDER = 704,
 	OPTION_IDS_COMMON = 768,
 };
 
@@ -42,7 +44,8 @@ struct tool {
 	const char *examples;
 	const struct option_spec *options;
 	const struct column *columns;
-	bool runs_command; /* the first operand starts a command */
+	bool runs_command;    /* the first operand starts a command */
+	bool may_run_command; /* what follows -- is one */
 };
 
 /* `value` is NULL where there is none. */
@@ -65,7 +68,7 @@ enum cli_request {
 
 struct cli {
 	const struct tool *tool;
-	struct option_family families[4]; /* the tool's own come first, the common ones last */
+	struct option_family families[5]; /* the tool's own come first, the common ones last */
 	size_t family_count;
 	const struct column *columns; /* the tool's, unless an option chose another view */
 
@@ -84,6 +87,8 @@ struct cli {
 void cli_init(struct cli *cli, const struct tool *tool, option_handler *handler, void *context);
 void cli_add_family(struct cli *cli, const struct option_spec *options, option_handler *handler,
 		    void *context);
+/* Adds --sort and --limit. */
+void cli_add_order(struct cli *cli, struct row_order *order);
 bool cli_parse(struct cli *cli, char **argv, struct error *error);
 
 /* Answers a request other than CLI_RUN on standard output. */

@@ -110,3 +110,12 @@ void workload_reap(struct workload *workload)
 	workload->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	workload->status = workload->signal ? 128 + workload->signal : WEXITSTATUS(status);
 }
+
+int workload_conclude(struct workload *workload, int own_status)
+{
+	/* A command that could not be run was reaped then, and its status says why. */
+	bool never_ran = !workload->pid && workload->status;
+
+	workload_reap(workload);
+	return !own_status || never_ran ? workload->status : own_status;
+}

@@ -32,3 +32,6 @@ void workload_forward(const struct workload *workload, struct stop_request reque
 /* Waits for its end, passing on requests to stop, and sets the results. One that is still held
  * never runs. Without a workload it does nothing. */
 void workload_reap(struct workload *workload);
+/* Reaps it, if there is one, and gives the tool's exit status: the workload's, unless the tool's
+ * own is a failure that has another cause. */
+int workload_conclude(struct workload *workload, int own_status);

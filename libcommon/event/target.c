@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <linux/netlink.h>
-#include <mntent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -10,7 +9,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "proc/cgroup.h"
 #include "proc/proc.h"
+#include "proc/topology.h"
 
 const struct option_spec target_options[] = {
 	{ 'p', "pid", "PIDS", "these running processes" },
@@ -75,38 +76,12 @@ bool target_has_cpus(const struct target *target)
 	return target->all_cpus || target->cpus.word_count || target->cgroups.count;
 }
 
-static void read_cpus(const char *path, struct idset *cpus)
-{
-	struct buf text = { 0 };
-
-	if (!file_read_record(AT_FDCWD, path, &text) || !idset_scan(cpus, text.data, IDSET_MAX_CPU))
-		for (long cpu = sysconf(_SC_NPROCESSORS_ONLN); cpu-- > 0;)
-			idset_add(cpus, (int)cpu);
-	buf_free(&text);
-}
-
-void target_online_cpus(struct idset *cpus)
-{
-	read_cpus("/sys/devices/system/cpu/online", cpus);
-}
-
 /* The perf_event controller's own hierarchy if it has one, otherwise the unified one. */
 static char *find_cgroup_mount(void)
 {
-	FILE *mounts = setmntent("/proc/self/mounts", "re");
-	char *found = NULL;
+	char *own = cgroup_mount("perf_event");
 
-	for (const struct mntent *mount; mounts && (mount = getmntent(mounts));) {
-		bool own = strcmp(mount->mnt_type, "cgroup") == 0 && hasmntopt(mount, "perf_event");
-
-		if (own || (!found && strcmp(mount->mnt_type, "cgroup2") == 0)) {
-			free(found);
-			found = mem_string(mount->mnt_dir);
-		}
-	}
-	if (mounts)
-		endmntent(mounts);
-	return found;
+	return own ? own : cgroup_mount("");
 }
 
 static bool open_cgroup(struct target_cgroup *cgroup, struct error *error)
@@ -174,8 +149,8 @@ static bool resolve_cpus(struct target *target, struct error *error)
 	bool ok = true;
 
 	watch_hotplug(target);
-	read_cpus("/sys/devices/system/cpu/present", &present);
-	target_online_cpus(&online);
+	topology_read_cpus("/sys/devices/system/cpu/present", &present);
+	topology_online_cpus(&online);
 	IDSET_EACH(cpu, &target->cpus)
 		if (ok && !idset_has(&online, cpu))
 			ok = fail(error, "cannot count on CPU %d: it is offline or does not exist",

@@ -42,6 +42,5 @@ bool target_has_ended(struct target *target);
 /* Adds the CPUs that have come online since the last call. */
 void target_take_arrivals(struct target *target, struct idset *cpus);
 
-void target_online_cpus(struct idset *cpus);
 /* A thread's name; the caller frees it. */
 char *target_thread_name(pid_t tid);

@@ -136,14 +136,11 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 	ok &= output_close(&monitor->output, ok ? &error : &closing);
 
 	int status = cli_finish(&monitor->cli, ok ? NULL : &error);
-	/* A command that could not be run was reaped then, and its status says why. */
-	bool never_ran = !monitor->workload.pid && monitor->workload.status;
 
-	workload_reap(&monitor->workload);
 	reports_free(monitor);
 	marks_free(monitor);
 	range_free(&monitor->range);
 	idset_free(&monitor->pids);
 	free(monitor->roots.items);
-	return ok || never_ran ? monitor->workload.status : status;
+	return workload_conclude(&monitor->workload, status);
 }

@@ -27,3 +27,5 @@ bool proc_sample(struct proc *proc, const char *root, const struct snapshot *bef
 
 /* The process that a task belongs to, or GAP if there is no such task. */
 int64_t proc_process_of(const char *root, int64_t tid);
+/* Whether a thread of this machine, or any thread of a process, has yet to end. */
+bool proc_is_alive(int64_t id, bool process);

@@ -144,7 +144,7 @@ static void store_shown_fields(const struct task_reader *reader, struct task_row
 static void empty_row(struct task_row task)
 {
 	for (int field = TASK_START; field < task.section->type->field_count; field++)
-		if (field != TASK_RUN_NS && field != TASK_WAIT_NS) /* which were just read */
+		if (field < TASK_RUN_NS || field > TASK_TIMESLICES) /* which were just read */
 			section_copy_field(task.section, task.row, field, task.section, NO_ROW);
 }
 
@@ -197,6 +197,8 @@ void task_read_schedstat(struct task_reader *reader, struct task_row task)
 
 	set(task, TASK_RUN_NS, p ? scan_number(&p) : GAP);
 	set(task, TASK_WAIT_NS, p ? scan_number(&p) : GAP);
+	if (reader->needs & NEED_TASK_TIMESLICES)
+		set(task, TASK_TIMESLICES, p ? scan_number(&p) : GAP);
 }
 
 static struct text *user_name(struct task_reader *reader, int64_t uid)

@@ -1,7 +1,10 @@
 /* Where each online CPU sits, and how fast it runs. */
 #include "proc/topology.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "proc/reader.h"
 
@@ -144,4 +147,19 @@ bool read_frequency(struct proc *proc, struct section *section)
 	if (!section->rows)
 		read_cpuinfo(proc, section);
 	return section->rows > 0;
+}
+
+void topology_read_cpus(const char *path, struct idset *cpus)
+{
+	struct buf text = { 0 };
+
+	if (!file_read_record(AT_FDCWD, path, &text) || !idset_scan(cpus, text.data, IDSET_MAX_CPU))
+		for (long cpu = sysconf(_SC_NPROCESSORS_ONLN); cpu-- > 0;)
+			idset_add(cpus, (int)cpu);
+	buf_free(&text);
+}
+
+void topology_online_cpus(struct idset *cpus)
+{
+	topology_read_cpus("/sys/devices/system/cpu/online", cpus);
 }

@@ -114,6 +114,7 @@ static const struct field task_fields[] = {
 	[TASK_IMAGE] = { "image", FIELD_LABEL },
 	[TASK_RUN_NS] = { "run_ns", FIELD_COUNTER, .summed = true },
 	[TASK_WAIT_NS] = { "wait_ns", FIELD_COUNTER, .summed = true },
+	[TASK_TIMESLICES] = { "timeslices", FIELD_COUNTER, .summed = true },
 	[TASK_VOLUNTARY] = { "voluntary_switches", FIELD_COUNTER, .summed = true },
 	[TASK_INVOLUNTARY] = { "involuntary_switches", FIELD_COUNTER, .summed = true },
 	[TASK_IO_DELAY_TICKS] = { "io_delay_ticks", FIELD_COUNTER, .summed = true },

@@ -31,6 +31,7 @@ extern const struct section_type section_types[SECTION_COUNT];
 #define NEED_TASK_SWITCHES (UINT64_C(1) << 43)
 #define NEED_TASK_IO (UINT64_C(1) << 44)
 #define NEED_TASK_CMDLINE (UINT64_C(1) << 45)
+#define NEED_TASK_TIMESLICES (UINT64_C(1) << 51)
 /* For these, a process's figures are the sums of its threads'. */
 #define NEED_TASK_SUMS (NEED_TASK_WAIT | NEED_TASK_SWITCHES | NEED_TASK_IO)
 /* The rest can change while a task sleeps, so idle tasks have to be read again. */
@@ -161,6 +162,7 @@ enum task_field {
 	TASK_IMAGE, /* a digest that an exec changes; odd if a mere renaming does too */
 	TASK_RUN_NS,
 	TASK_WAIT_NS,
+	TASK_TIMESLICES,
 	TASK_VOLUNTARY,
 	TASK_INVOLUNTARY,
 	TASK_IO_DELAY_TICKS,

@@ -1,5 +1,5 @@
 /* Which columns a table has, and telling the user which there are. */
-#include "table/table.h"
+#include "table/format.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -32,8 +32,8 @@ uint64_t table_needs(const struct table *table)
 	return needs;
 }
 
-static bool refuse_name(const struct column *catalogue, const char *name, size_t length,
-			struct error *error)
+bool column_refuse(const struct column *catalogue, const char *name, size_t length,
+		   struct error *error)
 {
 	char *word = mem_substring(name, length);
 	struct nearest nearest = { .word = word };
@@ -73,7 +73,7 @@ static bool add_columns(struct table *table, const struct column *catalogue, con
 		const struct column *column = column_find(catalogue, names, length);
 
 		if (!column)
-			return refuse_name(catalogue, names, length, error);
+			return column_refuse(catalogue, names, length, error);
 		add_column(table, column, extra);
 		names += length;
 	} while (*names++);

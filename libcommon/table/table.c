@@ -69,13 +69,16 @@ static int decimals_for(const struct table *table, const struct column *column, 
 void format_number(const struct table *table, const struct column *column, double value,
 		   struct buf *out)
 {
-	if (column->type != COLUMN_MOMENT)
+	if (column->type != COLUMN_MOMENT) {
 		buf_fixed(out, value, decimals_for(table, column, value));
-	else if (table->style.format == TABLE_TEXT)
+	} else if (table->style.format != TABLE_TEXT) {
+		clock_put_utc(out, (int64_t)value * NS_PER_MS);
+	} else {
 		clock_put_local(out, (int64_t)value * NS_PER_MS,
 				column->flags & COLUMN_DATED ? "%F %T" : "%T");
-	else
-		clock_put_utc(out, (int64_t)value * NS_PER_MS);
+		if (column->flags & COLUMN_EXACT)
+			buf_printf(out, ".%03d", (int)((int64_t)value % 1000));
+	}
 }
 
 double format_get_number(const struct table *table, const struct column *column, const void *row)

@@ -1,0 +1,65 @@
+/* --hist: the distribution of waits, drawn by octaves or listed by buckets. */
+
+#include "kernel/shared.h"
+#include "schedlat.h"
+
+#define BAR_CELLS 40
+#define OCTAVES (BUCKET_COUNT / 8)
+
+struct row {
+	double from_ms, to_ms, waits;
+};
+
+const struct column histogram_columns[] = {
+	COLUMNS_TIME_AND_INTERVAL,
+	{ "from_ms", "from", 9, COLUMN_REAL, "ms", "the shortest wait in the bucket",
+	  COLUMN_NUMBER(struct row, from_ms), .decimals = 6 },
+	{ "to_ms", "to", 9, COLUMN_REAL, "ms", "where the next bucket starts",
+	  COLUMN_NUMBER(struct row, to_ms), .decimals = 6 },
+	{ "waits", "waits", 9, COLUMN_INTEGER, "", "how many of that length ended",
+	  COLUMN_NUMBER(struct row, waits) },
+	{ 0 },
+};
+
+void bars_write_rows(struct table *table, const histogram *waits)
+{
+	LIST_EACH(bin, waits)
+		table_row(table, &(struct row){ histogram_floor_ns(bin->bucket) / 1e6,
+						bin->bucket + 1 < BUCKET_COUNT
+							? histogram_floor_ns(bin->bucket + 1) / 1e6
+							: NAN,
+						(double)bin->count });
+}
+
+static void put_length(struct buf *out, double ns)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s" };
+	size_t unit = 0;
+
+	for (; ns >= 1000 && unit + 1 < ARRAY_LEN(units); unit++)
+		ns /= 1000;
+	buf_printf(out, "%5.3g %-2s", ns, units[unit]);
+}
+
+void bars_draw(struct buf *out, const histogram *waits)
+{
+	double counts[OCTAVES] = { 0 }, most = 0, all = 0, seen = 0;
+
+	if (!waits->count)
+		return;
+	LIST_EACH(bin, waits) {
+		counts[bin->bucket / 8] += (double)bin->count;
+		most = fmax(most, counts[bin->bucket / 8]);
+		all += (double)bin->count;
+	}
+	buf_printf(out, "\n%8s %10s %6s\n", "from", "waits", "sum %");
+	for (unsigned octave = waits->items[0].bucket / 8;
+	     octave <= waits->items[waits->count - 1].bucket / 8; octave++) {
+		seen += counts[octave];
+		put_length(out, histogram_floor_ns(8 * octave));
+		buf_printf(out, " %10.0f %6.1f%s", counts[octave], seen / all * 100,
+			   counts[octave] > 0 ? "  " : "");
+		buf_repeat(out, '#', (long)ceil(counts[octave] / most * BAR_CELLS));
+		buf_putc(out, '\n');
+	}
+}

@@ -1,0 +1,203 @@
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/parse.h"
+#include "cli/capability.h"
+#include "proc/cgroup.h"
+#include "proc/proc.h"
+#include "proc/topology.h"
+#include "schedlat.h"
+
+#define DEFAULT_THREADS 32768
+#define MAX_THREADS (1 << 20)
+#define BACKENDS "bpf|proc"
+
+enum {
+	OPT_BY = OPTION_IDS_TOOL,
+	OPT_HIST,
+	OPT_SLOWER,
+	OPT_BACKEND,
+	OPT_MAX_THREADS,
+};
+
+static const struct option_spec options[] = {
+	{ 'p', "pid", "PIDS", "the threads of these processes" },
+	{ 't', "tid", "TIDS", "these threads" },
+	{ 'C', "cpu", "CPUS", "waits that end on these CPUs" },
+	{ 'G', "cgroup", "CGROUP", "the tasks in this cgroup and below it" },
+	{ 'a', "all-cpus", NULL, "the whole machine, even with a command" },
+	{ OPT_BY, "by", GROUPINGS, "what a row is" },
+	{ OPT_HIST, "hist", NULL, "draw the distribution of waits" },
+	{ OPT_SLOWER, "slower", "LENGTH", "list each wait of 10ms, say, or more as it ends" },
+	{ OPT_BACKEND, "backend", BACKENDS, "use this one or fail" },
+	{ OPT_MAX_THREADS, "max-threads", "N", "how many to track at once; 32768 by default" },
+	{ 'o', "output", "FILE", "write the report here" },
+	{ 'v', "verbose", NULL, "show what libbpf and the kernel say while loading" },
+	{ 's', .value = "KEY", .help = "use --sort", OPTION_REFUSED },
+	{ 0 },
+};
+
+static bool take_choice(struct schedlat *self, int id, const char *value, struct error *error)
+{
+	int choice;
+
+	if (!cli_choose(value, id == OPT_BY ? "--by" : "--backend",
+			id == OPT_BY ? GROUPINGS : BACKENDS, &choice, error))
+		return false;
+	if (id == OPT_BY)
+		self->tally.by = choice;
+	else
+		self->backend = choice ? &proc_backend : &bpf_backend;
+	return true;
+}
+
+static bool take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct schedlat *self = context;
+
+	self->everything |= id == 'a';
+	self->verbose |= id == 'v';
+	self->histogram |= id == OPT_HIST;
+	switch (id) {
+	case 'p':
+		return idset_parse(&self->pids, value, "pid", IDSET_MAX_PID, error);
+	case 't':
+		return idset_parse(&self->tids, value, "tid", IDSET_MAX_PID, error);
+	case 'C':
+		return idset_parse(&self->cpus, value, "CPU", IDSET_MAX_CPU, error);
+	case 'G':
+		if (self->cgroup)
+			return fail_usage(error, "bad cgroup '%s': only one can be watched", value);
+		self->cgroup = cgroup_name(value);
+		return value[0] || fail_usage(error, "bad cgroup '': the root is /");
+	case 'o':
+		self->path = value;
+		return true;
+	case OPT_BY:
+	case OPT_BACKEND:
+		return take_choice(self, id, value, error);
+	case OPT_SLOWER:
+		return parse_duration(value, "--slower", NS_PER_MS, &self->slower_ns, error) &&
+		       (self->slower_ns ||
+			fail_usage(error, "bad --slower '%s': it cannot be 0", value));
+	case OPT_MAX_THREADS:
+		return parse_integer(value, "--max-threads", 1, MAX_THREADS, &self->max_threads,
+				     error);
+	default:
+		return true;
+	}
+}
+
+static const struct tool schedlat = {
+	.name = "schedlat",
+	.usage = "[options] [INTERVAL [COUNT]]\n[options] [INTERVAL] -- COMMAND...",
+	.summary = "Report how long tasks wait for a CPU; with no interval, until interrupted.",
+	.examples = "  schedlat 5 1                     who waited most in five seconds\n"
+		    "  schedlat --hist -- make -j8      a command and all that it starts\n"
+		    "  schedlat --slower 10ms -p 1234   each long wait, and who had the CPU\n",
+	.options = options,
+	.columns = group_columns,
+	.may_run_command = true,
+};
+
+static bool check_usage(const struct schedlat *self, struct error *error)
+{
+	const struct cli *cli = &self->cli;
+
+	if (cli->operands.count && !self->interval_ns)
+		return fail_usage(error, "bad interval '%s': waits are not kept since boot",
+				  cli->operands.items[0]);
+	if (cli->command && !cli->command[0])
+		return fail_usage(error, "bad argument '--': a command has to follow it");
+	if (self->everything && (self->pids.word_count || self->tids.word_count))
+		return fail_usage(error, "cannot use -a with -p or -t");
+	if (self->slower_ns && (self->histogram || self->tally.by || self->order.column_name ||
+				self->order.limit_given))
+		return fail_usage(
+			error,
+			"cannot use --slower with --hist, --by, --sort or --limit: it lists single waits as they end");
+	if (self->backend == &proc_backend && (self->slower_ns || self->histogram))
+		return fail_usage(error,
+				  "cannot use %s with --backend proc, which sees no single wait",
+				  self->histogram ? "--hist" : "--slower");
+	return true;
+}
+
+static bool check_targets(const struct schedlat *self, struct error *error)
+{
+	struct idset online = { 0 };
+	int offline = -1;
+
+	IDSET_EACH(pid, &self->pids) {
+		int64_t owner = proc_process_of(NULL, pid);
+
+		if (owner == GAP)
+			return fail(error, "cannot watch process %d: there is no such process",
+				    pid);
+		if (owner != pid) {
+			fail(error, "cannot watch process %d: that is a thread of process %d", pid,
+			     (int)owner);
+			return fail_remedy(error, "use -t %d", pid);
+		}
+	}
+	IDSET_EACH(tid, &self->tids)
+		if (proc_process_of(NULL, tid) == GAP)
+			return fail(error, "cannot watch thread %d: there is no such thread", tid);
+	if (self->cgroup && !cgroup_id("", self->cgroup) && !cgroup_id("cpu", self->cgroup))
+		return fail(error, "cannot watch cgroup %s: there is no such cgroup", self->cgroup);
+	topology_online_cpus(&online);
+	IDSET_EACH(cpu, &self->cpus)
+		offline = offline < 0 && !idset_has(&online, cpu) ? cpu : offline;
+	idset_free(&online);
+	return offline < 0 ||
+	       fail(error, "cannot watch CPU %d: it is offline or does not exist", offline);
+}
+
+static bool act(struct schedlat *self, struct error *error)
+{
+	struct cli *cli = &self->cli;
+	struct error later;
+
+	if (self->slower_ns)
+		cli->columns = wait_columns;
+	else if (self->histogram &&
+		 (cli->style.format != TABLE_TEXT || cli->request == CLI_LIST_COLUMNS))
+		cli->columns = histogram_columns;
+	if (cli->request != CLI_RUN)
+		return cli_answer(cli, error);
+	if (!cli_take_interval(cli, &self->interval_ns, &self->count, error))
+		return cli->command || cli->operands.count > 2 ||
+				       strpbrk(cli->operands.items[0], "0123456789")
+			       ? false
+			       : fail_remedy(error, "put -- before a command");
+	if (!check_usage(self, error) || !check_targets(self, error) || !report_open(self, error))
+		return false;
+	self->tally.limit = (size_t)self->max_threads;
+
+	bool ok = schedlat_run(self, error);
+
+	return output_close(&self->output, ok ? error : &later) && ok;
+}
+
+int main(int argc, char **argv)
+{
+	struct schedlat self = { .path = "-", .max_threads = DEFAULT_THREADS };
+	struct error error;
+
+	(void)argc;
+	capabilities_lower();
+	signals_catch(&self.signals);
+	cli_init(&self.cli, &schedlat, take_option, &self);
+	cli_add_order(&self.cli, &self.order);
+
+	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
+	int status = cli_finish(&self.cli, ok ? NULL : &error);
+
+	table_free(&self.table);
+	tally_clear(&self.tally);
+	idset_free(&self.pids);
+	idset_free(&self.tids);
+	idset_free(&self.cpus);
+	free(self.cgroup);
+	return workload_conclude(&self.workload, status);
+}

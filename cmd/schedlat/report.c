@@ -1,0 +1,297 @@
+/* The columns, and the tables of groups and of long waits. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "schedlat.h"
+
+/* Unless --limit says otherwise. */
+#define TERMINAL_ROWS 20
+
+struct row {
+	double pid, tid, cpu;
+	const char *name, *cgroup, *backend;
+	char cpu_label[12]; /* in text, where the total needs one */
+	double run_ms, switches, wait_ms, average_ms, p50_ms, p99_ms, max_ms, max_at_ms, waiting_ms;
+	double missed_switches;
+};
+
+#define ID(type, name, heading, width, help, member)                                               \
+	{                                                                                          \
+		name, heading, width, COLUMN_INTEGER, "", help, COLUMN_NUMBER(type, member),       \
+			.flags = COLUMN_IDENTITY                                                   \
+	}
+#define MS(type, name, heading, width, help, member)                                               \
+	{                                                                                          \
+		name, heading, width, COLUMN_REAL, "ms", help, COLUMN_NUMBER(type, member),        \
+			.decimals = 3                                                              \
+	}
+
+const struct column group_columns[] = {
+	COLUMNS_TIME_AND_INTERVAL,
+	ID(struct row, "pid", "PID", 7, "the process id", pid),
+	ID(struct row, "tid", "TID", 7, "the thread id", tid),
+	ID(struct row, "cpu", "CPU", 7, "with --by cpu, the one that the waits ended on", cpu),
+	{ "cgroup", "Cgroup", 15, COLUMN_TEXT, "", "with --by cgroup, its path",
+	  COLUMN_STRING(struct row, cgroup), .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
+	{ "command", "Command", 15, COLUMN_TEXT, "", "the thread's name, or the process's",
+	  COLUMN_STRING(struct row, name), .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
+	MS(struct row, "runtime_ms", "run ms", 10, "on a CPU", run_ms),
+	{ "switches", "switches", 8, COLUMN_INTEGER, "", "times it got a CPU, each after one wait",
+	  COLUMN_NUMBER(struct row, switches) },
+	MS(struct row, "wait_ms", "wait ms", 10, "ready to run but not running, in the interval",
+	   wait_ms),
+	MS(struct row, "avg_ms", "avg ms", 8,
+	   "the mean of the waits that ended, or else the wait so far", average_ms),
+	MS(struct row, "p50_ms", "p50 ms", 8, "their median; needs BPF", p50_ms),
+	MS(struct row, "p99_ms", "p99 ms", 8, "their 99th percentile; needs BPF", p99_ms),
+	MS(struct row, "max_ms", "max ms", 8, "the longest wait, ended or not; needs BPF", max_ms),
+	{ "max_at", "max at", 12, COLUMN_MOMENT, "", "when that wait ended, or was last seen",
+	  COLUMN_NUMBER(struct row, max_at_ms), .flags = COLUMN_EXACT },
+	MS(struct row, "waiting_ms", "waiting", 8, "a wait that has not ended, so far; needs BPF",
+	   waiting_ms),
+	{ "backend", "backend", 7, COLUMN_TEXT, "", "bpf or proc",
+	  COLUMN_STRING(struct row, backend) },
+	{ "missed_switches", "missed", 7, COLUMN_INTEGER, "",
+	  "of the whole report, for want of room; see --max-threads",
+	  COLUMN_NUMBER(struct row, missed_switches) },
+	{ 0 },
+};
+
+static struct cell get_moment(const void *row, int arg)
+{
+	int64_t at_ms = ((const struct long_wait *)row)->at_ns / NS_PER_MS;
+
+	(void)arg;
+	return cell_number((double)at_ms);
+}
+
+const struct column wait_columns[] = {
+	{ "time", "time", 12, COLUMN_MOMENT, "", "when the wait ended, or was last seen",
+	  get_moment, .flags = COLUMN_EXACT | COLUMN_LEFT },
+	ID(struct long_wait, "pid", "PID", 7, "the process that waited", pid),
+	ID(struct long_wait, "tid", "TID", 7, "its thread", tid),
+	{ "command", "Command", 15, COLUMN_TEXT, "", "that thread's name",
+	  COLUMN_STRING(struct long_wait, name), .flags = COLUMN_LEFT },
+	MS(struct long_wait, "wait_ms", "wait ms", 10, "how long", wait_ms),
+	{ "state", "state", 7, COLUMN_TEXT, "", "ended; or waiting, when the run ends first",
+	  COLUMN_STRING(struct long_wait, state) },
+	ID(struct long_wait, "cpu", "CPU", 4, "where", cpu),
+	ID(struct long_wait, "holder_pid", "by PID", 7,
+	   "the process that had that CPU last; none if it was idle", holder_pid),
+	ID(struct long_wait, "holder_tid", "by TID", 7, "its thread", holder_tid),
+	{ "holder_command", "Holder", 15, COLUMN_TEXT, "", "that thread's name",
+	  COLUMN_STRING(struct long_wait, holder_name), .flags = COLUMN_LEFT | COLUMN_LAST },
+	{ 0 },
+};
+
+#define FIGURES "runtime_ms,switches,wait_ms,avg_ms,p50_ms,p99_ms,max_ms,max_at"
+
+static struct cell get_cpu_label(const void *row, int arg)
+{
+	(void)arg;
+	return cell_text(((const struct row *)row)->cpu_label);
+}
+
+static const char *default_columns(const struct schedlat *self)
+{
+	static const char *const text[] = {
+		[BY_THREAD] = "pid,tid," FIGURES ",command",
+		[BY_PROCESS] = "pid," FIGURES ",command",
+		[BY_COMMAND] = FIGURES ",command",
+		[BY_CPU] = "cpu," FIGURES,
+		[BY_CGROUP] = FIGURES ",cgroup",
+		[BY_ALL] = FIGURES,
+	};
+
+	if (self->cli.columns == wait_columns)
+		return "time,pid,tid,command,wait_ms,state,cpu,holder_pid,holder_tid,holder_command";
+	if (self->cli.columns == histogram_columns)
+		return "time,interval_s,from_ms,to_ms,waits";
+	if (self->cli.style.format == TABLE_TEXT)
+		return text[self->tally.by];
+	return "time,interval_s,pid,tid,command," FIGURES
+	       ",waiting_ms,cpu,cgroup,backend,missed_switches";
+}
+
+bool report_open(struct schedlat *self, struct error *error)
+{
+	struct table *table = &self->table;
+
+	table_init(table, &self->output, &self->cli.style);
+	if (!table_choose(table, self->cli.columns, default_columns(self), error) ||
+	    !row_order_settle(&self->order, group_columns, "wait_ms", error) ||
+	    !output_open(&self->output, self->path, false, error))
+		return false;
+	table->style = cli_style(&self->cli, &self->output);
+	if (table->style.format != TABLE_TEXT) {
+		LIST_EACH(column, &table->columns)
+			if (strcmp(column->unit, "ms") == 0)
+				column->decimals = 6;
+		return true;
+	}
+	if (!self->order.limit_given && output_terminal_rows(&self->output))
+		self->order.limit = TERMINAL_ROWS;
+
+	struct column *cpu = self->tally.by == BY_CPU ? table_column(table, "cpu") : NULL;
+	if (cpu) {
+		cpu->type = COLUMN_TEXT;
+		cpu->get = get_cpu_label;
+	}
+	return true;
+}
+
+static bool is_spacious(const struct schedlat *self)
+{
+	return self->table.style.format == TABLE_TEXT && !self->table.style.no_header;
+}
+
+void report_begin(struct schedlat *self)
+{
+	if (!self->table.has_heading && (self->slower_ns || self->table.style.format != TABLE_TEXT))
+		table_heading(&self->table);
+	if (!self->interval_ns && !self->workload.pid && !self->slower_ns &&
+	    output_terminal_rows(&self->output))
+		notice("watching; press Ctrl-C for the report");
+}
+
+void report_long_wait(struct schedlat *self, const struct long_wait *wait)
+{
+	if (!self->table.has_heading)
+		table_heading(&self->table);
+	table_row(&self->table, wait);
+}
+
+static double percentile_ms(const struct figures *figures, double share)
+{
+	double ns = histogram_quantile_ns(&figures->waits, share);
+
+	return (ns > figures->max_ns ? figures->max_ns : ns) / 1e6;
+}
+
+static struct row row_of(const struct schedlat *self, const struct group *group)
+{
+	const struct figures *figures = &group->figures;
+	bool timed = self->backend->times_each_wait,
+	     waited = figures->switches + figures->max_ns > 0;
+	int64_t max_at_ms = figures->max_at_ns / NS_PER_MS;
+
+	return (struct row){
+		group->pid,
+		group->tid,
+		group->cpu,
+		group->name,
+		group->cgroup,
+		self->backend->name,
+		.run_ms = figures->run_ns / 1e6,
+		.switches = figures->switches,
+		.wait_ms = figures->wait_ns / 1e6,
+		.average_ms = (figures->switches > 0 ? figures->ended_ns / figures->switches
+			       : waited		     ? figures->waiting_ns
+						     : NAN) /
+			      1e6,
+		.p50_ms = percentile_ms(figures, 0.5),
+		.p99_ms = percentile_ms(figures, 0.99),
+		.max_ms = timed && waited ? figures->max_ns / 1e6 : NAN,
+		.max_at_ms = waited && max_at_ms ? (double)max_at_ms : NAN,
+		.waiting_ms = timed ? figures->waiting_ns / 1e6 : NAN,
+		.missed_switches = timed ? (double)self->missed_switches : NAN,
+	};
+}
+
+/* Its label goes where the row's name would. */
+static void write_sum(struct schedlat *self, char *label, const struct figures *figures)
+{
+	bool cgroups = self->tally.by == BY_CGROUP;
+	struct row row = row_of(self, &(struct group){ NAN, NAN, NAN, cgroups ? NULL : label,
+						       cgroups ? label : NULL, *figures });
+
+	memcpy(row.cpu_label, "all", sizeof("all"));
+	table_row(&self->table, &row);
+	free(label);
+}
+
+static void write_groups(struct schedlat *self, const struct figures *total)
+{
+	const struct tally *tally = &self->tally;
+	struct row *rows = mem_alloc(tally->groups.count, sizeof(*rows));
+
+	for (size_t i = 0; i < tally->groups.count; i++)
+		rows[i] = row_of(self, &tally->groups.items[i]);
+
+	size_t shown = row_order_apply(&self->order, rows, tally->groups.count, sizeof(*rows));
+
+	for (size_t i = 0; i < shown; i++) {
+		snprintf(rows[i].cpu_label, sizeof(rows[i].cpu_label), "%.0f", rows[i].cpu);
+		table_row(&self->table, &rows[i]);
+	}
+	if (tally->folded && shown == tally->groups.count)
+		write_sum(self, mem_format("(others) %zu that waited least", tally->folded),
+			  &tally->others);
+	if (tally->by == BY_ALL ? !shown : is_spacious(self))
+		write_sum(self,
+			  tally->by == BY_ALL
+				  ? NULL
+				  : mem_format("Total of %zu", tally->groups.count + tally->folded),
+			  total);
+	free(rows);
+}
+
+/* Text has no column for it, and a task that starves must not pass for one that waited once. */
+static void tell_of_starving(struct schedlat *self, const struct figures *total, int64_t length_ns)
+{
+	if (is_spacious(self) && total->waiting_ns > fmin(1e8, (double)length_ns / 2))
+		buf_printf(
+			&self->output.buf,
+			"A task is still waiting, after %.0f ms; --sort waiting --columns +waiting_ms shows which.\n",
+			total->waiting_ns / 1e6);
+}
+
+static void tell_of_losses(struct schedlat *self)
+{
+	output_flush(&self->output);
+	if (self->missed_switches)
+		notice("%" PRIu64 " switches were missed, since more than %" PRId64
+		       " threads ran; raise --max-threads",
+		       self->missed_switches, self->max_threads);
+	if (self->dropped_waits)
+		notice("%" PRIu64 " long waits came too fast to be listed; raise --slower",
+		       self->dropped_waits);
+	self->missed_switches = self->dropped_waits = 0;
+}
+
+static void write_tables(struct schedlat *self, int64_t start_ns, int64_t end_ns, int64_t length_ns)
+{
+	struct buf *out = &self->output.buf;
+	struct figures total = { 0 };
+
+	figures_add(&total, &self->tally.others);
+	LIST_EACH(group, &self->tally.groups)
+		figures_add(&total, &group->figures);
+	table_set_interval(&self->table, start_ns, end_ns, length_ns, NULL);
+	if (is_spacious(self)) {
+		buf_printf(out, "%sWaits for a CPU in the %.3f s up to ", self->reports ? "\n" : "",
+			   clock_seconds(length_ns));
+		clock_put_local(out, end_ns, "%T");
+		buf_printf(out, ", back end %s\n", self->backend->name);
+		table_heading(&self->table);
+	}
+	if (self->cli.columns == histogram_columns) {
+		bars_write_rows(&self->table, &total.waits);
+	} else {
+		write_groups(self, &total);
+		tell_of_starving(self, &total, length_ns);
+		if (self->histogram)
+			bars_draw(out, &total.waits);
+	}
+	free(total.waits.items);
+}
+
+void report_write(struct schedlat *self, int64_t start_ns, int64_t end_ns, int64_t length_ns)
+{
+	if (!self->slower_ns)
+		write_tables(self, start_ns, end_ns, length_ns);
+	tell_of_losses(self);
+	self->reports++;
+}
