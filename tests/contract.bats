@@ -6,7 +6,7 @@
 brief() {
 	case $1 in
 	pcount) pcount -o - "${@:2}" true ;;
-	schedlat) schedlat -a "${@:2}" -- sleep 0.02 ;;
+	schedlat) schedlat --by all "${@:2}" -- sleep 0.02 ;;
 	sysplot) sysplot --archive "$GOLDEN" "${@:2}" ;;
 	sysrec) sysrec --info --archive "$GOLDEN" "${@:2}" ;;
 	pstat) pstat -p $$ "${@:2}" 0.02 2 ;;

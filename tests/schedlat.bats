@@ -51,11 +51,13 @@ hold_off() {
 @test "averages and maxima agree with perf sched latency over the same run" {
 	need_bpf
 	need_tracefs
-	traced perf sched record -o trace -- schedlat --json -o ours -- taskset -c "$(first_cpu)" restless 4 100 >kernel
+	# perf sched record 6.1 takes sched_waking, which its own report then ignores.
+	traced perf record -qa -c 1 -o trace -e sched:sched_switch,sched:sched_wakeup,sched:sched_wakeup_new \
+		-e sched:sched_stat_runtime -- schedlat --json -o ours -- taskset -c "$(first_cpu)" restless 4 100 >kernel
 	perf sched latency -p -i trace 2>/dev/null | tr ':|' '  ' | awk '$1 == "restless" && $3 > 100 { print $2, $7, $10 }' >theirs
 	has_lines theirs 4
 	while read -r tid average max; do
-		holds ours "map(select(.tid == $tid))[0] | (.avg_ms / $average - 1 | fabs) < 0.1 and (.max_ms / $max - 1 | fabs) < 0.05"
+		holds ours "map(select(.tid == $tid))[0] | (.avg_ms / $average - 1 | fabs) < 0.05 and (.max_ms / $max - 1 | fabs) < 0.05"
 	done <theirs
 }
 
@@ -86,8 +88,7 @@ hold_off() {
 	holds waits "length == 1 and (.[0] | .pid == $victim and .state == \"ended\" and .holder_pid > 0
 		and (.holder_command | IN(\"hog\", \"spinner\")) and .holder_pid != .pid
 		and .wait_ms == $(jq -s 'map(.max_ms) | max' rows))"
-	same "$(jq -r .time waits | cut -c-21)" "$(jq -rs 'max_by(.max_ms).max_at' rows | cut -c-21)" ||
-		between 0 "$(($(date -d "$(jq -r .time waits)" +%s%3N) - $(date -d "$(jq -rs 'max_by(.max_ms).max_at' rows)" +%s%3N) + 1))" 2
+	between 0 "$(($(date -d "$(jq -r .time waits)" +%s%3N) - $(date -d "$(jq -rs 'max_by(.max_ms).max_at' rows)" +%s%3N) + 1))" 2
 }
 
 @test "a task that still starves is shown with its wait so far, and no wait counts twice" {
@@ -127,7 +128,7 @@ hold_off() {
 	for backend in bpf proc; do
 		start taskset -c "$(first_cpu)" spin 2 600
 		pid=$!
-		await test "$(find "/proc/$pid/task" -maxdepth 1 | wc -l)" -ge 3
+		await grep -q '^Threads:.3' "/proc/$pid/status"
 		tid=$(find "/proc/$pid/task" -mindepth 1 -maxdepth 1 -printf '%f\n' | grep -vx "$pid" | head -1)
 		schedlat --backend "$backend" -t "$tid" --json 0.1 1 >one
 		schedlat --backend "$backend" -p "$pid" -C "$(first_cpu)" --json >all 2>/dev/null

@@ -79,7 +79,7 @@ const struct column wait_columns[] = {
 	  COLUMN_STRING(struct long_wait, state) },
 	ID(struct long_wait, "cpu", "CPU", 4, "where", cpu),
 	ID(struct long_wait, "holder_pid", "by PID", 7,
-	   "the process that had that CPU last; none if it was idle", holder_pid),
+	   "the process that held that CPU just before; none if it was idle", holder_pid),
 	ID(struct long_wait, "holder_tid", "by TID", 7, "its thread", holder_tid),
 	{ "holder_command", "Holder", 15, COLUMN_TEXT, "", "that thread's name",
 	  COLUMN_STRING(struct long_wait, holder_name), .flags = COLUMN_LEFT | COLUMN_LAST },

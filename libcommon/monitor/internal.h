@@ -7,8 +7,8 @@
 /* loop.c */
 bool monitor_run(struct monitor *monitor, struct error *error);
 
-/* report.c. `cpus` is NaN if unknown. */
-void reports_banner(struct monitor *monitor, const struct host *host, int64_t wall_ns, double cpus);
+/* report.c */
+void reports_banner(struct monitor *monitor, const struct snapshot *first);
 void reports_write(struct monitor *monitor, const struct delta *delta, bool average);
 bool reports_finish(struct monitor *monitor, struct error *error);
 void reports_free(struct monitor *monitor);

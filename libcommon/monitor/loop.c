@@ -9,7 +9,7 @@ struct run {
 	struct monitor *monitor;
 	struct delta delta, bucket, total;
 	int64_t bucket_end_ns;
-	bool averages, has_banner;
+	bool averages;
 	int64_t intervals;
 };
 
@@ -17,10 +17,6 @@ static void report(struct run *run, const struct delta *delta, bool average)
 {
 	struct monitor *monitor = run->monitor;
 
-	if (!run->has_banner)
-		reports_banner(monitor, &delta->host, delta->start_wall_ns,
-			       delta_system_value(delta, SECTION_SYSTEM, SYSTEM_CPUS));
-	run->has_banner = true;
 	if (monitor->history && monitor->text && !average)
 		marks_watch_clocks(monitor, delta->end.wall_ns);
 	marks_write(monitor, average ? INT64_MAX : delta->end.wall_ns);
@@ -30,12 +26,10 @@ static void report(struct run *run, const struct delta *delta, bool average)
 static bool begin(struct run *run, const struct snapshot *first, struct error *error)
 {
 	struct monitor *monitor = run->monitor;
-	int64_t cpus = section_get(&first->sections[SECTION_SYSTEM], 0, SYSTEM_CPUS);
 
 	if (monitor->workload.pid && !workload_release(&monitor->workload, error))
 		return false;
-	reports_banner(monitor, &first->host, first->at.wall_ns, cpus == GAP ? NAN : (double)cpus);
-	run->has_banner = true;
+	reports_banner(monitor, first);
 	if (!monitor->since_boot &&
 	    (!monitor->boot_first || !monitor->text || monitor->recorded || monitor->summary))
 		return true;
@@ -88,6 +82,8 @@ static void take_interval(struct run *run, const struct step *step)
 		notice("two samples have the same uptime, so there is no interval between them");
 		return;
 	}
+	if (monitor->history && !run->intervals)
+		reports_banner(monitor, step->before);
 	delta_between(&run->delta, step->before, step->now);
 	if (run->averages)
 		merge_into(run, &run->total);
@@ -140,7 +136,7 @@ static bool follow(struct run *run, struct source *source, struct error *error)
 	report_bucket(run);
 	if (run->total.intervals)
 		report(run, &run->total, true);
-	if (run->has_banner)
+	if (!monitor->history || run->intervals)
 		marks_write(monitor, INT64_MAX);
 	if (monitor->recorded && !run->intervals && verdict != MONITOR_FAILED)
 		return fail(error, "nothing to report: no two samples make an interval");

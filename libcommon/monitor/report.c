@@ -1,4 +1,6 @@
 /* What stands around the rows: banner and headings, laid out as sysstat does. */
+#include <inttypes.h>
+
 #include "base/clock.h"
 #include "base/escape.h"
 #include "monitor/internal.h"
@@ -57,8 +59,10 @@ static void put_word(struct buf *out, const char *word, const char *after)
 	buf_puts(out, after);
 }
 
-void reports_banner(struct monitor *monitor, const struct host *host, int64_t wall_ns, double cpus)
+void reports_banner(struct monitor *monitor, const struct snapshot *first)
 {
+	int64_t cpus = section_get(&first->sections[SECTION_SYSTEM], 0, SYSTEM_CPUS);
+	const struct host *host = &first->host;
 	struct buf *out = &monitor->output.buf;
 
 	if (!monitor->text)
@@ -68,12 +72,12 @@ void reports_banner(struct monitor *monitor, const struct host *host, int64_t wa
 	buf_puts(out, "Linux ");
 	put_word(out, host->release, " (");
 	put_word(out, host->name, ") \t");
-	clock_put_local(out, wall_ns, "%m/%d/%y \t_");
+	clock_put_local(out, first->at.wall_ns, "%m/%d/%y \t_");
 	put_word(out, host->machine, "_\t");
-	if (isnan(cpus))
+	if (cpus == GAP)
 		buf_puts(out, "(- CPU)\n");
 	else
-		buf_printf(out, "(%.0f CPU)\n", cpus);
+		buf_printf(out, "(%" PRId64 " CPU)\n", cpus);
 }
 
 void report_heading(struct report *report)

@@ -12,6 +12,7 @@
 #include "types.h"
 
 #define MAX_CGROUP_DEPTH 32
+#define KEPT_TURNS 8
 
 /* The kernel lends its structures only to programs that may be used under the GPL. */
 char licence[] SEC("license") = "Dual MIT/GPL";
@@ -20,9 +21,21 @@ const volatile struct probe_config config;
 
 struct tracked {
 	__u64 start_ns;
-	__u64 delay_ns, run_ns; /* the task's own counters, as far as its slot has them */
-	__u64 cgroups;		/* an address that changes when it moves */
+	__u64 delay_ns, run_ns, turns; /* the task's own counters, as far as its slot has them */
+	__u64 cgroups;		       /* an address that changes when it moves */
 	__u32 slot;
+};
+
+struct turn {
+	__u64 start_ns, end_ns;
+	struct probe_task task;
+};
+
+/* Of one CPU, with --slower: its latest turns, but for those too short to matter. */
+struct turns {
+	__u64 switched_ns;
+	__u32 count;
+	struct turn kept[KEPT_TURNS];
 };
 
 #define MAP(name, kind, key_type, value_type, flags)                                               \
@@ -37,6 +50,7 @@ struct tracked {
 MAP(tasks, BPF_MAP_TYPE_HASH, __u64, struct tracked, 0);
 MAP(chosen, BPF_MAP_TYPE_HASH, __u32, __u8, 0);
 MAP(slots, BPF_MAP_TYPE_ARRAY, __u32, struct probe_slot, BPF_F_MMAPABLE);
+MAP(turns, BPF_MAP_TYPE_PERCPU_ARRAY, __u32, struct turns, 0);
 MAP(counts, BPF_MAP_TYPE_ARRAY, __u32, struct probe_counts, BPF_F_MMAPABLE);
 
 struct {
@@ -183,6 +197,7 @@ static __noinline struct tracked *enrol(struct task_struct *task, const struct t
 	} else if (task->sched_info.pcount) {
 		fresh.delay_ns = task->sched_info.run_delay;
 		fresh.run_ns = task->se.sum_exec_runtime;
+		fresh.turns = task->sched_info.pcount;
 	}
 	if (known)
 		forget(key, known);
@@ -235,6 +250,20 @@ static __always_inline __u64 open_wait_ns(struct task_struct *task, const struct
 	return wait_ns > 0 ? wait_ns : 0;
 }
 
+static __always_inline void book_wait(struct probe_slot *slot, __u64 wait_ns)
+{
+	__u32 bucket = bucket_of(wait_ns);
+
+	barrier_var(bucket);
+	if (bucket < BUCKET_COUNT)
+		__sync_fetch_and_add(&slot->buckets[bucket], 1);
+	slot->wait_ns += wait_ns;
+	if (wait_ns > slot->max_ns || !slot->max_at_ns) {
+		slot->max_at_ns = bpf_ktime_get_ns();
+		slot->max_ns = wait_ns;
+	}
+}
+
 static __always_inline void switch_out(struct task_struct *task, __u32 cpu)
 {
 	bool dead = task->__state & TASK_DEAD;
@@ -244,6 +273,15 @@ static __always_inline void switch_out(struct task_struct *task, __u32 cpu)
 		return;
 
 	struct probe_slot *slot = slot_for(tracked, cpu);
+
+	/* A kernel may skip the tracepoint now and then. That wait must not pass for part of the
+	 * next. */
+	if (task->sched_info.pcount > tracked->turns) {
+		if (slot)
+			book_wait(slot, open_wait_ns(task, tracked, task->sched_info.last_queued));
+		tracked->delay_ns = task->sched_info.run_delay;
+		tracked->turns = task->sched_info.pcount;
+	}
 	if (slot) {
 		slot->run_ns += task->se.sum_exec_runtime - tracked->run_ns;
 		note_name(slot, task);
@@ -251,6 +289,42 @@ static __always_inline void switch_out(struct task_struct *task, __u32 cpu)
 	tracked->run_ns = task->se.sum_exec_runtime;
 	if (dead)
 		forget((__u64)task, tracked);
+}
+
+static __noinline void note_turn(struct task_struct *task)
+{
+	struct turns *here = bpf_map_lookup_elem(&turns, &(__u32){ 0 });
+	__u64 now_ns = bpf_ktime_get_ns();
+
+	if (!here)
+		return;
+	if (now_ns - here->switched_ns >= config.slower_ns / 16) {
+		struct turn *turn = &here->kept[here->count++ % KEPT_TURNS];
+
+		turn->start_ns = here->switched_ns;
+		turn->end_ns = now_ns;
+		identify(&turn->task, task);
+	}
+	here->switched_ns = now_ns;
+}
+
+/* After a long turn, other starved tasks may each get a moment first. They are not the cause. */
+static __noinline void blame_longest_turn(struct probe_wait *wait)
+{
+	struct turns *here = bpf_map_lookup_elem(&turns, &(__u32){ 0 });
+	__u64 began_ns = wait->at_ns - wait->wait_ns;
+	__s64 longest_ns = 0;
+
+	for (int i = 0; here && i < KEPT_TURNS; i++) {
+		const struct turn *turn = &here->kept[i];
+		__s64 shared_ns = (__s64)(turn->end_ns -
+					  (turn->start_ns > began_ns ? turn->start_ns : began_ns));
+
+		if (shared_ns > longest_ns && turn->task.tid != wait->task.tid) {
+			longest_ns = shared_ns;
+			wait->holder = turn->task;
+		}
+	}
 }
 
 static __noinline void tell_of_wait(struct task_struct *task, struct task_struct *holder,
@@ -267,6 +341,7 @@ static __noinline void tell_of_wait(struct task_struct *task, struct task_struct
 	wait->cpu = bpf_get_smp_processor_id();
 	identify(&wait->task, task);
 	identify(&wait->holder, holder);
+	blame_longest_turn(wait);
 	/* Waking schedlat would cause the next switch, and perhaps the next long wait. */
 	bpf_ringbuf_submit(wait, BPF_RB_NO_WAKEUP);
 }
@@ -281,19 +356,12 @@ static __always_inline void switch_in(struct task_struct *task, struct task_stru
 
 	__u64 wait_ns = open_wait_ns(task, tracked, task->se.cfs_rq->rq->clock);
 	struct probe_slot *slot = slot_for(tracked, cpu);
-	__u32 bucket = bucket_of(wait_ns);
 
 	tracked->delay_ns += wait_ns;
+	tracked->turns = task->sched_info.pcount + (task->sched_info.last_queued != 0);
 	if (!slot)
 		return;
-	barrier_var(bucket);
-	if (bucket < BUCKET_COUNT)
-		__sync_fetch_and_add(&slot->buckets[bucket], 1);
-	slot->wait_ns += wait_ns;
-	if (wait_ns > slot->max_ns || !slot->max_at_ns) {
-		slot->max_at_ns = bpf_ktime_get_ns();
-		slot->max_ns = wait_ns;
-	}
+	book_wait(slot, wait_ns);
 	if (config.slower_ns && wait_ns >= config.slower_ns)
 		tell_of_wait(task, holder, wait_ns);
 }
@@ -308,6 +376,8 @@ int on_switch(struct switch_arguments *arguments)
 {
 	__u32 cpu = config.by_cpu || config.some_cpus ? bpf_get_smp_processor_id() : 0;
 
+	if (config.slower_ns)
+		note_turn(arguments->prev);
 	switch_out(arguments->prev, cpu);
 	switch_in(arguments->next, arguments->prev, cpu);
 	return 0;
