@@ -71,7 +71,8 @@ static bool load(struct probe *probe, const struct probe_config *config,
 					     (uintptr_t)probe_end - (uintptr_t)probe_start, NULL);
 	return probe->object &&
 	       bpf_map__set_initial_value(map_of(probe, ".rodata"), config, sizeof(*config)) == 0 &&
-	       resize(probe, "tasks", (size_t)self->max_threads) &&
+	       resize(probe, "seats", 1 << PROBE_SEAT_BITS) &&
+	       resize(probe, "standing", (size_t)self->max_threads) &&
 	       resize(probe, "slots", probe->slot_count) &&
 	       resize(probe, "free_slots", probe->slot_count) &&
 	       resize(probe, "chosen", idset_count(&self->pids) + idset_count(&self->tids) + 1) &&

@@ -88,8 +88,10 @@ static uint64_t read_through(struct survey *survey, struct tape *tape, struct su
 			continue;
 		summary->restarts += restarted || snapshot_restarted(last, entry.sample);
 		summary->samples++;
-		summary->first_ms = fmin(summary->first_ms, (double)wall_ms);
-		summary->last_ms = fmax(summary->last_ms, (double)wall_ms);
+		if (summary->samples == 1 || (double)wall_ms < summary->first_ms)
+			summary->first_ms = (double)wall_ms;
+		if (summary->samples == 1 || (double)wall_ms > summary->last_ms)
+			summary->last_ms = (double)wall_ms;
 		sections |= snapshot_collected(entry.sample);
 		last->host = entry.sample->host;
 		last->at = entry.sample->at;

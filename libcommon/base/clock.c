@@ -1,6 +1,7 @@
 #include "base/clock.h"
 
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 int64_t clock_now_ns(clockid_t clock)
@@ -10,6 +11,25 @@ int64_t clock_now_ns(clockid_t clock)
 	return clock_gettime(clock, &now) == 0 ? clock_from_timespec(now) : -1;
 }
 
+static void put_pair(struct buf *out, const char *before, int number)
+{
+	buf_puts(out, before);
+	buf_add(out, (char[]){ (char)('0' + number / 10 % 10), (char)('0' + number % 10) }, 2);
+}
+
+/* Every row has one, and strftime would take as long as all its figures. */
+static void put_plain_time(struct buf *out, const struct tm *time, bool dated)
+{
+	if (dated) {
+		buf_integer(out, time->tm_year + 1900);
+		put_pair(out, "-", time->tm_mon + 1);
+		put_pair(out, "-", time->tm_mday);
+	}
+	put_pair(out, dated ? " " : "", time->tm_hour);
+	put_pair(out, ":", time->tm_min);
+	put_pair(out, ":", time->tm_sec);
+}
+
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 static void put_time(struct buf *out, const struct tm *time, const char *format)
 {
@@ -17,7 +37,11 @@ static void put_time(struct buf *out, const struct tm *time, const char *format)
 		ROOM = 64
 	};
 
-	if (time)
+	if (!time)
+		return;
+	if (strcmp(format, "%T") == 0 || strcmp(format, "%F %T") == 0)
+		put_plain_time(out, time, format[1] == 'F');
+	else
 		out->length += strftime(buf_reserve(out, ROOM), ROOM, format, time);
 }
 

@@ -53,7 +53,14 @@ static const char *short_escape(uint32_t code)
 
 static void put_escaped(struct buf *out, const char *text, bool double_quotes)
 {
-	while (*text) {
+	size_t plain = 0;
+
+	/* Most text is all like this. */
+	while (text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '\\' &&
+	       text[plain] != '"')
+		plain++;
+	buf_add(out, text, plain);
+	for (text += plain; *text;) {
 		const char *start = text;
 		uint32_t code = next_character(&text);
 
@@ -153,7 +160,10 @@ size_t escape_width(const char *text, size_t length)
 {
 	size_t width = 0;
 
-	for (const char *end = text + length; text < end;)
+	while (width < length && (unsigned char)text[width] < 0x80)
+		width++;
+	const char *end = text + length;
+	for (text += width; text < end;)
 		width += cells(next_character(&text));
 	return width;
 }

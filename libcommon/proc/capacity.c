@@ -1,5 +1,7 @@
 /* How much CPU the observer may use: its affinity, which a cpuset narrows, and the tightest quota
  * among its cgroup and those above. */
+#include <unistd.h>
+
 #include "base/clock.h"
 #include "proc/reader.h"
 
@@ -74,7 +76,8 @@ static void limit_by_cgroup(struct proc *proc, struct section *section, const ch
 static void limit_by_ancestors(struct proc *proc, struct section *section, const char *mount,
 			       const char *path)
 {
-	char *folder = mem_format("%s%.*s", mount, (int)strcspn(path, "\n"), path);
+	size_t length = strcspn(path, "\n");
+	char *folder = mem_format("%s%.*s", mount, length > 1 ? (int)length : 0, path);
 
 	for (char *slash = folder; slash; slash = strrchr(folder + strlen(mount), '/')) {
 		if (slash != folder)
@@ -108,8 +111,11 @@ bool read_capacity(struct proc *proc, struct section *section)
 	const char *legacy = cgroup_path_of(cgroups, "cpu"), *unified = cgroup_path_of(cgroups, "");
 
 	if (legacy) {
-		limit_by_ancestors(proc, section, "sys/fs/cgroup/cpu", legacy);
-		limit_by_ancestors(proc, section, "sys/fs/cgroup/cpu,cpuacct", legacy);
+		bool alone = faccessat(proc->root, "sys/fs/cgroup/cpu", F_OK, 0) == 0;
+
+		limit_by_ancestors(proc, section,
+				   alone ? "sys/fs/cgroup/cpu" : "sys/fs/cgroup/cpu,cpuacct",
+				   legacy);
 	} else {
 		limit_by_ancestors(proc, section, "sys/fs/cgroup", unified ? unified : "");
 	}

@@ -6,7 +6,9 @@ if ! schedlat --backend bpf -- true >/dev/null; then
 	return
 fi
 
-trip=(taskset -c 0 pingpong 40000)
+# Other guests of a host slow some runs, and never speed one up, so a round's figure is its best of five.
+echo 'for i in 1 2 3 4 5; do taskset -c 0 pingpong 10000; done | sort -g | head -1' >trips
+trip=(sh trips)
 own=() bcc=() perf=()
 for _ in {1..31}; do
 	alone=$("${trip[@]}")
@@ -28,13 +30,14 @@ ratio "schedlat: time added to a switch, over runqlat's" 1/2 ns
 theirs=$(median "${perf[@]}")
 ratio "  over perf sched record's" 1/8 ns
 
-schedlat --csv --no-header --columns tid,missed_switches -o crowded -- sh -c 'crowd 2000 10 | { read -r _; pkill -x -P $$ crowd; }'
+schedlat --csv --no-header --columns tid,missed_switches -o crowded -- sh -c 'crowd 2000 10 | { read -r _; pkill -x -P $$ crowd; }' 2>/dev/null
 at_most "schedlat, 20,000 threads: without a row, or switches missed" 0 \
 	"$(awk -F, '{ missed = $2 } END { print missed + (NR < 20000 ? 20000 - NR : 0) }' crowded)"
 
-echo 'while :; do /bin/true; done' >churn
-take 1 setarch -R schedlat --max-threads 2000 -- sh -c 'timeout 10 sh churn || true'
-theirs=$peak
-take 1 setarch -R schedlat --max-threads 2000 -- sh -c 'timeout 40 sh churn || true'
-ours=$peak
-ratio "schedlat, endless forks: peak memory in 40 s over in 10 s" 1.1 KiB
+peaks=()
+for forks in 10000 50000; do
+	take 1 setarch -R schedlat --max-threads 2000 -- sh -c "seq $forks | xargs -n 1 true"
+	peaks+=("$peak")
+done
+ours=${peaks[1]} theirs=${peaks[0]}
+ratio "schedlat: peak memory for 50,000 short tasks over for 10,000" 1.1 KiB

@@ -13,6 +13,7 @@
 
 #define MAX_CGROUP_DEPTH 32
 #define KEPT_TURNS 8
+#define RESERVED 1 /* in place of a task, while its seat is filled in */
 
 /* The kernel lends its structures only to programs that may be used under the GPL. */
 char licence[] SEC("license") = "Dual MIT/GPL";
@@ -20,6 +21,7 @@ char licence[] SEC("license") = "Dual MIT/GPL";
 const volatile struct probe_config config;
 
 struct tracked {
+	__u64 task; /* its address; 0 in a free seat */
 	__u64 start_ns;
 	__u64 delay_ns, run_ns, turns; /* the task's own counters, as far as its slot has them */
 	__u64 cgroups;		       /* an address that changes when it moves */
@@ -47,7 +49,10 @@ struct turns {
 		__type(value, value_type);                                                         \
 	} name SEC(".maps") /* NOLINT(bugprone-macro-parentheses) */
 
-MAP(tasks, BPF_MAP_TYPE_HASH, __u64, struct tracked, 0);
+/* A hash map's look-up would double the cost of a switch. So a task has the seat that its address
+ * gives it, and is among the standing only if that was taken. */
+MAP(seats, BPF_MAP_TYPE_ARRAY, __u32, struct tracked, 0);
+MAP(standing, BPF_MAP_TYPE_HASH, __u64, struct tracked, 0);
 MAP(chosen, BPF_MAP_TYPE_HASH, __u32, __u8, 0);
 MAP(slots, BPF_MAP_TYPE_ARRAY, __u32, struct probe_slot, BPF_F_MMAPABLE);
 MAP(turns, BPF_MAP_TYPE_PERCPU_ARRAY, __u32, struct turns, 0);
@@ -68,6 +73,42 @@ struct {
 		struct probe_counts *all = bpf_map_lookup_elem(&counts, &(__u32){ 0 });            \
 		all ? __sync_fetch_and_add(&all->member, 1) : 0;                                   \
 	})
+
+/* The verifier lets no pointer be multiplied, but the distance between two is a plain number. */
+static __always_inline __u64 address_of(struct task_struct *task)
+{
+	__u64 distance = (__u64)task - (__u64)&config;
+
+	barrier_var(distance);
+	return distance;
+}
+
+static __always_inline struct tracked *seat_of(__u64 task)
+{
+	return bpf_map_lookup_elem(&seats,
+				   &(__u32){ task * 0x9e3779b97f4a7c15 >> (64 - PROBE_SEAT_BITS) });
+}
+
+static __always_inline struct tracked *find(__u64 task)
+{
+	struct tracked *seat = seat_of(task);
+
+	return seat && seat->task == task ? seat : bpf_map_lookup_elem(&standing, &task);
+}
+
+static __always_inline bool admit(struct tracked *fresh)
+{
+	struct tracked *seat = seat_of(fresh->task);
+	__u64 task = fresh->task;
+
+	if (!seat || seat->task == task)
+		return false;
+	if (__sync_val_compare_and_swap(&seat->task, 0, RESERVED) != 0)
+		return bpf_map_update_elem(&standing, &task, fresh, BPF_NOEXIST) == 0;
+	fresh->task = RESERVED;
+	*seat = *fresh;
+	return __sync_val_compare_and_swap(&seat->task, RESERVED, task) == RESERVED;
+}
 
 static __u32 id_in_namespace(struct task_struct *task)
 {
@@ -145,7 +186,11 @@ static __always_inline void note_name(struct probe_slot *slot, struct task_struc
 {
 	struct task_struct *named = config.by_process ? task->group_leader : task;
 
-	bpf_core_read(slot->task.name, sizeof(slot->task.name), &named->comm);
+	const __u64 *from = (const void *)named->comm;
+	__u64 *to = (void *)slot->task.name;
+
+	to[0] = from[0];
+	to[1] = from[1];
 }
 
 static __always_inline bool take_slot(__u32 *index, struct task_struct *task,
@@ -177,9 +222,11 @@ static void end_slot(__u32 index)
 
 static void forget(__u64 key, const struct tracked *tracked)
 {
+	struct tracked *seat = seat_of(key);
 	__u32 index = tracked->slot;
 
-	if (bpf_map_delete_elem(&tasks, &key) == 0)
+	if ((seat && __sync_val_compare_and_swap(&seat->task, key, 0) == key) ||
+	    bpf_map_delete_elem(&standing, &key) == 0)
 		end_slot(index);
 }
 
@@ -189,7 +236,7 @@ static __noinline struct tracked *enrol(struct task_struct *task, const struct t
 {
 	struct tracked fresh = { 0 };
 	struct probe_task about;
-	__u64 key = (__u64)task;
+	__u64 key = address_of(task);
 
 	if (known && known->start_ns == task->start_time) {
 		fresh = *known;
@@ -204,14 +251,13 @@ static __noinline struct tracked *enrol(struct task_struct *task, const struct t
 	identify(&about, task);
 	if (!adopted && !is_chosen(task, &about))
 		return 0;
+	fresh.task = key;
 	fresh.start_ns = task->start_time;
 	fresh.cgroups = (__u64)BPF_CORE_READ(task, cgroups);
-	if (config.by_cpu || take_slot(&fresh.slot, task, &about)) {
-		if (bpf_map_update_elem(&tasks, &key, &fresh, BPF_NOEXIST) != 0)
-			end_slot(fresh.slot);
-	}
+	if ((config.by_cpu || take_slot(&fresh.slot, task, &about)) && !admit(&fresh))
+		end_slot(fresh.slot);
 
-	struct tracked *tracked = bpf_map_lookup_elem(&tasks, &key);
+	struct tracked *tracked = find(key);
 	if (!tracked)
 		COUNT(missed_switches);
 	return tracked;
@@ -223,7 +269,7 @@ static __always_inline struct tracked *track(struct task_struct *task, bool may_
 	if (!task->pid)
 		return 0;
 
-	struct tracked *known = bpf_map_lookup_elem(&tasks, &(__u64){ (__u64)task });
+	struct tracked *known = find(address_of(task));
 	if (known && known->start_ns == task->start_time &&
 	    (!(config.by_cgroup || watches_cgroup()) ||
 	     known->cgroups == (__u64)BPF_CORE_READ(task, cgroups)))
@@ -288,7 +334,7 @@ static __always_inline void switch_out(struct task_struct *task, __u32 cpu)
 	}
 	tracked->run_ns = task->se.sum_exec_runtime;
 	if (dead)
-		forget((__u64)task, tracked);
+		forget(address_of(task), tracked);
 }
 
 static __noinline void note_turn(struct task_struct *task)
@@ -393,7 +439,7 @@ int on_fork(struct fork_arguments *arguments)
 	struct task_struct *child = arguments->child;
 
 	if (track(arguments->parent, true))
-		enrol(child, bpf_map_lookup_elem(&tasks, &(__u64){ (__u64)child }), true);
+		enrol(child, find(address_of(child)), true);
 	return 0;
 }
 

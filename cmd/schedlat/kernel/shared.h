@@ -5,6 +5,7 @@
 
 #define PROBE_NAME_BYTES 16
 #define PROBE_MAX_CPUS 8192
+#define PROBE_SEAT_BITS 15
 /* Marks a cgroup's id as one in the first version's hierarchy of the CPU controller. */
 #define PROBE_LEGACY_CGROUP (1ULL << 63)
 /* Marks an id in the map of chosen tasks as a thread's. */
