@@ -27,7 +27,7 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf cmocka
+LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl cmocka
 libc.header := stdio.h
 libc.package := gcc libc6-dev
 proc2.header := libproc2/pids.h
@@ -59,13 +59,17 @@ bpf.header := bpf/libbpf.h
 bpf.package := libbpf-dev
 bpf.link := -lbpf
 clang.package := clang
+mnl.header := libmnl/libmnl.h
+mnl.package := libmnl-dev
+mnl.link := -lmnl
+mnl.files := proc/accounting.c
 cmocka.header := cmocka.h
 cmocka.package := libcmocka-dev
 cmocka.link := -lcmocka
 
 HISTORY := zlib zstd
-$(foreach tool,cpustat loadavg sysrec sysplot,$(eval $(tool).uses := $(HISTORY)))
-pstat.uses := $(HISTORY) proc2
+$(foreach tool,cgstat cpustat diskstat linkstat loadavg sysrec sysplot usestat,$(eval $(tool).uses := $(HISTORY)))
+pstat.uses := $(HISTORY) proc2 mnl
 vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf pfm
 schedlat.uses := bpf cap clang

@@ -10,6 +10,7 @@ brief() {
 	sysplot) sysplot --archive "$GOLDEN" "${@:2}" ;;
 	sysrec) sysrec --info --archive "$GOLDEN" "${@:2}" ;;
 	pstat) pstat -p $$ "${@:2}" 0.02 2 ;;
+	diskstat) diskstat ALL "${@:2}" 0.02 2 ;;
 	*) "$@" 0.02 2 ;;
 	esac
 }
@@ -44,7 +45,10 @@ brief() {
 
 @test "bad intervals and counts are named" {
 	for tool in "${MONITORS[@]}"; do
-		refuses 2 "'soon'" "$tool" soon
+		case $tool in
+		cgstat | diskstat | linkstat) refuses 1 "soon'" "$tool" soon ;;
+		*) refuses 2 "'soon'" "$tool" soon ;;
+		esac
 		refuses 2 "shortest is 10ms" "$tool" 9ms
 		refuses 2 "negative" "$tool" -1
 		refuses 2 "bad count '0'" "$tool" 1 0
@@ -86,6 +90,8 @@ brief() {
 	same "$(cpustat -I SUM | keys mpstat)" "$(mpstat -I SUM | keys mpstat)"
 	same "$(pstat -h -urw -p $$ | keys pidstat)" "$(pidstat -h -urw -p $$ | keys pidstat)"
 	same "$(vstat -at 0.05 2 | keys vmstat)" "$(vmstat -at | keys vmstat)"
+	same "$(diskstat ALL | keys iostat)" "$(iostat -x ALL | keys iostat)"
+	same "$(diskstat -c | keys iostat)" "$(iostat -c | keys iostat)"
 	same "$(loadavg | keys uptime)" "$(uptime | keys uptime)"
 }
 
@@ -95,6 +101,7 @@ brief() {
 	same "$(env LC_ALL=de_DE.UTF-8 printf %.1f 1)" "1,0"
 	tree a 10 && process a 5 job
 	tree b 13 "cpu0 100 0 0 200 0 0 0 0 0 0" && process b 5 job utime=100
+	devices a 1 && devices b 2
 	series a b
 	for tool in "${MONITORS[@]}"; do
 		for format in --csv --json; do

@@ -24,6 +24,16 @@
 	done
 }
 
+@test "sysplot draws a hole's averages, and tasks that were sampled less often" {
+	ramp 10 20 30 40 300
+	record 10 10
+	sysrec --no-tasks --sysroot 20 --sysroot 30
+	record 40 300
+	sysplot --json >points
+	holds points 'map(select(.series == "job" and .chart == "process_cpu" or .series == "user"))
+		| length == 1800 and all(.peak == 25)'
+}
+
 @test "sysplot lists restarts and notes, and keeps the old file when there is nothing to draw" {
 	sysplot --archive "$GOLDEN" -o page.svg
 	contains "$(<page.svg)" "2026-01-02 00:01:10   Restart"

@@ -10,7 +10,7 @@ stderr='' stderr_lines=() output='' status='' # set by bats' run
 PROJECT=${BASH_SOURCE[0]%/*}/..
 CORPUS=${CORPUS:-$PROJECT/../shared/data}
 GOLDEN=$PROJECT/tests/fixtures/archive-1
-MONITORS=(cpustat loadavg pstat vstat)
+MONITORS=(cgstat cpustat diskstat linkstat loadavg pstat usestat vstat)
 TOOLS=("${MONITORS[@]}" pcount schedlat sysplot sysrec)
 
 setup() {

@@ -11,7 +11,7 @@ ends() {
 	need_corpus procroots/sysstat
 	series "$CORPUS"/procroots/sysstat/{1,2,3,4,5}
 	sysrec --threads --command-lines "${roots[@]}"
-	for command in "cpustat -A" "cpustat -P ALL -T --csv" "vstat -a --csv" "vstat -s" loadavg "pstat -urdwRtl -U" \
+	for command in "cpustat -A" "cpustat -P ALL -T --csv" "vstat -a --csv" "vstat -s" loadavg "diskstat -p --csv" linkstat "pstat -urdwRtl -U" \
 		"pstat -p ALL -w --json --summary --columns +state,nice,affinity,threads,ppid,cgroup"; do
 		read -ra words <<<"$command"
 		same "$("${words[@]}" --archive archive | grep -v 'NO SAMPLES' | sort -u)" "$("${words[@]}" "${roots[@]}" | sort -u)"
@@ -69,10 +69,10 @@ ends() {
 }
 
 @test "text marks restarts, holes and notes in their places" {
-	ramp 100 110 120 500 5 15
-	btime=1767226200 ramp 5 15
-	record 100 110 120 500 5 15
-	prints 00:01:50 00:02:00 "00:02:00 NO SAMPLES for 6m20s;" 00:08:20 "00:10:05 LINUX RESTART (1 CPU)" 00:10:15 -- \
+	ramp 100 110 120 900
+	btime=1767226800 ramp 5 15
+	record 100 110 120 900 5 15
+	prints 00:01:50 00:02:00 "00:02:00 NO SAMPLES for 13m00s;" 00:15:00 "00:20:05 LINUX RESTART (1 CPU)" 00:20:15 -- \
 		awk '$2 == "all" && /^0/ { print $1 } /RESTART|SAMPLES/ { print $1, $2, $3, $4, $5 }' <(cpustat --from 2026-01-01)
 	refuses 1 "no data" cpustat --from '2026-01-01 00:04' --to 00:05
 
@@ -96,6 +96,22 @@ ends() {
 	record 1000 1010 1020 1030
 	prints 10.000 10.000 10.000 -- rows interval_s cpustat --from @0
 	same "$(ends --from '2026-01-01 00:02' --to 00:03)" "02:10"
+	contains "$(cpustat --from @0 --openmetrics 2>&1)" "2 rows are left out"
+	contains "$(cpustat --from 2027-01-01 2>&1)" "from 2026-01-01 00:02:00 to 2026-01-01 00:16:50"
+}
+
+@test "a clock that visits another day neither restarts nor counts time twice" {
+	ramp 10 20 50 60
+	btime=1767500000 ramp 30 40
+	for up in 10 20 30 40 50 60; do put "$up/proc/sys/kernel/random/boot_id" one; done
+	record 10 20 30 40 50 60
+	same "$(rows interval_s cpustat --from @0 --summary 2>&1)" 50.000
+}
+
+@test "a close recording amid a slow beat makes no hole" {
+	ramp {60..420..60} {421..430} {480..660..60}
+	record {60..420..60} {421..430} {480..660..60}
+	lacks "$(cpustat --archive archive)" "NO SAMPLES"
 }
 
 @test "pstat chooses by pid and by stored user name, and says what is missing" {
@@ -130,7 +146,7 @@ ends() {
 	mkdir sa
 	sadc=$(echo /usr/lib*/s*/sadc)
 	start spin 1 1500
-	"$sadc" -S INT 1 3 sa/sa01
+	"$sadc" -S INT,DISK,SNMP 1 3 sa/sa01
 	"$sadc" -C deployed sa/sa01
 	"$sadc" sa/sa01
 	"$sadc" 1 2 sa/sa01
@@ -143,6 +159,10 @@ ends() {
 	same "$(ours forks_per_s,cswch_per_s vstat)" "$(theirs -w 4-)"
 	same "$(ours free_kib,available_kib,buffers_kib,cache_kib,active_kib,inactive_kib,dirty_kib vstat)" "$(theirs -r 4,5,8,9,12-14)"
 	same "$(ours read_kib_per_s,write_kib_per_s,faults_per_s,majflt_per_s vstat)" "$(theirs -B 4-7)"
+	same "$(ours link,rx_packets_per_s,tx_packets_per_s,rx_kib_per_s,tx_kib_per_s linkstat | sort)" "$(theirs -n DEV 4-8 | sort)"
+	same "$(ours link,rx_errors_per_s,tx_errors_per_s,rx_drops_per_s linkstat | sort)" "$(theirs -n EDEV 4-6,8 | sort)"
+	same "$(ours active_per_s,passive_per_s,rx_segments_per_s,tx_segments_per_s linkstat --tcp)" "$(theirs -n TCP 4-)"
+	same "$(ours read_kib_per_s,write_kib_per_s,queue_length,util_pct diskstat | sort)" "$(theirs -d 6,7,10,12 | sort)"
 	same "$(ours intr_per_s cpustat -I SUM)" "$(theirs -I SUM 5)"
 	[[ ! -e /proc/pressure/cpu ]] || same "$(ours cpu_pressure_pct loadavg)" "$(theirs -q CPU 7)"
 	same "$(cpustat --archive sa/sa01 | grep -cE 'NOTE deployed|LINUX RESTART|  all')" 6

@@ -137,6 +137,22 @@ hold_off() {
 	done
 }
 
+@test "a command's tree is followed through a thread's exec and past orphaning" {
+	as_user schedlat --json -- sh -c '(spin 1 100 0 300 &); sleep 0.8' >proc 2>/dev/null
+	holds proc 'any(.command == "spinner" and .runtime_ms > 95)'
+	need_bpf
+	schedlat --json -- sh -c 'thread_exec 20 spin 2 50; true' >bpf
+	holds bpf 'map(select(.command == "spinner")) | length == 2'
+}
+
+@test "times are right in a time namespace, and another namespace's /proc is refused" {
+	need_bpf
+	unshare -Tpf true || skip "needs namespaces"
+	unshare -Tf --monotonic 86400 schedlat --json -- true >out
+	holds out 'all([.time, .max_at] | map(.[:19] + "Z" | fromdate) | .[0] - .[1] | fabs < 5)'
+	refuses 1 "PID namespace" unshare -pf schedlat --backend proc 0.1 1
+}
+
 @test "ids are those of the PID namespace" {
 	need_bpf
 	unshare -pf --mount-proc true || skip "needs a PID namespace"
@@ -152,6 +168,8 @@ hold_off() {
 		and (.[-1].command | startswith("(others)"))'
 	schedlat --max-threads 2 --json -- spin 6 20 >out 2>notice
 	holds out '.[0].missed_switches > 0'
+	schedlat --max-threads 1 --json -- sh -c 'pingpong 2000 >trip; true' >out
+	holds out '.[0].missed_switches > 2000'
 	contains "$(<notice)" "raise --max-threads"
 }
 

@@ -77,6 +77,7 @@ has_samples() {
 	for day in 01 02 03 04; do
 		head -c 100K /dev/zero | tee archive/2025-12-$day.{system,tasks}.usekit >/dev/null
 	done
+	head -c 10K /dev/zero >archive/2030-01-01.system.usekit
 	touch archive/{sa01,2025-12-01.system.usekit.bak,2025-12-1.system.usekit} precious
 	ln -s ../precious archive/2025-11-01.system.usekit
 	ramp 10 20
@@ -84,12 +85,14 @@ has_samples() {
 	[[ ! -e archive/2025-12-01.tasks.usekit && -e archive/2025-12-02.tasks.usekit ]]
 	sysrec --max-size 350K --sysroot 10 --sysroot 20
 	prints 2025-11-01.system.usekit 2025-12-01.system.usekit.bak 2025-12-04.{system,tasks}.usekit \
-		2025-12-1.system.usekit 2026-01-01.{system,tasks}.usekit sa01 -- ls archive
-	refuses 1 "reaches --max-size" sysrec --max-size 100 --sysroot 10 --sysroot 20
+		2025-12-1.system.usekit 2026-01-01.{system,tasks}.usekit 2030-01-01.system.usekit sa01 -- ls archive
+	refuses 1 "reaches --max-size" sysrec --max-size 1K  --sysroot 10 --sysroot 20
 	same "$(samples)" 4
+	lacks "$(ls archive)" 2030
 }
 
 @test "bad usage is named" {
+	refuses 2 "add M or G" sysrec --max-size 1
 	refuses 2 "not a size" sysrec --max-size lots
 	refuses 2 "takes no sample" sysrec --note x --threads
 	refuses 2 "in quotes" sysrec --note two words

@@ -61,3 +61,22 @@ ramp() {
 		process "$up" 5 job utime=$((up * 25)) wait=$((up * 100000000)) uid=0 start=0
 	done
 }
+
+# devices DIR N: disks, links and a cgroup whose counters are N times some round figures.
+devices() {
+	local n=$2
+	put "$1/proc/diskstats" "7 0 loop0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0" \
+		"8 0 sda $((n * 100)) $((n * 25)) $((n * 1600)) $((n * 200)) $((n * 50)) 0 $((n * 4000)) $((n * 500)) 1 \
+$((n * ${busy_ms:-250})) $((n * ${queue_ms:-700})) $((n * 10)) 0 $((n * 2000)) $((n * 10)) $((n * 4)) $((n * 2))" \
+		"8 1 sda1 $n 0 0 0 0 0 0 0 0 0 0" "253 2 dm-2 $n 0 0 0 0 0 0 0 0 0 0" "253 10 dm-10 1 0 0 0 0 0 0 0 0 0 0"
+	put "$1/sys/block/dm-2/dm/name" vg-root
+	put "$1/proc/net/dev" "Inter-|" " face |" "    lo: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0" \
+		"  eth0:$((n * 2560000)) $((n * 2000)) $((n * ${errors:-0})) $((n * ${drops:-0})) 0 0 0 0 $((n * 1024000)) $((n * 800)) 0 0 0 0 0 0"
+	put "$1/sys/class/net/eth0/speed" 100
+	put "$1/proc/net/snmp" "Tcp: MaxConn ActiveOpens OutSegs RetransSegs" "Tcp: -1 $((n * 3)) $((n * 990)) $((n * 10))"
+	put "$1/proc/net/netstat" "TcpExt: ListenOverflows ListenDrops" "TcpExt: $((n * ${overflows:-0})) 0"
+	put "$1/sys/fs/cgroup/cgroup.controllers" "cpu memory"
+	put "$1/sys/fs/cgroup/app/cpu.stat" "usage_usec $((n * 250000))" "nr_periods $((n * 10))" \
+		"nr_throttled $((n * ${throttled:-0}))" "throttled_usec $((n * ${throttled:-0} * 30000))"
+	put "$1/sys/fs/cgroup/app/cpu.max" "50000 100000"
+}

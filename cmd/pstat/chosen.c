@@ -38,8 +38,9 @@ static bool all_were_seen(const struct pstat *self, struct error *error)
 /* A main thread that has ended is a zombie while the others live on. */
 static bool has_ended(const struct section *processes, size_t row)
 {
-	return section_get(processes, row, TASK_STATE) == 'Z' &&
-	       section_get(processes, row, TASK_THREADS) == 1;
+	int64_t state = section_get(processes, row, TASK_STATE);
+
+	return (state == 'Z' || state == 'X') && section_get(processes, row, TASK_THREADS) == 1;
 }
 
 bool chosen_is_stranger(const struct pstat *self, const struct section *processes, size_t row)

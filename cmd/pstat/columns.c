@@ -17,7 +17,13 @@ static double rate(const struct task *task, int field)
 
 static double ticks_pct(const struct task *task, int field)
 {
-	return rate(task, field) / (double)task->delta->host.ticks_per_s * 100;
+	double rest_us_per_s = field == TASK_GUEST_TICKS
+				       ? 0
+				       : rate(task, field == TASK_USER_TICKS ? TASK_USER_REST_US
+									     : TASK_SYSTEM_REST_US);
+
+	return rate(task, field) / (double)task->delta->host.ticks_per_s * 100 +
+	       (isnan(rest_us_per_s) ? 0 : rest_us_per_s / 1e4);
 }
 
 static struct cell get_value(const void *task, int field)
@@ -66,16 +72,14 @@ static struct cell get_process_value(const void *row, int field)
 {
 	const struct task *task = row;
 
-	return cell_number(
-		delta_value(&task->delta->sections[SECTION_PROCESS], task->process_row, field));
+	return cell_number(delta_value(task->processes, task->process_row, field));
 }
 
 static struct cell get_process_string(const void *row, int field)
 {
 	const struct task *task = row;
 
-	return cell_text(
-		section_string(&task->delta->sections[SECTION_PROCESS], task->process_row, field));
+	return cell_text(section_string(task->processes, task->process_row, field));
 }
 
 /* In text, a thread under its process does not repeat the pid. */
@@ -84,7 +88,7 @@ static struct cell get_id(const void *row, int field)
 	const struct task *task = row;
 	int64_t id = section_get(task->section, task->row, field);
 
-	if (id == 0 || id == DELTA_OTHERS ||
+	if (id <= 0 || id == DELTA_OTHERS ||
 	    (field == TASK_PID && is_thread(task) && task->pstat->monitor.text && !task->alone))
 		return CELL_GAP;
 	return cell_number((double)id);
@@ -163,24 +167,41 @@ static struct cell get_state(const void *row, int field)
 static struct cell get_described(const void *row, int item)
 {
 	const struct task *task = row;
-	const struct describer *describer = task->pstat->describer;
+	struct describer *describer = task->pstat->describer;
+	int64_t tid = section_get(task->section, task->row, TASK_TID);
 
-	if (!describer)
+	if (!describer || tid == GAP)
 		return CELL_GAP;
+	if (task->pstat->described != task)
+		describer_read(describer,
+			       tid ? tid : section_get(task->section, task->row, TASK_PID),
+			       section_get(task->section, task->row, TASK_START));
+	task->pstat->described = task;
 	if (item == DESCRIBE_PSS_KIB || item == DESCRIBE_USS_KIB)
 		return cell_number(describer_number(describer, item));
 	return cell_text(describer_text(describer, item));
 }
 
-unsigned columns_described(const struct table *table)
+unsigned column_described(const struct column *column)
 {
-	unsigned items = 0;
-
-	LIST_EACH(column, &table->columns)
-		if (column->get == get_described)
-			items |= 1U << column->arg;
-	return items;
+	return column && column->get == get_described ? 1U << column->arg : 0;
 }
+
+static struct cell get_command(const void *task, int arg)
+{
+	(void)arg;
+	return cell_text(task_command(task));
+}
+
+static struct cell get_delay_pct(const void *task, int field)
+{
+	return cell_number(rate(task, field) / 1e7);
+}
+
+#define DELAY(name, heading, field, help)                                                          \
+	{                                                                                          \
+		name, heading, 8, COLUMN_REAL, "%", help, get_delay_pct, field, NEED_TASK_DELAYS   \
+	}
 
 const struct column pstat_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
@@ -223,7 +244,7 @@ const struct column pstat_columns[] = {
 	  NEED_TASK_IO },
 	{ "iodelay_ticks", "iodelay", 7, COLUMN_LEVEL, "ticks",
 	  "waiting for disks in one interval, summed over threads", get_figure, IO_DELAY,
-	  NEED_TASK_IO },
+	  NEED_TASK_IO_DELAY },
 	{ "cswch_per_s", "cswch/s", 9, COLUMN_REAL, "1/s",
 	  "times it gave up a CPU, summed over threads", get_summed_rate, TASK_VOLUNTARY,
 	  NEED_TASK_SWITCHES },
@@ -233,6 +254,21 @@ const struct column pstat_columns[] = {
 	  NEED_TASK_SCHEDULING },
 	{ "policy", "policy", 6, COLUMN_TEXT, "", "the scheduling policy", get_policy, TASK_POLICY,
 	  NEED_TASK_SCHEDULING },
+	DELAY("cpu_delay_pct", "%dcpu", TASK_CPU_DELAY_NS,
+	      "queued for a CPU, with threads that have ended; live only"),
+	DELAY("io_delay_pct", "%dblkio", TASK_BLOCK_DELAY_NS, "waiting for block I/O, likewise"),
+	DELAY("swap_delay_pct", "%dswapin", TASK_SWAP_DELAY_NS,
+	      "waiting for pages to be swapped in, likewise"),
+	DELAY("reclaim_delay_pct", "%dreclm", TASK_RECLAIM_DELAY_NS, "reclaiming memory, likewise"),
+	{ "processes", "procs", 6, COLUMN_INTEGER, "", "with --by, how many the row adds up",
+	  COLUMN_NUMBER(struct task, members) },
+	{ "ended", "ended", 5, COLUMN_INTEGER, "", "how many of those have ended",
+	  COLUMN_NUMBER(struct task, ended) },
+	{ "descriptors", "fd-nr", 7, COLUMN_INTEGER, "", "the process's open descriptors",
+	  get_process_value, TASK_DESCRIPTORS, NEED_TASK_DESCRIPTORS },
+	{ "descriptor_limit", "fd-max", 8, COLUMN_INTEGER, "",
+	  "its limit on those, if it has a dozen or more", get_process_value, TASK_DESCRIPTOR_LIMIT,
+	  NEED_TASK_DESCRIPTORS },
 	{ "state", "S", 1, COLUMN_TEXT, "", "R running, S sleeping, D blocked, T stopped, Z ended",
 	  get_state, TASK_STATE, NEED_TASK_SCHEDULING },
 	{ "nice", "NI", 3, COLUMN_INTEGER, "", "the nice value", get_value, TASK_NICE,
@@ -258,7 +294,6 @@ const struct column pstat_columns[] = {
 	{ "uss_kib", "USS", 7, COLUMN_INTEGER, "KiB", "RSS that is its alone; live only",
 	  get_described, DESCRIBE_USS_KIB },
 	{ "command", "Command", 15, COLUMN_TEXT, "", "its name; with -l, a process's command line",
-	  COLUMN_STRING(struct task, command),
-	  .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
+	  get_command, .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
 	{ 0 },
 };

@@ -3,13 +3,26 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/strings.h"
+#include "proc/cgroup.h"
 #include "pstat.h"
+
+#define DRAIN_NS (100 * NS_PER_MS)
 
 enum {
 	OPT_DEC = OPTION_IDS_TOOL,
 	OPT_HUMAN,
+	OPT_BY,
+	OPT_CGROUP,
+	OPT_KERNEL,
+	OPT_NO_KERNEL,
+	OPT_EXITED,
+	OPT_DELAYS,
+	OPT_TOP,
 };
+
+#define GROUPINGS "user|command|cgroup"
 
 static const struct option_spec options[] = {
 	{ 'p', "pid", "PIDS", "these processes (1,2), ALL or SELF, even when idle" },
@@ -25,9 +38,16 @@ static const struct option_spec options[] = {
 	{ 'U', "user", "USER", "show user names; only this user's processes", OPTION_OPTIONAL },
 	{ 'I', NULL, NULL, "divide %CPU by the number of CPUs" },
 	{ 'h', NULL, NULL, "all reports on one line, without averages" },
+	{ OPT_DELAYS, "delays", NULL, "waits for CPU, disks, swap and reclaim; needs root" },
+	{ OPT_EXITED, "exited", NULL, "add processes that ended between samples; needs root" },
+	{ OPT_CGROUP, "cgroup", "CGROUP", "only processes in this cgroup and below it" },
+	{ OPT_KERNEL, "kernel", NULL, "only kernel threads" },
+	{ OPT_NO_KERNEL, "no-kernel", NULL, "no kernel threads" },
+	{ OPT_BY, "by", GROUPINGS, "add processes up" },
+	{ OPT_TOP, "top", NULL, "redraw in place, under a summary" },
 	{ 'e', NULL, "COMMAND", "run a command and show it; must come last", OPTION_COMMAND },
 	{ 's', .help = "for memory, use -r or --columns +pss_kib,uss_kib", OPTION_REFUSED },
-	{ 'v', .help = "use --columns +threads; descriptors are not counted", OPTION_REFUSED },
+	{ 'v', .help = "use --columns +threads,descriptors", OPTION_REFUSED },
 	{ 'T', .value = "WHAT", .help = "pcount gives the totals of a process tree",
 	  OPTION_REFUSED },
 	{ 'H', .help = "--csv and --json give times in UTC", OPTION_REFUSED },
@@ -35,20 +55,6 @@ static const struct option_spec options[] = {
 	{ OPT_DEC, "dec", .help = "figures always have two decimals", OPTION_REFUSED },
 	{ OPT_HUMAN, "human", .help = "sizes are always in KiB", OPTION_REFUSED },
 	{ 0 },
-};
-
-static const struct {
-	char letter;
-	const char *columns;
-	uint64_t needs; /* to tell who is active, whichever columns are shown */
-} topics[TOPIC_COUNT] = {
-	[TOPIC_CPU] = { 'u', "usr_pct,sys_pct,guest_pct,wait_pct,cpu_pct,cpu" },
-	[TOPIC_MEMORY] = { 'r', "minflt_per_s,majflt_per_s,vsz_kib,rss_kib,mem_pct",
-			   NEED_TASK_MEMORY },
-	[TOPIC_IO] = { 'd', "read_kib_per_s,write_kib_per_s,cancelled_kib_per_s,iodelay_ticks",
-		       NEED_TASK_IO },
-	[TOPIC_SWITCHES] = { 'w', "cswch_per_s,nvcswch_per_s", NEED_TASK_SWITCHES },
-	[TOPIC_REALTIME] = { 'R', "prio,policy", NEED_TASK_SCHEDULING },
 };
 
 static bool take_pids(struct pstat *self, const char *list, struct error *error)
@@ -107,10 +113,11 @@ static bool find_user(struct pstat *self, struct error *error)
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct pstat *self = context;
+	int choice;
 
-	for (int topic = 0; topic < TOPIC_COUNT; topic++)
-		if (id == topics[topic].letter)
-			self->topics |= TOPIC(topic);
+	self->topics |= id == OPT_DELAYS ? TOPIC(TOPIC_DELAYS) : reports_topic_of(id);
+	self->exited |= id == OPT_EXITED;
+	self->top.wanted |= id == OPT_TOP;
 	self->threads |= id == 't';
 	self->command_lines |= id == 'l';
 	self->per_cpu |= id == 'I';
@@ -127,85 +134,76 @@ static bool take_option(void *context, int id, const char *value, struct error *
 		self->user_names = true;
 		self->user = value;
 		return true;
+	case OPT_CGROUP:
+		free(self->cgroup);
+		self->cgroup = cgroup_name(value);
+		return value[0] || fail_usage(error, "bad cgroup '': the root is /");
+	case OPT_KERNEL:
+	case OPT_NO_KERNEL:
+		if (self->kernel == (id == OPT_NO_KERNEL))
+			return fail_usage(
+				error,
+				"cannot use --kernel with --no-kernel: nothing would be left");
+		self->kernel = id == OPT_KERNEL;
+		return true;
+	case OPT_BY:
+		if (!cli_choose(value, "--by", GROUPINGS, &choice, error))
+			return false;
+		self->by = BY_USER + choice;
+		return true;
 	default:
 		return true;
 	}
 }
 
-/* Machine formats keep the default columns in their places, and append the rest. */
-static void put_columns(const struct pstat *self, int shown, struct buf *out)
+static bool check_usage(const struct pstat *self, struct error *error)
 {
-	if (self->monitor.text)
-		buf_printf(out, "time,%s,pid%s", self->user_names ? "user" : "uid",
-			   self->threads ? ",tid" : "");
-	else
-		buf_printf(out, "time,interval_s,uid,pid,tid,%s,command",
-			   topics[TOPIC_CPU].columns);
-	for (int topic = 0; topic < TOPIC_COUNT; topic++)
-		if (shown & TOPIC(topic))
-			buf_printf(out, ",%s", topics[topic].columns);
-	buf_puts(out, !self->monitor.text && self->user_names ? ",user" : ",command");
-}
+	const struct monitor *monitor = &self->monitor;
 
-static void rename_heading(struct table *table, const char *name, const char *heading)
-{
-	struct column *column = table_column(table, name);
-
-	if (column)
-		column->heading = heading;
-}
-
-static bool add_report(struct pstat *self, int shown, struct error *error)
-{
-	struct buf columns = { 0 };
-
-	put_columns(self, shown, &columns);
-
-	struct report *report =
-		monitor_add_report(&self->monitor, buf_string(&columns), write_tasks, error);
-
-	buf_free(&columns);
-	if (!report)
-		return false;
-	report->arg = shown;
-	report->one_row = !self->threads && !self->one_line &&
-			  idset_count(&self->monitor.pids) + !!self->monitor.cli.command == 1;
-	if (self->threads)
-		rename_heading(&report->table, "pid", "TGID");
-	if (self->one_line)
-		rename_heading(&report->table, "time", "# Time");
+	if (self->every_pid && monitor->cli.command)
+		return fail_usage(error, "cannot use -p ALL with -e: -e shows its command alone");
+	if (self->by && self->threads)
+		return fail_usage(error, "cannot use --by with -t: it adds up whole processes");
+	if (!monitor->live && (self->exited || self->topics & TOPIC(TOPIC_DELAYS)))
+		return fail_usage(error, "cannot use --%s but on the live system",
+				  self->exited ? "exited" : "delays");
+	if (self->exited && monitor->since_boot && !self->top.wanted)
+		return fail_usage(
+			error,
+			"cannot use --exited without an interval: the kernel keeps nothing of earlier exits");
+	if (self->cgroup && monitor->live && !cgroup_id("", self->cgroup) &&
+	    !cgroup_id("cpu", self->cgroup))
+		return fail(error, "cannot show cgroup %s: there is no such cgroup", self->cgroup);
 	return true;
 }
 
-static bool add_reports(struct pstat *self, struct error *error)
+/* What only the live system has, for the columns that are shown or sorted by. */
+static bool open_live_sources(struct pstat *self, struct error *error)
 {
-	const char *chosen = self->monitor.cli.style.columns;
+	struct monitor *monitor = &self->monitor;
+	unsigned described = column_described(monitor->order.column);
 
-	if (!self->monitor.text || self->one_line || (chosen && chosen[0] != '+'))
-		return add_report(self, self->topics, error);
-	for (int topic = 0; topic < TOPIC_COUNT; topic++)
-		if (self->topics & TOPIC(topic) && !add_report(self, TOPIC(topic), error))
-			return false;
-	return true;
-}
+	monitor->needs |=
+		monitor->order.column ? monitor->order.column->needs & NEED_TASK_DELAYS : 0;
+	LIST_EACH(column, &monitor->reports.items[0]->table.columns) {
+		described |= column_described(column);
+		monitor->needs |= column->needs & NEED_TASK_DELAYS;
+	}
+	if (described && !(self->describer = describer_new(described)))
+		return fail(error, "cannot describe processes: libproc2 did not start");
+	if (!self->exited && !(monitor->needs & NEED_TASK_DELAYS))
+		return true;
 
-static uint64_t needs_of_options(const struct pstat *self)
-{
-	uint64_t needs = 0;
+	bool asked = self->exited || self->topics & TOPIC(TOPIC_DELAYS);
 
-	for (int topic = 0; topic < TOPIC_COUNT; topic++)
-		if (self->topics & TOPIC(topic))
-			needs |= topics[topic].needs;
-	if (self->threads)
-		needs |= NEED(SECTION_THREAD);
-	if (self->command_lines)
-		needs |= NEED_TASK_CMDLINE;
-	if (self->uid != GAP)
-		needs |= NEED_TASK_USER;
-	/* One thread can rename another that sleeps. */
-	if (self->idle_too && self->threads)
-		needs |= NEED_TASK_IDLE;
-	return needs;
+	self->accounting = accounting_open(self->exited, error);
+	if (!self->accounting && !asked)
+		error_print(error);
+	else if (self->accounting && monitor->needs & NEED_TASK_DELAYS &&
+		 !accounting_counts_delays())
+		notice("only waits for a CPU are counted; for the rest: sysctl kernel.task_delayacct=1");
+	monitor->tend_ns = self->exited ? DRAIN_NS : 0;
+	return self->accounting || !asked;
 }
 
 static bool prepare(void *context, struct error *error)
@@ -213,26 +211,63 @@ static bool prepare(void *context, struct error *error)
 	struct pstat *self = context;
 	struct monitor *monitor = &self->monitor;
 
-	if (self->every_pid && monitor->cli.command)
-		return fail_usage(error, "cannot use -p ALL with -e: -e shows its command alone");
-	if (self->user && !find_user(self, error))
+	if (!check_usage(self, error) || (self->user && !find_user(self, error)))
 		return false;
 	if (self->every_pid)
 		idset_free(&monitor->pids);
-	if (!self->topics)
-		self->topics = TOPIC(TOPIC_CPU);
+	if (!self->topics || self->top.wanted)
+		self->topics |= TOPIC(TOPIC_CPU);
 	monitor->essential = NEED(SECTION_PROCESS);
-	monitor->needs = needs_of_options(self);
 	monitor->no_average = self->one_line;
-	monitor->active_only = !self->idle_too;
-	if (!add_reports(self, error))
+	monitor->active_only =
+		!self->idle_too && !self->by && !(self->topics & TOPIC(TOPIC_DELAYS));
+	if ((self->top.wanted && !top_prepare(self, error)) || !reports_prepare(self, error) ||
+	    !row_order_settle(&monitor->order, pstat_columns, monitor->default_order, error))
 		return false;
+	if (monitor->order.column && strcmp(monitor->order.column->name, "cpu") == 0)
+		notice("sorting by the number of the CPU; for its use, --sort cpu_pct");
+	return !monitor->live || open_live_sources(self, error);
+}
 
-	unsigned described = columns_described(&monitor->reports.items[0]->table);
+static bool tend(void *context)
+{
+	struct pstat *self = context;
 
-	if (described && monitor->live && !(self->describer = describer_new(described)))
-		return fail(error, "cannot describe processes: libproc2 did not start");
-	return true;
+	if (self->accounting)
+		accounting_drain(self->accounting);
+	return !self->top.screen.entered || top_tend(self);
+}
+
+static void amend(void *context, const struct snapshot *before, struct snapshot *now)
+{
+	struct pstat *self = context;
+	const struct idset *pids = &self->monitor.pids;
+
+	if (self->accounting && self->monitor.needs & NEED_TASK_DELAYS) {
+		accounting_add_delays(self->accounting, &now->sections[SECTION_PROCESS]);
+		if (self->threads)
+			accounting_add_delays(self->accounting, &now->sections[SECTION_THREAD]);
+	}
+	if (self->exited &&
+	    accounting_add_exits(self->accounting, before, now, pids->word_count ? pids : NULL))
+		notice("processes ended faster than they could be noted, so some are missing");
+}
+
+static enum monitor_verdict inspect(void *context, const struct snapshot *snapshot,
+				    struct error *error)
+{
+	struct pstat *self = context;
+	enum monitor_verdict verdict = chosen_inspect(self, snapshot, error);
+
+	if (verdict == MONITOR_GO_ON && self->top.wanted && !self->top.screen.entered &&
+	    !top_begin(self, error))
+		return MONITOR_FAILED;
+	return verdict;
+}
+
+static void leave(void *self)
+{
+	screen_leave(&((struct pstat *)self)->top.screen);
 }
 
 static const struct monitor_tool pstat = {
@@ -240,21 +275,28 @@ static const struct monitor_tool pstat = {
 		  .usage = MONITOR_USAGE " [-e COMMAND...]",
 		  .summary =
 			  "Report what processes and threads are doing; by default, the active ones.",
-		  .examples = "  pstat 1                     who uses the CPUs, each second\n"
+		  .examples = "  pstat --sort cpu_pct --limit 5 1\n"
 			      "  pstat -t -p 1234 1          each thread of one process\n"
-			      "  pstat -urd --csv 5          CPU, memory and I/O as CSV\n"
+
 			      "  pstat -w 1 -e make          follow a command until it ends\n",
 		  .options = options,
 		  .columns = pstat_columns },
 	.take_option = take_option,
 	.prepare = prepare,
-	.inspect = chosen_inspect,
+	.tend = tend,
+	.amend = amend,
+	.inspect = inspect,
+	.leave = leave,
 	.conclude = chosen_conclude,
 };
 
 int main(int argc, char **argv)
 {
-	struct pstat self = { .uid = GAP, .chosen.type = &section_types[SECTION_PROCESS] };
+	struct pstat self = { .monitor.ranks = true,
+			      .uid = GAP,
+			      .kernel = GAP,
+			      .chosen.type = &section_types[SECTION_PROCESS],
+			      .groups.type = &section_types[SECTION_PROCESS] };
 	int status = monitor_main(&self.monitor, &pstat, &self, argv);
 
 	(void)argc;
@@ -263,6 +305,10 @@ int main(int argc, char **argv)
 	idset_free(&self.seen);
 	section_free(&self.chosen);
 	describer_free(self.describer);
+	accounting_close(self.accounting);
+	section_free(&self.groups);
+	buf_free(&self.top.filter);
 	buf_free(&self.command);
+	free(self.cgroup);
 	return status;
 }

@@ -3,7 +3,9 @@
 
 #include <regex.h>
 
+#include "draw/screen.h"
 #include "monitor/monitor.h"
+#include "proc/accounting.h"
 #include "proc/describe.h"
 
 /* The reports, in the order in which they are shown. */
@@ -13,6 +15,7 @@ enum topic {
 	TOPIC_IO,
 	TOPIC_SWITCHES,
 	TOPIC_REALTIME,
+	TOPIC_DELAYS,
 	TOPIC_COUNT,
 };
 
@@ -21,6 +24,21 @@ enum topic {
 struct pattern {
 	bool given;
 	regex_t regex;
+};
+
+enum grouping {
+	BY_TASK,
+	BY_USER,
+	BY_COMMAND,
+	BY_CGROUP,
+};
+
+struct top {
+	bool wanted;
+	struct screen screen;
+	const struct delta *delta; /* the last, to redraw from */
+	struct buf filter;
+	bool typing;
 };
 
 struct pstat {
@@ -33,31 +51,61 @@ struct pstat {
 	const char *user; /* as typed; NULL for anyone's */
 	int64_t uid;	  /* GAP if the name is to be compared instead */
 
+	char *cgroup;
+	int64_t kernel; /* 1 for kernel threads alone, 0 for none, GAP for either */
+	enum grouping by;
+	bool exited;
+	struct top top;
+
+	struct accounting *accounting;
+	struct section groups;
 	struct idset seen;     /* of the chosen pids */
 	struct section chosen; /* live: the processes that had them at the start */
 	bool inspected;
 	struct describer *describer;
+	const struct task *described;
 	struct buf command;
 };
 
-/* A row of the process section, or of the thread section together with its process's. */
+/* A process, a group of them, or a thread together with its process. */
 struct task {
-	const struct pstat *pstat;
+	struct pstat *pstat;
 	const struct delta *delta;
-	const struct section *section;
+	const struct section *section, *processes;
 	size_t row, process_row;
 	bool average;
 	bool alone; /* a thread whose process has no row above it */
-	const char *command;
+	bool active;
+	double members, ended; /* processes */
 };
+
+typedef LIST(struct task) task_list;
 
 extern const struct column pstat_columns[];
 
-/* The bits of enum describe_item that a table's columns need. */
-unsigned columns_described(const struct table *table);
+/* The bit of enum describe_item that a column, which may be NULL, needs; or 0. */
+unsigned column_described(const struct column *column);
 
 /* The report's argument is its TOPIC bits. */
 report_writer write_tasks;
+/* With -l, the command line if there is one. */
+const char *task_name(const struct pstat *self, const struct section *section, size_t row);
+/* As its row shows it; good until the next call. */
+const char *task_command(const struct task *task);
+
+/* Replaces the processes with their groups, which last until the next call. */
+void groups_merge(struct pstat *self, task_list *tasks);
+
+bool top_prepare(struct pstat *self, struct error *error);
+bool top_begin(struct pstat *self, struct error *error);
+report_writer top_write;
+/* Takes keys; false to quit. */
+bool top_tend(struct pstat *self);
+
+/* reports.c: adds them, and settles what has to be read. */
+bool reports_prepare(struct pstat *self, struct error *error);
+/* The topic that an option stands for, as a TOPIC bit; or 0. */
+int reports_topic_of(int letter);
 
 enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapshot,
 				    struct error *error);

@@ -2,12 +2,16 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/scan.h"
 #include "loader.h"
 #include "proc/cgroup.h"
 
@@ -29,6 +33,8 @@ struct harvester {
 	size_t calls;
 	int64_t wall_offset_ns; /* from the monotonic clock */
 	struct cgroup_names unified_names, legacy_names;
+	char nameless[40];
+	int64_t namespace_offset_ns; /* of our monotonic clock from the kernel's */
 	struct buf pending;
 };
 
@@ -63,8 +69,10 @@ static void take_pending(struct harvester *harvester, const struct probe_pending
 
 	account->run_so_far_ns =
 		MAX(account->run_so_far_ns, pending->slot_run_ns) + pending->run_ns;
-	account->wait_so_far_ns =
-		MAX(account->wait_so_far_ns, pending->slot_wait_ns) + pending->wait.wait_ns;
+	/* It may yet end on another CPU. */
+	if (self->tally.by != BY_CPU)
+		account->wait_so_far_ns =
+			MAX(account->wait_so_far_ns, pending->slot_wait_ns) + pending->wait.wait_ns;
 	account->waiting_ns = MAX(account->waiting_ns, pending->wait.wait_ns);
 	if (self->ending && self->slower_ns && pending->wait.wait_ns >= (uint64_t)self->slower_ns)
 		pass_on(harvester, pending->wait, "waiting");
@@ -142,10 +150,20 @@ static struct figures take_figures(const struct harvester *harvester, struct pro
 
 static const char *cgroup_of(struct harvester *harvester, uint64_t id)
 {
-	if (id & PROBE_LEGACY_CGROUP)
-		return cgroup_names_find(&harvester->legacy_names, "cpu",
-					 id & ~PROBE_LEGACY_CGROUP);
-	return id ? cgroup_names_find(&harvester->unified_names, "", id) : NULL;
+	uint64_t number = id & ~PROBE_LEGACY_CGROUP;
+
+	if (!id)
+		return NULL;
+
+	const char *name = id == number
+				   ? cgroup_names_find(&harvester->unified_names, "", number)
+				   : cgroup_names_find(&harvester->legacy_names, "cpu", number);
+
+	if (name)
+		return name;
+	snprintf(harvester->nameless, sizeof(harvester->nameless), "(gone, id %" PRIu64 ")",
+		 number);
+	return harvester->nameless;
 }
 
 static void harvest(struct harvester *harvester, uint32_t index, bool even_if_alive)
@@ -153,6 +171,9 @@ static void harvest(struct harvester *harvester, uint32_t index, bool even_if_al
 	struct probe_slot *slot = &harvester->probe.slots[index];
 	bool ended = __atomic_load_n(&slot->ended, __ATOMIC_ACQUIRE);
 	char name[PROBE_NAME_BYTES] = "";
+
+	/* A cgroup's name has to be found while it exists. */
+	const char *cgroup = cgroup_of(harvester, slot->cgroup);
 
 	if (!ended && !even_if_alive)
 		return;
@@ -162,7 +183,7 @@ static void harvest(struct harvester *harvester, uint32_t index, bool even_if_al
 	memcpy(name, slot->task.name, sizeof(name) - 1);
 	tally_add(&harvester->self->tally,
 		  &(struct owner){ slot->task.pid, slot->task.tid, (int64_t)slot->start_ns, index,
-				   name, cgroup_of(harvester, slot->cgroup) },
+				   name, cgroup },
 		  &figures);
 	free(figures.waits.items);
 	if (ended) {
@@ -178,7 +199,8 @@ static bool collect(void *state, bool for_report, struct error *error)
 	struct schedlat *self = harvester->self;
 	bool all = for_report || ++harvester->calls % HARVEST_ALL_EVERY == 0;
 
-	harvester->wall_offset_ns = clock_now_ns(CLOCK_REALTIME) - clock_now_ns(CLOCK_MONOTONIC);
+	harvester->wall_offset_ns = clock_now_ns(CLOCK_REALTIME) - clock_now_ns(CLOCK_MONOTONIC) +
+				    harvester->namespace_offset_ns;
 	ring_buffer__consume(harvester->long_waits);
 	if (for_report && !survey(harvester, error))
 		return false;
@@ -186,7 +208,7 @@ static bool collect(void *state, bool for_report, struct error *error)
 	struct probe_counts counts = *harvester->probe.counts;
 	size_t used = self->tally.by == BY_CPU ? SIZE_MAX : counts.slots_taken;
 
-	if (all || counts.slots_ended != harvester->told.slots_ended)
+	if (all || self->tally.by == BY_CGROUP || counts.slots_ended != harvester->told.slots_ended)
 		for (uint32_t index = 0; index < MIN(used, harvester->probe.slot_count); index++)
 			harvest(harvester, index, all);
 	self->missed_switches += counts.missed_switches - harvester->told.missed_switches;
@@ -208,6 +230,15 @@ static void stop(void *state)
 	free(harvester);
 }
 
+static int64_t namespace_offset_ns(struct buf *text)
+{
+	const char *offsets = file_read(AT_FDCWD, "/proc/self/timens_offsets", text);
+	const char *p = scan_find_key(offsets ? offsets : "", "monotonic");
+	int64_t seconds = scan_signed(&p), ns = scan_signed(&p);
+
+	return ns == GAP ? 0 : seconds * NS_PER_S + ns;
+}
+
 /* What was under way before the start is harvested, and thrown away. */
 static void *start(struct schedlat *self, struct error *error)
 {
@@ -215,6 +246,7 @@ static void *start(struct schedlat *self, struct error *error)
 	bool ok = probe_load(&harvester->probe, self, error);
 
 	harvester->self = self;
+	harvester->namespace_offset_ns = namespace_offset_ns(&harvester->pending);
 	if (ok) {
 		harvester->accounts =
 			mem_alloc(harvester->probe.slot_count, sizeof(struct account));

@@ -74,6 +74,7 @@ static bool load(struct probe *probe, const struct probe_config *config,
 	       resize(probe, "seats", 1 << PROBE_SEAT_BITS) &&
 	       resize(probe, "standing", (size_t)self->max_threads) &&
 	       resize(probe, "slots", probe->slot_count) &&
+	       resize(probe, "turns", (size_t)libbpf_num_possible_cpus()) &&
 	       resize(probe, "free_slots", probe->slot_count) &&
 	       resize(probe, "chosen", idset_count(&self->pids) + idset_count(&self->tids) + 1) &&
 	       resize(probe, "long_waits",

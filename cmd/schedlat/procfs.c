@@ -1,8 +1,12 @@
 /* The back end that needs no privilege: each thread's schedstat, read often enough that little of
  * those that end is missed. */
 #include <stdlib.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include "proc/cgroup.h"
+#include "base/file.h"
 #include "proc/proc.h"
 #include "schedlat.h"
 #include "snapshot/delta.h"
@@ -19,19 +23,25 @@ struct procfs {
 	struct delta delta;
 };
 
-/* A parent's pid may be above its child's, so one pass may not find them all. */
+/* A parent's pid may be above its child's, so one pass may not find them all. Orphans come to us.
+ */
 static void find_descendants(struct procfs *procfs, const struct section *processes)
 {
 	struct idset tree = { 0 };
+	pid_t us = getpid();
 
 	for (bool grew = true; grew;) {
 		grew = false;
 		for (size_t row = 0; row < processes->rows; row++) {
-			int64_t pid = section_get(processes, row, TASK_PID);
+			int64_t pid = section_get(processes, row, TASK_PID),
+				parent = section_get(processes, row, TASK_PARENT);
 
+			if (parent == us && pid != procfs->self->workload.pid &&
+			    section_get(processes, row, TASK_STATE) == 'Z')
+				waitpid((pid_t)pid, NULL, WNOHANG);
 			if (!idset_has(&tree, pid) &&
-			    (idset_has(&procfs->pids, pid) ||
-			     idset_has(&tree, section_get(processes, row, TASK_PARENT)))) {
+			    (parent == us || idset_has(&procfs->pids, pid) ||
+			     idset_has(&tree, parent))) {
 				idset_add(&tree, (int)pid);
 				grew = true;
 			}
@@ -50,7 +60,7 @@ static bool is_watched(const struct procfs *procfs, const struct owner *owner)
 	return (!procfs->pids.word_count || idset_has(&self->pids, owner->pid) ||
 		idset_has(&self->tids, owner->tid)) &&
 	       (!self->cpus.word_count || idset_has(&self->cpus, owner->cpu)) &&
-	       (!self->cgroup || cgroup_is_within(owner->cgroup, self->cgroup));
+	       (!self->cgroup || file_is_within(owner->cgroup, self->cgroup));
 }
 
 static void add_thread(struct procfs *procfs, size_t row)
@@ -92,6 +102,9 @@ static bool collect(void *state, bool for_report, struct error *error)
 		return true;
 	if (procfs->self->follows_command)
 		find_descendants(procfs, &now->sections[SECTION_PROCESS]);
+	/* Living threads come again at each reading, so there has to be room for them all. */
+	procfs->self->tally.limit =
+		MAX(procfs->self->tally.limit, now->sections[SECTION_THREAD].rows);
 	delta_between(&procfs->delta, before, now);
 	for (size_t row = 0; row < procfs->delta.sections[SECTION_THREAD].rows; row++)
 		add_thread(procfs, row);
@@ -119,8 +132,22 @@ static bool has_schedstat(const struct section *threads, struct error *error)
 	       fail(error, "cannot read waits: this kernel keeps no /proc/PID/schedstat");
 }
 
+static bool proc_is_ours(struct error *error)
+{
+	char name[24] = "";
+
+	if (readlink("/proc/self", name, sizeof(name) - 1) > 0 &&
+	    scan_whole_number(name) == getpid())
+		return true;
+	fail(error, "cannot read waits: /proc is not that of this PID namespace");
+	return fail_remedy(error, "mount one, as unshare --mount-proc does");
+}
+
 static void *start(struct schedlat *self, struct error *error)
 {
+	if (!proc_is_ours(error))
+		return NULL;
+
 	struct procfs *procfs = mem_alloc(1, sizeof(*procfs));
 	struct proc_request request = {
 		NEED(SECTION_THREAD) | NEED_TASK_WAIT | NEED_TASK_TIMESLICES, NEED(SECTION_PROCESS)
@@ -135,8 +162,10 @@ static void *start(struct schedlat *self, struct error *error)
 		idset_add(&procfs->pids, pid == GAP ? tid : (int)pid);
 	}
 	request.pids = procfs->pids.word_count ? &procfs->pids : NULL;
-	if (self->follows_command)
+	if (self->follows_command) {
 		idset_add(&procfs->pids, self->workload.pid);
+		prctl(PR_SET_CHILD_SUBREAPER, 1);
+	}
 	if (self->cgroup || self->tally.by == BY_CGROUP)
 		request.needs |= NEED_TASK_CGROUP;
 	if (self->cpus.word_count || self->tally.by == BY_CPU)

@@ -5,6 +5,7 @@
 
 #include "plot.h"
 #include "view/cpu.h"
+#include "view/item.h"
 #include "view/memory.h"
 #include "view/system.h"
 
@@ -95,6 +96,44 @@ static void feed_process_memory(struct chart *chart, const struct delta *delta)
 	}
 }
 
+static void feed_disks(struct chart *chart, const struct delta *delta)
+{
+	for (struct item disk = { delta, &delta->sections[SECTION_DISK] };
+	     disk.row < disk.section->rows; disk.row++)
+		if (!item_string(&disk, DISK_PARENT) && disk_busy_pct(&disk) > 0)
+			chart_add(chart, disk_name(&disk), disk_busy_pct(&disk));
+}
+
+static void feed_links(struct chart *chart, const struct delta *delta)
+{
+	for (struct item link = { delta, &delta->sections[SECTION_LINK] };
+	     link.row < link.section->rows; link.row++)
+		if (item_is_active(&link))
+			chart_add(chart, item_string(&link, LINK_NAME),
+				  (item_rate(&link, LINK_RX_BYTES) +
+				   item_rate(&link, LINK_TX_BYTES)) /
+					  1024);
+}
+
+static void feed_each_cgroup(struct chart *chart, const struct delta *delta,
+			     double (*figure)(const struct item *))
+{
+	for (struct item cgroup = { delta, &delta->sections[SECTION_CGROUP] };
+	     cgroup.row < cgroup.section->rows; cgroup.row++)
+		if (figure(&cgroup) > 0)
+			chart_add(chart, item_string(&cgroup, CGROUP_NAME), figure(&cgroup));
+}
+
+static void feed_cgroup_cpu(struct chart *chart, const struct delta *delta)
+{
+	feed_each_cgroup(chart, delta, cgroup_cpu_pct);
+}
+
+static void feed_throttling(struct chart *chart, const struct delta *delta)
+{
+	feed_each_cgroup(chart, delta, cgroup_throttled_pct);
+}
+
 const struct chart_type chart_types[] = {
 	{ "cpu", "CPU time", "%", CHART_STACK, 100, NEED(SECTION_CPU), feed_cpu },
 	{ "cpus", "Each CPU, busy", "%", CHART_HEAT, 100, NEED(SECTION_CPU), feed_each_cpu },
@@ -103,6 +142,13 @@ const struct chart_type chart_types[] = {
 	{ "pressure", "Pressure: time in which some task was stalled", "%", CHART_LINES, 0,
 	  NEED(SECTION_PRESSURE), feed_pressure },
 	{ "memory", "Memory", "GiB", CHART_LINES, 0, NEED(SECTION_MEMORY), feed_memory },
+	{ "disks", "Disks, busy", "%", CHART_TOP, 100, NEED(SECTION_DISK), feed_disks },
+	{ "links", "Links, received and sent", "KiB/s", CHART_TOP, 0, NEED(SECTION_LINK),
+	  feed_links },
+	{ "cgroup_cpu", "Top cgroups by CPU, where 100 is one CPU", "%", CHART_TOP, 0,
+	  NEED(SECTION_CGROUP), feed_cgroup_cpu },
+	{ "throttling", "Cgroups, periods throttled", "%", CHART_TOP, 100, NEED(SECTION_CGROUP),
+	  feed_throttling },
 	{ "process_cpu", "Top commands by CPU, where 100 is one CPU", "%", CHART_TOP, 0,
 	  NEED(SECTION_PROCESS), feed_process_cpu },
 	{ "process_memory", "Top commands by resident memory", "MiB", CHART_TOP, 0,

@@ -15,6 +15,8 @@ struct sysplot {
 	const char *path;
 	struct svg_page page;
 	struct plot plot;
+	bool damaged; /* and --strict was given */
+	struct error damage;
 };
 
 /* One column of one series. */
@@ -70,7 +72,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	return true;
 }
 
-static void take_step(struct plot *plot, const struct step *step, struct delta *delta)
+static void add_event(struct plot *plot, const struct step *step)
 {
 	if (step->kind == STEP_NOTE) {
 		*LIST_ADD(&plot->events) = (struct plot_event){ step->note_ns, step->note_ns, false,
@@ -78,23 +80,17 @@ static void take_step(struct plot *plot, const struct step *step, struct delta *
 		return;
 	}
 
-	int64_t start_ns = step->before->at.wall_ns, end_ns = step->now->at.wall_ns;
+	const struct moment *start = &step->before->at, *end = &step->now->at;
 
-	if (step->kind == STEP_RESTART) {
-		*LIST_ADD(&plot->events) =
-			(struct plot_event){ start_ns, end_ns, true, mem_string("Restart") };
-	} else if (step->hole) {
+	if (step->kind == STEP_RESTART)
+		*LIST_ADD(&plot->events) = (struct plot_event){ start->wall_ns, end->wall_ns, true,
+								mem_string("Restart") };
+	else if (step->hole)
 		*LIST_ADD(&plot->events) = (struct plot_event){
-			start_ns, end_ns, false,
-			mem_format("No samples for %s",
-				   clock_length_words(step->now->at.steady_ns -
-						      step->before->at.steady_ns)
-					   .text)
+			start->wall_ns, end->wall_ns, false,
+			mem_format("No samples for %s; the shaded figures are averages",
+				   clock_length_words(end->steady_ns - start->steady_ns).text)
 		};
-	} else {
-		delta_between(delta, step->before, step->now);
-		plot_add(plot, delta);
-	}
 }
 
 static int earliest_first(const void *a, const void *b)
@@ -103,20 +99,46 @@ static int earliest_first(const void *a, const void *b)
 		       ((const struct plot_event *)b)->start_ns);
 }
 
-static bool gather(struct plot *plot, struct replay *replay, struct error *error)
+/* Tasks may have been sampled less often than the rest, so each part is replayed by itself. */
+static bool gather(struct sysplot *self, enum archive_part part, struct error *error)
 {
+	struct plot *plot = &self->plot;
 	struct delta *delta = mem_alloc(1, sizeof(*delta));
+	uint64_t needs = 0;
 	struct step step;
 
+	for (const struct chart_type *type = chart_types; type->name; type++)
+		needs |= type->needs & archive_sections(part);
+
+	struct replay *replay =
+		replay_open(&self->range, needs,
+			    NEED(part == ARCHIVE_TASKS ? SECTION_PROCESS : SECTION_SYSTEM), NULL);
+
 	delta_init(delta);
-	while ((step = replay_next(replay, error)).kind > STEP_FAILED)
-		take_step(plot, &step, delta);
+	while ((step = replay_next(replay, error)).kind > STEP_FAILED) {
+		if (part == ARCHIVE_SYSTEM)
+			add_event(plot, &step);
+		if (step.kind == STEP_INTERVAL) {
+			delta_between(delta, step.before, step.now);
+			plot_add(plot, delta);
+		}
+	}
 	if (plot->events.count)
 		qsort(plot->events.items, plot->events.count, sizeof(struct plot_event),
 		      earliest_first);
+	self->damaged |= !replay_was_whole(replay, &self->damage);
+	replay_close(replay);
 	delta_free(delta);
 	free(delta);
 	return step.kind == STEP_END;
+}
+
+static bool has_tasks(const struct shelf *shelf)
+{
+	LIST_EACH(volume, &shelf->volumes)
+		if (volume->paths[ARCHIVE_TASKS])
+			return true;
+	return false;
 }
 
 static void write_track(struct table *table, const struct plot *plot, const struct chart_type *type,
@@ -160,25 +182,25 @@ static void write_picture(struct sysplot *self, struct output *output)
 static bool plot_range(struct sysplot *self, struct table *table, struct error *error)
 {
 	const struct range *range = &self->range;
-	uint64_t needs = 0;
 
-	for (const struct chart_type *type = chart_types; type->name; type++)
-		needs |= type->needs;
 	plot_init(&self->plot, MAX(range->from_ns, shelf_first_ns(&range->shelf)),
 		  MIN(range->to_ns, shelf_last_ns(&range->shelf)));
 
-	struct replay *replay = replay_open(range, needs, NEED(SECTION_SYSTEM), NULL);
-	bool ok = gather(&self->plot, replay, error) &&
-		  output_open(table->output, self->path, false, error);
+	bool ok = gather(self, ARCHIVE_SYSTEM, error);
+
+	if (ok && has_tasks(&range->shelf) && !gather(self, ARCHIVE_TASKS, error))
+		error_print(error);
+	ok = ok && output_open(table->output, self->path, false, error);
 
 	if (ok && table->style.format == TABLE_TEXT)
 		write_picture(self, table->output);
 	else if (ok)
 		write_points(table, &self->plot);
-	ok = ok && output_close(table->output, error) && replay_was_whole(replay, error);
-	replay_close(replay);
+	ok = ok && output_close(table->output, error);
+	if (ok && self->damaged)
+		*error = self->damage;
 	plot_free(&self->plot);
-	return ok;
+	return ok && !self->damaged;
 }
 
 static bool act(struct sysplot *self, struct error *error)

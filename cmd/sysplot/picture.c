@@ -11,6 +11,7 @@
 #define LEFT 130
 #define RIGHT (LEFT + PLOT_COLUMNS)
 #define GRAPH_HEIGHT 120
+#define NAME_CELLS 16
 #define HEAT_LEVELS 10
 #define TIP_COLUMNS 9
 #define TIP_TRACKS 16
@@ -237,7 +238,12 @@ static void put_heat(const struct panel *panel)
 	for (size_t i = 0; i < panel->tracks.count; i += 16 / (size_t)row_height) {
 		double y = panel->top + row_height * ((double)i + 0.5) + 4;
 
-		svg_put_text(panel->out, LEFT - 6, y, "end", panel->tracks.items[i].name, 16);
+		const char *name = panel->tracks.items[i].name;
+
+		/* Of a long path, the end says most. */
+		if (name[0] == '/' && strlen(name) > NAME_CELLS)
+			name = basename(name);
+		svg_put_text(panel->out, LEFT - 6, y, "end", name, NAME_CELLS);
 		if (panel->tracks.count <= 16)
 			put_figures(panel, &panel->tracks.items[i], RIGHT + 8, y);
 	}

@@ -85,7 +85,12 @@ static bool take_option(void *context, int id, const char *value, struct error *
 		       (self->limits.keep_ns ||
 			fail_usage(error, "bad --keep '%s': it cannot be 0", value));
 	case OPT_MAX_SIZE:
-		return parse_size(value, "--max-size", &self->limits.max_bytes, error);
+		return parse_size(value, "--max-size", &self->limits.max_bytes, error) &&
+		       (self->limits.max_bytes >= 1024 ||
+			fail_usage(
+				error,
+				"bad --max-size '%s': that many bytes hold no record; add M or G",
+				value));
 	case OPT_NOTE:
 		self->note = value;
 		return (value && strlen(value) <= MAX_NOTE_BYTES) ||
@@ -121,6 +126,8 @@ static bool act(struct sysrec *self, struct error *error)
 	if (self->action != OPT_INFO && (cli->style.format != TABLE_TEXT || cli->style.columns))
 		return fail_usage(error,
 				  "cannot choose a format or columns: only --info writes a table");
+	if (self->strict && self->action != OPT_INFO && self->action != OPT_VERIFY)
+		return fail_usage(error, "cannot use --strict but with --info");
 	if (self->no_tasks && (self->threads || self->command_lines))
 		return fail_usage(error, "cannot use --no-tasks with --%s",
 				  self->threads ? "threads" : "command-lines");

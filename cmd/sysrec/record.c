@@ -39,12 +39,12 @@ static bool end(struct recording *recording, bool ok, struct error *error)
 
 static uint64_t needs_of(const struct sysrec *self)
 {
-	uint64_t needs = archive_sections(ARCHIVE_SYSTEM);
+	uint64_t needs = archive_sections(ARCHIVE_SYSTEM) | NEED_CGROUP_ALL;
 
 	if (!self->no_tasks)
 		needs |= NEED(SECTION_PROCESS) | NEED_TASK_USER_NAME | NEED_TASK_SUMS |
-			 NEED_TASK_MEMORY | NEED_TASK_SCHEDULING | NEED_TASK_AFFINITY |
-			 NEED_TASK_CGROUP;
+			 NEED_TASK_IO | NEED_TASK_DESCRIPTORS | NEED_TASK_MEMORY |
+			 NEED_TASK_SCHEDULING | NEED_TASK_AFFINITY | NEED_TASK_CGROUP;
 	return needs | (self->threads ? NEED(SECTION_THREAD) : 0) |
 	       (self->command_lines ? NEED_TASK_CMDLINE : 0);
 }

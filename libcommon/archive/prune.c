@@ -71,7 +71,7 @@ bool archive_prune(const char *folder, struct archive_limits limits, int64_t now
 			limits.keep_ns && (file->day + 1) * NS_PER_DAY <= now_ns - limits.keep_ns;
 		bool large = limits.max_bytes && census.bytes >= limits.max_bytes;
 
-		if (ok && file->day < now_ns / NS_PER_DAY &&
+		if (ok && file->day != now_ns / NS_PER_DAY &&
 		    (old || large || file->day == doomed_day)) {
 			ok = remove_file(folder, file, error);
 			census.bytes -= file->bytes;
@@ -83,7 +83,7 @@ bool archive_prune(const char *folder, struct archive_limits limits, int64_t now
 	if (!ok || !limits.max_bytes || census.bytes < limits.max_bytes)
 		return ok;
 	fail(error,
-	     "cannot record in %s: with no earlier day left, it holds %" PRId64
+	     "cannot record in %s: with no other day left, it holds %" PRId64
 	     " bytes, which reaches --max-size",
 	     folder, census.bytes);
 	return fail_remedy(error, "raise the limit, sample less often, or use --no-tasks");

@@ -10,6 +10,7 @@
 #include "archive/folder.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "cli/signals.h"
 
 #define LOCK_PATIENCE_S 30
 #define LOCK_POLL_NS (4 * NS_PER_MS)
@@ -33,16 +34,19 @@ struct archive_writer {
 
 static bool make_folder(const char *path, mode_t mode)
 {
-	const char *slash = strrchr(path, '/');
-	bool made = mkdir(path, mode) == 0;
+	return mkdir(path, mode) == 0 ? chmod(path, mode) == 0 : errno == EEXIST;
+}
 
-	if (!made && errno == ENOENT && slash && slash != path) {
-		char *parent = mem_substring(path, (size_t)(slash - path));
+static bool make_with_parents(const char *path)
+{
+	char *parent = mem_string(path);
 
-		made = make_folder(parent, geteuid() == 0 ? 0755 : 0700) && mkdir(path, mode) == 0;
-		free(parent);
+	for (char *slash = parent; (slash = strchr(slash + 1, '/')) && slash[1]; *slash = '/') {
+		*slash = '\0';
+		make_folder(parent, geteuid() == 0 ? 0755 : 0700);
 	}
-	return made ? chmod(path, mode) == 0 : errno == EEXIST;
+	free(parent);
+	return make_folder(path, 0755);
 }
 
 struct archive_writer *archive_writer_open(const char *folder, struct error *error)
@@ -52,7 +56,7 @@ struct archive_writer *archive_writer_open(const char *folder, struct error *err
 	char *path = mem_format("%s/.lock", folder);
 	int lock = open(path, flags, mode);
 
-	if (lock < 0 && errno == ENOENT && make_folder(folder, 0755))
+	if (lock < 0 && errno == ENOENT && make_with_parents(folder))
 		lock = open(path, flags, mode);
 
 	int cause = errno;
@@ -178,6 +182,9 @@ bool archive_lock(struct archive_writer *writer, struct error *error)
 			     writer->folder, LOCK_PATIENCE_S);
 			return fail_remedy(error, "lslocks shows which");
 		}
+		if (signals_take_stop().signal)
+			return fail(error, "cannot lock %s: stopped while another writer held it",
+				    writer->folder);
 		pause_for(LOCK_POLL_NS);
 	}
 	if (enter_file(writer, ARCHIVE_SYSTEM, clock_now_ns(CLOCK_REALTIME) / NS_PER_DAY, false,

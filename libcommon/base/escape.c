@@ -143,6 +143,24 @@ void escape_label(struct buf *out, const char *text)
 	put_replacing(out, text, "\\\"", (const char *[]){ "\\\\", "\\\"" });
 }
 
+void escape_shell(struct buf *out, const char *text)
+{
+	bool plain =
+		text[0] &&
+		!text[strspn(
+			text,
+			"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/@")];
+
+	buf_puts(out, plain ? "" : "'");
+	for (; *text; text++) {
+		if (*text == '\'')
+			buf_puts(out, "'\"'\"'");
+		else
+			buf_putc(out, *text);
+	}
+	buf_puts(out, plain ? "" : "'");
+}
+
 /* The main blocks only: wcwidth would need a locale, which costs more than a whole sample. */
 static size_t cells(uint32_t code)
 {

@@ -18,5 +18,8 @@ void escape_markup(struct buf *out, const char *text);
 /* A label's value in OpenMetrics, without its quotes: escaped as text, then for those quotes. */
 void escape_label(struct buf *out, const char *text);
 
+/* One word for a shell, quoted if need be. It is still to be escaped for where it is shown. */
+void escape_shell(struct buf *out, const char *text);
+
 /* The terminal cells that `length` bytes of valid UTF-8 take. */
 size_t escape_width(const char *text, size_t length);

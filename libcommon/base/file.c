@@ -126,3 +126,11 @@ bool file_write(int fd, const void *bytes, size_t length)
 	}
 	return true;
 }
+
+bool file_is_within(const char *path, const char *ancestor)
+{
+	size_t length = strcmp(ancestor, "/") == 0 ? 0 : strlen(ancestor);
+
+	return path && strncmp(path, ancestor, length) == 0 &&
+	       (!path[length] || path[length] == '/');
+}

@@ -36,3 +36,6 @@ bool file_list_folders(int folder, file_visitor *visit, void *context);
 
 /* Writes everything, through signals and short writes. */
 bool file_write(int fd, const void *bytes, size_t length);
+
+/* Whether a path, which may be NULL, is that one or lies below it. Both start with a slash. */
+bool file_is_within(const char *path, const char *ancestor);

@@ -39,7 +39,7 @@ bool output_flush(struct output *output)
 
 void output_relieve(struct output *output)
 {
-	if (output->buf.length >= 64 << 10)
+	if (output->fd >= 0 && output->buf.length >= 64 << 10)
 		output_flush(output);
 }
 

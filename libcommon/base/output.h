@@ -7,7 +7,7 @@
 
 struct output {
 	struct buf buf;
-	int fd;
+	int fd;		  /* -1 for one that only gathers */
 	const char *name; /* for messages; borrowed */
 	int failure;	  /* errno of the first failed write */
 };

@@ -12,6 +12,8 @@
 #define HOLE_FACTOR 2.5
 #define HOLE_MIN_NS (2 * NS_PER_S)
 #define BEAT_INTERVALS 5
+/* Up to sar's usual ten minutes, it may be a slower recorder that has taken over. */
+#define SURE_HOLE_NS (660 * NS_PER_S)
 #define MAX_LOSS_NOTICES 5
 
 /* Damage that waits for the next sample, which tells where it ends. */
@@ -29,7 +31,8 @@ struct replay {
 	size_t leaving_volume; /* the one in which the range was first seen to have ended */
 	bool ended;
 
-	double beat_ns[BEAT_INTERVALS];
+	double beat_ns[BEAT_INTERVALS], slowest_beat_ns;
+	size_t volume; /* of `before` */
 	size_t beats, intervals, losses;
 	struct loss loss;
 	int64_t latest_ns; /* of the last sample of any kind, or GAP */
@@ -41,8 +44,7 @@ struct replay *replay_open(const struct range *range, uint64_t needs, uint64_t e
 {
 	struct replay *replay = mem_alloc(1, sizeof(*replay));
 
-	needs |= essential | NEED(SECTION_SYSTEM) |
-		 (needs & NEED_TASK_SUMS ? NEED(SECTION_THREAD) : 0);
+	needs |= essential | (needs & NEED_TASK_SUMS ? NEED(SECTION_THREAD) : 0);
 	replay->range = range;
 	replay->deck = (struct deck){ &range->shelf, needs, essential, pids };
 	replay->latest_ns = GAP;
@@ -88,12 +90,21 @@ static void report_loss(struct replay *replay, int64_t until_ns)
 	buf_free(&when);
 }
 
+/* A close recording may interrupt a slow beat, whose return is then no hole. */
 static bool is_hole(struct replay *replay, int64_t length_ns)
 {
-	double beat_ns = stats_median(replay->beat_ns, MIN(replay->beats, BEAT_INTERVALS));
+	double length = (double)length_ns,
+	       last = replay->beat_ns[(replay->beats - 1) % BEAT_INTERVALS];
+	double beat = replay->beats
+			      ? stats_median(replay->beat_ns, MIN(replay->beats, BEAT_INTERVALS))
+			      : length;
 
-	return replay->beats && length_ns >= HOLE_MIN_NS &&
-	       (double)length_ns > HOLE_FACTOR * beat_ns;
+	if (replay->beats >= BEAT_INTERVALS && beat > replay->slowest_beat_ns)
+		replay->slowest_beat_ns = beat;
+	replay->beat_ns[replay->beats++ % BEAT_INTERVALS] = length;
+	return length_ns >= HOLE_MIN_NS && length > HOLE_FACTOR * beat &&
+	       length > 1.25 * replay->slowest_beat_ns &&
+	       (length > 1.1 * last || length < 0.9 * last);
 }
 
 /* An interval belongs to a range that holds half of it, or of which it holds half. A hole says too
@@ -118,6 +129,22 @@ static bool has_restarted(const struct replay *replay)
 		now->at.uptime_ns + NS_PER_S < now->at.wall_ns - before->at.wall_ns);
 }
 
+/* Files overlap where sysstat ends one day with the next one's first sample, where two tools
+ * recorded at once, and where the clock was stepped to another day and back. */
+static bool is_covered(const struct replay *replay)
+{
+	const struct snapshot *before = replay->before, *now = replay->now;
+	int64_t boots_apart_ns =
+		(now->at.wall_ns - now->at.uptime_ns) - (before->at.wall_ns - before->at.uptime_ns);
+	bool same_boot = now->host.boot_id[0] && before->host.boot_id[0]
+				 ? strcmp(now->host.boot_id, before->host.boot_id) == 0
+				 : imaxabs(boots_apart_ns) < 2 * NS_PER_S;
+
+	return same_boot && (now->at.steady_ns == before->at.steady_ns ||
+			     (now->at.steady_ns < before->at.steady_ns &&
+			      replay->volume != replay->deck.next_volume));
+}
+
 /* STEP_END means that there is nothing to tell of this one. */
 static struct step pair(struct replay *replay)
 {
@@ -125,18 +152,21 @@ static struct step pair(struct replay *replay)
 	int64_t length_ns = step.now->at.steady_ns - step.before->at.steady_ns;
 	bool restarted = replay->has_before && has_restarted(replay);
 
-	/* sysstat ends one day's file with the sample that starts the next. */
-	if (replay->has_before && !restarted && !length_ns)
+	if (replay->has_before && (is_covered(replay) || (!restarted && !length_ns))) {
+		replay->restarted = false;
 		return step;
+	}
 	if (restarted) {
 		step.kind = is_within(replay, step.now->at.wall_ns) ? STEP_RESTART : STEP_END;
 	} else if (replay->has_before) {
 		step.hole = is_hole(replay, length_ns);
-		replay->beat_ns[replay->beats++ % BEAT_INTERVALS] = (double)length_ns;
-		if (belongs(replay->range, step.now->at.wall_ns, length_ns, step.hole))
+
+		if (belongs(replay->range, step.now->at.wall_ns, length_ns,
+			    step.hole && length_ns > SURE_HOLE_NS))
 			step.kind = STEP_INTERVAL;
 	}
 	replay->has_before = replay->shift = true;
+	replay->volume = replay->deck.next_volume;
 	replay->restarted = false;
 	replay->intervals += step.kind == STEP_INTERVAL;
 	return step;

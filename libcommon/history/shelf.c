@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/param.h>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -165,12 +165,16 @@ static int64_t edge_of(const struct volume *volume, bool last)
 
 		if (!volume->paths[part] || !tape_open(&tape, volume->paths[part], 0, &ignored))
 			continue;
-		if (last)
+
+		bool ordered = !tape_goes_back(&tape);
+
+		if (last && ordered)
 			tape_seek(&tape, INT64_MAX);
 		for (struct entry entry;
-		     (last || edge_ns == GAP) && (entry = tape_next(&tape)).kind;)
-			if (entry.kind == ENTRY_SAMPLE)
-				edge_ns = MAX(edge_ns, entry.wall_ns);
+		     (last || !ordered || edge_ns == GAP) && (entry = tape_next(&tape)).kind;)
+			if (entry.kind == ENTRY_SAMPLE &&
+			    (edge_ns == GAP || (entry.wall_ns > edge_ns) == last))
+				edge_ns = entry.wall_ns;
 		tape_close(&tape);
 	}
 	return edge_ns;

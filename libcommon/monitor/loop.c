@@ -44,7 +44,7 @@ static bool begin(struct run *run, const struct snapshot *first, struct error *e
 
 static void merge_into(struct run *run, struct delta *total)
 {
-	delta_merge(total, &run->delta, run->monitor->needs | NEED(SECTION_SYSTEM));
+	delta_merge(total, &run->delta, run->monitor->needs);
 }
 
 static void report_bucket(struct run *run)
@@ -101,7 +101,7 @@ static enum monitor_verdict take_step(struct run *run, const struct step *step, 
 
 	if (step->kind == STEP_END || step->kind == STEP_FAILED)
 		return step->kind == STEP_END ? MONITOR_GONE : MONITOR_FAILED;
-	if (step->now && monitor->tool->inspect)
+	if (step->kind != STEP_NOTE && monitor->tool->inspect)
 		verdict = monitor->tool->inspect(monitor->self, step->now, error);
 	if (verdict == MONITOR_GONE || verdict == MONITOR_FAILED)
 		return verdict;
@@ -154,11 +154,14 @@ static bool start_command(struct monitor *monitor, struct error *error)
 
 bool monitor_run(struct monitor *monitor, struct error *error)
 {
+	if (!monitor->reports.count)
+		return true;
 	if (monitor->cli.command && !start_command(monitor, error))
 		return false;
 	LIST_EACH(report, &monitor->reports)
 		monitor->needs |= table_needs(&(*report)->table);
-	monitor->needs |= monitor->essential;
+	monitor->needs |= NEED(SECTION_SYSTEM) | monitor->essential |
+			  (monitor->order.column ? monitor->order.column->needs : 0);
 
 	struct run *run = mem_alloc(1, sizeof(*run));
 	struct source *source = source_open(monitor);

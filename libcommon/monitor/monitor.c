@@ -43,10 +43,38 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	return true;
 }
 
+void monitor_add_names(struct monitor *monitor, const char *list)
+{
+	string_list names = string_list_split(list, ",");
+
+	LIST_EACH(name, &names)
+		*LIST_ADD(&monitor->names) = *name;
+	free(names.items);
+}
+
+/* Whatever is no length of time is a name. */
+static void take_names(struct monitor *monitor)
+{
+	struct cli *cli = &monitor->cli;
+	struct error ignored;
+	size_t kept = 0;
+	int64_t ns;
+
+	LIST_EACH(word, &cli->operands) {
+		if (parse_duration(*word, "", NS_PER_S, &ns, &ignored))
+			cli->operands.items[kept++] = *word;
+		else
+			*LIST_ADD(&monitor->names) = mem_string(*word);
+	}
+	cli->operands.count = kept;
+}
+
 static bool take_operands(struct monitor *monitor, struct error *error)
 {
 	const struct cli *cli = &monitor->cli;
 
+	if (monitor->takes_names)
+		take_names(monitor);
 	if (monitor->history && cli->operands.count) {
 		fail_usage(error, "bad argument '%s': history takes no interval",
 			   cli->operands.items[0]);
@@ -68,6 +96,9 @@ static bool settle_source(struct monitor *monitor, struct error *error)
 		range_given(&monitor->range) || (monitor->every_ns && !monitor->roots.count);
 	monitor->live = !monitor->roots.count && !monitor->history;
 	monitor->recorded = monitor->roots.count > 1 || monitor->history;
+	if (monitor->live && monitor->range.strict)
+		return fail_usage(error,
+				  "cannot use --strict on the live system: it is for archives");
 	if (monitor->history && monitor->roots.count)
 		return fail_usage(error, "cannot use --sysroot with history: a run has one source");
 	if (monitor->every_ns && (!monitor->recorded || monitor->summary))
@@ -104,6 +135,11 @@ static bool settle_options(struct monitor *monitor, struct error *error)
 	if (cli->command && monitor->since_boot)
 		return fail_usage(error, "cannot run %s: interval 0 means since boot",
 				  cli->command[0]);
+	if (monitor->unasked_interval_ns && monitor->since_boot && !cli->operands.count) {
+		monitor->since_boot = false;
+		monitor->interval_ns = monitor->unasked_interval_ns;
+		monitor->count = 1;
+	}
 	if (cli->style.format == TABLE_OPENMETRICS)
 		settle_metrics(monitor);
 	if (monitor->history && !range_settle(&monitor->range, error))
@@ -121,6 +157,8 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 	monitor->output = output_standard(STDOUT_FILENO);
 	signals_catch(&monitor->signals);
 	cli_init(&monitor->cli, &tool->tool, tool->take_option, self);
+	if (monitor->ranks)
+		cli_add_order(&monitor->cli, &monitor->order);
 	cli_add_family(&monitor->cli, monitor_options, take_option, monitor);
 	range_add_options(&monitor->range, &monitor->cli);
 
@@ -130,10 +168,15 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 		ok = cli_answer(&monitor->cli, &error);
 	else if (ok)
 		ok = settle_options(monitor, &error) && tool->prepare(self, &error) &&
+		     row_order_settle(&monitor->order, monitor->cli.columns, monitor->default_order,
+				      &error) &&
 		     monitor_run(monitor, &error) &&
 		     (!tool->conclude || tool->conclude(self, &error)) &&
 		     reports_finish(monitor, &error);
 	ok &= output_close(&monitor->output, ok ? &error : &closing);
+
+	if (tool->leave)
+		tool->leave(self);
 
 	int status = cli_finish(&monitor->cli, ok ? NULL : &error);
 
@@ -142,5 +185,6 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 	range_free(&monitor->range);
 	idset_free(&monitor->pids);
 	free(monitor->roots.items);
+	string_list_free(&monitor->names);
 	return workload_conclude(&monitor->workload, status);
 }

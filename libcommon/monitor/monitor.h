@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/idset.h"
+#include "base/strings.h"
 #include "cli/cli.h"
 #include "cli/workload.h"
 #include "history/range.h"
@@ -21,9 +22,10 @@ struct report {
 	struct table table;
 	report_writer *write; /* calls table_row for each row */
 	int arg;
-	bool one_row; /* for each interval: alone in text, its heading is not repeated */
-	bool bare;    /* in text, the writer sees to any heading */
-	bool average; /* the delta in hand is the whole run's */
+	bool one_row;	     /* for each interval: alone in text, its heading is not repeated */
+	bool bare;	     /* in text, the writer sees to any heading */
+	bool labels_average; /* the writer says which report that is, without a time column */
+	bool average;	     /* the delta in hand is the whole run's */
 };
 
 enum monitor_verdict {
@@ -37,16 +39,28 @@ enum monitor_verdict {
 struct monitor_tool {
 	struct tool tool;
 	option_handler *take_option;
-	/* Adds the reports, once the options are known. */
+	/* Adds the reports, once the options are known. If it adds none, nothing is sampled. */
 	bool (*prepare)(void *self, struct error *error);
+	/* Optional, live only: is called between samples. False ends the run. */
+	bool (*tend)(void *self);
+	/* Optional, live only: adds to a snapshot. `before` is NULL at the first. */
+	void (*amend)(void *self, const struct snapshot *before, struct snapshot *now);
 	/* Optional: sees each snapshot first. */
 	enum monitor_verdict (*inspect)(void *self, const struct snapshot *snapshot,
 					struct error *error);
+	/* Optional: comes after the last output and before any error is printed, however the run
+	 * went. */
+	void (*leave)(void *self);
 	/* Optional: the last word on a run that went well. */
 	bool (*conclude)(void *self, struct error *error);
 };
 
 struct monitor {
+	/* For the tool to set before monitor_main. */
+	bool takes_names;	     /* before the interval */
+	int64_t unasked_interval_ns; /* for one report, where there would be one since boot */
+	bool ranks;		     /* it has --sort and --limit */
+
 	/* For the tool to read. */
 	struct cli cli;
 	struct output output;
@@ -58,6 +72,8 @@ struct monitor {
 	bool summary;
 	int terminal_rows;
 	LIST(const char *) roots;
+	string_list names;
+	struct row_order order; /* settled after `prepare` */
 
 	/* For the tool to set. */
 	uint64_t needs;	    /* beyond those of the columns */
@@ -69,12 +85,20 @@ struct monitor {
 	bool boot_first;    /* live text starts with a report since boot, which COUNT includes */
 	bool timeless;	    /* without an interval there is no need to say "since boot" */
 
+	const char *default_order; /* a column */
+	int64_t interval_ns;	   /* 0 if none was given */
+	int64_t count;		   /* 0 for no limit */
+	int64_t first_interval_ns; /* 0 if it is as long as the rest */
+	/* `tend` is called this often, and when one of these is ready. */
+	int64_t tend_ns;
+	struct pollfd tended[2];
+	size_t tended_count;
+	bool start_over; /* with the needs as they now are; cleared when that is done */
+
 	/* The loop's own. */
 	const struct monitor_tool *tool;
 	void *self;
-	int64_t interval_ns; /* 0 if none was given */
-	int64_t count;	     /* 0 for no limit */
-	int64_t every_ns;    /* 0 unless intervals are merged into buckets */
+	int64_t every_ns; /* 0 unless intervals are merged into buckets */
 	struct range range;
 	bool dated;
 	LIST(struct mark) marks;
@@ -91,5 +115,7 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 struct report *monitor_add_report(struct monitor *monitor, const char *columns,
 				  report_writer *write, struct error *error);
 
+/* Adds each of a comma-separated list to the names. */
+void monitor_add_names(struct monitor *monitor, const char *list);
 /* Starts a bare report's table as any other's would be started. */
 void report_heading(struct report *report);

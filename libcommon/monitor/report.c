@@ -102,7 +102,8 @@ void reports_write(struct monitor *monitor, const struct delta *delta, bool aver
 
 		/* Without the column that labels it, an average would pass for one more interval.
 		 */
-		if (labelled && !monitor->summary && !table_column(&report->table, "time"))
+		if (labelled && !monitor->summary && !report->labels_average &&
+		    !table_column(&report->table, "time"))
 			continue;
 		report->average = average;
 		table_set_interval(&report->table, delta->start_wall_ns, delta->end.wall_ns,
@@ -115,5 +116,5 @@ void reports_write(struct monitor *monitor, const struct delta *delta, bool aver
 
 bool reports_finish(struct monitor *monitor, struct error *error)
 {
-	return table_finish(&monitor->reports.items[0]->table, error);
+	return !monitor->reports.count || table_finish(&monitor->reports.items[0]->table, error);
 }

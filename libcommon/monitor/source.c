@@ -1,5 +1,7 @@
 /* Snapshots of the live system at a steady beat, of one captured tree after another, or from an
  * archive. */
+#include <sys/param.h>
+
 #include "base/clock.h"
 #include "history/replay.h"
 #include "monitor/internal.h"
@@ -15,23 +17,37 @@ struct source {
 	bool ended;
 };
 
-struct source *source_open(struct monitor *monitor)
+static struct proc_request request_of(const struct monitor *monitor)
 {
-	struct source *source = mem_alloc(1, sizeof(*source));
-	struct proc_request request = {
+	return (struct proc_request){
 		.needs = monitor->needs,
 		.essential = monitor->essential,
 		.pids = idset_count(&monitor->pids) ? &monitor->pids : NULL,
 		.active_only = monitor->active_only && !monitor->since_boot,
 		.recorded = monitor->recorded,
 	};
+}
+
+static void start_sampling(struct source *source)
+{
+	struct proc_request request = request_of(source->monitor);
+
+	proc_free(source->proc);
+	source->proc = proc_new(&request);
+	source->taken = 0;
+	source->monitor->start_over = false;
+}
+
+struct source *source_open(struct monitor *monitor)
+{
+	struct source *source = mem_alloc(1, sizeof(*source));
 
 	source->monitor = monitor;
 	if (monitor->history)
-		source->replay = replay_open(&monitor->range, request.needs, request.essential,
-					     request.pids);
+		source->replay = replay_open(&monitor->range, monitor->needs, monitor->essential,
+					     request_of(monitor).pids);
 	else
-		source->proc = proc_new(&request);
+		start_sampling(source);
 	snapshot_init(&source->snapshots[0]);
 	snapshot_init(&source->snapshots[1]);
 	return source;
@@ -53,24 +69,37 @@ bool source_close(struct source *source, struct error *error)
  * it is the command that a request to stop is meant for. */
 static bool await_sample(struct source *source)
 {
-	const struct workload *workload = &source->monitor->workload;
+	struct monitor *monitor = source->monitor;
+	const struct workload *workload = &monitor->workload;
 
 	for (;;) {
-		bool due = signals_sleep(source->deadline_ns, NULL, 0);
+		int64_t wake_ns = source->deadline_ns;
+
+		if (monitor->tend_ns)
+			wake_ns = MIN(wake_ns, clock_now_ns(CLOCK_MONOTONIC) + monitor->tend_ns);
+
+		bool due = signals_sleep(wake_ns, monitor->tended, monitor->tended_count) &&
+			   wake_ns == source->deadline_ns;
 		struct stop_request stop = signals_take_stop();
 
-		if (stop.signal && !workload->pid)
+		if ((stop.signal && !workload->pid) ||
+		    (monitor->tool->tend && !monitor->tool->tend(monitor->self)))
 			return false;
+		if (monitor->start_over)
+			start_sampling(source);
 		workload_forward(workload, stop);
 		source->ended = workload->pid && workload_has_ended(workload);
-		if (due || source->ended)
+		if (due || source->ended || !source->taken)
 			return true;
 	}
 }
 
 static void set_deadline(struct source *source)
 {
-	int64_t interval_ns = source->monitor->interval_ns;
+	const struct monitor *monitor = source->monitor;
+	int64_t interval_ns = !source->taken && monitor->first_interval_ns
+				      ? monitor->first_interval_ns
+				      : monitor->interval_ns;
 
 	if (!interval_ns)
 		source->deadline_ns = SIGNALS_NO_DEADLINE;
@@ -109,6 +138,8 @@ struct step source_next(struct source *source, struct error *error)
 
 	if (!proc_sample(source->proc, root, before, now, error))
 		return (struct step){ STEP_FAILED };
+	if (monitor->live && monitor->tool->amend)
+		monitor->tool->amend(monitor->self, before, now);
 	if (!before)
 		return (struct step){ STEP_FIRST, NULL, now };
 	return (struct step){ snapshot_restarted(before, now) ? STEP_RESTART : STEP_INTERVAL,

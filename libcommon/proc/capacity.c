@@ -2,11 +2,7 @@
  * among its cgroup and those above. */
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "proc/reader.h"
-
-/* Limits rarely change, and finding them takes a dozen files. */
-#define REREAD_AFTER_NS (5 * NS_PER_S)
 
 /* hierarchy:controller,controller:path */
 const char *cgroup_path_of(const char *text, const char *controller)
@@ -52,6 +48,8 @@ static void limit_cpus(struct proc *proc, struct section *section, const char *l
 		IDSET_EACH(cpu, &allowed)
 			online += section_find(&proc->now->sections[SECTION_CPU], cpu) != NO_ROW;
 	lower_to(section, CAPACITY_ALLOWED_CPUS, online);
+	if (online && online == section_get(section, 0, CAPACITY_ALLOWED_CPUS))
+		section_set_string(section, 0, CAPACITY_CPU_LIST, list, strcspn(list, "\n"));
 	idset_free(&allowed);
 }
 
@@ -91,8 +89,7 @@ static bool still_holds(const struct proc *proc)
 {
 	const struct snapshot *before = proc->before;
 
-	return proc->live && before->sections[SECTION_CAPACITY].collected &&
-	       proc->now->at.steady_ns - proc->capacity_read_ns < REREAD_AFTER_NS &&
+	return proc->live && !proc->refreshing &&
 	       before->sections[SECTION_CPU].rows == proc->now->sections[SECTION_CPU].rows;
 }
 
@@ -102,7 +99,7 @@ bool read_capacity(struct proc *proc, struct section *section)
 		section_copy(section, &proc->before->sections[SECTION_CAPACITY]);
 		return true;
 	}
-	proc->capacity_read_ns = proc->now->at.steady_ns;
+
 	section_add_row(section);
 	limit_cpus(proc, section,
 		   scan_find_key(read_in(proc, "proc/self", "status"), "Cpus_allowed_list:"));
@@ -110,6 +107,10 @@ bool read_capacity(struct proc *proc, struct section *section)
 	char *cgroups = mem_string(read_in(proc, "proc/self", "cgroup"));
 	const char *legacy = cgroup_path_of(cgroups, "cpu"), *unified = cgroup_path_of(cgroups, "");
 
+	const char *own = legacy ? legacy : unified;
+
+	if (own)
+		section_set_string(section, 0, CAPACITY_CGROUP, own, strcspn(own, "\n"));
 	if (legacy) {
 		bool alone = faccessat(proc->root, "sys/fs/cgroup/cpu", F_OK, 0) == 0;
 

@@ -28,14 +28,6 @@ char *cgroup_mount(const char *hierarchy)
 	return found;
 }
 
-bool cgroup_is_within(const char *name, const char *ancestor)
-{
-	size_t length = strcmp(ancestor, "/") == 0 ? 0 : strlen(ancestor);
-
-	return name && strncmp(name, ancestor, length) == 0 &&
-	       (!name[length] || name[length] == '/');
-}
-
 char *cgroup_name(const char *typed)
 {
 	static const char *const mounts[] = {
@@ -45,7 +37,7 @@ char *cgroup_name(const char *typed)
 	struct buf name = { 0 };
 
 	for (size_t i = 0; i < ARRAY_LEN(mounts); i++) {
-		if (cgroup_is_within(typed, mounts[i])) {
+		if (file_is_within(typed, mounts[i])) {
 			typed += strlen(mounts[i]);
 			break;
 		}
@@ -100,11 +92,14 @@ static bool enter(struct walk *walk, const char *entry)
 			    O_RDONLY | O_CLOEXEC | O_DIRECTORY | (walk->depth ? O_NOFOLLOW : 0));
 	struct stat about;
 
-	if (folder < 0)
+	if (folder < 0 || fstat(folder, &about) != 0) {
+		file_close(&folder);
 		return false;
-	walk->visit(walk->context, folder, walk->name.length ? buf_string(&walk->name) : "/");
+	}
+	walk->visit(walk->context, folder, walk->name.length ? buf_string(&walk->name) : "/",
+		    about.st_ino);
 	/* Two links mean no subfolder, which spares listing some seventy files. */
-	if (walk->depth < MAX_DEPTH && fstat(folder, &about) == 0 && about.st_nlink != 2) {
+	if (walk->depth < MAX_DEPTH && about.st_nlink != 2) {
 		walk->folder = folder;
 		walk->depth++;
 		file_list_folders(folder, enter_child, walk);
@@ -130,12 +125,10 @@ static void remember(struct cgroup_names *names, uint64_t id, const char *name)
 		*LIST_ADD(&names->names) = name ? mem_string(name) : NULL;
 }
 
-static void remember_cgroup(void *names, int folder, const char *name)
+static void remember_cgroup(void *names, int folder, const char *name, uint64_t id)
 {
-	struct stat about;
-
-	if (fstat(folder, &about) == 0)
-		remember(names, about.st_ino, name);
+	(void)folder;
+	remember(names, id, name);
 }
 
 const char *cgroup_names_find(struct cgroup_names *names, const char *hierarchy, uint64_t id)

@@ -14,12 +14,10 @@ char *cgroup_mount(const char *hierarchy);
 char *cgroup_name(const char *typed);
 /* The kernel's id for it, or 0 if there is no such cgroup. */
 uint64_t cgroup_id(const char *hierarchy, const char *name);
-/* Whether it is that cgroup or one below it. `name` may be NULL. */
-bool cgroup_is_within(const char *name, const char *ancestor);
 
 /* Calls `visit` for the cgroup at `mount`, a path from the folder `dir`, and for each below it.
  * `folder` is the cgroup's own, and open during the call. */
-typedef void cgroup_visitor(void *context, int folder, const char *name);
+typedef void cgroup_visitor(void *context, int folder, const char *name, uint64_t id);
 bool cgroup_walk(int dir, const char *mount, cgroup_visitor *visit, void *context);
 
 /* From ids to names, within one hierarchy. All zero knows none yet. */

@@ -13,6 +13,8 @@
 #define MAX_UPTIME_NS (36500 * S_PER_DAY * NS_PER_S)
 #define MAX_BOOT_TIME_S INT64_C(6000000000)
 
+#define REFRESH_NS (5 * NS_PER_S)
+
 /* In the order of reading. Threads come with their processes. */
 static section_reader *const readers[SECTION_COUNT] = {
 	[SECTION_SYSTEM] = read_system,
@@ -27,6 +29,13 @@ static section_reader *const readers[SECTION_COUNT] = {
 	[SECTION_RUNQUEUE] = read_runqueue,
 	[SECTION_IRQ] = read_irqs,
 	[SECTION_SOFTIRQ] = read_softirqs,
+	[SECTION_HARDWARE] = read_hardware,
+	[SECTION_DISK] = read_disks,
+	[SECTION_LINK] = read_links,
+	[SECTION_TCP] = read_tcp,
+	[SECTION_CGROUP] = read_cgroups,
+	[SECTION_FILESYSTEM] = read_filesystems,
+	[SECTION_LIMITS] = read_limits,
 	[SECTION_PROCESS] = read_tasks,
 };
 
@@ -36,8 +45,8 @@ struct proc *proc_new(const struct proc_request *request)
 
 	proc->request = *request;
 	proc->request.needs |= request->essential | NEED(SECTION_SYSTEM);
-	if (request->needs &
-	    (NEED(SECTION_TOPOLOGY) | NEED(SECTION_FREQUENCY) | NEED(SECTION_CAPACITY)))
+	if (request->needs & (NEED(SECTION_TOPOLOGY) | NEED(SECTION_FREQUENCY) |
+			      NEED(SECTION_CAPACITY) | NEED(SECTION_HARDWARE)))
 		proc->request.needs |= NEED(SECTION_CPU);
 	proc->root = -1;
 	snapshot_init(&proc->empty);
@@ -51,6 +60,7 @@ void proc_free(struct proc *proc)
 	LIST_EACH(file, &proc->kept)
 		file_close(&file->fd);
 	free(proc->kept.items);
+	free(proc->askers.items);
 	file_close(&proc->root);
 	buf_free(&proc->text);
 	task_scanner_free(proc->tasks);
@@ -107,6 +117,8 @@ static bool refuse_last_file(const struct proc *proc, const char *root, struct e
 		return false;
 	if (root)
 		return fail_remedy(error, "--sysroot takes the folder that holds proc/ and sys/");
+	if (proc->last_path[0] == 's')
+		return fail_remedy(error, "is it mounted? mount -t cgroup2 none /sys/fs/cgroup");
 	return fail_remedy(error, "is /proc mounted in full? mount -t proc proc /proc");
 }
 
@@ -195,6 +207,10 @@ bool proc_sample(struct proc *proc, const char *root, const struct snapshot *bef
 	proc->now = snapshot;
 	if (!read_moment(proc, &snapshot->at))
 		return refuse_last_file(proc, root, error);
+	proc->refreshing = !before || proc->request.recorded ||
+			   snapshot->at.steady_ns - proc->refreshed_ns >= REFRESH_NS;
+	if (proc->refreshing)
+		proc->refreshed_ns = snapshot->at.steady_ns;
 	for (int id = 0; id < SECTION_COUNT; id++) {
 		struct section *section = &snapshot->sections[id];
 

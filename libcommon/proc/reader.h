@@ -1,6 +1,8 @@
 /* What the readers in this folder share. Private to it. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "base/file.h"
 #include "proc/proc.h"
 
@@ -18,7 +20,10 @@ struct proc {
 	struct buf text; /* the file last read */
 	const char *last_path;
 	int last_errno;
-	int64_t capacity_read_ns;
+	bool refreshing; /* what rarely changes is read in this sample, and not copied from the last
+			  */
+	int64_t refreshed_ns;
+	LIST(pid_t) askers; /* children that have yet to be reaped */
 	struct task_scanner *tasks;
 
 	/* During a sample. Without an earlier snapshot, `before` is an empty one. */
@@ -40,6 +45,11 @@ typedef bool section_reader(struct proc *proc, struct section *section);
 section_reader read_system, read_cpus, read_load, read_memory, read_paging, read_pressure;
 section_reader read_capacity, read_topology, read_frequency, read_runqueue;
 section_reader read_irqs, read_softirqs, read_tasks;
+section_reader read_disks, read_links, read_tcp, read_cgroups, read_filesystems;
+section_reader read_limits, read_hardware;
+
+/* Of a line in a pressure file, after its first word. */
+int64_t pressure_total_us(const char *line);
 
 void task_scanner_free(struct task_scanner *scanner);
 /* proc_process_of, for the root that `prefix` leads to from `dir`. */

@@ -117,7 +117,7 @@ bool read_paging(struct proc *proc, struct section *section)
 }
 
 /* some avg10=0.12 avg60=0.05 avg300=0.01 total=1234 */
-static int64_t scan_stall_total(const char *line)
+int64_t pressure_total_us(const char *line)
 {
 	scan_skip_words(&line, 3);
 	return scan_prefix(&line, "total=") ? scan_number(&line) : GAP;
@@ -145,8 +145,8 @@ bool read_pressure(struct proc *proc, struct section *section)
 
 		const char *some = scan_find_key(text, "some"), *full = scan_find_key(text, "full");
 
-		section_set(section, row, files[i].some, scan_stall_total(some));
-		section_set(section, row, files[i].full, scan_stall_total(full));
+		section_set(section, row, files[i].some, pressure_total_us(some));
+		section_set(section, row, files[i].full, pressure_total_us(full));
 		if (scan_prefix(&some, "avg10="))
 			section_set(section, row, files[i].average, scan_fixed(&some, 2));
 		any |= section_get(section, row, files[i].some) != GAP;

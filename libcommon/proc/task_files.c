@@ -1,14 +1,18 @@
 #include "proc/task_files.h"
 
 #include <inttypes.h>
-#include <pwd.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 
 #define MAX_CMDLINE_BYTES 32768
+#define FLAG_KERNEL_THREAD 0x200000
+/* With fewer, a process is near no limit that anyone sets. */
+#define FEW_DESCRIPTORS 12
 
 /* The fields of stat, numbered as in proc(5). */
 enum {
 	STAT_PARENT = 4,
+	STAT_FLAGS = 9,
 	STAT_MINOR_FAULTS = 10,
 	STAT_MAJOR_FAULTS = 12,
 	STAT_USER = 14,
@@ -36,9 +40,7 @@ struct task_stat {
 
 void task_reader_free(struct task_reader *reader)
 {
-	LIST_EACH(user, &reader->users)
-		text_release(user->name);
-	free(reader->users.items);
+	users_free(&reader->users);
 	buf_free(&reader->text);
 }
 
@@ -124,7 +126,7 @@ static void store_shown_fields(const struct task_reader *reader, struct task_row
 	set(task, TASK_SYSTEM_TICKS, fields[STAT_SYSTEM]);
 	set(task, TASK_GUEST_TICKS, fields[STAT_GUEST]);
 	set(task, TASK_CPU, fields[STAT_CPU]);
-	if (needs_all(reader->needs, NEED_TASK_MEMORY)) {
+	if (reader->needs & NEED_AS_LAST_RUN(NEED_TASK_MEMORY)) {
 		set(task, TASK_MINOR_FAULTS, fields[STAT_MINOR_FAULTS]);
 		set(task, TASK_MAJOR_FAULTS, fields[STAT_MAJOR_FAULTS]);
 		/* A zombie shows zeros, even while other threads use its memory. */
@@ -182,9 +184,10 @@ bool task_read_stat(struct task_reader *reader, struct task_row task)
 	if (!task.tid) {
 		set(task, TASK_STATE, (unsigned char)stat.state);
 		set(task, TASK_PARENT, stat.fields[STAT_PARENT]);
+		set(task, TASK_KERNEL, (stat.fields[STAT_FLAGS] & FLAG_KERNEL_THREAD) != 0);
 		set(task, TASK_THREADS, stat.fields[STAT_THREADS]);
 		set(task, TASK_IMAGE, image_of(&stat));
-	} else if (reader->needs & NEED_TASK_IO) {
+	} else if (reader->needs & NEED_TASK_IO_DELAY) {
 		set(task, TASK_IO_DELAY_TICKS,
 		    reader->delays_counted ? stat.fields[STAT_IO_DELAY] : GAP);
 	}
@@ -199,21 +202,6 @@ void task_read_schedstat(struct task_reader *reader, struct task_row task)
 	set(task, TASK_WAIT_NS, p ? scan_number(&p) : GAP);
 	if (reader->needs & NEED_TASK_TIMESLICES)
 		set(task, TASK_TIMESLICES, p ? scan_number(&p) : GAP);
-}
-
-static struct text *user_name(struct task_reader *reader, int64_t uid)
-{
-	LIST_EACH(user, &reader->users)
-		if (user->uid == uid)
-			return user->name;
-
-	const struct passwd *entry = getpwuid((uid_t)uid);
-	char *name = entry ? mem_string(entry->pw_name) : mem_format("%" PRId64, uid);
-	struct known_user *user = LIST_ADD(&reader->users);
-
-	*user = (struct known_user){ uid, text_from(name) };
-	free(name);
-	return user->name;
 }
 
 static void read_status(struct task_reader *reader, struct task_row task)
@@ -236,7 +224,7 @@ static void read_status(struct task_reader *reader, struct task_row task)
 		set(task, TASK_UID, uid);
 		if (needs_all(reader->needs, NEED_TASK_USER_NAME))
 			section_set_text(task.section, task.row, TASK_USER_NAME,
-					 uid == GAP ? NULL : user_name(reader, uid));
+					 uid == GAP ? NULL : users_name(&reader->users, uid));
 	}
 }
 
@@ -278,14 +266,40 @@ static void read_cmdline(struct task_reader *reader, struct task_row task)
 		section_set_string(task.section, task.row, TASK_CMDLINE, text, length);
 }
 
+static void count_entry(void *count, const char *name, uint64_t inode)
+{
+	(void)name;
+	(void)inode;
+	++*(int64_t *)count;
+}
+
+/* From Linux 6.2 on, the folder's size is the count. */
+static void read_descriptors(struct task_reader *reader, struct task_row task)
+{
+	struct stat about;
+	int64_t count = reader->live && fstatat(task.dir, "fd", &about, 0) == 0 ? about.st_size : 0;
+
+	if (!count && !file_list(task.dir, "fd", count_entry, &count))
+		count = GAP;
+	set(task, TASK_DESCRIPTORS, count);
+
+	const char *limits = count >= FEW_DESCRIPTORS ? read_file(reader, task, "limits") : NULL;
+
+	set(task, TASK_DESCRIPTOR_LIMIT,
+	    limits ? scan_keyed_number(limits, "Max open files") : GAP);
+}
+
 void task_read_process_details(struct task_reader *reader, struct task_row task, bool ran)
 {
 	uint64_t needs = reader->needs;
 
 	if ((ran && needs & NEED_TASK_USER) || needs_all(needs, NEED_TASK_AFFINITY))
 		read_status(reader, task);
-	if (needs_all(needs, NEED_TASK_CGROUP))
+	if (needs & NEED_AS_LAST_RUN(NEED_TASK_CGROUP) &&
+	    (needs & NEED_TASK_IDLE || !reader->labels_can_wait))
 		read_cgroup(reader, task);
+	if (ran && needs & NEED_TASK_DESCRIPTORS)
+		read_descriptors(reader, task);
 	if (ran && needs & NEED_TASK_IO)
 		read_io(reader, task);
 	if (ran && needs & NEED_TASK_CMDLINE)

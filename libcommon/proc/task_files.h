@@ -1,21 +1,19 @@
 /* The files of one process or thread, read into its row. Private to this folder. */
 #pragma once
 
-#include "proc/reader.h"
+#include "proc/users.h"
 
-struct known_user {
-	int64_t uid;
-	struct text *name;
-};
+#include "proc/reader.h"
 
 /* What reading a task needs, and keeps from one to the next. */
 struct task_reader {
 	uint64_t needs;
 	bool live;
 	int64_t page_kib;
-	bool delays_counted; /* kernel.task_delayacct is not off */
+	bool labels_can_wait; /* nothing of this scan will be shown */
+	bool delays_counted;  /* kernel.task_delayacct is not off */
 	struct buf text;
-	LIST(struct known_user) users;
+	struct users users;
 };
 
 /* The files are in the folder `dir`, or in its subfolder `tid` if that is not 0. */

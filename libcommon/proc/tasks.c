@@ -94,7 +94,8 @@ static struct task_scanner *scanner_new(struct proc *proc)
 		!scanner->use_clocks || needs_all(needs, NEED(SECTION_THREAD) | NEED_TASK_IDLE);
 	scanner->frugal =
 		scanner->use_clocks && proc->request.active_only &&
-		!(needs & (NEED_TASK_IDLE | NEED_TASK_SWITCHES | NEED_TASK_IO | NEED_TASK_CMDLINE));
+		!(needs & (NEED_TASK_IDLE | NEED_TASK_SWITCHES | NEED_TASK_IO | NEED_TASK_IO_DELAY |
+			   NEED_TASK_CMDLINE | NEED_TASK_DESCRIPTORS));
 	scanner->half_tick_ns = NS_PER_S / proc->host.ticks_per_s / 2;
 	return scanner;
 }
@@ -193,7 +194,7 @@ static bool finish_thread(struct task_scanner *scanner, const struct visit *visi
 	struct task_row thread = thread_at(scanner, visit, row);
 	char *recency = &scanner->new.recency.data[row];
 	bool ran = thread_ran(scanner, row, old_row), is_main = thread.tid == visit->listed->id;
-	bool figures = scanner->reader.needs & (NEED(SECTION_THREAD) | NEED_TASK_IO);
+	bool figures = scanner->reader.needs & (NEED(SECTION_THREAD) | NEED_TASK_IO_DELAY);
 	int64_t process_start = section_get(scanner->processes, visit->row, TASK_START);
 
 	if (ran && old_row != NO_ROW)
@@ -454,7 +455,9 @@ static void begin_scan(struct task_scanner *scanner, struct proc *proc)
 	scanner->threads = &proc->now->sections[SECTION_THREAD];
 	scanner->threads->collected = scanner->want_threads;
 	scanner->baseline = scanner->frugal && !scanner->old_processes->collected;
-	if (scanner->reader.needs & NEED_TASK_IO)
+	scanner->reader.labels_can_wait = scanner->use_clocks && proc->request.active_only &&
+					  !scanner->old_processes->collected;
+	if (scanner->reader.needs & NEED_TASK_IO_DELAY)
 		scanner->reader.delays_counted =
 			file_read_number(proc->root, "proc/sys/kernel/task_delayacct") != 0;
 }

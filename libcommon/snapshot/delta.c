@@ -134,7 +134,8 @@ static void sum_parts(struct section *whole, const struct section *parts, int fi
 	size_t part = 0;
 
 	for (size_t row = 0; row < whole->rows; row++) {
-		int64_t key = section_get(whole, row, 0), sum = GAP;
+		/* One that has no parts may have a sum of its own. */
+		int64_t key = section_get(whole, row, 0), sum = section_get(whole, row, field);
 
 		for (; part < parts->rows && section_get(parts, part, 0) <= key; part++)
 			if (section_get(parts, part, 0) == key)

@@ -36,6 +36,11 @@ void delta_between(struct delta *delta, const struct snapshot *before, const str
 /* Adds a later delta's sections, those in the NEED mask, to `total`. */
 void delta_merge(struct delta *total, const struct delta *later, uint64_t sections);
 
+/* Adds a row's counters to a row of `sums`, a section of the same type, and its gauges too, each
+ * for the part of the time that the row was there. */
+void delta_add_row(struct section *sums, size_t sum, const struct delta *delta,
+		   const struct section *section, size_t row);
+
 /* These take a section of a delta. A row that does not exist gives a gap. */
 double delta_value(const struct section *section, size_t row, int field);
 /* Per second, over the time for which it was known. A mortal row was idle while absent. */

@@ -222,3 +222,24 @@ void delta_merge(struct delta *total, const struct delta *later, uint64_t sectio
 	total->covered_ns += later->covered_ns;
 	total->intervals += later->intervals;
 }
+
+void delta_add_row(struct section *sums, size_t sum, const struct delta *delta,
+		   const struct section *section, size_t row)
+{
+	double share = (double)present_ns((struct side){ section, row, delta->covered_ns }) /
+		       (double)delta->covered_ns;
+
+	for (int i = 0; i < section->type->field_count; i++) {
+		const struct field *field = &section->type->fields[i];
+
+		if (field_accumulates(field)) {
+			slot_add(sums, sum, i, section_get(section, row, i));
+		} else if (field->kind == FIELD_GAUGE && section_get(section, row, i) != GAP) {
+			double so_far =
+				section_get(sums, sum, i) == GAP ? 0 : delta_value(sums, sum, i);
+
+			section_slot(sums, i)[sum].real =
+				so_far + delta_value(section, row, i) * share;
+		}
+	}
+}

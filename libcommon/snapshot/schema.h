@@ -13,9 +13,16 @@ enum section_id {
 	SECTION_CAPACITY,
 	SECTION_TOPOLOGY,
 	SECTION_FREQUENCY,
+	SECTION_HARDWARE,
 	SECTION_RUNQUEUE,
 	SECTION_IRQ,
 	SECTION_SOFTIRQ,
+	SECTION_DISK,
+	SECTION_LINK,
+	SECTION_TCP,
+	SECTION_CGROUP,
+	SECTION_FILESYSTEM,
+	SECTION_LIMITS,
 	SECTION_PROCESS,
 	SECTION_THREAD,
 	SECTION_COUNT,
@@ -32,14 +39,30 @@ extern const struct section_type section_types[SECTION_COUNT];
 #define NEED_TASK_IO (UINT64_C(1) << 44)
 #define NEED_TASK_CMDLINE (UINT64_C(1) << 45)
 #define NEED_TASK_TIMESLICES (UINT64_C(1) << 51)
+#define NEED_TASK_IO_DELAY (UINT64_C(1) << 52)
+#define NEED_TASK_DESCRIPTORS (UINT64_C(1) << 53)
+#define NEED_TASK_DELAYS (UINT64_C(1) << 59)
 /* For these, a process's figures are the sums of its threads'. */
-#define NEED_TASK_SUMS (NEED_TASK_WAIT | NEED_TASK_SWITCHES | NEED_TASK_IO)
+#define NEED_TASK_SUMS (NEED_TASK_WAIT | NEED_TASK_SWITCHES | NEED_TASK_IO_DELAY)
 /* The rest can change while a task sleeps, so idle tasks have to be read again. */
 #define NEED_TASK_IDLE (UINT64_C(1) << 46)
 #define NEED_TASK_MEMORY (UINT64_C(1) << 47 | NEED_TASK_IDLE)
 #define NEED_TASK_SCHEDULING (UINT64_C(1) << 48 | NEED_TASK_IDLE)
 #define NEED_TASK_AFFINITY (UINT64_C(1) << 49 | NEED_TASK_IDLE)
 #define NEED_TASK_CGROUP (UINT64_C(1) << 50 | NEED_TASK_IDLE)
+
+/* One of those, as it stood when the task last ran: idle tasks then cost nothing. */
+#define NEED_AS_LAST_RUN(need) ((need) & ~NEED_TASK_IDLE)
+
+/* The details of cgroups. */
+#define NEED_CGROUP_CPU (UINT64_C(1) << 54)
+#define NEED_CGROUP_MEMORY (UINT64_C(1) << 55)
+#define NEED_CGROUP_IO (UINT64_C(1) << 56)
+#define NEED_CGROUP_TASKS (UINT64_C(1) << 57)
+#define NEED_CGROUP_PRESSURE (UINT64_C(1) << 58)
+#define NEED_CGROUP_ALL                                                                            \
+	(NEED_CGROUP_CPU | NEED_CGROUP_MEMORY | NEED_CGROUP_IO | NEED_CGROUP_TASKS |               \
+	 NEED_CGROUP_PRESSURE)
 
 static inline bool needs_all(uint64_t needs, uint64_t wanted)
 {
@@ -102,6 +125,8 @@ enum paging_field {
 	PAGING_FAULTS,
 	PAGING_MAJOR_FAULTS,
 	PAGING_OOM_KILLS,
+	PAGING_BACKGROUND_SCANS,
+	PAGING_DIRECT_SCANS,
 };
 
 /* Microseconds stalled, and the kernel's ten-second average in hundredths of a percent. */
@@ -121,6 +146,8 @@ enum pressure_field {
 enum capacity_field {
 	CAPACITY_ALLOWED_CPUS,
 	CAPACITY_QUOTA_MILLICPUS,
+	CAPACITY_CPU_LIST, /* of the allowed ones */
+	CAPACITY_CGROUP,
 };
 
 enum topology_field {
@@ -146,6 +173,118 @@ enum irq_field {
 	IRQ_NAME,
 	IRQ_COUNT,
 	IRQ_LINE, /* its place in the kernel's file */
+};
+
+/* In the order of /proc/diskstats. Then: whether it has been used since boot, the disk of a
+ * partition, and the name in device-mapper. */
+enum disk_field {
+	DISK_NAME,
+	DISK_READS,
+	DISK_READ_MERGES,
+	DISK_READ_SECTORS,
+	DISK_READ_MS,
+	DISK_WRITES,
+	DISK_WRITE_MERGES,
+	DISK_WRITE_SECTORS,
+	DISK_WRITE_MS,
+	DISK_IN_FLIGHT,
+	DISK_BUSY_MS,
+	DISK_QUEUE_MS,
+	DISK_DISCARDS,
+	DISK_DISCARD_MERGES,
+	DISK_DISCARD_SECTORS,
+	DISK_DISCARD_MS,
+	DISK_FLUSHES,
+	DISK_FLUSH_MS,
+	DISK_USED,
+	DISK_PARENT,
+	DISK_ALIAS,
+};
+
+/* In the order of /proc/net/dev, and then as for disks. */
+enum link_field {
+	LINK_NAME,
+	LINK_RX_BYTES,
+	LINK_RX_PACKETS,
+	LINK_RX_ERRORS,
+	LINK_RX_DROPS,
+	LINK_RX_FIFO,
+	LINK_RX_FRAME,
+	LINK_RX_COMPRESSED,
+	LINK_RX_MULTICAST,
+	LINK_TX_BYTES,
+	LINK_TX_PACKETS,
+	LINK_TX_ERRORS,
+	LINK_TX_DROPS,
+	LINK_TX_FIFO,
+	LINK_COLLISIONS,
+	LINK_TX_CARRIER,
+	LINK_TX_COMPRESSED,
+	LINK_USED,
+	LINK_SPEED_MBIT,
+	LINK_HALF_DUPLEX,
+};
+
+enum tcp_field {
+	TCPSTAT_ACTIVE_OPENS,
+	TCPSTAT_PASSIVE_OPENS,
+	TCPSTAT_FAILED_OPENS,
+	TCPSTAT_RESETS_RECEIVED,
+	TCPSTAT_ESTABLISHED,
+	TCPSTAT_SEGMENTS_IN,
+	TCPSTAT_SEGMENTS_OUT,
+	TCPSTAT_RETRANSMITS,
+	TCPSTAT_BAD_SEGMENTS,
+	TCPSTAT_RESETS_SENT,
+	TCPSTAT_LISTEN_OVERFLOWS,
+	TCPSTAT_LISTEN_DROPS,
+	TCPSTAT_TIMEOUTS,
+};
+
+/* A limit that is not set is a gap. */
+enum cgroup_field {
+	CGROUP_NAME,
+	CGROUP_ID,
+	CGROUP_USAGE_US,
+	CGROUP_QUOTA_MILLICPUS,
+	CGROUP_PERIODS,
+	CGROUP_THROTTLED_PERIODS,
+	CGROUP_THROTTLED_US,
+	CGROUP_MEMORY_KIB,
+	CGROUP_MEMORY_LIMIT_KIB,
+	CGROUP_OOM_KILLS,
+	CGROUP_READ_BYTES,
+	CGROUP_WRITE_BYTES,
+	CGROUP_TASKS,
+	CGROUP_TASK_LIMIT,
+	CGROUP_CPU_STALL_US,
+	CGROUP_MEMORY_STALL_US,
+	CGROUP_IO_STALL_US,
+};
+
+/* One that does not answer has gaps. */
+enum filesystem_field {
+	FILESYSTEM_PATH,
+	FILESYSTEM_TYPE,
+	FILESYSTEM_SIZE_KIB,
+	FILESYSTEM_USED_KIB,
+	FILESYSTEM_AVAILABLE_KIB,
+	FILESYSTEM_INODES,
+	FILESYSTEM_FREE_INODES,
+};
+
+enum limits_field {
+	LIMITS_FILES,
+	LIMITS_MAX_FILES,
+	LIMITS_MAX_THREADS,
+	LIMITS_MAX_PID,
+};
+
+enum hardware_field {
+	HARDWARE_CPU_MODEL,
+	HARDWARE_THERMAL_THROTTLES,
+	HARDWARE_CORRECTED_ERRORS,
+	HARDWARE_UNCORRECTED_ERRORS,
 };
 
 /* Of SECTION_PROCESS, whose tid is 0, and SECTION_THREAD. */
@@ -180,7 +319,17 @@ enum task_field {
 	TASK_POLICY,
 	TASK_AFFINITY,
 	TASK_CGROUP,
+	/* From taskstats, and never stored. */
+	TASK_CPU_DELAY_NS,
+	TASK_BLOCK_DELAY_NS,
+	TASK_SWAP_DELAY_NS,
+	TASK_RECLAIM_DELAY_NS,
+	TASK_USER_REST_US, /* of a process that has ended: what is short of a whole tick */
+	TASK_SYSTEM_REST_US,
 	/* Of processes only. */
+	TASK_KERNEL, /* 1 for a kernel thread */
+	TASK_DESCRIPTORS,
+	TASK_DESCRIPTOR_LIMIT,
 	TASK_UID,
 	TASK_USER_NAME,
 	TASK_CMDLINE,

@@ -5,7 +5,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 
-#define SECTION_MAX_FIELDS 40
+#define SECTION_MAX_FIELDS 44
 /* A delta keeps its bookkeeping in slots past the fields. */
 #define SECTION_MAX_SLOTS (2 * SECTION_MAX_FIELDS + 4)
 #define NO_ROW SIZE_MAX

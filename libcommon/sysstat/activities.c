@@ -1,5 +1,8 @@
 #include "sysstat/activities.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include <sys/param.h>
 
 enum {
@@ -10,6 +13,11 @@ enum {
 	A_PAGING = 5,
 	A_MEMORY = 7,
 	A_QUEUE = 9,
+	A_DISK = 11,
+	A_LINK = 12,
+	A_LINK_ERRORS = 13,
+	A_TCP = 21,
+	A_TCP_ERRORS = 22,
 	A_CPU_MHZ = 30,
 	A_PSI_CPU = 40,
 	A_PSI_IO = 41,
@@ -35,6 +43,17 @@ static const struct {
 	{ A_PAGING, 0x8a, LONG, 1, SECTION_PAGING, PAGING_OUT_KIB },
 	{ A_PAGING, 0x8a, LONG, 2, SECTION_PAGING, PAGING_FAULTS },
 	{ A_PAGING, 0x8a, LONG, 3, SECTION_PAGING, PAGING_MAJOR_FAULTS },
+	{ A_PAGING, 0x8a, LONG, 5, SECTION_PAGING, PAGING_BACKGROUND_SCANS },
+	{ A_PAGING, 0x8a, LONG, 6, SECTION_PAGING, PAGING_DIRECT_SCANS },
+	{ A_TCP, 0x8a, LONG, 0, SECTION_TCP, TCPSTAT_ACTIVE_OPENS },
+	{ A_TCP, 0x8a, LONG, 1, SECTION_TCP, TCPSTAT_PASSIVE_OPENS },
+	{ A_TCP, 0x8a, LONG, 2, SECTION_TCP, TCPSTAT_SEGMENTS_IN },
+	{ A_TCP, 0x8a, LONG, 3, SECTION_TCP, TCPSTAT_SEGMENTS_OUT },
+	{ A_TCP_ERRORS, 0x8a, LONG, 0, SECTION_TCP, TCPSTAT_FAILED_OPENS },
+	{ A_TCP_ERRORS, 0x8a, LONG, 1, SECTION_TCP, TCPSTAT_RESETS_RECEIVED },
+	{ A_TCP_ERRORS, 0x8a, LONG, 2, SECTION_TCP, TCPSTAT_RETRANSMITS },
+	{ A_TCP_ERRORS, 0x8a, LONG, 3, SECTION_TCP, TCPSTAT_BAD_SEGMENTS },
+	{ A_TCP_ERRORS, 0x8a, LONG, 4, SECTION_TCP, TCPSTAT_RESETS_SENT },
 	{ A_MEMORY, 0x8b, LONG_LONG, 0, SECTION_MEMORY, MEMORY_FREE },
 	{ A_MEMORY, 0x8b, LONG_LONG, 1, SECTION_MEMORY, MEMORY_BUFFERS },
 	{ A_MEMORY, 0x8b, LONG_LONG, 2, SECTION_MEMORY, MEMORY_CACHED },
@@ -171,6 +190,62 @@ static void take_irqs(const struct activity *activity, struct cursor items,
 	}
 }
 
+/* It has a disk's numbers but not its name, and no counts of reads and writes apart. */
+static void take_disks(const struct shape *shape, struct cursor items, struct section *section)
+{
+	section->collected = true;
+	while (cursor_left(&items)) {
+		struct cursor item = cursor_take(&items, shape->bytes);
+		size_t row = section_add_row(section);
+		char name[48];
+
+		snprintf(name, sizeof(name), "dev%" PRId64 "-%" PRId64,
+			 shape_member(shape, item, INT, 4), shape_member(shape, item, INT, 5));
+		section_set_string(section, row, DISK_NAME, name, strlen(name));
+		section_set(section, row, DISK_USED, 1);
+		section_set(section, row, DISK_READ_SECTORS, shape_member(shape, item, LONG, 0));
+		section_set(section, row, DISK_WRITE_SECTORS, shape_member(shape, item, LONG, 1));
+		section_set(section, row, DISK_DISCARD_SECTORS, shape_member(shape, item, LONG, 2));
+		section_set(section, row, DISK_BUSY_MS, shape_member(shape, item, INT, 2));
+		section_set(section, row, DISK_QUEUE_MS, shape_member(shape, item, INT, 3));
+	}
+}
+
+/* Traffic and errors are two lists of the same links, in the same order. */
+static void take_links(const struct shape *shape, struct cursor items, struct section *section,
+		       bool errors)
+{
+	static const int fields[2][10] = {
+		{ LINK_RX_PACKETS, LINK_TX_PACKETS, LINK_RX_BYTES, LINK_TX_BYTES,
+		  LINK_RX_COMPRESSED, LINK_TX_COMPRESSED, LINK_RX_MULTICAST },
+		{ LINK_COLLISIONS, LINK_RX_ERRORS, LINK_TX_ERRORS, LINK_RX_DROPS, LINK_TX_DROPS,
+		  LINK_RX_FIFO, LINK_TX_FIFO, LINK_RX_FRAME, LINK_TX_CARRIER },
+	};
+
+	section->collected = true;
+	for (size_t place = 0; cursor_left(&items); place++) {
+		struct cursor item = cursor_take(&items, shape->bytes),
+			      text = shape_text(shape, item);
+		const char *known = section_string(section, place, LINK_NAME);
+		int64_t mbit = errors ? GAP : shape_member(shape, item, INT, 0);
+		char name[17];
+
+		cursor_copy_string(cursor_take(&text, 16), name, sizeof(name));
+
+		size_t row = known && strcmp(known, name) == 0 ? place : section_add_row(section);
+
+		section_set_string(section, row, LINK_NAME, name, strlen(name));
+		section_set(section, row, LINK_USED, 1);
+		for (uint32_t i = 0; fields[errors][i]; i++)
+			section_set(section, row, fields[errors][i],
+				    shape_member(shape, item, LONG_LONG, i));
+		if (mbit > 0) {
+			section_set(section, row, LINK_SPEED_MBIT, mbit);
+			section_set(section, row, LINK_HALF_DUPLEX, cursor_u8(&text) != 2);
+		}
+	}
+}
+
 static bool is(const struct activity *activity, uint32_t id, uint32_t magic)
 {
 	return activity->id == id && activity->magic == magic;
@@ -195,6 +270,12 @@ void activity_take(const struct activity *activity, struct cursor items, uint64_
 		take_cpus(shape, items, snapshot);
 	else if (is(activity, A_IRQ, 0x8c) && sections & NEED(SECTION_IRQ))
 		take_irqs(activity, items, snapshot);
+	else if (is(activity, A_DISK, 0x8c) && sections & NEED(SECTION_DISK))
+		take_disks(shape, items, &snapshot->sections[SECTION_DISK]);
+	else if ((is(activity, A_LINK, 0x8d) || is(activity, A_LINK_ERRORS, 0x8c)) &&
+		 sections & NEED(SECTION_LINK))
+		take_links(shape, items, &snapshot->sections[SECTION_LINK],
+			   activity->id == A_LINK_ERRORS);
 	else if (is(activity, A_CPU_MHZ, 0x8a) && sections & NEED(SECTION_FREQUENCY))
 		take_frequencies(shape, items, &snapshot->sections[SECTION_FREQUENCY]);
 }

@@ -15,7 +15,7 @@ struct metrics {
 	LIST(double) latest_ms;
 	struct spool spool;
 	double *record; /* the time in milliseconds, then a value for each column */
-	size_t record_bytes;
+	size_t record_bytes, left_out;
 };
 
 static bool is_label(const struct column *column)
@@ -71,8 +71,10 @@ void format_metrics_row(struct table *table, const void *row)
 	if (series == metrics->latest_ms.count)
 		*LIST_ADD(&metrics->latest_ms) = -1;
 	/* A series can only go forward, even if the clock did not. */
-	if ((double)end_ms <= metrics->latest_ms.items[series])
+	if ((double)end_ms <= metrics->latest_ms.items[series]) {
+		metrics->left_out++;
 		return;
+	}
 	*value = metrics->latest_ms.items[series] = (double)end_ms;
 	LIST_EACH(column, &table->columns)
 		*++value = is_family(column) ? format_get_number(table, column, row) : NAN;
@@ -139,6 +141,9 @@ bool format_metrics_finish(struct table *table, struct error *error)
 		}
 		free(family.name);
 	}
+	if (metrics->left_out)
+		notice("%zu rows are left out: their series already had that time or a later one",
+		       metrics->left_out);
 	if (ok)
 		buf_puts(&table->output->buf, "# EOF\n");
 	return ok;

@@ -27,3 +27,11 @@ struct cell system_get_stalled_pct(const void *row, int arg)
 {
 	return cell_number(system_stalled_pct(system_delta(row), arg & 0xff));
 }
+
+double system_retransmit_pct(const struct delta *delta)
+{
+	double again = delta_system_rate(delta, SECTION_TCP, TCPSTAT_RETRANSMITS);
+	double all = again + delta_system_rate(delta, SECTION_TCP, TCPSTAT_SEGMENTS_OUT);
+
+	return all == 0 ? 0 : again / all * 100;
+}

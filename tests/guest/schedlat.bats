@@ -13,7 +13,8 @@
 		for group in slow/job other; do
 			sh -c "echo \$\$ >/sys/fs/cgroup/$group/cgroup.procs; exec spin 1 600000" &
 		done
-		sleep 1
+		schedlat --by cgroup --json -o short -- sh -c 'cd /sys/fs/cgroup; for job in a b; do
+			mkdir $job; sh -c "echo \$\$ >$job/cgroup.procs; exec spin 1 300"; rmdir $job; done'
 		for backend in bpf proc; do
 			schedlat --backend $backend --cgroup slow --by cgroup --json 2 1 >$backend
 		done
@@ -27,4 +28,5 @@
 		holds "$backend" 'length == 1 and (.[0] | .cgroup == "/slow/job" and (.wait_ms / .runtime_ms - 4 | fabs) < 1.2)'
 	done
 	holds bpf '.[0].max_ms > 70'
+	holds short 'map(.cgroup) | sort == ["/", "/a", "/b"]'
 }

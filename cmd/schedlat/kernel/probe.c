@@ -55,7 +55,7 @@ MAP(seats, BPF_MAP_TYPE_ARRAY, __u32, struct tracked, 0);
 MAP(standing, BPF_MAP_TYPE_HASH, __u64, struct tracked, 0);
 MAP(chosen, BPF_MAP_TYPE_HASH, __u32, __u8, 0);
 MAP(slots, BPF_MAP_TYPE_ARRAY, __u32, struct probe_slot, BPF_F_MMAPABLE);
-MAP(turns, BPF_MAP_TYPE_PERCPU_ARRAY, __u32, struct turns, 0);
+MAP(turns, BPF_MAP_TYPE_ARRAY, __u32, struct turns, 0);
 MAP(counts, BPF_MAP_TYPE_ARRAY, __u32, struct probe_counts, BPF_F_MMAPABLE);
 
 struct {
@@ -193,7 +193,7 @@ static __always_inline void note_name(struct probe_slot *slot, struct task_struc
 	to[1] = from[1];
 }
 
-static __always_inline bool take_slot(__u32 *index, struct task_struct *task,
+static __always_inline void take_slot(__u32 *index, struct task_struct *task,
 				      const struct probe_task *about)
 {
 	if (bpf_map_pop_elem(&free_slots, index) != 0) {
@@ -204,12 +204,11 @@ static __always_inline bool take_slot(__u32 *index, struct task_struct *task,
 
 	struct probe_slot *slot = bpf_map_lookup_elem(&slots, index);
 	if (!slot)
-		return false;
+		return;
 	slot->task = *about;
 	slot->start_ns = config.by_process ? task->group_leader->start_time : task->start_time;
 	slot->cgroup = config.by_cgroup ? cgroup_of(task) : 0;
 	note_name(slot, task);
-	return true;
 }
 
 static void end_slot(__u32 index)
@@ -230,6 +229,20 @@ static void forget(__u64 key, const struct tracked *tracked)
 		end_slot(index);
 }
 
+/* A thread that calls exec takes over its leader's start. A new task at an old one's address has
+ * had no turn yet. */
+static __always_inline bool is_same_task(const struct tracked *known, struct task_struct *task)
+{
+	return known->start_ns == task->start_time ||
+	       (known->turns && task->sched_info.pcount >= known->turns);
+}
+
+/* A task for which there is no slot is still remembered, since it may be one that was adopted. */
+static __always_inline bool lacks_slot(const struct tracked *tracked)
+{
+	return !config.by_cpu && tracked->slot >= config.slot_count;
+}
+
 /* `known` is what there was under the task's address, if anything. */
 static __noinline struct tracked *enrol(struct task_struct *task, const struct tracked *known,
 					bool adopted)
@@ -238,7 +251,7 @@ static __noinline struct tracked *enrol(struct task_struct *task, const struct t
 	struct probe_task about;
 	__u64 key = address_of(task);
 
-	if (known && known->start_ns == task->start_time) {
+	if (known && is_same_task(known, task)) {
 		fresh = *known;
 		adopted |= config.follow_forks;
 	} else if (task->sched_info.pcount) {
@@ -254,7 +267,9 @@ static __noinline struct tracked *enrol(struct task_struct *task, const struct t
 	fresh.task = key;
 	fresh.start_ns = task->start_time;
 	fresh.cgroups = (__u64)BPF_CORE_READ(task, cgroups);
-	if ((config.by_cpu || take_slot(&fresh.slot, task, &about)) && !admit(&fresh))
+	if (!config.by_cpu)
+		take_slot(&fresh.slot, task, &about);
+	if (!admit(&fresh))
 		end_slot(fresh.slot);
 
 	struct tracked *tracked = find(key);
@@ -270,11 +285,13 @@ static __always_inline struct tracked *track(struct task_struct *task, bool may_
 		return 0;
 
 	struct tracked *known = find(address_of(task));
-	if (known && known->start_ns == task->start_time &&
+	if (known && known->start_ns == task->start_time && !lacks_slot(known) &&
 	    (!(config.by_cgroup || watches_cgroup()) ||
 	     known->cgroups == (__u64)BPF_CORE_READ(task, cgroups)))
 		return known;
-	return may_enrol ? enrol(task, known, false) : 0;
+	if (may_enrol)
+		return enrol(task, known, false);
+	return known && is_same_task(known, task) ? known : 0;
 }
 
 /* NULL if that CPU is not watched. */
@@ -339,7 +356,7 @@ static __always_inline void switch_out(struct task_struct *task, __u32 cpu)
 
 static __noinline void note_turn(struct task_struct *task)
 {
-	struct turns *here = bpf_map_lookup_elem(&turns, &(__u32){ 0 });
+	struct turns *here = bpf_map_lookup_elem(&turns, &(__u32){ bpf_get_smp_processor_id() });
 	__u64 now_ns = bpf_ktime_get_ns();
 
 	if (!here)
@@ -357,9 +374,10 @@ static __noinline void note_turn(struct task_struct *task)
 /* After a long turn, other starved tasks may each get a moment first. They are not the cause. */
 static __noinline void blame_longest_turn(struct probe_wait *wait)
 {
-	struct turns *here = bpf_map_lookup_elem(&turns, &(__u32){ 0 });
+	struct turns *here = bpf_map_lookup_elem(&turns, &(__u32){ wait->cpu });
 	__u64 began_ns = wait->at_ns - wait->wait_ns;
-	__s64 longest_ns = 0;
+	__s64 longest_ns =
+		here ? (__s64)(wait->at_ns - here->switched_ns) : 0; /* the turn in progress */
 
 	for (int i = 0; here && i < KEPT_TURNS; i++) {
 		const struct turn *turn = &here->kept[i];
@@ -405,6 +423,8 @@ static __always_inline void switch_in(struct task_struct *task, struct task_stru
 
 	tracked->delay_ns += wait_ns;
 	tracked->turns = task->sched_info.pcount + (task->sched_info.last_queued != 0);
+	if (lacks_slot(tracked))
+		COUNT(missed_switches);
 	if (!slot)
 		return;
 	book_wait(slot, wait_ns);
@@ -483,6 +503,8 @@ int on_survey(struct bpf_iter__task *context)
 	pending.wait.cpu = queue->cpu;
 	identify(&pending.wait.task, task);
 	identify(&pending.wait.holder, holder);
+	if (config.slower_ns)
+		blame_longest_turn(&pending.wait);
 	bpf_seq_write(context->meta->seq, &pending, sizeof(pending));
 	return 0;
 }

@@ -1,0 +1,152 @@
+/* Which tables there are, with which columns, and what has to be read for them. */
+#include "pstat.h"
+
+static const struct {
+	char letter;
+	const char *columns;
+	uint64_t needs; /* to tell who is active, whichever columns are shown */
+} topics[TOPIC_COUNT] = {
+	[TOPIC_CPU] = { 'u', "usr_pct,sys_pct,guest_pct,wait_pct,cpu_pct,cpu" },
+	[TOPIC_MEMORY] = { 'r', "minflt_per_s,majflt_per_s,vsz_kib,rss_kib,mem_pct",
+			   NEED_TASK_MEMORY },
+	[TOPIC_IO] = { 'd', "read_kib_per_s,write_kib_per_s,cancelled_kib_per_s,iodelay_ticks",
+		       NEED_TASK_IO | NEED_TASK_IO_DELAY },
+	[TOPIC_SWITCHES] = { 'w', "cswch_per_s,nvcswch_per_s", NEED_TASK_SWITCHES },
+	[TOPIC_REALTIME] = { 'R', "prio,policy", NEED_TASK_SCHEDULING },
+	[TOPIC_DELAYS] = { 0, "cpu_delay_pct,io_delay_pct,swap_delay_pct,reclaim_delay_pct",
+			   NEED_TASK_DELAYS },
+};
+
+int reports_topic_of(int letter)
+{
+	for (int topic = 0; topic < TOPIC_COUNT; topic++)
+		if (letter == topics[topic].letter)
+			return TOPIC(topic);
+	return 0;
+}
+
+static void put_topics(int shown, struct buf *out)
+{
+	for (int topic = 0; topic < TOPIC_COUNT; topic++)
+		if (shown & TOPIC(topic))
+			buf_printf(out, ",%s", topics[topic].columns);
+}
+
+static void put_text_columns(const struct pstat *self, int shown, struct buf *out)
+{
+	static const char *const last[] = { ",command", "", ",command", ",cgroup" };
+
+	buf_puts(out, self->top.wanted ? "" : "time,");
+	if (self->by)
+		buf_puts(out, self->by == BY_USER ? "user,processes" : "processes");
+	else if (self->top.wanted)
+		buf_puts(out, self->threads ? "tid,user" : "pid,user");
+	else
+		buf_printf(out, "%s,pid%s", self->user_names ? "user" : "uid",
+			   self->threads ? ",tid" : "");
+	/* A group is on no one CPU, and a screen has no room to spare. */
+	if (shown & TOPIC(TOPIC_CPU) && (self->by || self->top.wanted)) {
+		buf_printf(out, ",usr_pct,sys_pct%s,wait_pct,cpu_pct%s",
+			   self->top.wanted ? "" : ",guest_pct",
+			   self->top.wanted ? ",rss_kib" : "");
+		shown &= ~TOPIC(TOPIC_CPU);
+	}
+	put_topics(shown, out);
+	buf_printf(out, "%s%s", self->exited ? ",ended" : "", last[self->by]);
+}
+
+/* Machine formats keep the default columns in their places, and append the rest. */
+static void put_machine_columns(const struct pstat *self, int shown, struct buf *out)
+{
+	buf_printf(out, "time,interval_s,uid,pid,tid,%s,command", topics[TOPIC_CPU].columns);
+	put_topics(shown, out);
+	buf_printf(out, "%s%s%s%s", self->user_names || self->by == BY_USER ? ",user" : "",
+		   self->by == BY_CGROUP ? ",cgroup" : "", self->by ? ",processes" : "",
+		   self->exited ? ",ended" : "");
+}
+
+static void rename_heading(struct table *table, const char *name, const char *heading)
+{
+	struct column *column = table_column(table, name);
+
+	if (column)
+		column->heading = heading;
+}
+
+static bool add_report(struct pstat *self, int shown, struct error *error)
+{
+	struct buf columns = { 0 };
+
+	(self->monitor.text ? put_text_columns : put_machine_columns)(self, shown, &columns);
+
+	struct report *report =
+		monitor_add_report(&self->monitor, buf_string(&columns),
+				   self->top.wanted ? top_write : write_tasks, error);
+
+	buf_free(&columns);
+	if (!report)
+		return false;
+	report->arg = shown;
+	report->bare = self->top.wanted;
+	report->one_row = !self->threads && !self->one_line &&
+			  idset_count(&self->monitor.pids) + !!self->monitor.cli.command == 1;
+	if (self->threads && !self->top.wanted)
+		rename_heading(&report->table, "pid", "TGID");
+	if (self->one_line)
+		rename_heading(&report->table, "time", "# Time");
+	return true;
+}
+
+static bool add_reports(struct pstat *self, struct error *error)
+{
+	const char *chosen = self->monitor.cli.style.columns;
+
+	if (!self->monitor.text || self->one_line || self->top.wanted ||
+	    (chosen && chosen[0] != '+'))
+		return add_report(self, self->topics, error);
+	for (int topic = 0; topic < TOPIC_COUNT; topic++)
+		if (self->topics & TOPIC(topic) && !add_report(self, TOPIC(topic), error))
+			return false;
+	return true;
+}
+
+static uint64_t needs_of_options(const struct pstat *self)
+{
+	uint64_t needs = 0;
+
+	for (int topic = 0; topic < TOPIC_COUNT; topic++)
+		if (self->topics & TOPIC(topic))
+			needs |= topics[topic].needs;
+	if (self->threads)
+		needs |= NEED(SECTION_THREAD);
+	if (self->command_lines)
+		needs |= NEED_TASK_CMDLINE;
+	if (self->uid != GAP || self->by == BY_USER)
+		needs |= NEED_TASK_USER;
+	if (self->cgroup || self->by == BY_CGROUP)
+		needs |= NEED_TASK_CGROUP;
+	/* One thread can rename another that sleeps. */
+	if (self->idle_too && self->threads)
+		needs |= NEED_TASK_IDLE;
+	return needs;
+}
+
+/* Redrawing has to be cheap, so what idle tasks hold is as it was when they last ran. */
+static void spare_idle_tasks(struct pstat *self)
+{
+	self->monitor.needs = NEED_AS_LAST_RUN(self->monitor.needs);
+	LIST_EACH(column, &self->monitor.reports.items[0]->table.columns)
+		if (column->needs & NEED_AS_LAST_RUN(NEED_TASK_MEMORY))
+			column->needs = NEED_AS_LAST_RUN(column->needs);
+}
+
+bool reports_prepare(struct pstat *self, struct error *error)
+{
+	self->monitor.needs |= needs_of_options(self);
+	if (!add_reports(self, error))
+		return false;
+	if (self->top.wanted && !(self->topics & TOPIC(TOPIC_REALTIME)) && !self->cgroup &&
+	    self->by != BY_CGROUP)
+		spare_idle_tasks(self);
+	return true;
+}

@@ -1,0 +1,250 @@
+/* --top: the table redrawn in place, under a summary of the machine. */
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "base/escape.h"
+#include "pstat.h"
+#include "view/cpu.h"
+#include "view/memory.h"
+
+#define FIRST_FRAME_NS (250 * NS_PER_MS)
+#define MIN_BAR_CELLS 24
+#define KEYS "q quit  < > sort  P CPU  M memory  W wait  N pid  H threads  i idle  / filter"
+
+static double load(const struct delta *delta, int field)
+{
+	return delta_system_value(delta, SECTION_LOAD, field);
+}
+
+static void put_machine(struct buf *out, const struct delta *delta)
+{
+	escape_text(out, delta->host.name);
+	clock_put_local(out, delta->end.wall_ns, "  %T");
+	buf_printf(out, "  up %s  load %.2f %.2f %.2f  %.0f running, %.0f tasks\n",
+		   clock_length_words(delta->end.uptime_ns).text, load(delta, LOAD_1) / 100,
+		   load(delta, LOAD_5) / 100, load(delta, LOAD_15) / 100,
+		   load(delta, LOAD_RUNNABLE), load(delta, LOAD_TASKS));
+	buf_printf(out, "memory %.0f MiB used of %.0f, %.0f in cache  swap %.0f MiB used of %.0f\n",
+		   memory_kib(delta, MEMORY_USED) / 1024, memory_kib(delta, MEMORY_TOTAL) / 1024,
+		   memory_kib(delta, MEMORY_CACHE) / 1024,
+		   memory_kib(delta, MEMORY_SWAP_USED) / 1024,
+		   memory_kib(delta, MEMORY_SWAP_TOTAL) / 1024);
+}
+
+/* Each kind of time has a character of its own, so colour is not needed. */
+static void put_bar(struct buf *out, const struct cpu_time *time, long cells, bool color)
+{
+	static const struct {
+		int shares;
+		char mark;
+		const char *color;
+	} parts[] = { { SHARES_USER | SHARES_GUEST, '|', "32" },
+		      { SHARES_KERNEL, '#', "31" },
+		      { SHARE(SHARE_STEAL), 's', "35" },
+		      { SHARE(SHARE_IOWAIT), '.', "34" } };
+	double pct = 0;
+	long drawn = 0;
+
+	buf_putc(out, '[');
+	for (size_t i = 0; i < ARRAY_LEN(parts); i++) {
+		double more = cpu_time_pct(time, parts[i].shares);
+		long end = (long)((pct += isnan(more) ? 0 : more) / 100 * (double)cells + 0.5);
+
+		if (color && end > drawn)
+			buf_printf(out, "\033[%sm", parts[i].color);
+		buf_repeat(out, parts[i].mark, end - drawn);
+		drawn = end;
+	}
+	buf_puts(out, color ? "\033[m" : "");
+	buf_repeat(out, ' ', cells - drawn);
+	buf_printf(out, "%4.0f%%]", cpu_time_pct(time, SHARES_BUSY));
+}
+
+/* They get a third of the screen at most; past that, a bar stands for several CPUs. Returns the
+ * lines that they took. */
+static size_t put_cpus(struct buf *out, const struct delta *delta, const struct screen *screen,
+		       bool color)
+{
+	const struct section *cpus = &delta->sections[SECTION_CPU];
+	size_t room = (size_t)MAX(screen->rows / 3, 1),
+	       most_across = (size_t)MAX(screen->columns / MIN_BAR_CELLS, 1);
+	size_t group = MAX((cpus->rows + room * most_across - 1) / (room * most_across), 1),
+	       bars = (cpus->rows + group - 1) / group;
+	size_t across = MIN(MAX((bars + room - 1) / room, MIN(bars, 2)), most_across);
+
+	for (size_t bar = 0; bar < bars && across; bar++) {
+		struct cpu_time time = { 0 };
+
+		for (size_t row = bar * group; row < cpus->rows && row < (bar + 1) * group; row++)
+			cpu_time_add(&time, delta, row);
+		buf_printf(out, "%4.0f%c", delta_value(cpus, bar * group, CPU_ID),
+			   group > 1 ? '+' : ' ');
+		put_bar(out, &time, MAX(screen->columns / (long)across - 12, 1), color);
+		if (bar % across == across - 1 || bar == bars - 1)
+			buf_putc(out, '\n');
+	}
+	return across ? (bars + across - 1) / across : 0;
+}
+
+static void put_status(struct buf *out, struct top *top, const struct column *order)
+{
+	if (top->typing || top->filter.length) {
+		buf_puts(out, "filter: ");
+		escape_text(out, buf_string(&top->filter));
+		buf_puts(out, top->typing ? "_  (Enter keeps it, Esc clears it)" : "  ");
+	}
+	if (!top->typing)
+		buf_printf(out, "by %s: " KEYS, order->name);
+	buf_putc(out, '\n');
+}
+
+static void draw(struct pstat *self)
+{
+	struct top *top = &self->top;
+	struct monitor *monitor = &self->monitor;
+	struct report *report = monitor->reports.items[0];
+	struct output frame = { .fd = -1 };
+	int64_t limit = monitor->order.limit;
+
+	if (!top->delta)
+		return;
+	put_machine(&frame.buf, top->delta);
+
+	int64_t room =
+		top->screen.rows - 4 -
+		(int64_t)put_cpus(&frame.buf, top->delta, &top->screen, report->table.style.color);
+
+	put_status(&frame.buf, top, monitor->order.column);
+	monitor->order.limit = MAX(limit ? MIN(limit, room) : room, 1);
+	report->table.output = &frame;
+	table_heading(&report->table);
+	write_tasks(self, report, top->delta);
+	report->table.output = &monitor->output;
+	monitor->order.limit = limit;
+	screen_put(&top->screen, &monitor->output.buf, buf_string(&frame.buf));
+	buf_free(&frame.buf);
+}
+
+void top_write(void *context, struct report *report, const struct delta *delta)
+{
+	struct pstat *self = context;
+
+	(void)report;
+	self->top.delta = delta;
+	draw(self);
+}
+
+static void sort_by(struct pstat *self, const char *name)
+{
+	if (table_column(&self->monitor.reports.items[0]->table, name))
+		self->monitor.order.column = column_find(pstat_columns, name, strlen(name));
+}
+
+static void sort_by_neighbour(struct pstat *self, int step)
+{
+	struct table *table = &self->monitor.reports.items[0]->table;
+	const struct column *current = table_column(table, self->monitor.order.column->name);
+	ptrdiff_t next = current ? current - table->columns.items + step : 0;
+
+	if (next >= 0 && (size_t)next < table->columns.count && table->columns.items[next].get)
+		sort_by(self, table->columns.items[next].name);
+}
+
+/* Threads' own figures are read only while they are shown, so that takes a new first sample. */
+static void toggle_threads(struct pstat *self)
+{
+	struct table *table = &self->monitor.reports.items[0]->table;
+	struct column *id = table_column(table, self->threads ? "tid" : "pid");
+
+	if (self->by)
+		return;
+	self->threads = !self->threads;
+	if (id && !table_column(table, self->threads ? "tid" : "pid"))
+		*id = *column_find(pstat_columns, self->threads ? "tid" : "pid", 3);
+	self->monitor.needs ^= NEED(SECTION_THREAD);
+	self->monitor.start_over = true;
+	self->top.delta = NULL;
+}
+
+static void take_typing(struct top *top, int key)
+{
+	struct buf *filter = &top->filter;
+
+	if (key == '\033')
+		filter->length = 0;
+	if (key == '\033' || key == '\n' || key == '\r')
+		top->typing = false;
+	else if (key == 0x7f || key == '\b')
+		while (filter->length && (filter->data[--filter->length] & 0xc0) == 0x80)
+			continue;
+	else if (key >= ' ' && filter->length < 64)
+		buf_putc(filter, (char)key);
+	buf_string(filter);
+}
+
+static void take_key(struct pstat *self, int key)
+{
+	static const char *const orders[] = {
+		['P'] = "cpu_pct", ['M'] = "rss_kib", ['W'] = "wait_pct", ['N'] = "pid"
+	};
+
+	if (key > 0 && (size_t)key < ARRAY_LEN(orders) && orders[key])
+		sort_by(self, key == 'N' && self->threads ? "tid" : orders[key]);
+	else if (key == '<' || key == '>' || key == SCREEN_LEFT || key == SCREEN_RIGHT)
+		sort_by_neighbour(self, key == '>' || key == SCREEN_RIGHT ? 1 : -1);
+	else if (key == 'H' || key == 't')
+		toggle_threads(self);
+	else if (key == 'i')
+		self->idle_too = !self->idle_too;
+	else if (key == '/' || key == '\033')
+		take_typing(&self->top, '\033');
+	self->top.typing = key == '/';
+}
+
+bool top_tend(struct pstat *self)
+{
+	bool changed = false;
+
+	for (int key; (key = screen_input(&self->top.screen)) != SCREEN_NOTHING; changed = true) {
+		if (key == SCREEN_CLOSED || (key == 'q' && !self->top.typing))
+			return false;
+		if (self->top.typing)
+			take_typing(&self->top, key);
+		else
+			take_key(self, key);
+	}
+	if (changed)
+		draw(self);
+	return output_flush(&self->monitor.output);
+}
+
+bool top_prepare(struct pstat *self, struct error *error)
+{
+	struct monitor *monitor = &self->monitor;
+
+	if (!monitor->text || monitor->recorded || monitor->summary || monitor->cli.command)
+		return fail_usage(
+			error,
+			"cannot use --top with another format, history, --summary or -e: it shows the present");
+	if (monitor->since_boot && monitor->cli.operands.count)
+		return fail_usage(error, "cannot use --top with interval 0");
+	if (!monitor->interval_ns)
+		monitor->interval_ns = 2 * NS_PER_S;
+	monitor->first_interval_ns = MIN(monitor->interval_ns, FIRST_FRAME_NS);
+	monitor->since_boot = monitor->active_only = false;
+	monitor->no_banner = monitor->no_average = self->idle_too = true;
+	monitor->needs |= NEED(SECTION_CPU) | NEED(SECTION_LOAD) | NEED(SECTION_MEMORY);
+	monitor->default_order = "cpu_pct";
+	return true;
+}
+
+/* Once the source has been seen to work, so that its refusal is not lost with the screen. */
+bool top_begin(struct pstat *self, struct error *error)
+{
+	if (!screen_enter(&self->top.screen, error))
+		return false;
+	screen_descriptors(&self->top.screen, self->monitor.tended);
+	self->monitor.tended_count = 2;
+	return true;
+}

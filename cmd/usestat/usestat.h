@@ -1,0 +1,41 @@
+/* usestat: every resource's utilisation, saturation and errors, and where to look next. */
+#pragma once
+
+#include "monitor/monitor.h"
+#include "survey.h"
+
+struct usestat {
+	struct monitor monitor;
+	bool check, workload, list_thresholds;
+	double thresholds[THRESHOLD_COUNT];
+	bool surveyed;
+	enum verdict worst;
+
+	/* Counters of system calls, one for each CPU. */
+	LIST(int) call_counters;
+	double calls_per_s, mean_calls_per_s;
+	uint64_t calls;
+	int64_t counting_since_ns, counted_ns;
+};
+
+/* The monitoring plugins' exit statuses. */
+enum plugin_status {
+	PLUGIN_OK,
+	PLUGIN_WARNING,
+	PLUGIN_CRITICAL,
+	PLUGIN_UNKNOWN,
+};
+
+/* report.c */
+extern const struct column check_columns[];
+report_writer write_checks;
+enum plugin_status plugin_status_of(enum verdict verdict);
+
+/* workload.c */
+extern const struct column workload_columns[];
+report_writer write_workload;
+
+/* calls.c: where it is not allowed, the rates are gaps. */
+void calls_open(struct usestat *self);
+void calls_read(struct usestat *self);
+void calls_close(struct usestat *self);

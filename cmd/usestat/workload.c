@@ -1,0 +1,145 @@
+/* --workload: what kind of load this is, and whose. */
+#include <stdlib.h>
+
+#include "base/intern.h"
+#include "culprits.h"
+#include "usestat.h"
+#include "view/cpu.h"
+
+#define TOP_COUNT 5
+
+struct row {
+	const char *figure, *subject, *unit;
+	double value;
+};
+
+const struct column workload_columns[] = {
+	COLUMNS_TIME_AND_INTERVAL,
+	{ "figure", "FIGURE", 28, COLUMN_TEXT, "", "which figure",
+	  COLUMN_STRING(struct row, figure), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
+	{ "value", "VALUE", 10, COLUMN_LEVEL, "", "its value", COLUMN_NUMBER(struct row, value),
+	  .flags = COLUMN_EXACT },
+	{ "unit", "UNIT", 10, COLUMN_TEXT, "", "the unit of that", COLUMN_STRING(struct row, unit),
+	  .flags = COLUMN_LEFT },
+	{ "subject", "OF", 0, COLUMN_TEXT, "", "the command, user or model that it is about",
+	  COLUMN_STRING(struct row, subject),
+	  .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
+	{ 0 },
+};
+
+static void put(struct table *table, const char *figure, double value, const char *unit,
+		const char *subject)
+{
+	table_row(table, &(struct row){ figure, subject ? subject : "all", unit, value });
+}
+
+static double sum_of_processes(const struct delta *delta, int field)
+{
+	double sum = NAN;
+
+	for (struct item process = { delta, &delta->sections[SECTION_PROCESS] };
+	     process.row < process.section->rows; process.row++)
+		sum = sum_known(sum, item_rate(&process, field));
+	return sum;
+}
+
+static void put_cpu_time(struct table *table, const struct delta *delta)
+{
+	const struct section *cpus = &delta->sections[SECTION_CPU];
+	struct cpu_time time = cpu_time_of_all(delta);
+	double user = cpu_time_pct(&time, SHARES_USER | SHARES_GUEST),
+	       system = cpu_time_pct(&time, SHARE(SHARE_SYSTEM));
+	double busiest = NAN;
+
+	for (size_t row = 0; row < cpus->rows; row++) {
+		struct cpu_time one = { 0 };
+
+		cpu_time_add(&one, delta, row);
+		busiest = greater_known(busiest, cpu_time_pct(&one, SHARES_BUSY));
+	}
+	put(table, "user_pct", user, "%", NULL);
+	put(table, "system_pct", system, "%", NULL);
+	put(table, "user_to_system", user / system, "ratio", NULL);
+	put(table, "interrupt_pct", cpu_time_pct(&time, SHARE(SHARE_IRQ) | SHARE(SHARE_SOFTIRQ)),
+	    "%", NULL);
+	put(table, "busy_cpus", cpu_time_pct(&time, SHARES_BUSY) / 100 * (double)cpus->rows, "CPUs",
+	    NULL);
+	put(table, "busiest_cpu_pct", busiest, "%", NULL);
+	put(table, "runnable", delta_system_value(delta, SECTION_LOAD, LOAD_RUNNABLE), "tasks",
+	    NULL);
+}
+
+static double weigh_if_kernel(const struct item *process, const void *kernel)
+{
+	return (item_value(process, TASK_KERNEL) > 0) == *(const bool *)kernel
+		       ? weigh_cpu(process, NULL)
+		       : 0;
+}
+
+static void put_top(struct table *table, const char *figure, share_list shares)
+{
+	for (size_t i = 0; i < shares.count && i < TOP_COUNT; i++)
+		put(table, figure, shares.items[i].weight, "% of a CPU", shares.items[i].name);
+	free(shares.items);
+}
+
+/* How many distinct values there are of the field, within each value of `outer`. */
+static double count_places(const struct section *topology, int outer, int field)
+{
+	struct intern places = { 0 };
+
+	for (size_t row = 0; row < topology->rows; row++) {
+		int64_t place[] = { section_get(topology, row, outer),
+				    section_get(topology, row, field) };
+
+		if (place[1] != GAP)
+			intern_add(&places, place, sizeof(place));
+	}
+
+	double count = places.keys.count ? (double)places.keys.count : NAN;
+
+	intern_free(&places);
+	return count;
+}
+
+static void put_machine(struct table *table, const struct delta *delta)
+{
+	const struct section *topology = &delta->sections[SECTION_TOPOLOGY];
+
+	put(table, "cpus", delta_system_value(delta, SECTION_SYSTEM, SYSTEM_CPUS), "CPUs",
+	    section_string(&delta->sections[SECTION_HARDWARE], 0, HARDWARE_CPU_MODEL));
+	put(table, "usable_cpus", cpu_usable(delta), "CPUs", NULL);
+	put(table, "cores", count_places(topology, TOPOLOGY_SOCKET, TOPOLOGY_CORE), "cores", NULL);
+	put(table, "sockets", count_places(topology, TOPOLOGY_SOCKET, TOPOLOGY_SOCKET), "sockets",
+	    NULL);
+	put(table, "numa_nodes", count_places(topology, TOPOLOGY_NODE, TOPOLOGY_NODE), "nodes",
+	    NULL);
+}
+
+void write_workload(void *context, struct report *report, const struct delta *delta)
+{
+	const struct usestat *self = context;
+	struct table *table = &report->table;
+
+	put(table, "load1", delta_system_value(delta, SECTION_LOAD, LOAD_1) / 100, "tasks", NULL);
+	put(table, "load5", delta_system_value(delta, SECTION_LOAD, LOAD_5) / 100, "tasks", NULL);
+	put(table, "load15", delta_system_value(delta, SECTION_LOAD, LOAD_15) / 100, "tasks", NULL);
+	put_cpu_time(table, delta);
+	put(table, "syscalls_per_s", report->average ? self->mean_calls_per_s : self->calls_per_s,
+	    "1/s", NULL);
+	put(table, "voluntary_switches_per_s", sum_of_processes(delta, TASK_VOLUNTARY), "1/s",
+	    NULL);
+	put(table, "involuntary_switches_per_s", sum_of_processes(delta, TASK_INVOLUNTARY), "1/s",
+	    NULL);
+	put(table, "interrupts_per_s", delta_system_rate(delta, SECTION_SYSTEM, SYSTEM_INTERRUPTS),
+	    "1/s", NULL);
+	put(table, "forks_per_s", delta_system_rate(delta, SECTION_SYSTEM, SYSTEM_FORKS), "1/s",
+	    NULL);
+	put_top(table, "top_application",
+		shares_by(delta, TASK_NAME, weigh_if_kernel, &(bool){ false }));
+	put_top(table, "top_user",
+		shares_by(delta, TASK_USER_NAME, weigh_if_kernel, &(bool){ false }));
+	put_top(table, "top_kernel_thread",
+		shares_by(delta, TASK_NAME, weigh_if_kernel, &(bool){ true }));
+	put_machine(table, delta);
+}

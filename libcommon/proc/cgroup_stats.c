@@ -1,0 +1,262 @@
+/* The figures of every cgroup. Where the first version has a hierarchy for each controller, the
+ * cgroups of one name make one row. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "proc/cgroup.h"
+#include "proc/reader.h"
+
+/* The first version writes "no limit" as a number near 2^63. */
+#define NO_LIMIT_BYTES (INT64_C(1) << 62)
+
+struct visit;
+
+struct hierarchy {
+	const char *mount;
+	void (*read)(struct visit *visit);
+	uint64_t needs;
+};
+
+struct visit {
+	struct proc *proc;
+	struct section *section;
+	struct intern names; /* numbered as the rows are */
+	const struct hierarchy *hierarchy;
+	int folder;
+	size_t row;
+};
+
+/* "" if it is not there. */
+static const char *text_of(struct visit *visit, const char *file)
+{
+	const char *text = file_read_record(visit->folder, file, &visit->proc->text);
+
+	return text ? text : "";
+}
+
+static int64_t number_in(struct visit *visit, const char *file)
+{
+	const char *text = text_of(visit, file);
+
+	return scan_number(&text);
+}
+
+static void set(struct visit *visit, int field, int64_t value, int64_t divisor)
+{
+	if (value != GAP)
+		section_set(visit->section, visit->row, field, value / divisor);
+}
+
+static bool has(const struct visit *visit, int field)
+{
+	return section_get(visit->section, visit->row, field) != GAP;
+}
+
+static bool wants(const struct visit *visit, uint64_t needs)
+{
+	return visit->proc->request.needs & needs;
+}
+
+static void set_quota(struct visit *visit, int64_t quota_us, int64_t period_us)
+{
+	if (quota_us > 0 && quota_us < INT64_MAX / 1000 && period_us > 0)
+		set(visit, CGROUP_QUOTA_MILLICPUS, quota_us * 1000, period_us);
+}
+
+static void set_memory_limit(struct visit *visit, int64_t bytes)
+{
+	set(visit, CGROUP_MEMORY_LIMIT_KIB, bytes < NO_LIMIT_BYTES ? bytes : GAP, 1024);
+}
+
+static void add_to(struct visit *visit, int field, int64_t more)
+{
+	int64_t sum = has(visit, field) ? section_get(visit->section, visit->row, field) : 0;
+
+	if (more != GAP && !__builtin_add_overflow(sum, more, &sum))
+		set(visit, field, sum, 1);
+}
+
+static void read_pids(struct visit *visit)
+{
+	set(visit, CGROUP_TASKS, number_in(visit, "pids.current"), 1);
+	if (has(visit, CGROUP_TASKS))
+		set(visit, CGROUP_TASK_LIMIT, number_in(visit, "pids.max"), 1);
+}
+
+static void read_unified_cpu(struct visit *visit)
+{
+	const char *text = text_of(visit, "cpu.stat");
+
+	set(visit, CGROUP_USAGE_US, scan_keyed_number(text, "usage_usec"), 1);
+	set(visit, CGROUP_PERIODS, scan_keyed_number(text, "nr_periods"), 1);
+	set(visit, CGROUP_THROTTLED_PERIODS, scan_keyed_number(text, "nr_throttled"), 1);
+	set(visit, CGROUP_THROTTLED_US, scan_keyed_number(text, "throttled_usec"), 1);
+	if (has(visit, CGROUP_PERIODS)) {
+		text = text_of(visit, "cpu.max");
+
+		int64_t quota_us = scan_number(&text);
+
+		set_quota(visit, quota_us, scan_number(&text));
+	}
+}
+
+static void read_unified_memory(struct visit *visit)
+{
+	set(visit, CGROUP_MEMORY_KIB, number_in(visit, "memory.current"), 1024);
+	if (!has(visit, CGROUP_MEMORY_KIB))
+		return;
+	set_memory_limit(visit, number_in(visit, "memory.max"));
+	set(visit, CGROUP_OOM_KILLS,
+	    scan_keyed_number(text_of(visit, "memory.events"), "oom_kill "), 1);
+}
+
+/* 8:0 rbytes=1 wbytes=2 rios=3 wios=4 ... */
+static void read_unified_io(struct visit *visit)
+{
+	const char *p = file_read(visit->folder, "io.stat", &visit->proc->text);
+
+	if (!p)
+		return;
+	set(visit, CGROUP_READ_BYTES, 0, 1);
+	set(visit, CGROUP_WRITE_BYTES, 0, 1);
+	for (; *p; p = scan_next_line(p)) {
+		scan_skip_words(&p, 1);
+		if (scan_prefix(&p, "rbytes="))
+			add_to(visit, CGROUP_READ_BYTES, scan_number(&p));
+		if (scan_prefix(&p, "wbytes="))
+			add_to(visit, CGROUP_WRITE_BYTES, scan_number(&p));
+	}
+}
+
+static int64_t stalled_us(struct visit *visit, const char *file)
+{
+	return pressure_total_us(scan_find_key(text_of(visit, file), "some"));
+}
+
+static void read_pressures(struct visit *visit)
+{
+	set(visit, CGROUP_CPU_STALL_US, stalled_us(visit, "cpu.pressure"), 1);
+	if (!has(visit, CGROUP_CPU_STALL_US))
+		return;
+	set(visit, CGROUP_MEMORY_STALL_US, stalled_us(visit, "memory.pressure"), 1);
+	set(visit, CGROUP_IO_STALL_US, stalled_us(visit, "io.pressure"), 1);
+}
+
+/* Beside hierarchies of the first version, it has no controllers. */
+static void read_bare_unified(struct visit *visit)
+{
+	if (wants(visit, NEED_CGROUP_CPU))
+		read_unified_cpu(visit);
+	if (wants(visit, NEED_CGROUP_PRESSURE))
+		read_pressures(visit);
+}
+
+static void read_unified(struct visit *visit)
+{
+	read_bare_unified(visit);
+	if (wants(visit, NEED_CGROUP_MEMORY))
+		read_unified_memory(visit);
+	if (wants(visit, NEED_CGROUP_IO))
+		read_unified_io(visit);
+	if (wants(visit, NEED_CGROUP_TASKS))
+		read_pids(visit);
+}
+
+static void read_cpu(struct visit *visit)
+{
+	const char *text = text_of(visit, "cpu.stat");
+
+	set(visit, CGROUP_PERIODS, scan_keyed_number(text, "nr_periods"), 1);
+	set(visit, CGROUP_THROTTLED_PERIODS, scan_keyed_number(text, "nr_throttled"), 1);
+	set(visit, CGROUP_THROTTLED_US, scan_keyed_number(text, "throttled_time"), 1000);
+
+	int64_t quota_us = number_in(visit, "cpu.cfs_quota_us");
+	if (quota_us != GAP)
+		set_quota(visit, quota_us, number_in(visit, "cpu.cfs_period_us"));
+}
+
+static void read_cpuacct(struct visit *visit)
+{
+	set(visit, CGROUP_USAGE_US, number_in(visit, "cpuacct.usage"), 1000);
+}
+
+static void read_memory_controller(struct visit *visit)
+{
+	set(visit, CGROUP_MEMORY_KIB, number_in(visit, "memory.usage_in_bytes"), 1024);
+	set_memory_limit(visit, number_in(visit, "memory.limit_in_bytes"));
+	set(visit, CGROUP_OOM_KILLS,
+	    scan_keyed_number(text_of(visit, "memory.oom_control"), "oom_kill "), 1);
+}
+
+/* 8:0 Read 1 */
+static void read_blkio(struct visit *visit)
+{
+	const char *p = file_read(visit->folder, "blkio.throttle.io_service_bytes_recursive",
+				  &visit->proc->text);
+
+	if (!p &&
+	    !(p = file_read(visit->folder, "blkio.throttle.io_service_bytes", &visit->proc->text)))
+		return;
+	set(visit, CGROUP_READ_BYTES, 0, 1);
+	set(visit, CGROUP_WRITE_BYTES, 0, 1);
+	for (; *p; p = scan_next_line(p)) {
+		scan_skip_words(&p, 1);
+		if (scan_prefix(&p, "Read"))
+			add_to(visit, CGROUP_READ_BYTES, scan_number(&p));
+		else if (scan_prefix(&p, "Write"))
+			add_to(visit, CGROUP_WRITE_BYTES, scan_number(&p));
+	}
+}
+
+static void visit_cgroup(void *context, int folder, const char *name, uint64_t inode)
+{
+	struct visit *visit = context;
+
+	visit->folder = folder;
+	visit->row = intern_string(&visit->names, name);
+	if (visit->row == visit->section->rows) {
+		section_set_string(visit->section, section_add_row(visit->section), CGROUP_NAME,
+				   name, strlen(name));
+		/* A copied tree has inodes of its own. */
+		if (!visit->proc->request.recorded)
+			set(visit, CGROUP_ID, (int64_t)(inode & INT64_MAX), 1);
+	}
+	visit->hierarchy->read(visit);
+}
+
+static bool walk(struct visit *visit, const struct hierarchy *hierarchy)
+{
+	visit->hierarchy = hierarchy;
+	return wants(visit, hierarchy->needs) &&
+	       cgroup_walk(visit->proc->root, hierarchy->mount, visit_cgroup, visit);
+}
+
+bool read_cgroups(struct proc *proc, struct section *section)
+{
+	static const struct hierarchy unified = { "sys/fs/cgroup", read_unified,
+						  NEED(SECTION_CGROUP) };
+	/* Each has a second place, for a copy of the tree that lacks the links. */
+	static const struct hierarchy several[][2] = {
+		{ { "sys/fs/cgroup/unified", read_bare_unified, NEED(SECTION_CGROUP) } },
+		{ { "sys/fs/cgroup/cpu", read_cpu, NEED(SECTION_CGROUP) },
+		  { "sys/fs/cgroup/cpu,cpuacct", read_cpu, NEED(SECTION_CGROUP) } },
+		{ { "sys/fs/cgroup/cpuacct", read_cpuacct, NEED_CGROUP_CPU },
+		  { "sys/fs/cgroup/cpu,cpuacct", read_cpuacct, NEED_CGROUP_CPU } },
+		{ { "sys/fs/cgroup/memory", read_memory_controller, NEED_CGROUP_MEMORY } },
+		{ { "sys/fs/cgroup/blkio", read_blkio, NEED_CGROUP_IO } },
+		{ { "sys/fs/cgroup/pids", read_pids, NEED_CGROUP_TASKS } },
+	};
+	struct visit visit = { proc, section };
+
+	if (faccessat(proc->root, "sys/fs/cgroup/cgroup.controllers", F_OK, 0) == 0 ||
+	    (!proc->live && faccessat(proc->root, "sys/fs/cgroup/cpu.stat", F_OK, 0) == 0))
+		walk(&visit, &unified);
+	else
+		for (size_t i = 0; i < ARRAY_LEN(several); i++)
+			if (!walk(&visit, &several[i][0]))
+				walk(&visit, &several[i][1]);
+	intern_free(&visit.names);
+	proc->last_path = "sys/fs/cgroup";
+	proc->last_errno = section->rows ? 0 : ENOENT;
+	return section->rows > 0;
+}

@@ -1,0 +1,82 @@
+/* /proc/diskstats: a line for each block device, and after it one for each of its partitions. */
+#include <stdlib.h>
+
+#include "proc/reader.h"
+
+/* The kernel adds a number to the disk's name, with a p between if that ends in a digit. */
+static bool is_partition_of(const char *name, const char *disk)
+{
+	size_t length = disk ? strlen(disk) : 0;
+
+	if (!length || strncmp(name, disk, length) != 0 ||
+	    (scan_is_digit(disk[length - 1]) && name[length++] != 'p'))
+		return false;
+	return scan_whole_number(name + length) != GAP;
+}
+
+static void read_alias(struct proc *proc, struct section *section, size_t row, struct buf *text)
+{
+	char *path = mem_format("sys/block/%s/dm/name", section_string(section, row, DISK_NAME));
+	const char *alias = file_read_record(proc->root, path, text);
+
+	if (alias && strcspn(alias, "\n"))
+		section_set_string(section, row, DISK_ALIAS, alias, strcspn(alias, "\n"));
+	free(path);
+}
+
+/* Device-mapper's names take a file each, and rarely change. */
+static void add_aliases(struct proc *proc, struct section *section)
+{
+	const struct section *before = &proc->before->sections[SECTION_DISK];
+	struct buf text = { 0 };
+	size_t cursor = 0;
+
+	for (size_t row = 0; row < section->rows; row++) {
+		size_t old = section_seek(before, &cursor, section, row);
+
+		if (strncmp(section_string(section, row, DISK_NAME), "dm-", 3) != 0)
+			continue;
+		if (old != NO_ROW && !proc->refreshing)
+			section_copy_field(section, row, DISK_ALIAS, before, old);
+		else
+			read_alias(proc, section, row, &text);
+	}
+	buf_free(&text);
+}
+
+bool read_disks(struct proc *proc, struct section *section)
+{
+	const char *p = reader_text(proc, "proc/diskstats");
+	struct text *disk = NULL;
+
+	if (!p)
+		return false;
+	for (; *p; p = scan_next_line(p)) {
+		scan_skip_words(&p, 2);
+		p = scan_blanks(p);
+
+		size_t length = strcspn(p, " \t\r\n"), row = section_add_row(section);
+
+		section_set_string(section, row, DISK_NAME, p, length);
+		p += length;
+		for (int field = DISK_READS; field <= DISK_FLUSH_MS; field++)
+			section_set(section, row, field, scan_number(&p));
+		if (section_get(section, row, DISK_QUEUE_MS) == GAP) {
+			section_truncate(section, row);
+			continue;
+		}
+		section_set(section, row, DISK_USED,
+			    section_get(section, row, DISK_READS) > 0 ||
+				    section_get(section, row, DISK_WRITES) > 0 ||
+				    section_get(section, row, DISK_DISCARDS) > 0 ||
+				    section_get(section, row, DISK_IN_FLIGHT) > 0);
+		if (is_partition_of(section_string(section, row, DISK_NAME),
+				    disk ? disk->string : NULL))
+			section_set_text(section, row, DISK_PARENT, disk);
+		else
+			disk = section_text(section, row, DISK_NAME);
+	}
+	section_sort(section);
+	add_aliases(proc, section);
+	return true;
+}

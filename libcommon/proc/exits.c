@@ -1,0 +1,133 @@
+#include "proc/exits.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/clock.h"
+
+/* In one interval. Each takes 400 bytes here, and as much in each snapshot. */
+#define MAX_PROCESSES 200000
+
+static bool is_counter(int field)
+{
+	return field < section_types[SECTION_PROCESS].field_count &&
+	       section_types[SECTION_PROCESS].fields[field].kind == FIELD_COUNTER;
+}
+
+void exits_add(struct exits *exits, const struct ended_thread *thread)
+{
+	if (exits->processes.count == MAX_PROCESSES) {
+		exits->lost = true;
+		return;
+	}
+
+	size_t number = intern_add(&exits->pids, &thread->pid, sizeof(thread->pid));
+	bool known = number < exits->latest.count;
+	struct ended_thread *process =
+		known ? &exits->processes.items[exits->latest.items[number]] : NULL;
+
+	if (!process || process->last) {
+		*(known ? &exits->latest.items[number] : LIST_ADD(&exits->latest)) =
+			exits->processes.count;
+		*LIST_ADD(&exits->processes) = *thread;
+		return;
+	}
+	for (int field = 0; field < SECTION_MAX_FIELDS; field++)
+		if (is_counter(field) && process->counters[field] != GAP)
+			process->counters[field] += thread->counters[field];
+	if (thread->tid == thread->pid)
+		memcpy(process->name, thread->name, sizeof(process->name));
+	process->age_us = thread->age_us;
+	process->last = thread->last;
+}
+
+/* A row that is paired must not fall below its earlier self, which also had the threads that ended
+ * before we listened. */
+static void fill_row(struct section *processes, size_t row, struct ended_thread *process,
+		     int64_t tick_us)
+{
+	int64_t *counters = process->counters;
+
+	counters[TASK_USER_TICKS] = counters[TASK_USER_REST_US] / tick_us;
+	counters[TASK_USER_REST_US] %= tick_us;
+	counters[TASK_SYSTEM_TICKS] = counters[TASK_SYSTEM_REST_US] / tick_us;
+	counters[TASK_SYSTEM_REST_US] %= tick_us;
+	for (int field = 0; field < SECTION_MAX_FIELDS; field++)
+		if (is_counter(field))
+			section_set(processes, row, field,
+				    MAX(counters[field], section_get(processes, row, field)));
+	section_set_string(processes, row, TASK_NAME, process->name, strlen(process->name));
+	section_set(processes, row, TASK_STATE, 'X');
+	section_set(processes, row, TASK_THREADS, 1);
+	section_set(processes, row, TASK_PARENT, process->parent);
+	section_set(processes, row, TASK_UID, process->uid);
+	section_set(processes, row, TASK_KERNEL, process->kernel);
+}
+
+static size_t start_row(struct section *ended, const struct snapshot *before,
+			const struct snapshot *now, const struct ended_thread *process,
+			struct idset *paired)
+{
+	const struct section *old = &before->sections[SECTION_PROCESS];
+	size_t old_row = section_find(old, process->pid);
+	int64_t tick_ns = NS_PER_S / now->host.ticks_per_s;
+
+	while (section_get(old, old_row, TASK_PID) == process->pid &&
+	       section_get(old, old_row, TASK_STATE) == 'X')
+		old_row++;
+	if (section_get(old, old_row, TASK_PID) == process->pid &&
+	    !idset_has(paired, process->pid)) {
+		idset_add(paired, (int)process->pid);
+		return section_copy_row(ended, old, old_row);
+	}
+
+	/* It ended at some time before now, so this is no earlier than its true start. */
+	int64_t start_ticks = (now->at.uptime_ns - process->age_us * NS_PER_US) / tick_ns + 1;
+	size_t row = section_add_row(ended);
+
+	section_set(ended, row, TASK_PID, process->pid);
+	section_set(ended, row, TASK_TID, 0);
+	section_set(ended, row, TASK_START, start_ticks);
+	return row;
+}
+
+void exits_settle(struct exits *exits, const struct snapshot *before, struct snapshot *now,
+		  const struct idset *pids)
+{
+	struct section *processes = &now->sections[SECTION_PROCESS], ended;
+	struct exits old = *exits;
+	struct idset paired = { 0 };
+
+	*exits = (struct exits){ .users = old.users };
+	old.users = (struct users){ 0 };
+	section_init(&ended, processes->type);
+	LIST_EACH(process, &old.processes) {
+		size_t living = section_find(processes, process->pid);
+
+		if (living != NO_ROW) {
+			/* It lives on or ended just after the scan; a zombie's own row has told it
+			 * all. */
+			if (!process->last || section_get(processes, living, TASK_STATE) != 'Z')
+				exits_add(exits, process);
+		} else if (before && (!pids || idset_has(pids, process->pid))) {
+			size_t row = start_row(&ended, before, now, process, &paired);
+
+			fill_row(&ended, row, process, 1000000 / now->host.ticks_per_s);
+			section_set_text(&ended, row, TASK_USER_NAME,
+					 users_name(&exits->users, process->uid));
+		}
+	}
+	section_copy_rows(processes, &ended, 0, ended.rows);
+	section_sort(processes);
+	section_free(&ended);
+	idset_free(&paired);
+	exits_free(&old);
+}
+
+void exits_free(struct exits *exits)
+{
+	free(exits->processes.items);
+	free(exits->latest.items);
+	intern_free(&exits->pids);
+	users_free(&exits->users);
+}

@@ -1,0 +1,104 @@
+/* The links and TCP of the observer's network namespace. */
+#include <stdlib.h>
+
+#include "proc/reader.h"
+
+/* Each asks the driver, so links that have never carried anything are spared. */
+static void read_speed(struct proc *proc, struct section *section, size_t row, struct buf *text)
+{
+	const char *name = section_string(section, row, LINK_NAME);
+
+	if (!section_get(section, row, LINK_USED) || strcmp(name, "lo") == 0)
+		return;
+
+	char *speed = mem_format("sys/class/net/%s/speed", name),
+	     *duplex = mem_format("sys/class/net/%s/duplex", name);
+	int64_t mbit = file_read_number(proc->root, speed);
+
+	if (mbit > 0 && mbit < INT32_MAX) {
+		const char *mode = file_read_record(proc->root, duplex, text);
+
+		section_set(section, row, LINK_SPEED_MBIT, mbit);
+		section_set(section, row, LINK_HALF_DUPLEX, mode && scan_prefix(&mode, "half"));
+	}
+	free(speed);
+	free(duplex);
+}
+
+static void add_speeds(struct proc *proc, struct section *section)
+{
+	const struct section *before = &proc->before->sections[SECTION_LINK];
+	struct buf text = { 0 };
+	size_t cursor = 0;
+
+	for (size_t row = 0; row < section->rows; row++) {
+		size_t old = section_seek(before, &cursor, section, row);
+
+		if (section_get(before, old, LINK_USED) > 0 && !proc->refreshing) {
+			section_copy_field(section, row, LINK_SPEED_MBIT, before, old);
+			section_copy_field(section, row, LINK_HALF_DUPLEX, before, old);
+		} else {
+			read_speed(proc, section, row, &text);
+		}
+	}
+	buf_free(&text);
+}
+
+bool read_links(struct proc *proc, struct section *section)
+{
+	const char *p = reader_text(proc, "proc/net/dev");
+
+	if (!p)
+		return false;
+	for (; *p; p = scan_next_line(p)) {
+		const char *name = scan_blanks(p);
+		size_t length = strcspn(name, ":\n");
+
+		if (name[length] != ':')
+			continue;
+
+		size_t row = section_add_row(section);
+
+		section_set_string(section, row, LINK_NAME, name, length);
+		p = name + length + 1;
+		for (int field = LINK_RX_BYTES; field <= LINK_TX_COMPRESSED; field++)
+			section_set(section, row, field, scan_number(&p));
+		section_set(section, row, LINK_USED,
+			    section_get(section, row, LINK_RX_PACKETS) > 0 ||
+				    section_get(section, row, LINK_TX_PACKETS) > 0);
+	}
+	section_sort(section);
+	add_speeds(proc, section);
+	return true;
+}
+
+/* A protocol has a line of names, and then one of values. */
+static bool scan_protocol(const char *text, const char *protocol, struct section *section)
+{
+	const char *names = scan_find_key(text ? text : "", protocol);
+	const char *values = scan_find_key(scan_next_line(names), protocol);
+	bool any = false;
+
+	for (size_t length; (length = strcspn(names, " \r\n"));
+	     names = scan_blanks(names + length)) {
+		int64_t value = scan_signed(&values);
+
+		for (int field = 0; field < section->type->field_count; field++) {
+			const char *name = section->type->fields[field].name;
+
+			if (name[0] == names[0] && strncmp(name, names, length) == 0 &&
+			    !name[length]) {
+				section_set(section, 0, field, value);
+				any = true;
+			}
+		}
+	}
+	return any;
+}
+
+bool read_tcp(struct proc *proc, struct section *section)
+{
+	section_add_row(section);
+	scan_protocol(reader_text(proc, "proc/net/netstat"), "TcpExt:", section);
+	return scan_protocol(reader_text(proc, "proc/net/snmp"), "Tcp:", section);
+}
