@@ -62,6 +62,7 @@ table() {
 @test "step 5 to 6 is a reboot" {
 	sysstat_steps 4 5 6 7
 	for tool in "${MONITORS[@]}"; do
+		[[ $tool != cgstat ]] || continue # the captures have no cgroups
 		run -0 --separate-stderr rows interval_s "$tool" "${roots[@]}"
 		same "$(uniq <<<"$output" | xargs)" "22.390 31.170"
 		contains "$stderr" restarted

@@ -39,7 +39,7 @@ static bool is_active_in(const struct task *task, enum topic topic)
 /* A task that could not be paired may have been active, and is shown with its gaps. */
 static bool is_active(const struct task *task, int topics)
 {
-	if (task->pstat->idle_too ||
+	if (task->pstat->idle_too || section_get(task->section, task->row, TASK_STATE) == 'X' ||
 	    (delta_unpaired(task->section, task->row) && topics != TOPIC(TOPIC_REALTIME)))
 		return true;
 	for (int topic = 0; topic < TOPIC_COUNT; topic++)

@@ -91,16 +91,37 @@ static size_t start_row(struct section *ended, const struct snapshot *before,
 	return row;
 }
 
+/* So that a last row has something to be paired with. */
+static void start_rests(struct section *processes)
+{
+	for (size_t row = 0; row < processes->rows; row++)
+		for (int field = TASK_USER_REST_US; field <= TASK_SYSTEM_REST_US; field++)
+			if (section_get(processes, row, field) == GAP)
+				section_set(processes, row, field, 0);
+}
+
+/* Its own row has all but what is short of a tick. */
+static void complete_zombie(struct section *processes, size_t row,
+			    const struct ended_thread *process, int64_t tick_us)
+{
+	section_set(processes, row, TASK_USER_REST_US,
+		    process->counters[TASK_USER_REST_US] % tick_us);
+	section_set(processes, row, TASK_SYSTEM_REST_US,
+		    process->counters[TASK_SYSTEM_REST_US] % tick_us);
+}
+
 void exits_settle(struct exits *exits, const struct snapshot *before, struct snapshot *now,
 		  const struct idset *pids)
 {
 	struct section *processes = &now->sections[SECTION_PROCESS], ended;
 	struct exits old = *exits;
 	struct idset paired = { 0 };
+	int64_t tick_us = 1000000 / now->host.ticks_per_s;
 
 	*exits = (struct exits){ .users = old.users };
 	old.users = (struct users){ 0 };
 	section_init(&ended, processes->type);
+	start_rests(processes);
 	LIST_EACH(process, &old.processes) {
 		size_t living = section_find(processes, process->pid);
 
@@ -112,7 +133,7 @@ void exits_settle(struct exits *exits, const struct snapshot *before, struct sna
 		} else if (before && (!pids || idset_has(pids, process->pid))) {
 			size_t row = start_row(&ended, before, now, process, &paired);
 
-			fill_row(&ended, row, process, 1000000 / now->host.ticks_per_s);
+			fill_row(&ended, row, process, tick_us);
 			section_set_text(&ended, row, TASK_USER_NAME,
 					 users_name(&exits->users, process->uid));
 		}
