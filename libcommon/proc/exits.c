@@ -125,11 +125,11 @@ void exits_settle(struct exits *exits, const struct snapshot *before, struct sna
 	LIST_EACH(process, &old.processes) {
 		size_t living = section_find(processes, process->pid);
 
-		if (living != NO_ROW) {
-			/* It lives on or ended just after the scan; a zombie's own row has told it
-			 * all. */
-			if (!process->last || section_get(processes, living, TASK_STATE) != 'Z')
-				exits_add(exits, process);
+		if (living != NO_ROW && process->last &&
+		    section_get(processes, living, TASK_STATE) == 'Z') {
+			complete_zombie(processes, living, process, tick_us);
+		} else if (living != NO_ROW) {
+			exits_add(exits, process); /* it lives on, or ended just after the scan */
 		} else if (before && (!pids || idset_has(pids, process->pid))) {
 			size_t row = start_row(&ended, before, now, process, &paired);
 

@@ -57,7 +57,7 @@ static void set_path(struct section *section, size_t row, const char *p, size_t 
 		bool escaped = *p == '\\' && end - p > 3;
 
 		buf_putc(&path,
-			 escaped ? (char)((p[1] & 3) << 6 | (p[2] & 7) << 3 | (p[3] & 7)) : *p);
+			 (char)(escaped ? (p[1] & 3) << 6 | (p[2] & 7) << 3 | (p[3] & 7) : *p));
 		p += escaped ? 3 : 0;
 	}
 	section_set_string(section, row, FILESYSTEM_PATH, buf_string(&path), path.length);
