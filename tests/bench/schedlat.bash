@@ -30,9 +30,9 @@ ratio "schedlat: time added to a switch, over runqlat's" 1/2 ns
 theirs=$(median "${perf[@]}")
 ratio "  over perf sched record's" 1/8 ns
 
-schedlat --csv --no-header --columns tid,missed_switches -o crowded -- sh -c 'crowd 2000 10 | { read -r _; pkill -x -P $$ crowd; }' 2>/dev/null
+schedlat --csv --no-header --columns tid,missed_switches -o waits.csv -- sh -c 'crowd 2000 10 | { read -r _; pkill -x -P $$ crowd; }' 2>/dev/null
 at_most "schedlat, 20,000 threads: without a row, or switches missed" 0 \
-	"$(awk -F, '{ missed = $2 } END { print missed + (NR < 20000 ? 20000 - NR : 0) }' crowded)"
+	"$(awk -F, '{ missed = $2 } END { print missed + (NR < 20000 ? 20000 - NR : 0) }' waits.csv)"
 
 peaks=()
 for forks in 10000 50000; do
