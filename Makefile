@@ -1,6 +1,6 @@
 # make [all|TOOL]      build into build/bin; installs nothing
 # make setup GOAL...   install what those goals need, then make them
-# make demo | test | test-guest | lint | bench | generated | install | uninstall | clean
+# make demo | test | test-guest | lint | fuzz | bench | generated | install | uninstall | clean
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -27,7 +27,9 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl cmocka
+LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl dw iberty traceevent cmocka
+PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/profile/*.c)) \
+	$(addprefix symbol/,binary.c elf_symbols.c lines.c unwind.c)
 libc.header := stdio.h
 libc.package := gcc libc6-dev
 proc2.header := libproc2/pids.h
@@ -41,7 +43,7 @@ cap.files := cli/capability.c
 elf.header := gelf.h
 elf.package := libelf-dev
 elf.link := -lelf
-elf.files := symbol/function.c
+elf.files := symbol/function.c $(PROFILE_FILES)
 # It is loaded at run time, and only when a name needs it.
 pfm.header := perfmon/pfmlib.h
 pfm.package := libpfm4-dev
@@ -50,11 +52,11 @@ pfm.files := event/vendor.c
 zlib.header := zlib.h
 zlib.package := zlib1g-dev
 zlib.link := -lz
-zlib.files := archive/frame.c
+zlib.files := archive/frame.c $(PROFILE_FILES)
 zstd.header := zstd.h
 zstd.package := libzstd-dev
 zstd.link := -lzstd
-zstd.files := archive/frame.c
+zstd.files := archive/frame.c perfdata/stream.c
 bpf.header := bpf/libbpf.h
 bpf.package := libbpf-dev
 bpf.link := -lbpf
@@ -63,6 +65,18 @@ mnl.header := libmnl/libmnl.h
 mnl.package := libmnl-dev
 mnl.link := -lmnl
 mnl.files := proc/accounting.c
+dw.header := elfutils/libdw.h
+dw.package := libdw-dev
+dw.link := -ldw
+dw.files := $(PROFILE_FILES)
+iberty.header := libiberty/ansidecl.h
+iberty.package := libiberty-dev
+iberty.link := -liberty
+iberty.files := symbol/demangle.c
+traceevent.header := traceevent/event-parse.h
+traceevent.package := libtraceevent-dev
+traceevent.link := -ltraceevent
+traceevent.files := perfdata/tracing.c
 cmocka.header := cmocka.h
 cmocka.package := libcmocka-dev
 cmocka.link := -lcmocka
@@ -72,6 +86,7 @@ $(foreach tool,cgstat cpustat diskstat linkstat loadavg sysrec sysplot usestat,$
 pstat.uses := $(HISTORY) proc2 mnl
 vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf pfm
+$(foreach tool,preport pexport,$(eval $(tool).uses := dw elf iberty traceevent zlib zstd))
 schedlat.uses := bpf cap clang
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
@@ -99,7 +114,7 @@ UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 WORKLOADS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/workloads/*.c))
 TEST_TOOLS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 
-.PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest lint bench generated install uninstall clean
+.PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest lint fuzz fuzzers bench generated install uninstall clean
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -176,6 +191,17 @@ guests: all workloads $(GUEST)/amd64/kernel $(GUEST)/arm64/kernel
 test-guest: guests $(TEST_TOOLS)
 	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=tests/guest tests/run $(BUILD))
 
+# Each target runs for FUZZ_SECONDS, from the fixtures; what it finds is left in $(BUILD)/fuzz.
+FUZZ_SECONDS ?= 300
+FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libcommon.a
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm
+fuzzers: $(FUZZERS)
+fuzz: all
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=$(CLANG) SANITIZE=1 CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' fuzzers
+	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
+
 bench: all workloads $(TEST_TOOLS)
 	@tests/bench/run $(BUILD) $(ONLY)
 
@@ -193,6 +219,7 @@ lint: lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FIL
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(sort $(SHELL_FILES))
 	mandoc -Tlint -Wwarning $(MAN_PAGES)
+	NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads
 
 lint-gcc lint-clang: lint-%:
 	@$(MAKE) --no-print-directory -s BUILD=$(BUILD)/$* CC=$* CFLAGS='-O2 -Werror' test-programs

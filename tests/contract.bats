@@ -6,6 +6,7 @@
 brief() {
 	case $1 in
 	pcount) pcount -o - "${@:2}" true ;;
+	pexport | preport) "$@" -i - <<<'main;work 3' ;;
 	schedlat) schedlat --by all "${@:2}" -- sleep 0.02 ;;
 	sysplot) sysplot --archive "$GOLDEN" "${@:2}" ;;
 	sysrec) sysrec --info --archive "$GOLDEN" "${@:2}" ;;
@@ -39,7 +40,6 @@ brief() {
 		[[ $tool != schedlat ]] || code=125
 		column=$("$tool" --list-columns --csv | awk -F, 'NR == 3 { print $1 }')
 		refuses "$code" "did you mean $column?" brief "$tool" --csv --columns "${column}x"
-		
 	done
 }
 
@@ -70,7 +70,7 @@ brief() {
 		brief "$tool" --json >out.json
 		same "$(mlr --ijsonl --ocsv head -n 1 out.json | head -1)" "$(head -1 out.csv)"
 		same "$(mlr --icsv --onidx count out.csv)" "$(wc -l <out.json)"
-		[[ $tool == sysrec ]] || jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
+		[[ $tool =~ sysrec|pexport|preport ]] || jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
 			and all(.interval_s | type == "number")' out.json
 	done
 }
@@ -80,7 +80,7 @@ brief() {
 		all=$("$tool" --list-columns --csv --no-header | cut -d, -f1 | paste -sd,)
 		same "$(brief "$tool" --columns "$all" --csv | head -1)" "$all"
 		brief "$tool" --columns "$all" --json | jq -e . >/dev/null
-		[[ $tool == sysplot ]] || brief "$tool" --columns "$all"
+		[[ $tool =~ sysplot|pexport ]] || brief "$tool" --columns "$all"
 	done
 }
 

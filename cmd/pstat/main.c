@@ -1,9 +1,10 @@
-#include <locale.h>
+
 #include <pwd.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/parse.h"
 #include "base/strings.h"
 #include "proc/cgroup.h"
 #include "pstat.h"
@@ -86,18 +87,8 @@ static void pattern_free(struct pattern *pattern)
 
 static bool take_pattern(struct pattern *pattern, const char *text, struct error *error)
 {
-	char why[128];
-
 	pattern_free(pattern);
-	setlocale(LC_CTYPE, ""); /* so that a dot is a character */
-
-	int code = regcomp(&pattern->regex, text, REG_EXTENDED | REG_NOSUB);
-
-	pattern->given = code == 0;
-	if (pattern->given)
-		return true;
-	regerror(code, &pattern->regex, why, sizeof(why));
-	return fail_usage(error, "bad pattern '%s': %s", text, why);
+	return pattern->given = parse_pattern(text, &pattern->regex, error);
 }
 
 /* An archive has the names that its machine had then. */

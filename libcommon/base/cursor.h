@@ -88,6 +88,13 @@ static inline void cursor_copy_string(struct cursor cursor, char *string, size_t
 	string[length] = '\0';
 }
 
+/* The same as a new string, which the caller frees. */
+static inline char *cursor_string(struct cursor cursor)
+{
+	return mem_substring((const char *)cursor.at,
+			     strnlen((const char *)cursor.at, cursor_left(&cursor)));
+}
+
 static inline bool cursor_equals(struct cursor cursor, const char *string)
 {
 	return cursor_left(&cursor) == strlen(string) &&

@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <poll.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/scan.h"
@@ -133,4 +135,35 @@ bool file_is_within(const char *path, const char *ancestor)
 
 	return path && strncmp(path, ancestor, length) == 0 &&
 	       (!path[length] || path[length] == '/');
+}
+
+int file_open_plain(const char *path)
+{
+	struct stat about;
+	int fd = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? file_open(AT_FDCWD, path) : -1;
+
+	/* The kernel's own files pass for plain ones, but a read of some never ends or takes data
+	 * away. */
+	if (fd >= 0 && (fstat(fd, &about) != 0 || !S_ISREG(about.st_mode) ||
+			(!about.st_size && strcmp(path, "/proc/kallsyms") != 0)))
+		file_close(&fd);
+	return fd;
+}
+
+const char *file_temporary_folder(void)
+{
+	const char *folder = getenv("TMPDIR");
+
+	return folder && folder[0] ? folder : "/tmp";
+}
+
+int file_temporary(void)
+{
+	char *path = mem_format("%s/usekit.XXXXXX", file_temporary_folder());
+	int fd = mkostemp(path, O_CLOEXEC);
+
+	if (fd >= 0)
+		unlink(path);
+	free(path);
+	return fd;
 }

@@ -39,3 +39,8 @@ bool file_write(int fd, const void *bytes, size_t length);
 
 /* Whether a path, which may be NULL, is that one or lies below it. Both start with a slash. */
 bool file_is_within(const char *path, const char *ancestor);
+/* For a path that a file names: it opens only a plain file, so no device notices. */
+int file_open_plain(const char *path);
+/* A file without a name, open for reading and writing, in the folder that TMPDIR gives. */
+int file_temporary(void);
+const char *file_temporary_folder(void);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <locale.h>
 #include <strings.h>
 #include <sys/param.h>
 
@@ -111,6 +112,28 @@ bool parse_size(const char *text, const char *what, int64_t *bytes, struct error
 	}
 	*bytes = (int64_t)amount;
 	return true;
+}
+
+bool parse_percent(const char *text, const char *what, double *pct, struct error *error)
+{
+	const char *p = text;
+
+	*pct = take_decimal(&p);
+	return (*pct >= 0 && *pct <= 100 && (!*p || strcmp(p, "%") == 0)) ||
+	       fail_usage(error, "bad %s '%s': expected a number from 0 to 100", what, text);
+}
+
+bool parse_pattern(const char *text, regex_t *regex, struct error *error)
+{
+	char why[128];
+
+	setlocale(LC_CTYPE, "");
+
+	int code = regcomp(regex, text, REG_EXTENDED | REG_NOSUB);
+
+	if (code)
+		regerror(code, regex, why, sizeof(why));
+	return !code || fail_usage(error, "bad pattern '%s': %s", text, why);
 }
 
 static bool same_letter(char a, char b)

@@ -1,6 +1,7 @@
 /* Values as people type them. `what` names the value in the usage error that a failure gives. */
 #pragma once
 
+#include <regex.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -15,6 +16,11 @@ bool parse_duration(const char *text, const char *what, int64_t unit_ns, int64_t
 
 /* `4096`, `500k`, `1.5G`, `2GiB`, `2GB`: the units are all powers of 1024. */
 bool parse_size(const char *text, const char *what, int64_t *bytes, struct error *error);
+
+/* From 0 to 100, with or without its sign. */
+bool parse_percent(const char *text, const char *what, double *pct, struct error *error);
+/* An extended regular expression, in which a dot is a character of the user's locale. */
+bool parse_pattern(const char *text, regex_t *regex, struct error *error);
 
 /* Finds the name that a mistyped word was meant to be: set `word`, offer every candidate, then
  * read `best`, which is empty if none came close. */

@@ -52,6 +52,26 @@ int64_t scan_fixed(const char **cursor, int decimals)
 	return value;
 }
 
+static int hex_digit(char c)
+{
+	if (scan_is_digit(c))
+		return c - '0';
+	return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+}
+
+bool scan_hex(const char **cursor, uint64_t *value)
+{
+	const char *start = scan_blanks(*cursor), *p;
+
+	start += start[0] == '0' && start[1] == 'x' ? 2 : 0;
+	for (p = start, *value = 0; hex_digit(*p) >= 0; p++)
+		*value = *value << 4 | (uint64_t)hex_digit(*p);
+	if (p == start || p - start > 16)
+		return false;
+	*cursor = p;
+	return true;
+}
+
 bool scan_prefix(const char **cursor, const char *prefix)
 {
 	const char *p = scan_blanks(*cursor);

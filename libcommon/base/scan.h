@@ -27,6 +27,8 @@ int64_t scan_number(const char **cursor);
 int64_t scan_signed(const char **cursor);
 /* `12.34` as a count of 10^-decimals, or GAP. */
 int64_t scan_fixed(const char **cursor, int decimals);
+/* Up to 16 hexadecimal digits, with or without 0x. */
+bool scan_hex(const char **cursor, uint64_t *value);
 /* Passes over `prefix`, if that is what comes next. */
 bool scan_prefix(const char **cursor, const char *prefix);
 void scan_skip_words(const char **cursor, int count);

@@ -1,7 +1,7 @@
 #include "base/spool.h"
 
 #include <errno.h>
-#include <fcntl.h>
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -30,29 +30,12 @@ void spool_free(struct spool *spool)
 		file_close(&spool->fd);
 }
 
-static const char *temporary_folder(void)
-{
-	const char *folder = getenv("TMPDIR");
-
-	return folder && folder[0] ? folder : "/tmp";
-}
-
-static bool create_file(struct spool *spool)
-{
-	char *path = mem_format("%s/usekit.XXXXXX", temporary_folder());
-
-	spool->fd = mkostemp(path, O_CLOEXEC);
-	bool made = spool->fd >= 0 && unlink(path) == 0;
-	free(path);
-	return made;
-}
-
 static bool write_out(struct spool *spool, struct spool_lane *lane)
 {
 	struct link link = { 0, (int64_t)lane->held.length };
 	int64_t at = spool->file_bytes;
 
-	if (!at && !create_file(spool))
+	if (!at && (spool->fd = file_temporary()) < 0)
 		return false;
 	spool->file_bytes += (int64_t)sizeof(link) + link.length;
 	if (!file_write(spool->fd, &link, sizeof(link)) ||
@@ -101,7 +84,8 @@ bool spool_read(const struct spool *spool, size_t lane, spool_visitor *visit, vo
 	}
 	buf_free(&piece);
 	if (failure) {
-		fail_errno(error, failure, "cannot use a temporary file in %s", temporary_folder());
+		fail_errno(error, failure, "cannot use a temporary file in %s",
+			   file_temporary_folder());
 		return fail_remedy(error, "set TMPDIR to a folder with room");
 	}
 	visit(context, from->held.data, from->held.length);

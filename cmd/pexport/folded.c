@@ -1,0 +1,302 @@
+/* Folded stacks, with the names that FlameGraph's own script gives. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "pexport.h"
+
+/* Stacks that read the same are one line. A node is a name under another. */
+struct node {
+	uint32_t parent, name;
+	uint64_t weight;
+	bool has_line;
+};
+
+/* What comes under a node: a child's own line, or all the lines through it. */
+struct entry {
+	uint32_t node;
+	bool through;
+};
+
+struct folder {
+	struct pexport *self;
+	struct intern names, children;
+	LIST(struct node) nodes;
+	uint32_t *frame_names[2]; /* plus 1; the second are for Java */
+	uint32_t *stack_nodes,
+		*stack_roots; /* the node that each stack last had, and under which root */
+	LIST(uint32_t) path;
+};
+
+/* Only a name's characters are touched that would break a line or drive a terminal. */
+static void put_plain(struct buf *out, const char *text, size_t length, bool tidy)
+{
+	char *part = mem_substring(text, length);
+	string_list pieces = string_list_split(part, "\\");
+
+	LIST_EACH(piece, &pieces) {
+		size_t kept = out->length + (piece != pieces.items);
+
+		buf_puts(out, piece == pieces.items ? "" : "\\");
+		escape_text(out, *piece);
+		for (size_t i = kept; i < out->length; i++)
+			if (!tidy || (out->data[i] != '"' && out->data[i] != '\''))
+				out->data[kept++] =
+					(char)(out->data[i] == ';' ? ':' : out->data[i]);
+		out->length = kept;
+	}
+	string_list_free(&pieces);
+	free(part);
+}
+
+/* Parameters are noise, but a Go method's receiver and an anonymous namespace are not. */
+static size_t length_without_parameters(const char *name)
+{
+	const char *receiver = strstr(name, ".("), *p = name;
+
+	if (receiver && strstr(receiver, ")."))
+		return strlen(name);
+	while ((p = strchr(p, '(')) && (p == name || strncmp(p, "(anonymous namespace)", 21) == 0))
+		p++;
+	return p ? (size_t)(p - name) : strlen(name);
+}
+
+static void put_frame(const struct pexport *self, const struct frame *frame, bool java,
+		      struct buf *out)
+{
+	const struct profile *profile = &self->profile;
+	const struct function *function = &profile->functions.items[frame->function];
+	const struct object *object = &profile->objects.items[function->object];
+	const char *name = profile_text(profile, function->name);
+	bool tidy = profile->format == FORMAT_PERF_DATA || profile->format == FORMAT_SCRIPT;
+
+	if (function->name) {
+		size_t length = tidy ? length_without_parameters(name) : strlen(name);
+		bool class = java && name[0] == 'L' && memchr(name, '/', length);
+
+		put_plain(out, name + class, length - class, tidy);
+	} else {
+		const char *file = function->object ? basename(profile_text(profile, object->path))
+						    : "unknown";
+
+		buf_putc(out, '[');
+		put_plain(out, file, strlen(file), tidy);
+		if (self->marks & MARK_ADDRESSES)
+			buf_printf(out, " <%" PRIx64 ">", frame->address);
+		buf_putc(out, ']');
+	}
+	if (self->marks & MARK_KERNEL &&
+	    (object->kind == OBJECT_KERNEL ||
+	     strcmp(profile_text(profile, object->path), "[vdso]") == 0))
+		buf_puts(out, "_[k]");
+	else if (self->marks & MARK_JIT && object->kind == OBJECT_JIT)
+		buf_puts(out, "_[j]");
+}
+
+static uint32_t child_of(struct folder *folder, uint32_t parent, uint32_t name)
+{
+	size_t node =
+		intern_add(&folder->children, (uint32_t[]){ parent, name }, 2 * sizeof(name)) + 1;
+
+	if (node == folder->nodes.count)
+		*LIST_ADD(&folder->nodes) = (struct node){ parent, name };
+	return (uint32_t)node;
+}
+
+static uint32_t take_name(struct folder *folder)
+{
+	struct buf *name = &folder->self->scratch;
+	uint32_t number = (uint32_t)intern_string(&folder->names, buf_string(name));
+
+	name->length = 0;
+	return number;
+}
+
+static void put_id(struct buf *out, char before, int64_t id)
+{
+	buf_putc(out, before);
+	if (id == GAP)
+		buf_putc(out, '?');
+	else
+		buf_integer(out, id);
+}
+
+/* 0 if the input names no threads. */
+static uint32_t root_of(struct folder *folder, struct origin origin)
+{
+	struct pexport *self = folder->self;
+	const char *comm = profile_text(&self->profile, (uint32_t)origin.comm);
+
+	if (!comm[0])
+		return 0;
+	put_plain(&self->scratch, comm, strlen(comm), false);
+	for (char *space; (space = strchr(buf_string(&self->scratch), ' '));)
+		*space = '_';
+	if (self->by_process)
+		put_id(&self->scratch, '-', origin.pid);
+	if (self->by_thread)
+		put_id(&self->scratch, '/', origin.tid);
+	return child_of(folder, 0, take_name(folder));
+}
+
+static uint32_t node_of(struct folder *folder, uint32_t root, bool java, uint32_t stack)
+{
+	const struct profile *profile = &folder->self->profile;
+
+	for (folder->path.count = 0; stack && folder->stack_roots[stack] != root + 1;
+	     stack = profile->stacks.items[stack].caller)
+		*LIST_ADD(&folder->path) = stack;
+
+	uint32_t node = stack ? folder->stack_nodes[stack] : root;
+
+	while (folder->path.count) {
+		stack = folder->path.items[--folder->path.count];
+
+		uint32_t *name = &folder->frame_names[java][profile->stacks.items[stack].frame];
+
+		if (!*name) {
+			put_frame(folder->self, profile_top(profile, stack), java,
+				  &folder->self->scratch);
+			*name = take_name(folder) + 1;
+		}
+		folder->stack_nodes[stack] = node = child_of(folder, node, *name - 1);
+		folder->stack_roots[stack] = root + 1;
+	}
+	return node;
+}
+
+/* As the whole lines would sort: a name is followed by a space or by a semicolon. */
+static int in_line_order(const void *a, const void *b, void *context)
+{
+	const struct folder *folder = context;
+	const struct entry *left = a, *right = b;
+	const struct node *nodes = folder->nodes.items;
+	const unsigned char *p = (const void *)intern_key(&folder->names, nodes[left->node].name);
+	const unsigned char *q = (const void *)intern_key(&folder->names, nodes[right->node].name);
+
+	while (*p && *p == *q) {
+		p++;
+		q++;
+	}
+
+	int first = *p		    ? *p
+		    : left->through ? ';'
+				    : ' ',
+	    second = *q		      ? *q
+		     : right->through ? ';'
+				      : ' ';
+
+	return first != second ? COMPARE(first, second) : COMPARE(*p, *q);
+}
+
+/* The entries under node N are those from starts[N] to starts[N + 1]. */
+static struct entry *list_entries(struct folder *folder, uint32_t *starts)
+{
+	size_t count = folder->nodes.count;
+	const struct node *nodes = folder->nodes.items;
+
+	for (size_t i = count; i-- > 1;)
+		starts[nodes[i].parent] += nodes[i].has_line + (starts[i] > 0);
+
+	struct entry *entries = mem_alloc(2 * count, sizeof(*entries));
+	bool *has_children = mem_alloc(count, sizeof(*has_children));
+
+	for (size_t i = 0; i < count; i++) {
+		has_children[i] = starts[i] > 0;
+		starts[i] += i ? starts[i - 1] : 0;
+	}
+	starts[count] = starts[count - 1];
+	for (uint32_t i = 1; i < count; i++) {
+		if (nodes[i].has_line)
+			entries[--starts[nodes[i].parent]] = (struct entry){ i, false };
+		if (has_children[i])
+			entries[--starts[nodes[i].parent]] = (struct entry){ i, true };
+	}
+	for (size_t i = 0; i < count; i++)
+		if (starts[i + 1] - starts[i] > 1)
+			qsort_r(entries + starts[i], starts[i + 1] - starts[i], sizeof(*entries),
+				in_line_order, folder);
+	free(has_children);
+	return entries;
+}
+
+static void write_lines(struct folder *folder)
+{
+	struct level {
+		uint32_t next, end;
+		size_t prefix;
+	};
+	uint32_t *starts = mem_alloc(folder->nodes.count + 1, sizeof(*starts));
+	struct entry *entries = list_entries(folder, starts);
+	struct buf *line = &folder->self->scratch, *out = &folder->self->output.buf;
+	LIST(struct level) levels = { 0 };
+
+	*LIST_ADD(&levels) = (struct level){ starts[0], starts[1] };
+	while (levels.count && output_is_ready(folder->self)) {
+		struct level *level = &levels.items[levels.count - 1];
+
+		if (level->next == level->end) {
+			levels.count--;
+			continue;
+		}
+
+		struct entry entry = entries[level->next++];
+
+		line->length = level->prefix;
+		buf_puts(line, intern_key(&folder->names, folder->nodes.items[entry.node].name));
+		buf_putc(line, entry.through ? ';' : ' ');
+		if (entry.through) {
+			*LIST_ADD(&levels) = (struct level){ starts[entry.node],
+							     starts[entry.node + 1], line->length };
+		} else {
+			buf_add(out, line->data, line->length);
+			buf_printf(out, "%" PRIu64 "\n", folder->nodes.items[entry.node].weight);
+		}
+	}
+	free(levels.items);
+	free(entries);
+	free(starts);
+}
+
+void folded_write(struct pexport *self)
+{
+	const struct profile *profile = &self->profile;
+	struct folder folder = { self };
+	uint32_t event = sole_event(self),
+		 *roots = mem_alloc(self->origins.keys.count, sizeof(*roots));
+	uint32_t **arrays[] = { &folder.frame_names[0], &folder.frame_names[1], &folder.stack_nodes,
+				&folder.stack_roots };
+
+	for (size_t i = 0; i < ARRAY_LEN(arrays); i++)
+		*arrays[i] = mem_alloc(i < 2 ? profile->frames.count : profile->stacks.count,
+				       sizeof(uint32_t));
+	LIST_ADD(&folder.nodes)->parent = 0;
+	LIST_EACH(sum, &self->sums.list) {
+		struct origin origin = origin_of(self, sum->context);
+
+		if (sum->event != event)
+			continue;
+		if (!roots[sum->context])
+			roots[sum->context] = root_of(&folder, origin);
+
+		uint32_t node = node_of(
+			&folder, roots[sum->context],
+			strncmp(profile_text(profile, (uint32_t)origin.comm), "java", 4) == 0,
+			sum->stack);
+
+		if (!node) {
+			buf_puts(&self->scratch, "[unknown]");
+			node = child_of(&folder, 0, take_name(&folder));
+		}
+		folder.nodes.items[node].weight += sum->period;
+		folder.nodes.items[node].has_line = true;
+	}
+	intern_free(&folder.children);
+	for (size_t i = 0; i < ARRAY_LEN(arrays); i++)
+		free(*arrays[i]);
+	write_lines(&folder);
+	intern_free(&folder.names);
+	free(folder.nodes.items);
+	free(folder.path.items);
+	free(roots);
+}

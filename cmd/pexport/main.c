@@ -1,0 +1,228 @@
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/parse.h"
+#include "pexport.h"
+
+#define MARKS "kernel|jit|addresses|pid|tid"
+
+enum {
+	/* In the order of the exporters. */
+	OPT_FOLDED = OPTION_IDS_TOOL,
+	OPT_PPROF,
+	OPT_SCRIPT,
+	OPT_DOT,
+	OPT_MARK,
+	OPT_PERCENT_LIMIT,
+};
+
+static const struct exporter exporters[] = {
+	{ "--folded", add_to_sums, folded_write },
+	{ "--pprof", add_to_sums, pprof_write },
+	{ "--script", script_write },
+	{ "--dot", add_to_sums, dot_write },
+	{ "--csv or --json", rows_write },
+};
+
+static const struct option_spec options[] = {
+	{ OPT_FOLDED, "folded", NULL, "folded stacks, for FlameGraph" },
+	{ OPT_PPROF, "pprof", NULL, "profile.proto, gzipped" },
+	{ OPT_SCRIPT, "script", NULL, "each sample, as perf script prints it; the default" },
+	{ OPT_DOT, "dot", NULL, "the call graph, for Graphviz" },
+	{ 'o', "output", "FILE", "write there, not to standard output" },
+	{ OPT_MARK, "mark", MARKS, "add these to folded stacks" },
+	{ OPT_PERCENT_LIMIT, "percent-limit", "PERCENT",
+	  "the least share in the graph; 0.5 by default" },
+	{ 'F', "fields", "FIELDS", "use --csv with --columns", OPTION_REFUSED },
+	{ 'f', "force", .help = "a file is read whoever owns it", OPTION_REFUSED },
+	{ 0 },
+};
+
+static bool choose(struct pexport *self, const struct exporter *exporter, struct error *error)
+{
+	if (self->exporter && self->exporter != exporter)
+		return fail_usage(error, "cannot use %s with %s: a stream has one format",
+				  self->exporter->option, exporter->option);
+	self->exporter = exporter;
+	return true;
+}
+
+static bool take_marks(struct pexport *self, const char *list, struct error *error)
+{
+	string_list words = string_list_split(list, ",");
+	bool ok = true;
+	int choice = 0;
+
+	LIST_EACH(word, &words)
+		if ((ok = ok && cli_choose(*word, "--mark", MARKS, &choice, error)))
+			self->marks |= 1U << choice;
+	string_list_free(&words);
+	return ok;
+}
+
+static bool take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct pexport *self = context;
+
+	switch (id) {
+	case 'o':
+		self->path = value;
+		return true;
+	case OPT_MARK:
+		return take_marks(self, value, error);
+	case OPT_PERCENT_LIMIT:
+		return parse_percent(value, "--percent-limit", &self->least_pct, error);
+	default:
+		return choose(self, &exporters[id - OPT_FOLDED], error);
+	}
+}
+
+static const struct tool pexport = {
+	.name = "pexport",
+	.usage = "[--folded | --pprof | --script | --dot | --csv | --json] [options]",
+	.summary = "Write a recording in another tool's format, with its names resolved.",
+	.examples = "  pexport --folded | flamegraph.pl >out.svg\n"
+		    "  pexport --pprof -o cpu.pb.gz\n"
+		    "  pexport --dot | dot -Tsvg >calls.svg\n",
+	.options = options,
+	.columns = sample_columns,
+};
+
+bool output_is_ready(struct pexport *self)
+{
+	if (!self->opened && !self->failed)
+		self->failed = !(
+			self->opened = output_open(&self->output, self->path, false, &self->error));
+	if (self->opened)
+		output_relieve(&self->output);
+	return self->opened && !self->output.failure;
+}
+
+bool add_to_sums(void *context, const struct sample *sample)
+{
+	struct pexport *self = context;
+	struct origin origin = { self->by_process ? sample->pid : GAP,
+				 self->by_thread ? sample->tid : GAP, sample->comm };
+
+	sums_add(&self->sums, sample,
+		 (uint32_t)intern_add(&self->origins, &origin, sizeof(origin)));
+	return true;
+}
+
+struct origin origin_of(const struct pexport *self, uint32_t context)
+{
+	struct origin origin;
+
+	memcpy(&origin, intern_key(&self->origins, context), sizeof(origin));
+	return origin;
+}
+
+uint32_t sole_event(const struct pexport *self)
+{
+	const struct profile *profile = &self->profile;
+	uint32_t chosen = profile->default_event;
+	size_t count = 0;
+
+	for (uint32_t event = (uint32_t)profile->events.count; event-- > 0;) {
+		count += profile->events.items[event].samples > 0;
+		if (profile->events.items[event].samples &&
+		    !profile->events.items[profile->default_event].samples)
+			chosen = event;
+	}
+	if (count > 1)
+		notice("of %zu events, this is %s; --event chooses another", count,
+		       profile_text(profile, profile->events.items[chosen].name));
+	return chosen;
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+	struct stat left, right;
+
+	return stat(a, &left) == 0 && stat(b, &right) == 0 && S_ISREG(left.st_mode) &&
+	       left.st_dev == right.st_dev && left.st_ino == right.st_ino;
+}
+
+static bool settle(struct pexport *self, struct error *error)
+{
+	const struct cli *cli = &self->cli;
+
+	if (cli->operands.count) {
+		fail_usage(error, "bad argument '%s': none is expected", cli->operands.items[0]);
+		return fail_remedy(error, "name a recording with -i, and the output with -o");
+	}
+	if (cli->style.format != TABLE_TEXT &&
+	    !choose(self, &exporters[ARRAY_LEN(exporters) - 1], error))
+		return false;
+	if (!self->exporter)
+		self->exporter = &exporters[OPT_SCRIPT - OPT_FOLDED];
+
+	bool folded = self->exporter->finish == folded_write,
+	     pprof = self->exporter->finish == pprof_write;
+
+	if ((self->marks && !folded) || (cli->style.columns && cli->style.format == TABLE_TEXT))
+		return fail_usage(error, "cannot use %s with %s",
+				  self->marks ? "--mark" : "--columns", self->exporter->option);
+	if (is_same_file(self->path, self->source.path))
+		return fail_usage(error, "cannot write %s: it is the input", self->path);
+	if (pprof && strcmp(self->path, "-") == 0 && isatty(STDOUT_FILENO)) {
+		fail_usage(error, "cannot write a pprof profile to a terminal");
+		return fail_remedy(error, "name a file: -o cpu.pb.gz");
+	}
+	table_init(&self->table, &self->output, &cli->style);
+	if (!table_choose(&self->table, sample_columns, SAMPLE_COLUMNS, error))
+		return false;
+	self->source.callers = true;
+	self->source.addresses = pprof || !self->exporter->finish || self->marks & MARK_ADDRESSES;
+	self->source.lines =
+		(pprof && self->source.inlines) || table_column(&self->table, "srcline");
+	self->by_process = pprof || self->marks & (MARK_PID | MARK_TID);
+	self->by_thread = pprof || self->marks & MARK_TID;
+	return true;
+}
+
+static bool act(struct pexport *self, struct error *error)
+{
+	bool damaged = false;
+	struct error later;
+
+	if (self->cli.request != CLI_RUN)
+		return cli_answer(&self->cli, error);
+	if (!settle(self, error))
+		return false;
+
+	bool ok = source_read(&self->source, self->source.path, &self->profile,
+			      self->exporter->visit, self, &damaged, error) &&
+		  source_has_samples(&self->source, self->source.path, &self->profile, error);
+
+	if (ok && self->exporter->finish && output_is_ready(self))
+		self->exporter->finish(self);
+	if (ok && self->failed)
+		*error = self->error;
+	profile_free(&self->profile);
+	return (!self->opened || output_close(&self->output, ok ? error : &later)) && ok &&
+	       !self->failed && source_conclude(&self->source, damaged, error);
+}
+
+int main(int argc, char **argv)
+{
+	struct pexport self = { .path = "-", .least_pct = 0.5 };
+	struct error error;
+
+	(void)argc;
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	cli_init(&self.cli, &pexport, take_option, &self);
+	source_add_options(&self.source, &self.cli);
+
+	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
+
+	table_free(&self.table);
+	source_free(&self.source);
+	sums_free(&self.sums);
+	intern_free(&self.origins);
+	buf_free(&self.scratch);
+	return cli_finish(&self.cli, ok ? NULL : &error);
+}

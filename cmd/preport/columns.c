@@ -1,0 +1,270 @@
+/* The columns, and what stands around a table. */
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "base/escape.h"
+#include "preport.h"
+
+#define DEFAULT_ROWS 25
+#define MAX_KEY_CELLS 40
+
+static struct cell get_key(const void *row, int kind)
+{
+	return ((const struct row *)row)->keys[kind];
+}
+
+static struct cell get_field(const void *row, int key)
+{
+	return ((const struct row *)row)->fields[key];
+}
+
+#define PCT(name, heading, help, member)                                                           \
+	{                                                                                          \
+		name, heading, 7, COLUMN_REAL, "%", help, COLUMN_NUMBER(struct row, member)        \
+	}
+#define COUNT(name, heading, width, help, member)                                                  \
+	{                                                                                          \
+		name, heading, width, COLUMN_INTEGER, "", help, COLUMN_NUMBER(struct row, member)  \
+	}
+#define WORDS(name, heading, help, kind)                                                           \
+	{                                                                                          \
+		name, heading, 0, COLUMN_TEXT, "", help, get_key, kind,                            \
+			.flags = COLUMN_LEFT | COLUMN_IDENTITY                                     \
+	}
+#define ID(name, heading, help, kind)                                                              \
+	{                                                                                          \
+		name, heading, 7, COLUMN_INTEGER, "", help, get_key, kind,                         \
+			.flags = COLUMN_IDENTITY                                                   \
+	}
+
+const struct column preport_columns[] = {
+	{ "event", "Event", 0, COLUMN_TEXT, "", "what was sampled",
+	  COLUMN_STRING(struct row, event), .flags = COLUMN_LEFT },
+	PCT("self_pct", "Self%", "the event's period that fell in the row itself", self_pct),
+	PCT("total_pct", "Total%", "that and all that it called; recursion counts once", total_pct),
+	COUNT("samples", "Samples", 8, "the samples in the row itself", samples),
+	COUNT("period", "Period", 14, "the sum of their periods, or of --weight", period),
+	COUNT("total_period", "Total", 14, "the same with all that it called", total_period),
+	WORDS("comm", "Command", "the thread's name at the time", KEY_COMM),
+	ID("pid", "PID", "the process id", KEY_PID),
+	ID("tid", "TID", "the thread id", KEY_TID),
+	ID("cpu", "CPU", "where it ran, if that was recorded", KEY_CPU),
+	WORDS("dso", "Object", "the file, kernel module or JIT process", KEY_DSO),
+	WORDS("symbol", "Symbol", "the function", KEY_SYMBOL),
+	WORDS("srcline", "Line", "the source file and line", KEY_SRCLINE),
+	WORDS("tier", "Tier", "interpreter, sparkplug, maglev, turbofan, liftoff or wasm-turbofan",
+	      KEY_TIER),
+	WORDS("category", "Category",
+	      "js, wasm, wrapper, builtin, gc, compile, jit, native, kernel or unknown",
+	      KEY_CATEGORY),
+	COUNT("id", "id", 6, "in a tree, the node's number", id),
+	COUNT("parent", "parent", 6, "that of the node above it", parent),
+	COUNT("depth", "depth", 5, "how many nodes are above it", depth),
+	{ "relation", "Relation", 8, COLUMN_TEXT, "", "with --pivot: caller, itself or callee",
+	  COLUMN_STRING(struct row, relation), .flags = COLUMN_LEFT },
+	PCT("base_pct", "Base%", "with --diff, the share in the earlier recording", base_pct),
+	PCT("change_pct", "Change", "the later share less that", change_pct),
+	COUNT("base_period", "Base", 14, "the period in the earlier recording", base_period),
+	{ 0 },
+};
+
+static const struct column *key_column(const char *name)
+{
+	const struct column *column = column_find(preport_columns, name, strlen(name));
+
+	return column && column->get == get_key ? column : NULL;
+}
+
+static bool add_key(struct preport *self, const char *name, struct error *error)
+{
+	const struct column *column = key_column(strcmp(name, "sym") == 0 ? "symbol" : name);
+
+	name = column ? column->name : name;
+	LIST_EACH(key, &self->keys)
+		if (strcmp(key->name, name) == 0)
+			return true;
+	if (!name[0] ||
+	    name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")])
+		return fail_usage(error, "bad --sort '%s': that is no key, nor the name of a field",
+				  name);
+	if (self->keys.count == MAX_KEYS)
+		return fail_usage(error, "bad --sort: the most is %d keys", MAX_KEYS);
+	*LIST_ADD(&self->keys) =
+		(struct sort_key){ column ? (enum key_kind)column->arg : KEY_FIELD, name };
+	self->source.lines |= column && column->arg == KEY_SRCLINE;
+	return true;
+}
+
+static bool choose_keys(struct preport *self, struct error *error)
+{
+	static const char *const defaults[] = { "comm", "dso", "symbol" };
+
+	LIST_EACH(name, &self->key_names)
+		if (!add_key(self, *name, error))
+			return false;
+	for (size_t i = self->view == VIEW_DIFF; !self->key_names.count && i < ARRAY_LEN(defaults);
+	     i++)
+		add_key(self, defaults[i], error);
+	return true;
+}
+
+static void put_figures(const struct preport *self, struct buf *names)
+{
+	if (self->view == VIEW_DIFF)
+		buf_puts(
+			names,
+			self->text
+				? (self->by_total ? "change_pct,base_pct,total_pct"
+						  : "change_pct,base_pct,self_pct")
+				: "event,self_pct,total_pct,samples,period,base_pct,base_period,change_pct");
+	else if (self->text)
+		buf_puts(names, self->no_children	       ? "self_pct"
+				: self->by_total || self->view ? "total_pct,self_pct"
+							       : "self_pct,total_pct");
+	else
+		buf_puts(names, "event,self_pct,total_pct,samples,period");
+	buf_puts(names, self->text && self->counts ? ",samples" : "");
+}
+
+/* A tracepoint's fields join the catalogue for the run. */
+bool columns_choose(struct preport *self, struct error *error)
+{
+	struct column catalogue[ARRAY_LEN(preport_columns) + MAX_KEYS] = { 0 };
+	size_t count = ARRAY_LEN(preport_columns) - 1;
+	bool keyed = self->view == VIEW_FLAT || self->view == VIEW_DIFF;
+	struct buf names = { 0 };
+
+	if (self->view == VIEW_INFO)
+		return table_choose(&self->table, info_columns, "section,name,value", error);
+	if (keyed && !choose_keys(self, error))
+		return false;
+	memcpy(catalogue, preport_columns, sizeof(preport_columns));
+	put_figures(self, &names);
+	LIST_EACH(key, &self->keys) {
+		buf_printf(&names, ",%s", key->name);
+		if (key->kind == KEY_FIELD)
+			catalogue[count++] = (struct column){ key->name,
+							      key->name,
+							      0,
+							      COLUMN_TEXT,
+							      "",
+							      "",
+							      get_field,
+							      (int)(key - self->keys.items),
+							      .flags = COLUMN_LEFT };
+	}
+	if (self->view == VIEW_PIVOT)
+		buf_puts(&names, ",relation,dso,symbol");
+	else if (!keyed)
+		buf_puts(&names,
+			 self->text ? ",symbol" : ",dso,symbol,id,parent,depth,total_period");
+
+	bool ok = table_choose(&self->table, catalogue, buf_string(&names), error);
+
+	/* A key that is shown has to part the rows. */
+	LIST_EACH(column, &self->table.columns)
+		ok = ok && (!keyed || column->get != get_key || add_key(self, column->name, error));
+	buf_free(&names);
+	return ok;
+}
+
+struct row row_empty(const struct loaded *loaded, uint32_t event)
+{
+	struct row row = { profile_text(&loaded->profile, loaded->profile.events.items[event].name),
+			   NULL,
+			   NAN,
+			   NAN,
+			   NAN,
+			   NAN,
+			   NAN,
+			   NAN,
+			   NAN,
+			   NAN,
+			   NAN,
+			   NAN,
+			   NAN };
+
+	for (size_t i = 0; i < ARRAY_LEN(row.keys); i++)
+		row.keys[i] = CELL_GAP;
+	for (size_t i = 0; i < ARRAY_LEN(row.fields); i++)
+		row.fields[i] = CELL_GAP;
+	return row;
+}
+
+double row_pct(const struct loaded *loaded, uint32_t event, uint64_t period)
+{
+	return (double)period / (double)loaded->profile.events.items[event].period * 100;
+}
+
+static bool is_spacious(const struct preport *self)
+{
+	return self->text && !self->table.style.no_header;
+}
+
+void report_title(struct preport *self, const struct loaded *loaded, uint32_t number)
+{
+	const struct profile_event *event = &loaded->profile.events.items[number];
+	const char *unit = self->source.weight ? self->source.weight
+					       : profile_text(&loaded->profile, event->unit);
+	struct buf *out = &self->output.buf;
+
+	if (!is_spacious(self))
+		return;
+	buf_puts(out, self->table.has_heading ? "\n" : "");
+	escape_text(out, profile_text(&loaded->profile, event->name));
+	buf_printf(out, ": %" PRIu64 " samples, ", event->samples);
+	if (strcmp(unit, "nanoseconds") == 0) {
+		buf_printf(out, "%.3f s\n\n", (double)event->period / 1e9);
+		return;
+	}
+	buf_printf(out, "%" PRIu64 " ", event->period);
+	escape_text(out, unit[0] ? unit : "in all");
+	buf_puts(out, "\n\n");
+}
+
+static void fit_widths(struct table *table, const struct row *rows, size_t count)
+{
+	LIST_EACH(column, &table->columns) {
+		if (column->type != COLUMN_TEXT)
+			continue;
+		column->width = (int)strlen(column->heading);
+		for (size_t i = 0; i < count; i++) {
+			const char *text = column->get(&rows[i], column->arg).text;
+
+			column->width =
+				MAX(column->width, text ? (int)strnlen(text, MAX_KEY_CELLS) : 0);
+		}
+	}
+}
+
+void report_rows(struct preport *self, const struct row *rows, size_t count,
+		 double (*pct_of)(const struct row *))
+{
+	size_t limit = self->limit != GAP		      ? (size_t)self->limit
+		       : self->text && isnan(self->least_pct) ? DEFAULT_ROWS
+							      : 0;
+	size_t shown = 0;
+
+	while (shown < count && (!limit || shown < limit) &&
+	       !(pct_of(&rows[shown]) < self->least_pct))
+		shown++;
+	if (self->text)
+		fit_widths(&self->table, rows, shown);
+	table_heading(&self->table);
+	for (size_t i = 0; i < shown; i++)
+		table_row(&self->table, &rows[i]);
+	if (shown < count && is_spacious(self))
+		buf_printf(&self->output.buf, "(%zu more row%s; --percent-limit 0 shows all)\n",
+			   count - shown, count - shown == 1 ? "" : "s");
+}
+
+void report_footer(struct preport *self, const struct loaded *loaded, uint32_t event)
+{
+	struct buf footer = { 0 };
+
+	if (is_spacious(self))
+		source_put_unresolved(&footer, &loaded->profile, &loaded->sums, event);
+	if (footer.length)
+		buf_printf(&self->output.buf, "\n%s", buf_string(&footer));
+	buf_free(&footer);
+}

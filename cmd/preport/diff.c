@@ -1,0 +1,154 @@
+/* --diff: two recordings' flat lists, joined by their keys. */
+#include <stdlib.h>
+
+#include "preport.h"
+
+/* The name of compiled code's object has a pid in it, which differs from run to run. */
+static void forget_pid(struct row *row)
+{
+	const char *dso = row->keys[KEY_DSO].text;
+
+	if (dso && (strncmp(dso, "[JIT] tid ", 10) == 0 || strncmp(dso, "jitted-", 7) == 0))
+		row->keys[KEY_DSO].text = "[JIT]";
+}
+
+static size_t number_of(struct intern *keys, const struct preport *self, const struct row *row)
+{
+	struct buf key = { 0 };
+
+	for (size_t i = 0; i < self->keys.count; i++) {
+		enum key_kind kind = self->keys.items[i].kind;
+		struct cell cell = kind == KEY_FIELD ? row->fields[i] : row->keys[kind];
+
+		buf_printf(&key, "%.0f %s", cell.number, cell.text ? cell.text : "");
+		buf_putc(&key, '\0');
+	}
+
+	size_t number = intern_add(keys, key.data, key.length);
+
+	buf_free(&key);
+	return number;
+}
+
+static void join(row_list *joined, struct intern *keys, struct loaded *loaded, uint32_t event,
+		 bool is_base)
+{
+	const struct preport *self = loaded->self;
+	row_list rows = flat_rows(loaded, event);
+
+	LIST_EACH(row, &rows) {
+		forget_pid(row);
+
+		size_t number = number_of(keys, self, row);
+		struct row *sum = number < joined->count ? &joined->items[number] : NULL;
+
+		if (!sum) {
+			sum = LIST_ADD(joined);
+			*sum = *row;
+			sum->self_pct = sum->samples = sum->period = sum->base_pct =
+				sum->base_period = 0;
+			sum->total_pct = sum->total_period = self->by_total ? 0 : NAN;
+		}
+		if (is_base) {
+			sum->base_pct += self->by_total ? row->total_pct : row->self_pct;
+			sum->base_period += self->by_total ? row->total_period : row->period;
+		} else {
+			sum->self_pct += row->self_pct;
+			sum->total_pct += row->total_pct;
+			sum->samples += row->samples;
+			sum->period += row->period;
+			sum->total_period += row->total_period;
+		}
+		sum->change_pct = (self->by_total ? sum->total_pct : sum->self_pct) - sum->base_pct;
+	}
+	free(rows.items);
+}
+
+static double size_of_change(const struct row *row)
+{
+	return row->change_pct < 0 ? -row->change_pct : row->change_pct;
+}
+
+static int most_changed_first(const void *a, const void *b)
+{
+	int order = COMPARE(size_of_change(b), size_of_change(a));
+
+	return order ? order
+		     : COMPARE(((const struct row *)b)->change_pct,
+			       ((const struct row *)a)->change_pct);
+}
+
+static void write_pair(struct preport *self, struct loaded *now, uint32_t event,
+		       struct loaded *base, uint32_t base_event)
+{
+	struct intern keys = { 0 };
+	row_list rows = { 0 };
+
+	join(&rows, &keys, now, event, false);
+	join(&rows, &keys, base, base_event, true);
+	if (rows.count)
+		qsort(rows.items, rows.count, sizeof(*rows.items), most_changed_first);
+	report_title(self, now, event);
+	if (self->text && !self->table.style.no_header) {
+		self->output.buf.length--;
+		buf_printf(&self->output.buf, "That is %.2f times the base.\n\n",
+			   (double)now->profile.events.items[event].period /
+				   (double)base->profile.events.items[base_event].period);
+	}
+	report_rows(self, rows.items, rows.count, size_of_change);
+	intern_free(&keys);
+	free(rows.items);
+}
+
+/* Modifiers such as :u or :P aside. */
+static bool is_same_event(const char *a, const char *b)
+{
+	const char *names[] = { a, b };
+	size_t lengths[2];
+
+	for (size_t i = 0; i < ARRAY_LEN(names); i++) {
+		const char *colon = strrchr(names[i], ':');
+
+		lengths[i] = colon && !colon[1 + strspn(colon + 1, "ukhpPGHS")]
+				     ? (size_t)(colon - names[i])
+				     : strlen(names[i]);
+	}
+	return lengths[0] == lengths[1] && strncmp(a, b, lengths[0]) == 0;
+}
+
+static size_t partner_of(const struct loaded *now, uint32_t event, const struct loaded *base)
+{
+	const char *name = profile_text(&now->profile, now->profile.events.items[event].name);
+	size_t exact = intern_find(&base->profile.event_names, name, strlen(name));
+
+	for (size_t i = 0; exact == INTERN_NONE && i < base->profile.events.count; i++)
+		if (is_same_event(name,
+				  profile_text(&base->profile, base->profile.events.items[i].name)))
+			return i;
+	return exact;
+}
+
+bool diff_write(struct preport *self, struct loaded *now, struct error *error)
+{
+	struct loaded base;
+	bool ok = loaded_read(&base, self, self->base, error) &&
+		  source_has_samples(&self->source, self->base, &base.profile, error);
+	bool any = false;
+
+	for (uint32_t event = 0; ok && event < now->profile.events.count; event++) {
+		size_t partner = partner_of(now, event, &base);
+
+		if (loaded_shows(now, event) && partner != INTERN_NONE &&
+		    base.profile.events.items[partner].period) {
+			write_pair(self, now, event, &base, (uint32_t)partner);
+			any = true;
+		}
+	}
+	ok = ok &&
+	     (any || fail(error, "cannot compare: %s has samples of %s, and %s of %s", self->base,
+			  profile_text(&base.profile, base.profile.events.items[0].name),
+			  self->source.path,
+			  profile_text(&now->profile, now->profile.events.items[0].name)));
+	loaded_free(&base);
+	return ok;
+}

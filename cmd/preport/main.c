@@ -1,0 +1,194 @@
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/parse.h"
+#include "preport.h"
+
+#define TREE_LEAST_PCT 1
+/* Of the tree below the default list. */
+#define GLANCE_LEAST_PCT 5
+
+enum {
+	OPT_CHILDREN = OPTION_IDS_TOOL,
+	OPT_NO_CHILDREN,
+	OPT_PERCENT_LIMIT,
+	OPT_LIMIT,
+	OPT_STDIO,
+	OPT_TUI,
+	/* In the order of enum view. */
+	OPT_TOP_DOWN,
+	OPT_BOTTOM_UP,
+	OPT_PIVOT,
+	OPT_DIFF,
+	OPT_INFO,
+};
+
+static const struct option_spec options[] = {
+	{ 's', "sort", "KEYS", "comm,pid,tid,cpu,dso,symbol,srcline,tier,category or a field" },
+	{ OPT_CHILDREN, "children", NULL, "order by total share, callees included" },
+	{ OPT_NO_CHILDREN, "no-children", NULL, "only own shares" },
+	{ 'n', "show-nr-samples", NULL, "add the number of samples" },
+	{ OPT_PERCENT_LIMIT, "percent-limit", "PERCENT", "leave out smaller shares; 0 shows all" },
+	{ OPT_LIMIT, "limit", "N", "show only the first rows; 0 for all" },
+	{ OPT_TOP_DOWN, "top-down", NULL, "the tree of calls, from the callers down" },
+	{ OPT_BOTTOM_UP, "bottom-up", NULL, "each hot function, and who called it" },
+	{ OPT_PIVOT, "pivot", "FUNCTION", "its callers and callees" },
+	{ OPT_DIFF, "diff", "FILE", "what grew and shrank since that recording" },
+	{ OPT_INFO, "info", NULL, "the header, events, records and losses" },
+	{ OPT_STDIO, "stdio" },
+	{ 'g', "call-graph", "TYPE", "use --top-down, --bottom-up or pexport --folded",
+	  OPTION_REFUSED },
+	{ 'G', "inverted", .help = "use --top-down", OPTION_REFUSED },
+	{ 'F', "fields", "FIELDS", "use --columns", OPTION_REFUSED },
+	{ 'd', "dsos", "DSOS", "use --sort dso,symbol or --focus", OPTION_REFUSED },
+	{ 'S', "symbols", "SYMBOLS", "use --focus or --pivot", OPTION_REFUSED },
+	{ 'k', "vmlinux", "FILE", "use --kallsyms", OPTION_REFUSED },
+	{ 'f', "force", .help = "a file is read whoever owns it", OPTION_REFUSED },
+	{ OPT_TUI, "tui", .help = "the report is plain text; pipe it to a pager", OPTION_REFUSED },
+	{ 0 },
+};
+
+static bool take_view(struct preport *self, int id, const char *value, struct error *error)
+{
+	const struct option_spec *option = options;
+	enum view view = VIEW_TOP_DOWN + id - OPT_TOP_DOWN;
+
+	while (option->id != id)
+		option++;
+	if (self->view && self->view != view)
+		return fail_usage(error, "cannot use --%s with --%s: each is a view of its own",
+				  self->view_option, option->name);
+	self->view = view;
+	self->view_option = option->name;
+	self->pivot = self->base = value;
+	if (view == VIEW_INFO)
+		self->cli.columns = info_columns;
+	return true;
+}
+
+static bool take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct preport *self = context;
+
+	self->counts |= id == 'n';
+	if (id == OPT_CHILDREN || id == OPT_NO_CHILDREN)
+		self->no_children = !(self->by_total = id == OPT_CHILDREN);
+	if (id == 's') {
+		string_list_free(&self->key_names);
+		self->key_names = string_list_split(value, ",");
+	}
+	if (id == OPT_LIMIT)
+		return parse_integer(value, "--limit", 0, INT32_MAX, &self->limit, error);
+	if (id == OPT_PERCENT_LIMIT)
+		return parse_percent(value, "--percent-limit", &self->least_pct, error);
+	return id < OPT_TOP_DOWN || take_view(self, id, value, error);
+}
+
+static const struct tool preport = {
+	.name = "preport",
+	.usage = "[options] [-i FILE]",
+	.summary = "Report where the samples of a recording fell, JIT code included.",
+	.examples = "  preport                        the hot functions of perf.data\n"
+		    "  preport --sort category,tier   what Node.js spent its time on\n"
+		    "  preport --diff before.data     what has changed\n",
+	.options = options,
+	.columns = preport_columns,
+};
+
+static void write_event(struct preport *self, struct loaded *loaded, uint32_t event)
+{
+	bool plain = !self->key_names.count && !self->by_total && !self->no_children &&
+		     !self->cli.style.columns && !self->cli.style.no_header &&
+		     isnan(self->least_pct) && self->limit == GAP;
+
+	report_title(self, loaded, event);
+	if (self->view != VIEW_FLAT) {
+		trees_write(self, loaded, event, self->view == VIEW_TOP_DOWN,
+			    !isnan(self->least_pct) ? self->least_pct
+			    : self->text	    ? TREE_LEAST_PCT
+						    : 0);
+	} else {
+		flat_write(self, loaded, event);
+		if (self->text && plain && loaded->profile.has_chains) {
+			buf_puts(
+				&self->output.buf,
+				"\nThe main paths; --top-down, --bottom-up and --pivot show more:\n");
+			trees_write(self, loaded, event, true, GLANCE_LEAST_PCT);
+		}
+	}
+	report_footer(self, loaded, event);
+}
+
+static bool write_view(struct preport *self, struct loaded *loaded, struct error *error)
+{
+	if (self->view == VIEW_INFO) {
+		info_write(self, loaded);
+		return true;
+	}
+	if (!source_has_samples(&self->source, self->source.path, &loaded->profile, error))
+		return false;
+	if (self->view == VIEW_PIVOT)
+		return pivot_write(self, loaded, error);
+	if (self->view == VIEW_DIFF)
+		return diff_write(self, loaded, error);
+	for (uint32_t event = 0; event < loaded->profile.events.count; event++)
+		if (loaded_shows(loaded, event))
+			write_event(self, loaded, event);
+	return true;
+}
+
+static bool act(struct preport *self, struct error *error)
+{
+	struct table_style style = cli_style(&self->cli, &self->output);
+	struct loaded loaded;
+
+	if (self->cli.request != CLI_RUN)
+		return cli_answer(&self->cli, error);
+	if (self->cli.operands.count) {
+		fail_usage(error, "bad argument '%s': none is expected",
+			   self->cli.operands.items[0]);
+		return fail_remedy(error, "name a recording with -i");
+	}
+	if (self->key_names.count && self->view != VIEW_FLAT && self->view != VIEW_DIFF)
+		return fail_usage(error, "cannot use --sort with --%s", self->view_option);
+	self->text = style.format == TABLE_TEXT;
+	self->source.merge_tiers |= self->view == VIEW_DIFF;
+	self->source.callers = self->view == VIEW_FLAT	 ? !self->no_children
+			       : self->view == VIEW_DIFF ? self->by_total
+							 : self->view != VIEW_INFO;
+	self->source.inspect = self->view == VIEW_INFO ? info_inspect : NULL;
+	table_init(&self->table, &self->output, &style);
+	if (!columns_choose(self, error))
+		return false;
+
+	bool ok = loaded_read(&loaded, self, self->source.path, error) &&
+		  write_view(self, &loaded, error);
+
+	loaded_free(&loaded);
+	return ok;
+}
+
+int main(int argc, char **argv)
+{
+	struct preport self = { .least_pct = NAN,
+				.limit = GAP,
+				.output = output_standard(STDOUT_FILENO) };
+	struct error error, later;
+
+	(void)argc;
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	cli_init(&self.cli, &preport, take_option, &self);
+	source_add_options(&self.source, &self.cli);
+
+	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
+
+	ok = output_close(&self.output, ok ? &error : &later) && ok &&
+	     source_conclude(&self.source, self.damaged, &error);
+	table_free(&self.table);
+	source_free(&self.source);
+	string_list_free(&self.key_names);
+	free(self.keys.items);
+	return cli_finish(&self.cli, ok ? NULL : &error);
+}

@@ -1,0 +1,136 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define READ_BYTES (128 << 10)
+
+struct input input_from(int fd, const char *name)
+{
+	struct stat about;
+	bool plain =
+		fstat(fd, &about) == 0 && S_ISREG(about.st_mode) && lseek(fd, 0, SEEK_CUR) == 0;
+
+	return (struct input){ fd, name, plain ? about.st_size : -1 };
+}
+
+bool input_open(struct input *input, const char *path, struct error *error)
+{
+	bool standard = strcmp(path, "-") == 0;
+	int fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+			  : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+
+	if (fd < 0)
+		return fail_errno(error, errno, "cannot read %s", path);
+	*input = input_from(fd, standard ? "standard input" : path);
+	return true;
+}
+
+void input_close(struct input *input)
+{
+	file_close(&input->fd);
+	buf_free(&input->held);
+}
+
+static size_t left_in(const struct input *input)
+{
+	return input->held.length - input->used;
+}
+
+static bool read_more(struct input *input)
+{
+	struct buf *held = &input->held;
+
+	if (input->used) {
+		held->length = left_in(input);
+		memmove(held->data, held->data + input->used, held->length);
+		input->used = 0;
+	}
+	if (input->failure)
+		return false;
+
+	ssize_t got =
+		TEMP_FAILURE_RETRY(read(input->fd, buf_reserve(held, READ_BYTES), READ_BYTES));
+
+	input->failure = got < 0 ? errno : 0;
+	held->length += (size_t)MAX(got, 0);
+	return got > 0;
+}
+
+struct cursor input_peek(struct input *input, size_t length)
+{
+	while (left_in(input) < length && read_more(input))
+		continue;
+	return left_in(input)
+		       ? cursor_over(input->held.data + input->used, MIN(length, left_in(input)))
+		       : cursor_over("", 0);
+}
+
+bool input_skip(struct input *input, uint64_t length)
+{
+	do {
+		size_t step = (size_t)MIN(length, left_in(input));
+
+		input->used += step;
+		input->offset += (int64_t)step;
+		length -= step;
+	} while (length && read_more(input));
+	return !length;
+}
+
+char *input_line(struct input *input, size_t max_length)
+{
+	size_t length = 0;
+
+	do {
+		const char *start = buf_string(&input->held) + input->used;
+		const char *end = memchr(start + length, '\n', left_in(input) - length);
+
+		length = end ? (size_t)(end - start) : left_in(input);
+	} while (length == left_in(input) && length <= max_length && read_more(input));
+	if (length > max_length)
+		input->failure = EMSGSIZE;
+	if (length > max_length || !left_in(input))
+		return NULL;
+
+	char *line = buf_string(&input->held) + input->used;
+
+	input_skip(input, MIN(length + 1, left_in(input)));
+	line[length - (length && line[length - 1] == '\r')] = '\0';
+	return line;
+}
+
+bool input_make_seekable(struct input *input, struct error *error)
+{
+	if (input->size >= 0)
+		return true;
+
+	int fd = file_temporary();
+	bool ok = fd >= 0;
+
+	do {
+		ok = ok && file_write(fd, input->held.data, input->held.length);
+		input->held.length = 0;
+	} while (ok && read_more(input));
+	if (!ok) {
+		file_close(&fd);
+		return fail_errno(error, errno, "cannot copy %s to %s", input->name,
+				  file_temporary_folder());
+	}
+	lseek(fd, 0, SEEK_SET);
+	input_close(input);
+	*input = input_from(fd, input->name);
+	return true;
+}
+
+void input_seek(struct input *input, int64_t offset)
+{
+	input->held.length = input->used = 0;
+	input->offset = offset < 0 || offset > input->size ? input->size : offset;
+	lseek(input->fd, input->offset, SEEK_SET);
+}

@@ -1,0 +1,42 @@
+/* Between the files of this folder. */
+#pragma once
+
+#include "perfdata/perfdata.h"
+
+/* The first damage is the one that is told. */
+void perfdata_damage(struct perfdata *file, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* events.c. The first takes an attribute of any length, and is false if there are too many. */
+bool events_add(struct perfdata *file, struct cursor attr);
+void events_add_id(struct perfdata *file, uint64_t id, size_t event);
+struct event_id *events_find_id(const struct perfdata *file, uint64_t id);
+void events_rename(struct perfdata *file, size_t event, struct cursor name);
+
+/* features.c */
+void features_take(struct perfdata *file, uint64_t feature, struct cursor data);
+/* One of perf's own records that describes the recording. */
+void features_take_record(struct perfdata *file, const struct record *record);
+
+/* sample.c: sets its event and time. False if it is a sample of no known event. */
+bool record_place(const struct perfdata *file, struct record *record);
+
+typedef LIST(struct waiting) waiting_list;
+
+/* order.c: records wait here until no earlier one can come. All zero but for the visitor is empty.
+ */
+struct order {
+	record_visitor *visit;
+	void *context;
+	bool stopped, has_rounds;
+	struct buf bytes, spare_bytes;
+	waiting_list queue, spare;
+	int64_t latest_ns, safe_ns;
+};
+
+void order_add(struct order *order, const struct record *record);
+void order_end_round(struct order *order);
+/* Passes on the rest, and frees it. */
+void order_finish(struct order *order);
+
+/* tracing.c */
+void tracepoints_free(struct tracepoints *tracepoints);

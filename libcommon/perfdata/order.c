@@ -1,0 +1,113 @@
+/* Each CPU's records are in order, but the recorder copies one CPU's buffer after another. A round
+ * is one pass over them all, and no record is earlier than the latest of two rounds before. */
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "perfdata/internal.h"
+
+/* Past this, the earlier half is passed on. Old recordings have no rounds. */
+#define MAX_BYTES_WITHOUT_ROUNDS (24 << 20)
+#define MAX_BYTES (1 << 30)
+
+struct waiting {
+	int64_t time_ns;
+	uint32_t offset, event;
+	uint16_t type, misc, bytes;
+	bool swapped;
+};
+
+static size_t end_of_run(const struct waiting *items, size_t start, size_t count)
+{
+	size_t end = MIN(start + 1, count);
+
+	while (end < count && items[end].time_ns >= items[end - 1].time_ns)
+		end++;
+	return end;
+}
+
+/* Merges the runs that are there, which are few. */
+static void sort(struct order *order)
+{
+	size_t count = order->queue.count;
+
+	while (end_of_run(order->queue.items, 0, count) < count) {
+		const struct waiting *items = order->queue.items;
+
+		order->spare.count = 0;
+		for (size_t left = 0, end; left < count; left = end) {
+			size_t middle = end_of_run(items, left, count), right = middle;
+
+			for (end = end_of_run(items, middle, count);
+			     left < middle || right < end;) {
+				bool first = right == end ||
+					     (left < middle &&
+					      items[left].time_ns <= items[right].time_ns);
+
+				*LIST_ADD(&order->spare) = items[first ? left++ : right++];
+			}
+		}
+		SWAP(order->queue, order->spare);
+	}
+}
+
+static void pass_on(struct order *order, int64_t up_to_ns)
+{
+	size_t kept = 0;
+
+	sort(order);
+	order->spare_bytes.length = 0;
+	LIST_EACH(each, &order->queue) {
+		struct record record = { each->type, each->misc,
+					 cursor_over(order->bytes.data + each->offset, each->bytes),
+					 each->time_ns, each->event };
+
+		record.body.swapped = each->swapped;
+		if (each->time_ns <= up_to_ns) {
+			order->stopped = order->stopped || !order->visit(order->context, &record);
+			continue;
+		}
+		each->offset = (uint32_t)order->spare_bytes.length;
+		buf_add(&order->spare_bytes, record.body.at, each->bytes);
+		order->queue.items[kept++] = *each;
+	}
+	order->queue.count = kept;
+	SWAP(order->bytes, order->spare_bytes);
+}
+
+void order_add(struct order *order, const struct record *record)
+{
+	if (!record->time_ns) {
+		order->stopped = order->stopped || !order->visit(order->context, record);
+		return;
+	}
+	*LIST_ADD(&order->queue) = (struct waiting){ record->time_ns,
+						     (uint32_t)order->bytes.length,
+						     (uint32_t)record->event,
+						     (uint16_t)record->type,
+						     record->misc,
+						     (uint16_t)cursor_left(&record->body),
+						     record->body.swapped };
+	buf_add(&order->bytes, record->body.at, cursor_left(&record->body));
+	order->latest_ns = MAX(order->latest_ns, record->time_ns);
+	if (order->bytes.length > (order->has_rounds ? MAX_BYTES : MAX_BYTES_WITHOUT_ROUNDS)) {
+		sort(order);
+		pass_on(order, order->queue.items[order->queue.count / 2].time_ns);
+	}
+}
+
+void order_end_round(struct order *order)
+{
+	if (order->safe_ns)
+		pass_on(order, order->safe_ns);
+	order->safe_ns = order->latest_ns;
+	order->has_rounds = true;
+}
+
+void order_finish(struct order *order)
+{
+	pass_on(order, INT64_MAX);
+	free(order->queue.items);
+	free(order->spare.items);
+	buf_free(&order->bytes);
+	buf_free(&order->spare_bytes);
+}

@@ -1,0 +1,206 @@
+/* The records of a recording, one after another, out of their compression. */
+#include <inttypes.h>
+#include <zstd.h>
+
+#include "perfdata/internal.h"
+
+#define HEADER_BYTES sizeof(struct perf_event_header)
+#define INFLATE_BYTES (128 << 10)
+#define MAX_TRACING_BYTES (256 << 20)
+/* One compressed record holds a ring buffer's worth at most. */
+#define MAX_INFLATED_BYTES (UINT64_C(1) << 30)
+
+struct stream {
+	struct perfdata *file;
+	struct order order;
+	ZSTD_DStream *inflater;
+	struct buf inflated; /* the start of a record that the next chunk continues */
+};
+
+const char *perfdata_record_name(uint32_t type)
+{
+	static const char *const kernel[] = { NULL,
+					      "MMAP",
+					      "LOST",
+					      "COMM",
+					      "EXIT",
+					      "THROTTLE",
+					      "UNTHROTTLE",
+					      "FORK",
+					      "READ",
+					      "SAMPLE",
+					      "MMAP2",
+					      "AUX",
+					      "ITRACE_START",
+					      "LOST_SAMPLES",
+					      "SWITCH",
+					      "SWITCH_CPU_WIDE",
+					      "NAMESPACES",
+					      "KSYMBOL",
+					      "BPF_EVENT",
+					      "CGROUP",
+					      "TEXT_POKE",
+					      "AUX_OUTPUT_HW_ID",
+					      "CALLCHAIN_DEFERRED" };
+	static const char *const own[] = {
+		"ATTR",	     "EVENT_TYPE",    "TRACING_DATA", "BUILD_ID",	"FINISHED_ROUND",
+		"ID_INDEX",  "AUXTRACE_INFO", "AUXTRACE",     "AUXTRACE_ERROR", "THREAD_MAP",
+		"CPU_MAP",   "STAT_CONFIG",   "STAT",	      "STAT_ROUND",	"EVENT_UPDATE",
+		"TIME_CONV", "FEATURE",	      "COMPRESSED",   "FINISHED_INIT",	"COMPRESSED2"
+	};
+
+	if (type < ARRAY_LEN(kernel))
+		return kernel[type];
+	return type - RECORD_ATTR < ARRAY_LEN(own) ? own[type - RECORD_ATTR] : NULL;
+}
+
+/* Returns the size that its header gives; the body fails if that is more than there is. */
+static size_t take_record(struct cursor *bytes, struct record *record)
+{
+	*record = (struct record){ cursor_u32(bytes) };
+	record->misc = cursor_u16(bytes);
+
+	size_t size = cursor_u16(bytes);
+
+	record->body = cursor_take(bytes, (uint64_t)size - HEADER_BYTES);
+	return size;
+}
+
+static void count(struct perfdata *file, const struct record *record)
+{
+	struct cursor body = record->body;
+
+	file->counts[record->type < PERFDATA_RECORD_TYPES ? record->type
+							  : PERFDATA_RECORD_TYPES - 1]++;
+	if (record->type == PERF_RECORD_LOST) {
+		cursor_take(&body, 8);
+		file->lost_records += cursor_u64(&body);
+	} else if (record->type == PERF_RECORD_LOST_SAMPLES) {
+		file->lost_samples += cursor_u64(&body);
+	}
+}
+
+static void dispatch(struct stream *stream, struct record *record)
+{
+	struct perfdata *file = stream->file;
+
+	count(file, record);
+	if (record->type == RECORD_FINISHED_ROUND)
+		order_end_round(&stream->order);
+	else if (record->type >= RECORD_ATTR)
+		features_take_record(file, record);
+	else if (record_place(file, record))
+		order_add(&stream->order, record);
+	else
+		file->strays++;
+}
+
+/* False if they make no sense. */
+static bool dispatch_inflated(struct stream *stream)
+{
+	struct buf *inflated = &stream->inflated;
+	struct cursor bytes = cursor_over(inflated->data, inflated->length);
+	struct record record;
+
+	for (bytes.swapped = stream->file->swapped; cursor_left(&bytes) >= HEADER_BYTES;) {
+		struct cursor rest = bytes;
+
+		if (take_record(&rest, &record) < HEADER_BYTES)
+			return false;
+		if (rest.failed)
+			break;
+		dispatch(stream, &record);
+		bytes = rest;
+	}
+	inflated->length = cursor_left(&bytes);
+	memmove(inflated->data, bytes.at, inflated->length);
+	return true;
+}
+
+/* All the chunks are one zstd frame, which is never closed. */
+static bool inflate(struct stream *stream, struct cursor chunk)
+{
+	ZSTD_inBuffer in = { chunk.at, cursor_left(&chunk), 0 };
+	uint64_t total = 0;
+	bool full;
+
+	if (!stream->inflater)
+		stream->inflater = ZSTD_createDStream();
+	do {
+		ZSTD_outBuffer out = { buf_reserve(&stream->inflated, INFLATE_BYTES), INFLATE_BYTES,
+				       0 };
+
+		if (!stream->inflater ||
+		    ZSTD_isError(ZSTD_decompressStream(stream->inflater, &out, &in)) ||
+		    (total += out.pos) > MAX_INFLATED_BYTES)
+			return false;
+		stream->inflated.length += out.pos;
+		full = out.pos == out.size;
+		if (!dispatch_inflated(stream))
+			return false;
+	} while ((in.pos < in.size || full) && !stream->order.stopped);
+	return true;
+}
+
+/* Two kinds are followed by data that their size does not count. */
+static bool pass_record(struct stream *stream, struct record *record, size_t size)
+{
+	struct input *input = stream->file->input;
+	struct cursor body = record->body;
+	uint64_t extra = 0;
+
+	dispatch(stream, record);
+	if (record->type == RECORD_COMPRESSED || record->type == RECORD_COMPRESSED2) {
+		if (!inflate(stream, record->type == RECORD_COMPRESSED
+					     ? body
+					     : cursor_take(&body, cursor_u64(&body))))
+			return false;
+	} else if (record->type == RECORD_AUXTRACE) {
+		extra = cursor_u64(&body);
+	} else if (record->type == RECORD_TRACING_DATA) {
+		extra = ((uint64_t)cursor_u32(&body) + 7) / 8 * 8;
+	}
+	input_skip(input, size);
+	if (record->type == RECORD_TRACING_DATA && extra <= MAX_TRACING_BYTES &&
+	    !stream->file->tracing.length) {
+		body = input_peek(input, extra);
+		buf_add(&stream->file->tracing, body.at, cursor_left(&body));
+	}
+	return input_skip(input, extra);
+}
+
+void perfdata_read(struct perfdata *file, record_visitor *visit, void *context)
+{
+	struct stream stream = { file, { visit, context } };
+	struct input *input = file->input;
+
+	while (input->offset < file->data_end && !stream.order.stopped) {
+		struct cursor bytes = input_peek(input, HEADER_BYTES);
+		int64_t offset = input->offset;
+		struct record record;
+
+		if (!cursor_left(&bytes))
+			break;
+		bytes.swapped = file->swapped;
+
+		size_t size = take_record(&bytes, &record);
+
+		bytes = input_peek(input, size);
+		bytes.swapped = file->swapped;
+		take_record(&bytes, &record);
+		if (bytes.failed || record.type > UINT16_MAX ||
+		    !pass_record(&stream, &record, size)) {
+			perfdata_damage(file,
+					"it is damaged or cut short at byte %" PRId64
+					"; every record before that was read",
+					offset);
+			break;
+		}
+	}
+	order_finish(&stream.order);
+	if (file->strays)
+		perfdata_damage(file, "%" PRIu64 " samples are of no known event, and are left out",
+				file->strays);
+	ZSTD_freeDStream(stream.inflater);
+	buf_free(&stream.inflated);
+}

@@ -1,0 +1,114 @@
+/* The machine that a perf.data file was recorded on, as it was at the record in hand: its threads,
+ * their mappings and their compiled code. Private to this folder. */
+#pragma once
+
+#include "perfdata/perfdata.h"
+#include "profile/readers.h"
+#include "symbol/jit.h"
+
+#define RECENT_STACKS 16
+#define ANSWER_BITS 16
+
+struct compiled {
+	struct jit jit;
+	uint32_t object;
+	bool from_dump;
+	int64_t clock_offset_ns; /* from the recording's to its own */
+};
+
+struct process {
+	int64_t pid;
+	range_list mappings;
+	struct compiled *compiled; /* NULL until it is looked for */
+	uint32_t era;		   /* it changes when what an address means may have */
+};
+
+struct thread {
+	uint32_t comm;
+	bool named;
+};
+
+/* What is known of an object beyond the profile's own account. */
+struct holding {
+	struct binary *binary; /* NULL until it is needed */
+	int64_t pid;
+	uint64_t inode;
+	bool is_one_function; /* as a BPF program is */
+	bool is_anonymous;    /* memory, and no file */
+};
+
+/* One address of a stack. */
+struct place_in_code {
+	uint64_t ip;
+	uint32_t mode;	    /* PERF_RECORD_MISC_KERNEL or the like */
+	uint32_t returning; /* 1 for a return address, which lies past its call */
+};
+
+/* The frames of one address, the outermost first. */
+struct answer {
+	struct place_in_code place;
+	uint32_t era;
+	uint32_t count, first; /* with a count of 1, the frame itself; else an index of `chains` */
+};
+
+/* The last stack of some threads, from its root. Most of the next will be the same. */
+struct recent {
+	uint32_t era;
+	LIST(struct recent_step) steps;
+};
+
+struct recent_step {
+	struct place_in_code place;
+	uint32_t stack;
+};
+
+struct machine {
+	struct reading *reading;
+	struct profile *profile;
+	struct perfdata file;
+	LIST(uint32_t) events; /* the profile's, plus 1, for each of the file's */
+
+	struct intern pids, tids;
+	LIST(struct process *) processes;
+	LIST(struct thread) threads;
+	LIST(struct holding) holdings; /* for each object */
+	uint32_t eras;
+
+	range_list kernel_mappings, own_kernel_mappings; /* of modules, and of the kernel itself */
+	uint32_t kernel_object;
+	char *anchor; /* a symbol of the kernel's, and where it was */
+	uint64_t anchor_address, kernel_shift;
+	bool kernel_tried;
+	const char *kernel_trouble;
+	struct symtab kernel;
+	bool told_of_clock, told_of_unwinding;
+
+	struct answer *answers;
+	struct intern detailed; /* places whose lines were looked up */
+	LIST(struct answer) detailed_answers;
+	LIST(uint32_t) chains;
+	LIST(struct place_in_code) places;
+	struct recent recent[RECENT_STACKS];
+};
+
+/* machine.c */
+struct process *machine_process(struct machine *machine, int64_t pid);
+struct thread *machine_thread(struct machine *machine, int64_t tid);
+struct holding *machine_holding(struct machine *machine, uint32_t object);
+/* Any record but a sample. */
+void machine_take(struct machine *machine, const struct record *record);
+void machine_free(struct machine *machine);
+
+/* sources.c: where names come from. */
+struct binary *machine_binary(struct machine *machine, uint32_t object);
+const struct symtab *machine_kernel(struct machine *machine);
+void machine_load_dump(struct machine *machine, struct process *process, const char *path,
+		       int64_t time_ns);
+void machine_load_map(struct machine *machine, struct process *process);
+uint32_t machine_jit_object(struct machine *machine, const struct process *process);
+
+/* resolve.c: the stack of `places`, which are the innermost first. */
+uint32_t machine_stack(struct machine *machine, struct process *process, int64_t tid);
+/* The binary with that address of a process, and the address within it; or NULL. */
+struct binary *machine_code_at(struct machine *machine, const struct process *process, uint64_t ip,
+			       uint64_t *address);

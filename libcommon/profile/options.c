@@ -1,0 +1,156 @@
+/* The options that every profile tool has. */
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/clock.h"
+#include "base/parse.h"
+#include "profile/source.h"
+
+enum {
+	OPT_EVENT = OPTION_IDS_FAMILY,
+	OPT_COMMS,
+	OPT_PID,
+	OPT_TID,
+	OPT_TIME,
+	OPT_FOCUS,
+	OPT_IGNORE,
+	OPT_WEIGHT,
+	OPT_INLINE,
+	OPT_NO_INLINE,
+	OPT_MERGE_TIERS,
+	OPT_SYMFS,
+	OPT_KALLSYMS,
+	OPT_STRICT,
+};
+
+static const struct option_spec options[] = {
+	{ 'i', "input", "FILE", "perf.data by default; pprof, folded or perf script too" },
+	{ OPT_EVENT, "event", "EVENT", "only this event" },
+	{ OPT_COMMS, "comms", "NAMES", "only threads of these names" },
+	{ OPT_PID, "pid", "PIDS", "only these processes" },
+	{ OPT_TID, "tid", "TIDS", "only these threads" },
+	{ 'C', "cpu", "CPUS", "only these CPUs" },
+	{ OPT_TIME, "time", "START,END", "seconds as recorded, or +2s after the first sample" },
+	{ OPT_FOCUS, "focus", "REGEX", "only stacks with such a function" },
+	{ OPT_IGNORE, "ignore", "REGEX", "only stacks without" },
+	{ OPT_WEIGHT, "weight", "FIELD", "weigh a tracepoint by one of its fields" },
+	{ OPT_INLINE, "inline", NULL, "show inlined functions" },
+	{ OPT_NO_INLINE, "no-inline" },
+	{ OPT_MERGE_TIERS, "merge-tiers", NULL, "one name for all compilations of a function" },
+	{ OPT_SYMFS, "symfs", "DIR", "look for binaries under this root" },
+	{ OPT_KALLSYMS, "kallsyms", "FILE", "the recorded kernel's symbols" },
+	{ OPT_STRICT, "strict", NULL, "damage in the input is a failure" },
+	{ 0 },
+};
+
+static bool take_bound(const char *text, struct time_bound *bound, struct error *error)
+{
+	const char *p = text;
+
+	*bound = (struct time_bound){ GAP, text[0] == '+' };
+	if (bound->relative)
+		return parse_duration(text + 1, "--time", NS_PER_S, &bound->ns, error);
+	bound->ns = scan_fixed(&p, 9);
+	return !text[0] || (bound->ns != GAP && !*p) ||
+	       fail_usage(
+		       error,
+		       "bad --time '%s': expected seconds as the recording has them, or + and a length of time",
+		       text);
+}
+
+static bool take_time(struct source *source, const char *value, struct error *error)
+{
+	string_list bounds = string_list_split(value, ",");
+	bool ok = (bounds.count == 2 ||
+		   fail_usage(error,
+			      "bad --time '%s': expected START,END, of which either may be empty",
+			      value)) &&
+		  take_bound(bounds.items[0], &source->start, error) &&
+		  take_bound(bounds.items[1], &source->end, error);
+
+	string_list_free(&bounds);
+	return ok && (source->end.ns == GAP || source->start.relative != source->end.relative ||
+		      source->start.ns <= source->end.ns ||
+		      fail_usage(error, "bad --time '%s': it ends before it starts", value));
+}
+
+static bool take_pattern(regex_t *regex, bool *given, const char *text, struct error *error)
+{
+	if (*given)
+		regfree(regex);
+	return *given = parse_pattern(text, regex, error);
+}
+
+static void add_names(string_list *list, const char *value, const char *separators)
+{
+	string_list names = string_list_split(value, separators);
+
+	LIST_EACH(name, &names)
+		*LIST_ADD(list) = *name;
+	free(names.items);
+}
+
+static bool take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct source *source = context;
+	struct stat about;
+
+	source->strict |= id == OPT_STRICT;
+	source->merge_tiers |= id == OPT_MERGE_TIERS;
+	source->inlines = id == OPT_INLINE || (source->inlines && id != OPT_NO_INLINE);
+	switch (id) {
+	case 'i':
+		source->path = value;
+		break;
+	case OPT_EVENT:
+		add_names(&source->events, value, strchr(value, '=') ? "" : ",");
+		break;
+	case OPT_COMMS:
+		add_names(&source->comms, value, ",");
+		break;
+	case OPT_PID:
+		return idset_parse(&source->pids, value, "pid", IDSET_MAX_PID, error);
+	case OPT_TID:
+		return idset_parse(&source->tids, value, "tid", IDSET_MAX_PID, error);
+	case 'C':
+		return idset_parse(&source->cpus, value, "CPU", IDSET_MAX_CPU, error);
+	case OPT_TIME:
+		return take_time(source, value, error);
+	case OPT_FOCUS:
+		return take_pattern(&source->focus, &source->has_focus, value, error);
+	case OPT_IGNORE:
+		return take_pattern(&source->ignore, &source->has_ignore, value, error);
+	case OPT_WEIGHT:
+		source->weight = value;
+		break;
+	case OPT_SYMFS:
+		source->symfs = value;
+		return (stat(value, &about) == 0 && S_ISDIR(about.st_mode)) ||
+		       fail_usage(error, "bad --symfs '%s': there is no such folder", value);
+	case OPT_KALLSYMS:
+		source->kallsyms = value;
+		return (stat(value, &about) == 0 && S_ISREG(about.st_mode)) ||
+		       fail_usage(error, "bad --kallsyms '%s': there is no such file", value);
+	}
+	return true;
+}
+
+void source_add_options(struct source *source, struct cli *cli)
+{
+	source->path = "perf.data";
+	source->start.ns = source->end.ns = GAP;
+	cli_add_family(cli, options, take_option, source);
+}
+
+void source_free(struct source *source)
+{
+	string_list_free(&source->events);
+	string_list_free(&source->comms);
+	idset_free(&source->pids);
+	idset_free(&source->tids);
+	idset_free(&source->cpus);
+	if (source->has_focus)
+		regfree(&source->focus);
+	if (source->has_ignore)
+		regfree(&source->ignore);
+}

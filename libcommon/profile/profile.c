@@ -1,0 +1,214 @@
+#include "profile/profile.h"
+
+#include <stdlib.h>
+
+void profile_init(struct profile *profile)
+{
+	profile->first_ns = profile->last_ns = GAP;
+	profile_string(profile, "");
+	profile_object(profile, "[unknown]", NULL, OBJECT_NATIVE, NULL);
+	profile->objects.items[PROFILE_NONE].trouble = "no mapping is known for the address";
+	profile_frame(profile,
+		      &(struct frame){ .function = profile_function(profile, PROFILE_NONE, "") });
+	*LIST_ADD(&profile->stacks) = (struct stack){ 0 };
+}
+
+void profile_free(struct profile *profile)
+{
+	struct intern *interns[] = { &profile->strings, &profile->event_names,
+				     &profile->object_keys, &profile->function_keys,
+				     &profile->frame_keys };
+	void *lists[] = { profile->events.items,   profile->objects.items, profile->functions.items,
+			  profile->mappings.items, profile->frames.items,  profile->stacks.items,
+			  profile->stack_slots };
+
+	for (size_t i = 0; i < ARRAY_LEN(interns); i++)
+		intern_free(interns[i]);
+	for (size_t i = 0; i < ARRAY_LEN(lists); i++)
+		free(lists[i]);
+}
+
+uint32_t profile_string(struct profile *profile, const char *text)
+{
+	return (uint32_t)intern_string(&profile->strings, text);
+}
+
+uint32_t profile_event(struct profile *profile, const char *name)
+{
+	size_t number = intern_string(&profile->event_names, name);
+	bool clock = strncmp(name, "cpu-clock", 9) == 0 || strncmp(name, "task-clock", 10) == 0;
+
+	if (number == profile->events.count)
+		*LIST_ADD(&profile->events) =
+			(struct profile_event){ profile_string(profile, name),
+						profile_string(profile,
+							       clock ? "nanoseconds" : "") };
+	return (uint32_t)number;
+}
+
+uint32_t profile_object(struct profile *profile, const char *path, const char *name,
+			enum object_kind kind, const struct build_id *id)
+{
+	char *key = mem_format("%d %s %s", kind, id ? id->hex : "", path);
+	size_t number = intern_string(&profile->object_keys, key);
+
+	free(key);
+	if (number == profile->objects.count) {
+		uint32_t short_name = profile_string(profile, name ? name : basename(path));
+
+		*LIST_ADD(&profile->objects) =
+			(struct object){ short_name, profile_string(profile, path), kind,
+					 id ? *id : (struct build_id){ "" } };
+	}
+	return (uint32_t)number;
+}
+
+uint32_t profile_object_from_path(struct profile *profile, const char *path,
+				  const struct build_id *id)
+{
+	const char *name = basename(path), *p = name, *suffix = strrchr(name, '.');
+	int64_t pid = scan_prefix(&p, "perf-") ? scan_number(&p) : GAP;
+
+	if (!path[0] || strcmp(path, "[unknown]") == 0)
+		return PROFILE_NONE;
+	if (pid != GAP && strcmp(p, ".map") == 0) {
+		char *jit = mem_format("[JIT] tid %lld", (long long)pid);
+		uint32_t object = profile_object(profile, path, jit, OBJECT_JIT, id);
+
+		free(jit);
+		return object;
+	}
+
+	bool kernel = (path[0] == '[' && strncmp(path, "[vdso", 5) != 0 &&
+		       strcmp(path, "[vsyscall]") != 0) ||
+		      strncmp(name, "vmlinux", 7) == 0 || (suffix && strcmp(suffix, ".ko") == 0);
+
+	return profile_object(profile, path, NULL,
+			      kernel				 ? OBJECT_KERNEL
+			      : strncmp(name, "jitted-", 7) == 0 ? OBJECT_JIT
+								 : OBJECT_NATIVE,
+			      id);
+}
+
+uint32_t profile_function(struct profile *profile, uint32_t object, const char *name)
+{
+	enum object_kind where = profile->objects.items[object].kind;
+	char *merged = profile->merge_tiers ? code_name_without_tier(name) : NULL;
+	uint32_t key[] = { object, profile_string(profile, merged ? merged : name) };
+	size_t number = intern_add(&profile->function_keys, key, sizeof(key));
+
+	if (number == profile->functions.count) {
+		struct code_kind kind = code_kind_of(name, where == OBJECT_JIT);
+
+		if (where == OBJECT_KERNEL || (object == PROFILE_NONE && !name[0]))
+			kind = (struct code_kind){ NULL, object ? "kernel" : "unknown" };
+		*LIST_ADD(&profile->functions) = (struct function){ key[1], object, kind };
+	}
+	free(merged);
+	return (uint32_t)number;
+}
+
+uint32_t profile_frame(struct profile *profile, const struct frame *frame)
+{
+	size_t number = intern_add(&profile->frame_keys, frame, sizeof(*frame));
+
+	if (number == profile->frames.count)
+		*LIST_ADD(&profile->frames) = *frame;
+	return (uint32_t)number;
+}
+
+/* Stacks are the bulk of a profile, so they have a table of their own: 4 bytes to a slot. */
+static uint32_t *slot_for(const struct profile *profile, struct stack stack)
+{
+	uint64_t hash = ((uint64_t)stack.caller << 32 | stack.frame) * UINT64_C(0x9e3779b97f4a7c15);
+
+	for (size_t at = (size_t)(hash >> 32 ^ hash >> 13);; at++) {
+		uint32_t *slot = &profile->stack_slots[at & (profile->stack_slot_count - 1)];
+
+		if (!*slot || (profile->stacks.items[*slot].caller == stack.caller &&
+			       profile->stacks.items[*slot].frame == stack.frame))
+			return slot;
+	}
+}
+
+uint32_t profile_push(struct profile *profile, uint32_t caller, uint32_t frame)
+{
+	if (2 * profile->stacks.count >= profile->stack_slot_count) {
+		free(profile->stack_slots);
+		profile->stack_slot_count =
+			profile->stack_slot_count ? 2 * profile->stack_slot_count : 1024;
+		profile->stack_slots = mem_alloc(profile->stack_slot_count, sizeof(uint32_t));
+		for (uint32_t i = 1; i < profile->stacks.count; i++)
+			*slot_for(profile, profile->stacks.items[i]) = i;
+	}
+
+	uint32_t *slot = slot_for(profile, (struct stack){ caller, frame });
+
+	if (!*slot) {
+		*slot = (uint32_t)profile->stacks.count;
+		*LIST_ADD(&profile->stacks) = (struct stack){ caller, frame };
+	}
+	return *slot;
+}
+
+const char *profile_function_name(const struct profile *profile, uint32_t function)
+{
+	uint32_t name = profile->functions.items[function].name;
+
+	return name ? profile_text(profile, name) : "[unknown]";
+}
+
+const char *profile_object_name(const struct profile *profile, uint32_t function)
+{
+	return profile_text(profile,
+			    profile->objects.items[profile->functions.items[function].object].name);
+}
+
+/* Most stacks have one sum or two, which a short chain finds without hashing. */
+static struct sum *sum_for(struct sums *sums, const struct sample *sample, uint32_t context)
+{
+	enum {
+		MAX_CHAIN = 4
+	};
+	struct sum fresh = { sample->event, context, sample->stack };
+	int length = 0;
+
+	while (sums->first.count <= sample->stack)
+		*LIST_ADD(&sums->first) = 0;
+	for (uint32_t at = sums->first.items[sample->stack]; at;
+	     at = sums->list.items[at - 1].next, length++)
+		if (sums->list.items[at - 1].event == fresh.event &&
+		    sums->list.items[at - 1].context == context)
+			return &sums->list.items[at - 1];
+	if (length < MAX_CHAIN) {
+		fresh.next = sums->first.items[sample->stack];
+		sums->first.items[sample->stack] = (uint32_t)sums->list.count + 1;
+	} else {
+		size_t number = intern_add(&sums->crowded, &fresh, offsetof(struct sum, next));
+
+		if (number < sums->crowded_sums.count)
+			return &sums->list.items[sums->crowded_sums.items[number]];
+		*LIST_ADD(&sums->crowded_sums) = (uint32_t)sums->list.count;
+	}
+
+	struct sum *sum = LIST_ADD(&sums->list);
+
+	*sum = fresh;
+	return sum;
+}
+
+void sums_add(struct sums *sums, const struct sample *sample, uint32_t context)
+{
+	struct sum *sum = sum_for(sums, sample, context);
+
+	sum->samples += sample->count;
+	sum->period += sample->period;
+}
+
+void sums_free(struct sums *sums)
+{
+	free(sums->list.items);
+	free(sums->first.items);
+	free(sums->crowded_sums.items);
+	intern_free(&sums->crowded);
+}

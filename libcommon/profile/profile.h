@@ -1,0 +1,143 @@
+/* Samples and their stacks, whatever they were read from. Strings, functions, frames and stacks are
+ * interned and known by number, so memory follows the distinct stacks and not the samples. */
+#pragma once
+
+#include "base/intern.h"
+#include "base/scan.h"
+#include "symbol/binary.h"
+#include "symbol/kind.h"
+
+#define PROFILE_MAX_DEPTH 65536
+/* The stack of no frames; also the empty string, and the object that is unknown. */
+#define PROFILE_NONE 0
+
+struct profile_event {
+	uint32_t name;
+	uint32_t unit;		  /* of its period; PROFILE_NONE for a count */
+	uint64_t samples, period; /* that passed the filters */
+};
+
+enum object_kind {
+	OBJECT_NATIVE,
+	OBJECT_KERNEL,
+	OBJECT_JIT,
+};
+
+/* What code was in: a file, the kernel, a module, or a process's compiled code. */
+struct object {
+	uint32_t name, path;
+	enum object_kind kind;
+	struct build_id id;
+	const char *trouble; /* why it may have no names */
+};
+
+struct function {
+	uint32_t name; /* PROFILE_NONE if it is unresolved */
+	uint32_t object;
+	struct code_kind kind;
+};
+
+struct mapping {
+	uint64_t start, end, offset;
+	uint32_t object;
+};
+
+/* All but the function are 0 unless they were asked for. */
+struct frame {
+	uint64_t address;
+	uint32_t function, file, line;
+	uint32_t offset;  /* within the function */
+	uint32_t mapping; /* plus 1 */
+	uint32_t inlined; /* 1 if its caller's frame has the same code */
+};
+
+/* Its number is above its caller's. */
+struct stack {
+	uint32_t caller, frame;
+};
+
+/* Numbers that are unknown are GAP. */
+struct sample {
+	uint32_t event, stack, comm;
+	int64_t pid, tid, cpu, time_ns;
+	uint64_t count, period; /* `count` samples may have been merged already */
+	bool has_chain;
+	/* For a tracepoint's fields. The file is NULL for other formats. */
+	struct perfdata *file;
+	size_t file_event;
+	struct cursor raw;
+};
+
+enum profile_format {
+	FORMAT_PERF_DATA,
+	FORMAT_PPROF,
+	FORMAT_SCRIPT,
+	FORMAT_FOLDED,
+};
+
+/* All zero but for `merge_tiers`, then profile_init. */
+struct profile {
+	bool merge_tiers;
+	enum profile_format format;
+	uint32_t default_event;
+	int64_t first_ns, last_ns;
+	bool has_chains;
+
+	struct intern strings, event_names, object_keys, function_keys, frame_keys;
+	LIST(struct profile_event) events;
+	LIST(struct object) objects;
+	LIST(struct function) functions;
+	LIST(struct mapping) mappings;
+	LIST(struct frame) frames;
+	LIST(struct stack) stacks;
+	uint32_t *stack_slots;
+	size_t stack_slot_count;
+};
+
+void profile_init(struct profile *profile);
+void profile_free(struct profile *profile);
+
+/* Each gives the number of what is there, or adds it. */
+uint32_t profile_string(struct profile *profile, const char *text);
+uint32_t profile_event(struct profile *profile, const char *name);
+/* Its name is `name`, or if that is NULL the last part of the path. */
+uint32_t profile_object(struct profile *profile, const char *path, const char *name,
+			enum object_kind kind, const struct build_id *id);
+/* The same for a path in another tool's output, which alone says what kind it is. */
+uint32_t profile_object_from_path(struct profile *profile, const char *path,
+				  const struct build_id *id);
+uint32_t profile_function(struct profile *profile, uint32_t object, const char *name);
+uint32_t profile_frame(struct profile *profile, const struct frame *frame);
+uint32_t profile_push(struct profile *profile, uint32_t caller, uint32_t frame);
+
+/* Good until a string is added. */
+static inline const char *profile_text(const struct profile *profile, uint32_t string)
+{
+	return intern_key(&profile->strings, string);
+}
+
+static inline const struct frame *profile_top(const struct profile *profile, uint32_t stack)
+{
+	return &profile->frames.items[profile->stacks.items[stack].frame];
+}
+
+/* These two give "[unknown]" for what is. */
+const char *profile_function_name(const struct profile *profile, uint32_t function);
+const char *profile_object_name(const struct profile *profile, uint32_t function);
+
+/* Samples added up by event, stack and a number of the caller's choice. All zero is empty. */
+struct sum {
+	uint32_t event, context, stack;
+	uint32_t next; /* with the same stack, plus 1 */
+	uint64_t samples, period;
+};
+
+struct sums {
+	LIST(struct sum) list;
+	LIST(uint32_t) first;  /* by stack, plus 1 */
+	struct intern crowded; /* for stacks with many contexts */
+	LIST(uint32_t) crowded_sums;
+};
+
+void sums_add(struct sums *sums, const struct sample *sample, uint32_t context);
+void sums_free(struct sums *sums);

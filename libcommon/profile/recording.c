@@ -1,0 +1,199 @@
+/* perf.data: its samples, with their callers from whichever kind of stack they carry. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "profile/machine.h"
+#include "symbol/unwind.h"
+
+#define MAX_UNWOUND 1024
+#define BRANCH_BYTES 24
+
+static void add_place(struct machine *machine, uint64_t ip, uint32_t mode, bool returning)
+{
+	if (machine->places.count == machine->places.capacity)
+		LIST_ADD(&machine->places)->ip = ip;
+	else
+		machine->places.count++;
+	machine->places.items[machine->places.count - 1] =
+		(struct place_in_code){ ip, mode, returning };
+}
+
+static uint32_t mode_of(uint64_t context)
+{
+	if (context == (uint64_t)PERF_CONTEXT_KERNEL)
+		return PERF_RECORD_MISC_KERNEL;
+	return context == (uint64_t)PERF_CONTEXT_USER ? PERF_RECORD_MISC_USER
+						      : PERF_RECORD_MISC_CPUMODE_UNKNOWN;
+}
+
+/* The sample's own address is there already, and may be more exact than the first of its chain. */
+static void add_chain(struct machine *machine, struct cursor chain, uint32_t own_mode,
+		      bool kernel_only)
+{
+	const uint64_t user_deferred = (uint64_t)-640;
+	uint32_t mode = own_mode;
+	bool first = true, first_of_mode = true;
+
+	while (cursor_left(&chain)) {
+		uint64_t ip = cursor_u64(&chain);
+
+		if (ip == user_deferred || (ip == (uint64_t)PERF_CONTEXT_USER && kernel_only))
+			break;
+		if (ip >= (uint64_t)PERF_CONTEXT_MAX) {
+			mode = mode_of(ip);
+			first_of_mode = true;
+			continue;
+		}
+		if (!first || mode != own_mode)
+			add_place(machine, ip, mode, !first_of_mode);
+		first = first_of_mode = false;
+	}
+}
+
+/* The hardware's stack of calls: each is where it was made from, and where it went. */
+static void add_branches(struct machine *machine, struct cursor branches, uint32_t own_mode)
+{
+	for (bool first = true; cursor_left(&branches); first = false) {
+		struct cursor branch = cursor_take(&branches, BRANCH_BYTES);
+		uint64_t from = cursor_u64(&branch), to = cursor_u64(&branch);
+
+		if (first && own_mode != PERF_RECORD_MISC_USER)
+			add_place(machine, to, PERF_RECORD_MISC_USER, false);
+		add_place(machine, from, PERF_RECORD_MISC_USER, false);
+	}
+}
+
+static void add_unwound(struct machine *machine, const struct process *process,
+			const struct perf_event_attr *attr, const struct recorded_sample *sample,
+			uint32_t own_mode)
+{
+	const char *architecture = machine->file.machine ? machine->file.machine : "x86_64";
+	struct unwinder unwinder;
+
+	if (!unwind_start(&unwinder, architecture, attr->sample_regs_user, sample->registers,
+			  sample->stack)) {
+		if (!unwinder.architecture && !machine->told_of_unwinding)
+			reading_warn(machine->reading,
+				     "stack dumps of %s cannot be unwound, so callers are missing",
+				     architecture);
+		machine->told_of_unwinding |= !unwinder.architecture;
+		return;
+	}
+	if (own_mode != PERF_RECORD_MISC_USER)
+		add_place(machine, unwinder.pc, PERF_RECORD_MISC_USER, false);
+	for (int depth = 0; depth < MAX_UNWOUND; depth++) {
+		uint64_t address = 0;
+		struct binary *binary =
+			machine_code_at(machine, process, unwinder.pc - !unwinder.exact, &address);
+
+		if (!unwind_step(&unwinder, binary, address) ||
+		    ranges_find(&process->mappings, unwinder.pc) == RANGES_NONE)
+			break;
+		add_place(machine, unwinder.pc, PERF_RECORD_MISC_USER, !unwinder.exact);
+	}
+}
+
+static uint32_t stack_of(struct machine *machine, const struct record *record,
+			 const struct recorded_sample *sample)
+{
+	const struct source *source = machine->reading->source;
+	const struct perf_event_attr *attr = &machine->file.events.items[record->event].attr;
+	struct process *process = machine_process(machine, sample->pid);
+	uint32_t mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	bool branches = attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK &&
+			cursor_left(&sample->branches);
+	bool dump = cursor_left(&sample->stack) && cursor_left(&sample->registers);
+	struct compiled *compiled = process->compiled;
+
+	if (compiled && jit_advance(&compiled->jit, record->time_ns + compiled->clock_offset_ns))
+		process->era = ++machine->eras;
+	machine->places.count = 0;
+	add_place(machine, sample->ip, mode, false);
+	if (source->callers || source->has_focus || source->has_ignore) {
+		add_chain(machine, sample->chain, mode, branches || dump);
+		if (branches)
+			add_branches(machine, sample->branches, mode);
+		else if (dump)
+			add_unwound(machine, process, attr, sample, mode);
+	}
+	return machine_stack(machine, process, sample->tid);
+}
+
+static bool offer(struct machine *machine, struct sample sample, size_t event, uint64_t period)
+{
+	while (machine->events.count <= event)
+		*LIST_ADD(&machine->events) = 0;
+	if (!machine->events.items[event])
+		machine->events.items[event] =
+			profile_event(machine->profile, machine->file.events.items[event].name) + 1;
+	sample.event = machine->events.items[event] - 1;
+	sample.file_event = event;
+	sample.period = period;
+	return reading_offer(machine->reading, &sample);
+}
+
+static bool take_record(void *context, const struct record *record)
+{
+	struct machine *machine = context;
+	struct recorded_sample taken;
+	uint64_t period;
+	size_t event;
+
+	if (record->type != PERF_RECORD_SAMPLE) {
+		machine_take(machine, record);
+		return true;
+	}
+	if (!perfdata_sample(&machine->file, record, &taken)) {
+		machine->file.strays++;
+		return true;
+	}
+
+	uint64_t type = machine->file.events.items[record->event].attr.sample_type;
+	struct sample sample = { 0,
+				 stack_of(machine, record, &taken),
+				 machine_thread(machine, taken.tid)->comm,
+				 taken.pid,
+				 taken.tid,
+				 taken.cpu,
+				 type & PERF_SAMPLE_TIME ? record->time_ns : GAP,
+				 .count = 1,
+				 .has_chain = type & PERF_SAMPLE_CALLCHAIN,
+				 .file = &machine->file,
+				 .raw = taken.raw };
+
+	if (!cursor_left(&taken.counts))
+		return offer(machine, sample, record->event, taken.period);
+	while (perfdata_next_count(&machine->file, record, &taken.counts, &event, &period))
+		if (!offer(machine, sample, event, period))
+			return false;
+	return true;
+}
+
+bool read_recording(struct reading *reading, struct error *error)
+{
+	struct machine *machine = mem_alloc(1, sizeof(*machine));
+	struct perfdata *file = &machine->file;
+	bool ok = perfdata_open(file, &reading->input, error);
+
+	machine->reading = reading;
+	machine->profile = reading->profile;
+	if (ok) {
+		perfdata_read(file, take_record, machine);
+		reading->damaged = file->damaged;
+		if (file->damaged)
+			reading_warn(reading, "%s", file->damage.message);
+		/* Later recorders count the same loss in both ways. */
+		if (file->lost_records || file->lost_samples)
+			reading_warn(reading,
+				     "%s: the recorder lost %" PRIu64
+				     " records, so the shares may be skewed",
+				     reading->input.name,
+				     file->lost_records > file->lost_samples ? file->lost_records
+									     : file->lost_samples);
+		if (reading->source->inspect)
+			reading->source->inspect(reading->context, file);
+	}
+	machine_free(machine);
+	free(machine);
+	return ok;
+}

@@ -1,0 +1,248 @@
+/* From addresses to frames. An answer is kept for as long as its process's era lasts. */
+#include <stdlib.h>
+
+#include "profile/machine.h"
+
+#define MAX_INLINED 64
+
+/* All that an address is, before it becomes frames. */
+struct found {
+	uint32_t function;
+	uint64_t function_start;
+	size_t mapping;
+	struct binary *binary;
+	uint64_t address; /* in the binary */
+	const char *file;
+	uint32_t line;
+};
+
+static uint32_t function_named(struct profile *profile, uint32_t object, const char *name,
+			       uint32_t *note)
+{
+	if (!*note) {
+		char *plain = symbol_demangle(name);
+
+		*note = profile_function(profile, object, plain) + 1;
+		free(plain);
+	}
+	return *note - 1;
+}
+
+static uint32_t object_of(const struct machine *machine, size_t mapping)
+{
+	return mapping == RANGES_NONE ? PROFILE_NONE
+				      : machine->profile->mappings.items[mapping].object;
+}
+
+static void find_in_kernel(struct machine *machine, uint64_t ip, struct found *found)
+{
+	struct profile *profile = machine->profile;
+
+	found->mapping = ranges_find(&machine->kernel_mappings, ip);
+	if (found->mapping == RANGES_NONE)
+		found->mapping = ranges_find(&machine->own_kernel_mappings, ip);
+
+	uint32_t object = object_of(machine, found->mapping);
+
+	if (object && machine_holding(machine, object)->is_one_function) {
+		char *name = mem_string(profile_text(profile, profile->objects.items[object].name));
+
+		found->function = profile_function(profile, object, name);
+		free(name);
+		return;
+	}
+
+	const struct symtab *table = object ? machine_kernel(machine) : NULL;
+	bool moved_module = object != machine->kernel_object && machine->kernel_shift;
+	struct symbol *symbol =
+		table && !moved_module ? symtab_find(table, ip + machine->kernel_shift) : NULL;
+
+	if (symbol) {
+		found->function =
+			function_named(profile, object, symtab_name(table, symbol), &symbol->note);
+		found->function_start = symbol->start - machine->kernel_shift;
+		return;
+	}
+	found->function = profile_function(profile, object, "");
+	if (object)
+		profile->objects.items[object].trouble =
+			moved_module ? "modules have moved since the recording"
+				     : machine->kernel_trouble;
+}
+
+struct binary *machine_code_at(struct machine *machine, const struct process *process, uint64_t ip,
+			       uint64_t *address)
+{
+	size_t number = ranges_find(&process->mappings, ip);
+	uint32_t object = object_of(machine, number);
+
+	if (!object || machine_holding(machine, object)->is_anonymous)
+		return NULL;
+
+	const struct mapping *mapping = &machine->profile->mappings.items[number];
+	struct binary *binary = machine_binary(machine, object);
+
+	*address = binary_address(binary, ip - mapping->start + mapping->offset);
+	return binary;
+}
+
+/* A dump also names code within the runtime's own binary. A map has no times, so it is trusted only
+ * where there is no file. */
+static bool find_compiled(struct machine *machine, struct process *process, uint64_t ip,
+			  struct found *found)
+{
+	uint32_t object = object_of(machine, found->mapping);
+	bool anonymous = object && machine_holding(machine, object)->is_anonymous;
+
+	if (anonymous && !process->compiled)
+		machine_load_map(machine, process);
+
+	struct compiled *compiled = process->compiled;
+	struct jit_code *code = compiled && (anonymous || !object || compiled->from_dump)
+					? jit_find(&compiled->jit, ip)
+					: NULL;
+
+	if (!code)
+		return false;
+
+	const char *name = compiled->jit.names.data + code->name;
+
+	found->function = function_named(machine->profile, compiled->object,
+					 name[0] ? name : "[anonymous]", &code->note);
+	found->function_start = code->start;
+	found->line = machine->reading->source->lines ? jit_line_at(&compiled->jit, code, ip) : 0;
+	found->file = found->line ? compiled->jit.names.data + code->file : NULL;
+	return true;
+}
+
+static void find_in_process(struct machine *machine, struct process *process, uint64_t ip,
+			    struct found *found)
+{
+	found->mapping = ranges_find(&process->mappings, ip);
+	if (find_compiled(machine, process, ip, found))
+		return;
+
+	uint32_t object = object_of(machine, found->mapping);
+	struct binary *binary = found->binary =
+		machine_code_at(machine, process, ip, &found->address);
+	struct symbol *symbol = binary ? symtab_find(&binary->functions, found->address) : NULL;
+
+	if (!symbol) {
+		found->function = profile_function(machine->profile, object, "");
+		return;
+	}
+	found->function = function_named(machine->profile, object,
+					 symtab_name(&binary->functions, symbol), &symbol->note);
+	found->function_start = ip - (found->address - symbol->start);
+}
+
+static void add_places(struct machine *machine, struct frame frame, const struct found *found,
+		       struct answer *answer)
+{
+	const struct source *source = machine->reading->source;
+	struct profile *profile = machine->profile;
+	uint32_t object = profile->functions.items[found->function].object;
+	struct source_place places[MAX_INLINED];
+	size_t count = binary_places(found->binary, found->address, places,
+				     source->inlines ? MAX_INLINED : 1);
+
+	answer->first = (uint32_t)machine->chains.count;
+	for (answer->count = (uint32_t)count; count--; frame.inlined = 1) {
+		if (places[count].inlined)
+			frame.function = function_named(profile, object, places[count].inlined,
+							&(uint32_t){ 0 });
+		frame.file = source->lines && places[count].file
+				     ? profile_string(profile, places[count].file)
+				     : 0;
+		frame.line = frame.file ? (uint32_t)places[count].line : 0;
+		*LIST_ADD(&machine->chains) = profile_frame(profile, &frame);
+	}
+	if (answer->count == 1)
+		answer->first = machine->chains.items[--machine->chains.count];
+}
+
+static void work_out(struct machine *machine, struct process *process, struct answer *answer)
+{
+	const struct source *source = machine->reading->source;
+	uint64_t ip = answer->place.ip - answer->place.returning;
+	struct found found = { .mapping = RANGES_NONE };
+
+	if (answer->place.mode == PERF_RECORD_MISC_KERNEL)
+		find_in_kernel(machine, ip, &found);
+	else if (answer->place.mode == PERF_RECORD_MISC_USER)
+		find_in_process(machine, process, ip, &found);
+
+	struct frame frame = { 0, found.function,
+			       found.file ? profile_string(machine->profile, found.file) : 0,
+			       found.line };
+
+	if (source->addresses) {
+		frame.address = answer->place.ip;
+		frame.offset = found.function_start
+				       ? (uint32_t)(answer->place.ip - found.function_start)
+				       : 0;
+		frame.mapping = (uint32_t)(found.mapping + 1);
+	}
+	if (!found.binary || !found.binary->code || (!source->lines && !source->inlines)) {
+		answer->count = 1;
+		answer->first = profile_frame(machine->profile, &frame);
+		return;
+	}
+
+	/* Reading DWARF is too slow to do again in each era. */
+	uint64_t key[] = { (uintptr_t)found.binary, found.address, frame.address, frame.mapping };
+	size_t number = intern_add(&machine->detailed, key, sizeof(key));
+
+	if (number == machine->detailed_answers.count)
+		add_places(machine, frame, &found, LIST_ADD(&machine->detailed_answers));
+	answer->count = machine->detailed_answers.items[number].count;
+	answer->first = machine->detailed_answers.items[number].first;
+}
+
+static bool same_place(const struct place_in_code *a, const struct place_in_code *b)
+{
+	return a->ip == b->ip && a->mode == b->mode && a->returning == b->returning;
+}
+
+static uint32_t push_place(struct machine *machine, struct process *process, uint32_t stack,
+			   const struct place_in_code *place)
+{
+	struct answer *answer = &machine->answers[(place->ip + (uint64_t)process->pid) *
+							  UINT64_C(0x9e3779b97f4a7c15) >>
+						  (64 - ANSWER_BITS)];
+
+	if (answer->era != process->era || !same_place(&answer->place, place)) {
+		*answer = (struct answer){ *place, process->era };
+		work_out(machine, process, answer);
+	}
+	if (answer->count == 1)
+		return profile_push(machine->profile, stack, answer->first);
+	for (uint32_t i = 0; i < answer->count; i++)
+		stack = profile_push(machine->profile, stack,
+				     machine->chains.items[answer->first + i]);
+	return stack;
+}
+
+uint32_t machine_stack(struct machine *machine, struct process *process, int64_t tid)
+{
+	struct recent *recent = &machine->recent[(uint64_t)tid % RECENT_STACKS];
+	const struct place_in_code *places = machine->places.items;
+	size_t left = machine->places.count, shared = 0;
+
+	if (!machine->answers)
+		machine->answers = mem_alloc(1 << ANSWER_BITS, sizeof(*machine->answers));
+	while (left && recent->era == process->era && shared < recent->steps.count &&
+	       same_place(&recent->steps.items[shared].place, &places[left - 1])) {
+		shared++;
+		left--;
+	}
+
+	uint32_t stack = shared ? recent->steps.items[shared - 1].stack : PROFILE_NONE;
+
+	recent->era = process->era;
+	for (recent->steps.count = shared; left--;) {
+		stack = push_place(machine, process, stack, &places[left]);
+		*LIST_ADD(&recent->steps) = (struct recent_step){ places[left], stack };
+	}
+	return stack;
+}

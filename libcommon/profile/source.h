@@ -1,0 +1,50 @@
+/* Reading a profile of any format, through the options and filters that the profile tools share. */
+#pragma once
+
+#include <regex.h>
+
+#include "base/idset.h"
+#include "base/strings.h"
+#include "cli/cli.h"
+#include "profile/profile.h"
+
+struct time_bound {
+	int64_t ns;    /* GAP for none */
+	bool relative; /* to the first sample */
+};
+
+struct source {
+	const char *path, *symfs, *kallsyms, *weight;
+	bool strict, inlines, merge_tiers;
+	string_list events, comms;
+	struct idset pids, tids, cpus;
+	struct time_bound start, end;
+	bool has_focus, has_ignore;
+	regex_t focus, ignore;
+
+	/* For the tool to set: what it has a use for. */
+	bool callers, addresses, lines;
+	/* Optional: sees a perf.data file when it has been read. */
+	void (*inspect)(void *context, const struct perfdata *file);
+};
+
+/* `source` starts as all zero. */
+void source_add_options(struct source *source, struct cli *cli);
+void source_free(struct source *source);
+
+/* False to stop. */
+typedef bool sample_visitor(void *context, const struct sample *sample);
+
+/* Initialises the profile, which the caller frees in any case, and visits the samples that pass the
+ * filters, in the order of time. What could not be read is told in notices, and sets *damaged. */
+bool source_read(const struct source *source, const char *path, struct profile *profile,
+		 sample_visitor *visit, void *context, bool *damaged, struct error *error);
+/* At the end: under --strict, damage is a failure. */
+bool source_conclude(const struct source *source, bool damaged, struct error *error);
+/* The failure for a profile of which no sample passed; true otherwise. */
+bool source_has_samples(const struct source *source, const char *path,
+			const struct profile *profile, struct error *error);
+
+/* Appends a line on the share of an event whose functions have no names, and why; or nothing. */
+void source_put_unresolved(struct buf *out, const struct profile *profile, const struct sums *sums,
+			   uint32_t event);

@@ -1,0 +1,224 @@
+#include "symbol/binary.h"
+
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <inttypes.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "base/file.h"
+
+struct segment {
+	uint64_t offset, bytes, address;
+};
+
+struct build_id build_id_from(struct cursor bytes)
+{
+	struct build_id id = { "" };
+
+	for (size_t at = 0; cursor_left(&bytes) && at + 2 < sizeof(id.hex); at += 2)
+		snprintf(id.hex + at, 3, "%02x", cursor_u8(&bytes));
+	return id.hex[strspn(id.hex, "0")] ? id : (struct build_id){ "" };
+}
+
+bool build_id_matches(const struct build_id *recorded, const struct build_id *found)
+{
+	size_t length = strlen(found->hex);
+
+	return length && strncmp(recorded->hex, found->hex, length) == 0 &&
+	       !recorded->hex[length + strspn(recorded->hex + length, "0")];
+}
+
+struct build_id build_id_of_kernel(void)
+{
+	struct build_id id = { "" };
+	struct buf bytes = { 0 };
+
+	file_read(AT_FDCWD, "/sys/kernel/notes", &bytes);
+	for (struct cursor notes = cursor_over(bytes.data, bytes.length); cursor_left(&notes);) {
+		uint64_t name_bytes = cursor_u32(&notes), length = cursor_u32(&notes),
+			 type = cursor_u32(&notes);
+		struct cursor name = cursor_take(&notes, (name_bytes + 3) / 4 * 4),
+			      value = cursor_take(&notes, (length + 3) / 4 * 4);
+
+		if (type == NT_GNU_BUILD_ID && cursor_equals(cursor_take(&name, 3), "GNU"))
+			id = build_id_from(cursor_take(&value, length));
+	}
+	buf_free(&bytes);
+	return id;
+}
+
+char *build_id_cached(const struct build_id *id, const char *file)
+{
+	const char *cache = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
+
+	return mem_format("%s%s/.build-id/%.2s/%s/%s",
+			  cache	 ? cache
+			  : home ? home
+				 : "",
+			  cache ? "" : "/.debug", id->hex, id->hex + (id->hex[0] ? 2 : 0), file);
+}
+
+static struct build_id id_of(Elf *elf)
+{
+	const void *bytes = NULL;
+	ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
+
+	return build_id_from(cursor_over(bytes, length > 0 ? (size_t)length : 0));
+}
+
+/* Takes over `path`. The file is mapped, so no descriptor is kept. */
+static Elf *open_elf(char *path)
+{
+	int fd = file_open_plain(path);
+	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP, NULL);
+
+	if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0)) {
+		elf_end(elf);
+		elf = NULL;
+	}
+	file_close(&fd);
+	free(path);
+	return elf;
+}
+
+static void offer_code(struct binary *binary, const struct build_id *wanted, Elf *elf)
+{
+	if (!elf)
+		return;
+
+	struct build_id id = id_of(elf);
+
+	if (wanted->hex[0] && !build_id_matches(wanted, &id)) {
+		binary->state = BINARY_REBUILT;
+		elf_end(elf);
+		return;
+	}
+	binary->code = elf;
+	binary->id = id;
+}
+
+static Elf *own_vdso(void)
+{
+	const ElfW(Ehdr) *header =
+		(const void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(performance-no-int-to-ptr) */
+
+	return header ? elf_memory((char *)header,
+				   header->e_shoff + (size_t)header->e_shnum * header->e_shentsize)
+		      : NULL;
+}
+
+static void find_code(struct binary *binary, const struct binary_request *request)
+{
+	const struct build_id *id = &request->id;
+	bool vdso = strcmp(request->path, "[vdso]") == 0;
+	char *inside = mem_format("/proc/%" PRId64 "/root%s", request->pid, request->path);
+	struct stat about;
+
+	if (vdso && (id->hex[0] || request->same_kernel))
+		offer_code(binary, id, own_vdso());
+	if (request->path[0] == '/' && !request->symfs &&
+	    (id->hex[0] || (stat(inside, &about) == 0 && about.st_ino == request->inode)))
+		offer_code(binary, id, open_elf(mem_string(inside)));
+	/* A file of the same name that another vDSO or process has is no sign of a rebuild. */
+	binary->state = BINARY_MISSING;
+	if (!binary->code && request->path[0] == '/')
+		offer_code(binary, id,
+			   open_elf(mem_format("%s%s", request->symfs ? request->symfs : "",
+					       request->path)));
+	if (!binary->code && id->hex[0])
+		offer_code(binary, id, open_elf(build_id_cached(id, vdso ? "vdso" : "elf")));
+	free(inside);
+}
+
+/* Without build ids, the link's checksum has to vouch for it. */
+static void offer_debug(struct binary *binary, uint32_t checksum, char *path)
+{
+	Elf *elf = binary->debug ? (free(path), NULL) : open_elf(path);
+
+	if (!elf)
+		return;
+
+	struct build_id id = id_of(elf);
+	size_t length = 0;
+	const void *bytes = binary->id.hex[0] ? NULL : elf_rawfile(elf, &length);
+
+	if (bytes ? crc32_z(0, bytes, length) == checksum : build_id_matches(&binary->id, &id))
+		binary->debug = elf;
+	else
+		elf_end(elf);
+}
+
+static void find_debug(struct binary *binary, const struct binary_request *request)
+{
+	const char *root = request->symfs ? request->symfs : "", *hex = binary->id.hex,
+		   *path = request->path;
+	GElf_Word checksum = 0;
+	const char *link = dwelf_elf_gnu_debuglink(binary->code, &checksum);
+	int folder = (int)(basename(path) - path);
+
+	if (hex[0]) {
+		offer_debug(
+			binary, 0,
+			mem_format("%s/usr/lib/debug/.build-id/%.2s/%s.debug", root, hex, hex + 2));
+		offer_debug(binary, 0, build_id_cached(&binary->id, "debug"));
+	}
+	if (link) {
+		offer_debug(binary, checksum, mem_format("%s%.*s%s", root, folder, path, link));
+		offer_debug(binary, checksum,
+			    mem_format("%s%.*s.debug/%s", root, folder, path, link));
+		offer_debug(binary, checksum,
+			    mem_format("%s/usr/lib/debug%.*s%s", root, folder, path, link));
+	}
+}
+
+struct binary *binary_open(const struct binary_request *request)
+{
+	struct binary *binary = mem_alloc(1, sizeof(*binary));
+	GElf_Phdr header;
+
+	elf_version(EV_CURRENT);
+	find_code(binary, request);
+	if (!binary->code)
+		return binary;
+	binary->state = BINARY_FOUND;
+	for (int i = 0; gelf_getphdr(binary->code, i, &header); i++)
+		if (header.p_type == PT_LOAD)
+			*LIST_ADD(&binary->segments) =
+				(struct segment){ header.p_offset, header.p_filesz,
+						  header.p_vaddr };
+	find_debug(binary, request);
+	binary_read_functions(binary);
+	return binary;
+}
+
+void binary_close(struct binary *binary)
+{
+	if (!binary)
+		return;
+	LIST_EACH(rules, &binary->rules)
+		free(*rules);
+	free(binary->rules.items);
+	intern_free(&binary->ruled);
+	dwarf_cfi_end(binary->eh_frames);
+	dwarf_end(binary->dwarf);
+	elf_end(binary->debug);
+	elf_end(binary->code);
+	symtab_free(&binary->functions);
+	free(binary->units.items);
+	free(binary->segments.items);
+	free(binary);
+}
+
+uint64_t binary_address(const struct binary *binary, uint64_t offset)
+{
+	LIST_EACH(segment, &binary->segments)
+		if (offset - segment->offset < segment->bytes)
+			return offset - segment->offset + segment->address;
+	return offset;
+}

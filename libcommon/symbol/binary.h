@@ -1,0 +1,76 @@
+/* A program or library that a recording names: finding the very file that ran, and its functions.
+ * Only plain files are read, and nothing is fetched or run. */
+#pragma once
+
+#include <libelf.h>
+
+#include "base/intern.h"
+#include "symbol/ranges.h"
+#include "symbol/symtab.h"
+
+struct build_id {
+	char hex[41]; /* empty if unknown */
+};
+
+struct build_id build_id_from(struct cursor bytes);
+/* Old recordings pad a short one with zeros. */
+bool build_id_matches(const struct build_id *recorded, const struct build_id *found);
+/* Of the running kernel. */
+struct build_id build_id_of_kernel(void);
+/* The path of a file of that id in perf's cache, such as "elf" or "kallsyms". The caller frees it.
+ */
+char *build_id_cached(const struct build_id *id, const char *file);
+
+struct binary_request {
+	const char *path;
+	struct build_id id;
+	const char *symfs; /* NULL for this machine's root */
+	int64_t pid;	   /* a process that had it, and may live on in another mount namespace */
+	uint64_t inode;	   /* 0 if unknown */
+	bool same_kernel;  /* so that its vDSO is ours */
+};
+
+enum binary_state {
+	BINARY_FOUND,
+	BINARY_MISSING,
+	BINARY_REBUILT, /* a file is there, with another build id */
+};
+
+struct binary {
+	enum binary_state state;
+	Elf *code, *debug; /* either may be NULL */
+	struct build_id id;
+	bool has_symtab;
+	struct symtab functions;
+	LIST(struct segment) segments;
+
+	/* Made when first needed. */
+	bool dwarf_tried, frames_tried;
+	struct Dwarf *dwarf;
+	range_list units;
+	struct Dwarf_CFI_s *eh_frames;
+	struct intern ruled; /* addresses */
+	LIST(struct frame_rules *) rules;
+};
+
+/* Never NULL; see its state. */
+struct binary *binary_open(const struct binary_request *request);
+void binary_close(struct binary *binary);
+/* From an offset in the file to the address that its symbols use. */
+uint64_t binary_address(const struct binary *binary, uint64_t offset);
+
+/* lines.c. The strings last as long as the binary. */
+struct source_place {
+	const char *inlined; /* the function's name, perhaps mangled; NULL for the outermost */
+	const char *file;    /* NULL if unknown */
+	int line;
+};
+
+/* Fills in the innermost place first, and returns how many there are: at least 1. */
+size_t binary_places(struct binary *binary, uint64_t address, struct source_place *places,
+		     size_t room);
+/* NULL if it has none. */
+struct Dwarf *binary_dwarf(struct binary *binary);
+
+/* elf_symbols.c, for binary.c */
+void binary_read_functions(struct binary *binary);

@@ -1,0 +1,256 @@
+#include "symbol/jit.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/intern.h"
+#include "base/scan.h"
+
+#define MAGIC 0x4a695444
+#define RECORD_HEAD_BYTES 16
+#define MAX_RECORD_BYTES (256 << 20)
+#define MAX_NAME_BYTES 65536
+#define MAX_CODES (1 << 24)
+/* V8 counts addresses as they would be in the ELF file that perf inject makes. */
+#define V8_LINE_SHIFT 64
+
+enum {
+	CODE_LOAD,
+	CODE_MOVE,
+	DEBUG_INFO,
+};
+
+struct dump {
+	struct jit *jit;
+	struct intern indexes; /* of the codes, numbered as `by_index` is */
+	LIST(size_t) by_index;
+	struct buf debug_info; /* for the next code */
+	bool swapped, with_lines;
+};
+
+static size_t add_name(struct jit *jit, const void *name, size_t length)
+{
+	if (!jit->names.length)
+		buf_putc(&jit->names, '\0');
+
+	size_t offset = jit->names.length;
+
+	buf_add(&jit->names, name, MIN(length, MAX_NAME_BYTES));
+	buf_putc(&jit->names, '\0');
+	return offset;
+}
+
+static size_t add_string(struct jit *jit, struct cursor bytes)
+{
+	return add_name(jit, bytes.at, strnlen((const char *)bytes.at, cursor_left(&bytes)));
+}
+
+/* Each entry is an address, a line, a column and a file's name. With a `stride` of 0 that ends at a
+ * NUL. False, with nothing added, unless all lie within the code. */
+static bool take_lines(struct jit *jit, struct jit_code *code, struct cursor entries,
+		       uint64_t count, size_t stride, uint64_t shift)
+{
+	for (jit->lines.count = code->first_line; count; count--) {
+		uint64_t offset = cursor_u64(&entries) - shift - code->start;
+		uint32_t line = cursor_u32(&entries);
+
+		cursor_take(&entries, 4);
+		cursor_take(&entries,
+			    stride ? stride - 16
+				   : strnlen((const char *)entries.at, cursor_left(&entries)) + 1);
+		if (entries.failed || offset > code->bytes) {
+			jit->lines.count = code->first_line;
+			return false;
+		}
+		*LIST_ADD(&jit->lines) = (struct jit_line){ (uint32_t)offset, line };
+	}
+	code->line_count = jit->lines.count - code->first_line;
+	return true;
+}
+
+/* V8 starts a script's name with garbage that may hold NULs. Its entries then keep a fixed stride,
+ * and the true path is in the code's own name: `JS:*f /app/main.js:12:3`. */
+static void take_debug_info(struct jit *jit, struct jit_code *code, struct cursor info)
+{
+	uint64_t address = cursor_u64(&info), count = cursor_u64(&info);
+	const char *name = jit->names.data + code->name, *path = strchr(name, ' ');
+	bool v8 = strncmp(name, "JS:", 3) == 0 || strncmp(name, "Eval:", 5) == 0 ||
+		  strncmp(name, "Script:", 7) == 0;
+	size_t bytes = cursor_left(&info);
+	bool taken = false;
+
+	if (address != code->start || !count || count > bytes / 17)
+		return;
+	code->first_line = jit->lines.count;
+	for (size_t stride = bytes / count;
+	     v8 && !taken && stride > 16 && stride * count + 8 > bytes; stride--)
+		taken = take_lines(jit, code, info, count, stride, V8_LINE_SHIFT);
+	if (!taken && !take_lines(jit, code, info, count, 0, v8 ? V8_LINE_SHIFT : 0))
+		return;
+	cursor_take(&info, 16);
+	if (!v8 || !path) {
+		code->file = add_string(jit, info);
+		return;
+	}
+
+	char *file = mem_string(path + 1);
+
+	for (char *colon; (colon = strrchr(file, ':')) && scan_whole_number(colon + 1) != GAP;)
+		*colon = '\0';
+	code->file = add_name(jit, file, strlen(file));
+	free(file);
+}
+
+static void take_load(struct dump *dump, int64_t time_ns, struct cursor body)
+{
+	struct jit *jit = dump->jit;
+	struct cursor info = cursor_over(dump->debug_info.data, dump->debug_info.length);
+	struct jit_code code = { time_ns, .place = jit->codes.count };
+
+	cursor_take(&body, 16);
+	code.start = cursor_u64(&body);
+	code.bytes = cursor_u64(&body);
+
+	uint64_t index = cursor_u64(&body);
+	size_t number = intern_add(&dump->indexes, &index, sizeof(index));
+
+	code.name = add_string(jit, body);
+	info.swapped = dump->swapped;
+	take_debug_info(jit, &code, info);
+	dump->debug_info.length = 0;
+	*(number < dump->by_index.count ? &dump->by_index.items[number]
+					: LIST_ADD(&dump->by_index)) = jit->codes.count;
+	*LIST_ADD(&jit->codes) = code;
+}
+
+static void take_move(struct dump *dump, int64_t time_ns, struct cursor body)
+{
+	cursor_take(&body, 24);
+
+	uint64_t start = cursor_u64(&body), bytes = cursor_u64(&body), index = cursor_u64(&body);
+	size_t number = intern_find(&dump->indexes, &index, sizeof(index));
+
+	if (body.failed || number >= dump->by_index.count)
+		return;
+
+	struct jit_code code = dump->jit->codes.items[dump->by_index.items[number]];
+
+	code.time_ns = time_ns;
+	code.start = start;
+	code.bytes = bytes;
+	code.place = dump->jit->codes.count;
+	*LIST_ADD(&dump->jit->codes) = code;
+}
+
+static bool take_record(struct dump *dump, struct input *input)
+{
+	struct cursor head = input_peek(input, RECORD_HEAD_BYTES);
+
+	head.swapped = dump->swapped;
+
+	uint32_t kind = cursor_u32(&head), bytes = cursor_u32(&head);
+	int64_t time_ns = (int64_t)(cursor_u64(&head) & INT64_MAX >> 1);
+
+	if (head.failed || bytes < RECORD_HEAD_BYTES || bytes > MAX_RECORD_BYTES ||
+	    dump->jit->codes.count == MAX_CODES)
+		return false;
+
+	struct cursor body = input_peek(input, bytes);
+
+	if (cursor_left(&body) < bytes)
+		return false;
+	body.swapped = dump->swapped;
+	cursor_take(&body, RECORD_HEAD_BYTES);
+	if (kind == CODE_LOAD) {
+		take_load(dump, time_ns, body);
+	} else if (kind == CODE_MOVE) {
+		take_move(dump, time_ns, body);
+	} else if (kind == DEBUG_INFO && dump->with_lines) {
+		dump->debug_info.length = 0;
+		buf_add(&dump->debug_info, body.at, cursor_left(&body));
+	}
+	return input_skip(input, bytes);
+}
+
+static int by_time(const void *a, const void *b)
+{
+	const struct jit_code *left = a, *right = b;
+	int order = COMPARE(left->time_ns, right->time_ns);
+
+	return order ? order : COMPARE(left->place, right->place);
+}
+
+bool jit_read_dump(struct jit *jit, struct input *input, bool with_lines)
+{
+	struct cursor header = input_peek(input, 40);
+	uint32_t magic = cursor_u32(&header);
+	struct dump dump = { jit, .swapped = header.swapped = magic != MAGIC,
+			     .with_lines = with_lines };
+
+	cursor_take(&header, 4);
+
+	uint32_t header_bytes = cursor_u32(&header);
+
+	cursor_take(&header, 20);
+	jit->foreign_clock = cursor_u64(&header) & 1;
+	if (header.failed || (magic != MAGIC && bswap_32(magic) != MAGIC) ||
+	    !input_skip(input, header_bytes))
+		return false;
+	while (take_record(&dump, input))
+		continue;
+	if (jit->codes.count)
+		qsort(jit->codes.items, jit->codes.count, sizeof(struct jit_code), by_time);
+	intern_free(&dump.indexes);
+	free(dump.by_index.items);
+	buf_free(&dump.debug_info);
+	return true;
+}
+
+/* 7f0000001000 1a0 JS:*f /app/main.js:12:3 */
+void jit_read_map(struct jit *jit, struct input *input)
+{
+	uint64_t start, bytes;
+
+	for (const char *p;
+	     jit->codes.count < MAX_CODES && (p = input_line(input, MAX_RECORD_BYTES));)
+		if (scan_hex(&p, &start) && *p == ' ' && scan_hex(&p, &bytes) && *p == ' ')
+			*LIST_ADD(&jit->codes) =
+				(struct jit_code){ INT64_MIN, start, bytes,
+						   add_name(jit, p + 1, strlen(p + 1)) };
+}
+
+void jit_free(struct jit *jit)
+{
+	free(jit->codes.items);
+	free(jit->lines.items);
+	free(jit->current.items);
+	buf_free(&jit->names);
+}
+
+bool jit_advance(struct jit *jit, int64_t time_ns)
+{
+	size_t before = jit->loaded;
+
+	for (; jit->loaded < jit->codes.count && jit->codes.items[jit->loaded].time_ns <= time_ns;
+	     jit->loaded++)
+		ranges_set(&jit->current, jit->codes.items[jit->loaded].start,
+			   jit->codes.items[jit->loaded].bytes, jit->loaded);
+	return jit->loaded > before;
+}
+
+struct jit_code *jit_find(const struct jit *jit, uint64_t address)
+{
+	size_t number = ranges_find(&jit->current, address);
+
+	return number == RANGES_NONE ? NULL : &jit->codes.items[number];
+}
+
+uint32_t jit_line_at(const struct jit *jit, const struct jit_code *code, uint64_t address)
+{
+	uint32_t line = 0;
+
+	for (size_t i = 0; i < code->line_count; i++)
+		if (!i || jit->lines.items[code->first_line + i].offset <= address - code->start)
+			line = jit->lines.items[code->first_line + i].line;
+	return line;
+}

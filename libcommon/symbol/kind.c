@@ -1,0 +1,123 @@
+#include "symbol/kind.h"
+
+#include <string.h>
+
+#include "base/mem.h"
+
+#define V8 "v8::internal::"
+
+/* Older V8 says how a function came to be compiled. */
+static const char *const script_prefixes[] = {
+	"JS:", "LazyCompile:", "Function:", "InterpretedFunction:", "Eval:", "Script:", NULL
+};
+
+static const char *const collector_parts[] = { "Heap::",
+					       "Scaveng",
+					       "MarkCompact",
+					       "MinorMark",
+					       "Marking",
+					       "Sweep",
+					       "Evacuat",
+					       "MarkBit",
+					       "RememberedSet",
+					       "PointersUpdating",
+					       "PagedSpace",
+					       "NewSpace",
+					       "SemiSpace",
+					       "GCTracer",
+					       "MemoryChunk",
+					       "MemoryAllocator",
+					       "FreeList",
+					       "LargeObjectSpace",
+					       "HeapAllocator",
+					       "RecordMigratedSlot",
+					       "BodyDescriptor",
+					       "GlobalHandles",
+					       NULL };
+
+static const char *const compiler_parts[] = {
+	"compiler::",	 "maglev::",	   "baseline::",
+	"interpreter::", "wasm::Liftoff",  "wasm::WasmFullDecoder",
+	"Compiler",	 "CompilationJob", "Parser",
+	"Scanner",	 "Assembler",	   "Deoptimizer",
+	"AstValue",	 "Scope::",	   NULL
+};
+
+static const char *after(const char *name, const char *prefix)
+{
+	return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+}
+
+static bool ends_in(const char *name, const char *suffix)
+{
+	return strlen(name) >= strlen(suffix) &&
+	       strcmp(name + strlen(name) - strlen(suffix), suffix) == 0;
+}
+
+static bool has_any(const char *name, const char *const *parts)
+{
+	while (*parts && !strstr(name, *parts))
+		parts++;
+	return *parts;
+}
+
+/* What follows the prefix, or NULL. */
+static const char *script_name(const char *name)
+{
+	for (const char *const *prefix = script_prefixes; *prefix; prefix++)
+		if (after(name, *prefix))
+			return after(name, *prefix);
+	return NULL;
+}
+
+static struct code_kind kind_of_script(const char *name)
+{
+	static const char marks[] = "~^+*";
+	static const char *const tiers[] = { "interpreter", "sparkplug", "maglev", "turbofan" };
+	const char *mark = name[0] ? strchr(marks, name[0]) : NULL;
+
+	if (mark)
+		return (struct code_kind){ tiers[mark - marks], "js" };
+	if (ends_in(name, "-liftoff") || ends_in(name, "-turbofan"))
+		return (struct code_kind){ ends_in(name, "-liftoff") ? "liftoff" : "wasm-turbofan",
+					   "wasm" };
+	return (struct code_kind){ NULL, "js" };
+}
+
+struct code_kind code_kind_of(const char *name, bool jit)
+{
+	const char *builtin =
+		after(name, "Builtin:") ? after(name, "Builtin:") : after(name, "Builtins_");
+	const char *script = script_name(name), *own = strstr(name, V8);
+
+	if (strstr(name, ":wasm-to-js") || strstr(name, ":js-to-wasm") ||
+	    (builtin && (strstr(builtin, "JSToWasm") || strstr(builtin, "WasmToJs"))))
+		return (struct code_kind){ NULL, "wrapper" };
+	if (script)
+		return kind_of_script(script);
+	if (after(name, "BytecodeHandler:") ||
+	    (builtin && (ends_in(builtin, "Handler") || after(builtin, "InterpreterEntry"))))
+		return (struct code_kind){ "interpreter", "js" };
+	if (builtin || after(name, "Stub:") || after(name, "Handler:"))
+		return (struct code_kind){ NULL, "builtin" };
+	if (after(name, "RegExp"))
+		return (struct code_kind){ NULL, jit ? "js" : "native" };
+	if (own && has_any(own, compiler_parts) && !strstr(own, "JsonParser"))
+		return (struct code_kind){ NULL, "compile" };
+	if ((own && has_any(own, collector_parts)) || strstr(name, "heap::base::") ||
+	    after(name, "cppgc::"))
+		return (struct code_kind){ NULL, "gc" };
+	return (struct code_kind){ NULL, jit ? "jit" : "native" };
+}
+
+char *code_name_without_tier(const char *name)
+{
+	const char *script = script_name(name);
+	struct code_kind kind = script ? kind_of_script(script) : (struct code_kind){ 0 };
+
+	if (!kind.tier)
+		return mem_string(name);
+	if (strcmp(kind.category, "wasm") == 0)
+		return mem_substring(name, (size_t)(strrchr(name, '-') - name));
+	return mem_format("JS:%s", script + 1 + (script[1] == '\''));
+}

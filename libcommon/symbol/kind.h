@@ -1,0 +1,14 @@
+/* What kind of code a function is, going by its name. */
+#pragma once
+
+#include <stdbool.h>
+
+struct code_kind {
+	const char *tier;     /* V8's compiler for it; NULL for other code */
+	const char *category; /* js, wasm, wrapper, builtin, gc, compile, jit, native or kernel */
+};
+
+/* `jit` says that it was compiled as the program ran. */
+struct code_kind code_kind_of(const char *name, bool jit);
+/* One name for all of a function's tiers. The caller frees it. */
+char *code_name_without_tier(const char *name);

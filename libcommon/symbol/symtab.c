@@ -1,0 +1,141 @@
+#include "symbol/symtab.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/scan.h"
+
+#define MAX_NAME_BYTES 65536
+#define MAX_NAMES_BYTES (1 << 30)
+/* How far the last symbol reaches if it has no size. */
+#define LAST_REACH 4096
+
+void symtab_add(struct symtab *table, uint64_t start, uint64_t size, enum symbol_rank rank,
+		const char *name, size_t length)
+{
+	if (!length || table->names.length > MAX_NAMES_BYTES)
+		return;
+	*LIST_ADD(&table->symbols) =
+		(struct symbol){ start, (uint32_t)MIN(size, UINT32_MAX),
+				 (uint32_t)table->names.length, 0, (uint8_t)rank };
+	buf_add(&table->names, name, MIN(length, MAX_NAME_BYTES));
+	buf_putc(&table->names, '\0');
+}
+
+/* A radix sort takes a fifth of qsort's time on the hundred thousand symbols of a large program. */
+static void sort_by_start(struct symtab *table)
+{
+	enum {
+		BITS = 11,
+		MASK = (1 << BITS) - 1
+	};
+	size_t count = table->symbols.count;
+	uint64_t varying = 0;
+	bool sorted = true;
+
+	for (size_t i = 1; i < count; i++) {
+		varying |= table->symbols.items[i].start ^ table->symbols.items[0].start;
+		sorted &= table->symbols.items[i].start >= table->symbols.items[i - 1].start;
+	}
+	if (sorted)
+		return;
+
+	struct symbol *spare = mem_resize(NULL, table->symbols.capacity = count, sizeof(*spare));
+
+	for (int shift = 0; shift < 64 && varying >> shift; shift += BITS) {
+		size_t places[MASK + 2] = { 0 };
+
+		LIST_EACH(symbol, &table->symbols)
+			places[(symbol->start >> shift & MASK) + 1]++;
+		for (size_t i = 1; i <= MASK; i++)
+			places[i] += places[i - 1];
+		LIST_EACH(symbol, &table->symbols)
+			spare[places[symbol->start >> shift & MASK]++] = *symbol;
+		SWAP(spare, table->symbols.items);
+	}
+	free(spare);
+}
+
+static bool is_better(const struct symtab *table, const struct symbol *a, const struct symbol *b)
+{
+	const char *left = symtab_name(table, a), *right = symtab_name(table, b);
+	int order = COMPARE(a->size > 0, b->size > 0);
+
+	if (!order)
+		order = COMPARE(a->rank, b->rank);
+	if (!order)
+		order = COMPARE(strspn(right, "_"), strspn(left, "_"));
+	return (order ? order : COMPARE(strlen(left), strlen(right))) > 0;
+}
+
+void symtab_finish(struct symtab *table)
+{
+	size_t kept = 0;
+
+	sort_by_start(table);
+	LIST_EACH(symbol, &table->symbols) {
+		struct symbol *last = kept ? &table->symbols.items[kept - 1] : NULL;
+
+		if (!last || last->start != symbol->start)
+			table->symbols.items[kept++] = *symbol;
+		else if (is_better(table, symbol, last))
+			*last = *symbol;
+	}
+	table->symbols.count = kept;
+}
+
+struct symbol *symtab_find(const struct symtab *table, uint64_t address)
+{
+	size_t low = 0, high = table->symbols.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (table->symbols.items[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	/* A small symbol may lie within a large one. */
+	for (size_t back = 1; back <= low && back <= 4; back++) {
+		struct symbol *symbol = &table->symbols.items[low - back];
+		uint64_t reach = symbol->size || back > 1     ? symbol->size
+				 : low < table->symbols.count ? UINT64_MAX
+							      : LAST_REACH;
+
+		if (address - symbol->start < reach)
+			return symbol;
+	}
+	return NULL;
+}
+
+void symtab_free(struct symtab *table)
+{
+	free(table->symbols.items);
+	buf_free(&table->names);
+	*table = (struct symtab){ 0 };
+}
+
+/* ffffffff81000000 T _text [module] */
+uint64_t symtab_read_kallsyms(struct symtab *table, struct input *input, const char *anchor)
+{
+	uint64_t anchor_address = 0, address;
+
+	for (const char *p; (p = input_line(input, MAX_NAME_BYTES));) {
+		if (!scan_hex(&p, &address) || !address || p[0] != ' ' || !p[1] || p[2] != ' ')
+			continue;
+
+		size_t length = strcspn(p + 3, " \t");
+
+		if (strncmp(p + 3, anchor, length) == 0 && !anchor[length])
+			anchor_address = address;
+		if (strchr("tTwW", p[1]) && p[3] != '$')
+			symtab_add(table, address, 0,
+				   p[1] == 'T'	 ? SYMBOL_GLOBAL
+				   : p[1] == 't' ? SYMBOL_LOCAL
+						 : SYMBOL_WEAK,
+				   p + 3, length);
+	}
+	symtab_finish(table);
+	return anchor_address;
+}

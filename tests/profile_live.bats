@@ -1,0 +1,144 @@
+# preport and pexport beside perf, on what the installed perf records.
+# shellcheck source=tests/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
+
+SOURCE=$BATS_TEST_DIRNAME/workloads/shares.c
+
+# capture PERF_OPTIONS... COMMAND...: into perf.data, with a cache of build ids of its own.
+capture() {
+	export HOME=$PWD
+	perf record -q -N -o probe -e cpu-clock true 2>/dev/null || skip "perf cannot record here"
+	perf record -q -F 2000 "$@"
+}
+
+build() {
+	gcc -g -O1 -fno-omit-frame-pointer "$@" -o shares "$SOURCE"
+}
+
+# Samples by symbol. Perf gives each nameless address a row, where we give them one.
+our_symbols() {
+	preport --json --sort symbol --no-children "$@" | jq -r 'select(.symbol != "[unknown]") | "\(.samples) \(.symbol)"' | sort
+}
+
+perf_symbols() {
+	perf report --stdio -q --no-children -g none -F sample,sym --sort sym "$@" |
+		sed -En 's/^ *([0-9]+) +\[.\] (.*[^ ]) *$/\2\t\1/p' | sed -E 's/ +- +- *\t/\t/' |
+		awk -F'\t' '$1 !~ /^(0x|0000)/ { sum[$1] += $2 } END { for (name in sum) print sum[name], name }' | sort
+}
+
+agrees_with_perf() {
+	our_symbols >ours
+	perf_symbols "$@" | diff ours -
+	[[ -s ours ]]
+}
+
+total_pct() {
+	preport --json --sort symbol "${@:2}" | jq --arg name "$1" 'select(.symbol == $name) | .total_pct'
+}
+
+@test "C with frame pointers, plain, compressed and piped" {
+	build
+	for options in -g "-g -z"; do
+		read -ra words <<<"$options"
+		capture -N -e cpu-clock "${words[@]}" ./shares
+		agrees_with_perf
+		between 70 "$(total_pct main)" 100
+	done
+	capture -e cpu-clock -g -o - ./shares | preport -i - --sort symbol --csv --columns symbol >piped
+	same "$(sed -n 2p piped)" grind
+}
+
+@test "stack dumps are unwound, without frame pointers, and C++ is demangled" {
+	{
+		echo 'namespace work { template <int> struct Job { static int run(int, char **); }; }'
+		sed 's/^int main(/template <int N> __attribute__((noinline)) int work::Job<N>::run(/' "$SOURCE"
+		echo 'int main(int argc, char **argv) { return work::Job<2>::run(argc, argv) + 0 * sink; }'
+	} >shares.cc
+	g++ -g -O1 -fomit-frame-pointer -o shares shares.cc
+	capture -N -e cpu-clock --call-graph dwarf ./shares 600
+	agrees_with_perf
+	between 90 "$(total_pct 'work::Job<2>::run')" 100
+	between 55 "$(total_pct heavy)" 90
+	contains "$(pexport --folded)" ";main;work::Job<2>::run;descend;descend;descend;descend;descend;descend;light;grind "
+}
+
+@test "source lines and inlined functions come on request" {
+	build
+	capture -N -e cpu-clock -g ./shares
+	[[ $(rows srcline preport --sort srcline --limit 1) =~ ^shares.c:(9|10)$ ]]
+	prints churn -- rows symbol preport --inline --limit 1
+	contains "$(pexport --folded --inline)" ";grind;churn "
+}
+
+@test "a stripped binary is named by its debug file: linked, or by build id under --symfs" {
+	build
+	objcopy --only-keep-debug shares shares.debug
+	objcopy --strip-all --add-gnu-debuglink shares.debug shares
+	capture -N -e cpu-clock ./shares
+	agrees_with_perf
+	prints grind -- rows symbol preport --limit 1
+	id=$(readelf -n shares | sed -n 's/.*Build ID: //p')
+	install -D shares.debug "root/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug"
+	rm shares.debug
+	contains "$(preport)" "in shares: it is stripped"
+	install -D shares "root$PWD/shares"
+	prints grind -- rows symbol preport --limit 1 --symfs root
+}
+
+@test "a rebuilt binary gives no wrong names, and perf's cache gives the right ones" {
+	build
+	capture -e cpu-clock ./shares
+	rm shares
+	build -O0
+	prints grind -- rows symbol preport --limit 1
+	rm -r .debug
+	run -0 --separate-stderr rows dso,symbol preport --limit 1
+	same "$output" "shares,[unknown]"
+	contains "$stderr" "shares has another build id"
+}
+
+@test "a recording whose recorder was killed is salvaged" {
+	build
+	capture -N -e cpu-clock ./shares
+	samples=$(rows samples preport --sort comm --comms shares)
+	# The size of the data is written last, and the features after the data.
+	read -r offset size < <(od -An -j40 -N16 -tu8 perf.data)
+	truncate -s $((offset + size)) perf.data
+	dd if=/dev/zero of=perf.data bs=1 seek=48 count=8 conv=notrunc status=none
+	run -0 --separate-stderr rows samples preport --sort comm --comms shares
+	same "$output" "$samples"
+	contains "$stderr" perf.data
+}
+
+@test "tracepoints are sorted and weighed by their fields, with the kernel's names" {
+	need_tracefs
+	HOME=$PWD traced perf record -q -N -e syscalls:sys_enter_write,kmem:kmalloc -- \
+		dd if=/dev/zero of=/dev/null bs=700 count=9 status=none
+	prints 9,6300 -- rows samples,period preport --event sys_enter_write --weight count --sort fd
+	same "$(rows period preport --weight bytes_alloc --sort comm | jq -s add)" \
+		"$(perf script | grep -o 'bytes_alloc=[0-9]*' | cut -d= -f2 | jq -s add)"
+	agrees_with_perf
+}
+
+@test "Node.js needs no inject step, and agrees with perf after one" {
+	command -v node >/dev/null || skip "no node"
+	capture -N -e cpu-clock -k mono -g node --perf-prof "$BATS_TEST_DIRNAME/workloads/mixed.js" 1
+	perf inject -j -i perf.data -o injected
+	compiled() { grep -E '^[0-9]+ (JS|RegExp):'; }
+	diff <(our_symbols | compiled) <(perf_symbols -i injected | compiled)
+	rm jitted-*
+	categories=$(rows category preport --sort category)
+	for category in js wasm builtin gc native; do
+		grep -qx "$category" <<<"$categories"
+	done
+	contains "$(rows symbol,tier preport --sort symbol,tier --focus fibonacci)" "mixed.js:16:19,turbofan"
+	contains "$(rows srcline preport --sort srcline --focus fibonacci)" "mixed.js:17"
+}
+
+@test "a jitdump still serves without -k mono, with a warning" {
+	command -v node >/dev/null || skip "no node"
+	capture -N -e cpu-clock node --perf-prof "$BATS_TEST_DIRNAME/workloads/mixed.js" 0.5
+	run -0 --separate-stderr rows symbol preport
+	contains "$output" "fibonacci"
+	contains "$stderr" "record with -k mono"
+}
