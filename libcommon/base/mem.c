@@ -46,13 +46,3 @@ char *mem_format(const char *format, ...)
 	va_end(args);
 	return checked(text);
 }
-
-void *mem_grow(void *items, size_t count, size_t *capacity, size_t size)
-{
-	if (count == *capacity) {
-		*capacity = count ? count * 2 : 4;
-		items = mem_resize(items, *capacity, size);
-	}
-	memset((char *)items + count * size, 0, size);
-	return items;
-}

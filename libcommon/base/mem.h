@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <string.h>
 
 #define ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
@@ -31,8 +32,15 @@ char *mem_format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((retur
 	for (__typeof__(*(list)->items) *(item) = (list)->items;                                   \
 	     (item) && (item) < (list)->items + (list)->count; (item)++)
 
-void *mem_grow(void *items, size_t count, size_t *capacity, size_t size)
-	__attribute__((returns_nonnull));
+static inline void *mem_grow(void *items, size_t count, size_t *capacity, size_t size)
+{
+	if (count == *capacity || !items) {
+		*capacity = count ? count * 2 : 4;
+		items = mem_resize(items, *capacity, size);
+	}
+	memset((char *)items + count * size, 0, size);
+	return items;
+}
 
 #define SWAP(a, b)                                                                                 \
 	do {                                                                                       \

@@ -8,14 +8,9 @@
 #define MAX_UNWOUND 1024
 #define BRANCH_BYTES 24
 
-static void add_place(struct machine *machine, uint64_t ip, uint32_t mode, bool returning)
+static inline void add_place(struct machine *machine, uint64_t ip, uint32_t mode, bool returning)
 {
-	if (machine->places.count == machine->places.capacity)
-		LIST_ADD(&machine->places)->ip = ip;
-	else
-		machine->places.count++;
-	machine->places.items[machine->places.count - 1] =
-		(struct place_in_code){ ip, mode, returning };
+	*LIST_ADD(&machine->places) = (struct place_in_code){ ip, mode, returning };
 }
 
 static uint32_t mode_of(uint64_t context)
@@ -37,9 +32,10 @@ static void add_chain(struct machine *machine, struct cursor chain, uint32_t own
 	while (cursor_left(&chain)) {
 		uint64_t ip = cursor_u64(&chain);
 
-		if (ip == user_deferred || (ip == (uint64_t)PERF_CONTEXT_USER && kernel_only))
-			break;
 		if (ip >= (uint64_t)PERF_CONTEXT_MAX) {
+			if (ip == user_deferred ||
+			    (ip == (uint64_t)PERF_CONTEXT_USER && kernel_only))
+				break;
 			mode = mode_of(ip);
 			first_of_mode = true;
 			continue;
@@ -119,17 +115,17 @@ static uint32_t stack_of(struct machine *machine, const struct record *record,
 	return machine_stack(machine, process, sample->tid);
 }
 
-static bool offer(struct machine *machine, struct sample sample, size_t event, uint64_t period)
+static bool offer(struct machine *machine, struct sample *sample, size_t event, uint64_t period)
 {
 	while (machine->events.count <= event)
 		*LIST_ADD(&machine->events) = 0;
 	if (!machine->events.items[event])
 		machine->events.items[event] =
 			profile_event(machine->profile, machine->file.events.items[event].name) + 1;
-	sample.event = machine->events.items[event] - 1;
-	sample.file_event = event;
-	sample.period = period;
-	return reading_offer(machine->reading, &sample);
+	sample->event = machine->events.items[event] - 1;
+	sample->file_event = event;
+	sample->period = period;
+	return reading_offer(machine->reading, sample);
 }
 
 static bool take_record(void *context, const struct record *record)
@@ -162,9 +158,9 @@ static bool take_record(void *context, const struct record *record)
 				 .raw = taken.raw };
 
 	if (!cursor_left(&taken.counts))
-		return offer(machine, sample, record->event, taken.period);
+		return offer(machine, &sample, record->event, taken.period);
 	while (perfdata_next_count(&machine->file, record, &taken.counts, &event, &period))
-		if (!offer(machine, sample, event, period))
+		if (!offer(machine, &sample, event, period))
 			return false;
 	return true;
 }

@@ -201,7 +201,7 @@ static void work_out(struct machine *machine, struct process *process, struct an
 
 static bool same_place(const struct place_in_code *a, const struct place_in_code *b)
 {
-	return a->ip == b->ip && a->mode == b->mode && a->returning == b->returning;
+	return memcmp(a, b, sizeof(*a)) == 0;
 }
 
 static uint32_t push_place(struct machine *machine, struct process *process, uint32_t stack,
@@ -231,7 +231,9 @@ uint32_t machine_stack(struct machine *machine, struct process *process, int64_t
 
 	if (!machine->answers)
 		machine->answers = mem_alloc(1 << ANSWER_BITS, sizeof(*machine->answers));
-	while (left && recent->era == process->era && shared < recent->steps.count &&
+	if (recent->era != process->era)
+		recent->steps.count = 0;
+	while (left && shared < recent->steps.count &&
 	       same_place(&recent->steps.items[shared].place, &places[left - 1])) {
 		shared++;
 		left--;

@@ -1,14 +1,14 @@
 # preport and pexport beside perf, on a Node.js program and on stack dumps.
 # shellcheck disable=SC2034,SC2154  # shares variables with ./run
 
-# sample_node FILE SECONDS: perf reads a perf map with no inject step, so both tools get the same job.
+# sample_node FILE SECONDS OPTION...: a perf map needs no inject step, so both tools get the same job.
 sample_node() {
-	perf record -q -N -g -e cpu-clock -c 20000 -o "$1" node --perf-basic-prof "$here/../workloads/mixed.js" "$2"
-	maps+=("/tmp/perf-$(preport -i "$1" --sort pid --csv --no-header --columns pid --limit 1).map")
+	perf record -q -N -e cpu-clock "${@:3}" -o "$1" node --perf-basic-prof "$here/../workloads/mixed.js" "$2"
+	maps+=("/tmp/perf-$(preport -i "$1" --sort pid --csv --no-header --columns pid --limit 1 2>/dev/null).map")
 }
 
 samples_in() {
-	preport -i "$1" --sort pid --csv --no-header --columns samples --limit 1
+	preport -i "$1" --sort pid --csv --no-header --columns samples --limit 1 2>/dev/null
 }
 
 # against WHAT LIMIT 'OURS' 'THEIRS': in CPU time and in memory. Perf is slow enough for one run.
@@ -26,8 +26,8 @@ against() {
 }
 
 maps=()
-sample_node long.data 11
-sample_node short.data 1.1
+sample_node long.data 10 -g -c 20000
+sample_node short.data 1 -g -c 20000
 echo "$(samples_in long.data) call stacks of Node.js:"
 against "preport --top-down: CPU over perf report --stdio's" 1/30 \
 	"preport -i long.data --top-down" "perf report -i long.data --stdio"
@@ -38,9 +38,10 @@ against "preport --no-children: CPU over perf report -g none's" 1/4 \
 duel 5 1 cpu "preport -i long.data --top-down" "preport -i short.data --top-down"
 ours=$(calc "$ours * 1000 / $(samples_in long.data)") theirs=$(calc "$theirs * 1000 / $(samples_in short.data)")
 ratio "preport: CPU for each sample, at ten times as many" 1.1 us
-rm -f long.data short.data "${maps[@]}"
 
-perf record -q -N --call-graph dwarf -e cpu-clock -F 4000 -o dumps.data shares 6000
+
+sample_node dumps.data 5 --call-graph dwarf -c 250000
+
 against "$(samples_in dumps.data) stack dumps: CPU over perf report --no-inline's" 1/5 \
 	"preport -i dumps.data --top-down" "perf report -i dumps.data --stdio --no-inline"
-rm dumps.data
+rm -f {long,short,dumps}.data "${maps[@]}"
