@@ -72,6 +72,7 @@ ends() {
 	ramp 100 110 120 900
 	btime=1767226800 ramp 5 15
 	record 100 110 120 900 5 15
+	# shellcheck disable=SC2016  # for awk
 	prints 00:01:50 00:02:00 "00:02:00 NO SAMPLES for 13m00s;" 00:15:00 "00:20:05 LINUX RESTART (1 CPU)" 00:20:15 -- \
 		awk '$2 == "all" && /^0/ { print $1 } /RESTART|SAMPLES/ { print $1, $2, $3, $4, $5 }' <(cpustat --from 2026-01-01)
 	refuses 1 "no data" cpustat --from '2026-01-01 00:04' --to 00:05

@@ -8,6 +8,7 @@ small() {
 	small_recording little >perf.data
 }
 
+# shellcheck disable=SC2120  # prints passes the arguments
 folded() {
 	pexport --folded --symfs root "$@"
 }
@@ -180,6 +181,26 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 	prints f -- rows symbol preport -i deep
 	perl -e 'print "f;" x $_, "f 1\n" for 65536' >deep
 	refuses 1 "more than 65536 frames" preport -i deep
+}
+
+@test "folding drops parameters, and nothing that tells two functions apart" {
+	printf 'app 7 1.0: 1 cycles: 10 %s (/app)\n' 'f(int)' '<Table<(A, B)>>::insert' 'main::{lambda()#1}::operator()(int)' >script
+	prints 'app;<Table<(A, B)>>::insert 1' 'app;f 1' 'app;main::{lambda()#1}::operator() 1' -- pexport --folded -i script
+}
+
+@test "several events keep their counts through pprof's format" {
+	printf 'app 7 1.0: 5 %s: 10 f (/app)\n' cycles cycles cycles kmem:kmalloc kmem:kmalloc >script
+	pexport -i script --pprof -o two.pb.gz
+	prints 3,15 -- rows samples,period preport -i two.pb.gz --event cycles
+	prints 2,10 -- rows samples,period preport -i script --event kmalloc
+}
+
+@test "folded stacks serve as a base, and say which filters they cannot pass" {
+	small
+	folded >stacks
+	prints 0.00 0.00 0.00 -- rows change_pct preport --symfs root --sort symbol --diff stacks
+	refuses 1 "its samples have no times" preport -i stacks --time 1,2
+	refuses 1 "on which CPUs" preport -i stacks --cpu 0
 }
 
 @test "hostile names stay text" {

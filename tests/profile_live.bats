@@ -17,7 +17,7 @@ build() {
 
 # Samples by symbol. Perf gives each nameless address a row, where we give them one.
 our_symbols() {
-	preport --json --sort symbol --no-children "$@" | jq -r 'select(.symbol != "[unknown]") | "\(.samples) \(.symbol)"' | sort
+	preport --json --sort symbol --no-children | jq -r 'select(.symbol != "[unknown]") | "\(.samples) \(.symbol)"' | sort
 }
 
 perf_symbols() {
@@ -28,7 +28,7 @@ perf_symbols() {
 
 agrees_with_perf() {
 	our_symbols >ours
-	perf_symbols "$@" | diff ours -
+	perf_symbols | diff ours -
 	[[ -s ours ]]
 }
 
@@ -112,11 +112,14 @@ total_pct() {
 
 @test "tracepoints are sorted and weighed by their fields, with the kernel's names" {
 	need_tracefs
-	HOME=$PWD traced perf record -q -N -e syscalls:sys_enter_write,kmem:kmalloc -- \
+	HOME=$PWD traced perf record -q -N -e syscalls:sys_enter_write,kmem:kmalloc,raw_syscalls:sys_enter -- \
 		dd if=/dev/zero of=/dev/null bs=700 count=9 status=none
 	prints 9,6300 -- rows samples,period preport --event sys_enter_write --weight count --sort fd
 	same "$(rows period preport --weight bytes_alloc --sort comm | jq -s add)" \
 		"$(perf script | grep -o 'bytes_alloc=[0-9]*' | cut -d= -f2 | jq -s add)"
+	same "$(pexport | grep -o 'call_site=[^ ]*')" "$(perf script | grep -o 'call_site=[^ ]*')"
+	same "$(rows field_id preport --event sys_enter --sort id | sort)" "$(perf script | grep -oP 'NR \K\d+' | sort -u)"
+
 	agrees_with_perf
 }
 

@@ -15,6 +15,7 @@ troubles() {
 	usestat --json "${roots[@]}" "$@" | jq -r 'select(.finding) | [.resource, .name, .verdict] | join("/")' | xargs
 }
 
+# shellcheck disable=SC2120  # the arguments are optional
 finding() {
 	usestat --no-header --check "${roots[@]}" "$@" || true
 }

@@ -49,16 +49,22 @@ static void put_plain(struct buf *out, const char *text, size_t length, bool tid
 	free(part);
 }
 
-/* Parameters are noise, but a Go method's receiver and an anonymous namespace are not. */
+/* Parameters are noise. A Go method's receiver, an anonymous namespace, a call operator, and what
+ * stands in a template's or lambda's brackets are not. */
 static size_t length_without_parameters(const char *name)
 {
 	const char *receiver = strstr(name, ".("), *p = name;
 
 	if (receiver && strstr(receiver, ")."))
 		return strlen(name);
-	while ((p = strchr(p, '(')) && (p == name || strncmp(p, "(anonymous namespace)", 21) == 0))
-		p++;
-	return p ? (size_t)(p - name) : strlen(name);
+	for (int depth = 0; *p; p++) {
+		depth += (*p == '<' || *p == '{') - (depth && (*p == '>' || *p == '}'));
+		if (*p == '(' && !depth && p > name &&
+		    strncmp(p, "(anonymous namespace)", 21) != 0 &&
+		    (p - name < 8 || strncmp(p - 8, "operator()", 10) != 0))
+			break;
+	}
+	return (size_t)(p - name);
 }
 
 static void put_frame(const struct pexport *self, const struct frame *frame, bool java,

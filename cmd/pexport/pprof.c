@@ -161,10 +161,23 @@ static uint64_t function_of(struct writer *writer, struct intern *written,
 	return number + 1;
 }
 
+static bool is_in_program(const struct profile *profile, const struct frame *frame)
+{
+	const struct object *object =
+		&profile->objects.items[profile->functions.items[frame->function].object];
+	const char *path = profile_text(profile, object->path);
+
+	return object->kind == OBJECT_NATIVE && path[0] == '/' && !strstr(path, ".so");
+}
+
 static void put_locations(struct writer *writer)
 {
 	struct intern mappings = { 0 }, functions = { 0 };
 
+	/* The first mapping is taken for the program's. */
+	LIST_EACH(frame, &writer->profile->frames)
+		if (!mappings.keys.count && is_in_program(writer->profile, frame))
+			mapping_of(writer, &mappings, frame);
 	for (size_t i = 0; i < writer->profile->frames.count; i++) {
 		const struct frame *frame = &writer->profile->frames.items[i];
 		uint64_t mapping = mapping_of(writer, &mappings, frame),

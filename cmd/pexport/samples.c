@@ -60,6 +60,9 @@ bool script_write(void *context, const struct sample *sample)
 
 	if (!output_is_ready(self))
 		return false;
+	if (profile->format == FORMAT_PPROF && !self->source.events.count &&
+	    sample->event != profile->default_event)
+		return true;
 
 	bool traced = put_trace(sample, &self->scratch);
 

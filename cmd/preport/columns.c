@@ -89,8 +89,13 @@ static bool add_key(struct preport *self, const char *name, struct error *error)
 				  name);
 	if (self->keys.count == MAX_KEYS)
 		return fail_usage(error, "bad --sort: the most is %d keys", MAX_KEYS);
-	*LIST_ADD(&self->keys) =
-		(struct sort_key){ column ? (enum key_kind)column->arg : KEY_FIELD, name };
+	*LIST_ADD(&self->keys) = (struct sort_key){
+		column ? (enum key_kind)column->arg : KEY_FIELD, name,
+		mem_format("%s%s",
+			   !column && column_find(preport_columns, name, strlen(name)) ? "field_"
+										       : "",
+			   name)
+	};
 	self->source.lines |= column && column->arg == KEY_SRCLINE;
 	return true;
 }
@@ -141,9 +146,9 @@ bool columns_choose(struct preport *self, struct error *error)
 	memcpy(catalogue, preport_columns, sizeof(preport_columns));
 	put_figures(self, &names);
 	LIST_EACH(key, &self->keys) {
-		buf_printf(&names, ",%s", key->name);
+		buf_printf(&names, ",%s", key->column);
 		if (key->kind == KEY_FIELD)
-			catalogue[count++] = (struct column){ key->name,
+			catalogue[count++] = (struct column){ key->column,
 							      key->name,
 							      0,
 							      COLUMN_TEXT,

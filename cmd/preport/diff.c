@@ -121,6 +121,10 @@ static size_t partner_of(const struct loaded *now, uint32_t event, const struct 
 	const char *name = profile_text(&now->profile, now->profile.events.items[event].name);
 	size_t exact = intern_find(&base->profile.event_names, name, strlen(name));
 
+	/* Folded stacks do not name their event. */
+	if (now->profile.format == FORMAT_FOLDED || base->profile.format == FORMAT_FOLDED)
+		return event == now->profile.default_event ? base->profile.default_event
+							   : INTERN_NONE;
 	for (size_t i = 0; exact == INTERN_NONE && i < base->profile.events.count; i++)
 		if (is_same_event(name,
 				  profile_text(&base->profile, base->profile.events.items[i].name)))

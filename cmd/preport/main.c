@@ -189,6 +189,8 @@ int main(int argc, char **argv)
 	table_free(&self.table);
 	source_free(&self.source);
 	string_list_free(&self.key_names);
+	LIST_EACH(key, &self.keys)
+		free(key->column);
 	free(self.keys.items);
 	return cli_finish(&self.cli, ok ? NULL : &error);
 }

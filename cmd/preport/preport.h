@@ -22,6 +22,7 @@ enum key_kind {
 struct sort_key {
 	enum key_kind kind;
 	const char *name;
+	char *column; /* its name, unless a field would hide another column */
 };
 
 enum view {

@@ -69,6 +69,11 @@ struct perfdata {
 	bool damaged;
 	struct error damage;
 
+	/* Optional: names a kernel function for a tracepoint's text, and moves *address to its
+	 * start. */
+	const char *(*name_function)(void *context, uint64_t *address);
+	void *naming_context;
+
 	/* The reader's own. */
 	int64_t data_end; /* INT64_MAX if it is that of the input */
 	struct tracepoints *tracepoints;

@@ -77,14 +77,28 @@ static struct tracepoints *parse(struct cursor data)
 	return tracepoints;
 }
 
+static char *name_function(void *context, unsigned long long *address, char **module)
+{
+	const struct perfdata *file = context;
+	uint64_t start = *address;
+	const char *name =
+		file->name_function ? file->name_function(file->naming_context, &start) : NULL;
+
+	*address = start;
+	*module = NULL;
+	return (char *)name;
+}
+
 static struct tep_event *format_of(struct perfdata *file, size_t event)
 {
 	const struct perf_event_attr *attr = &file->events.items[event].attr;
 
 	if (attr->type != PERF_TYPE_TRACEPOINT || !file->tracing.length || attr->config > INT32_MAX)
 		return NULL;
-	if (!file->tracepoints)
+	if (!file->tracepoints) {
 		file->tracepoints = parse(cursor_over(file->tracing.data, file->tracing.length));
+		tep_set_function_resolver(file->tracepoints->parser, name_function, file);
+	}
 	return tep_find_event(file->tracepoints->parser, (int)attr->config);
 }
 

@@ -26,7 +26,8 @@ struct pprof {
 	struct cursor whole;
 	LIST(struct cursor) strings;
 	LIST(uint32_t) events;
-	size_t count_type; /* the one that counts samples, or SIZE_MAX */
+	size_t count_type;	     /* the one that counts samples, or SIZE_MAX */
+	bool counts_next[MAX_TYPES]; /* NAME_samples counts those of NAME, which follows it */
 	struct messages mappings, functions, locations;
 	LIST(struct chain) chains; /* for each location */
 	LIST(uint32_t) frames;
@@ -119,6 +120,7 @@ static void take_type(struct pprof *pprof, struct cursor type)
 		profile_string(profile, strcmp(unit, "count") == 0 ? "" : unit);
 	if (strcmp(name, "samples") == 0)
 		pprof->count_type = pprof->events.count;
+	pprof->counts_next[pprof->events.count] = strstr(name, "_sample");
 	if (!preferred || preferred == proto_number(type, TYPE_NAME))
 		profile->default_event = event;
 	*LIST_ADD(&pprof->events) = event;
@@ -241,10 +243,12 @@ static bool take_sample(struct pprof *pprof, struct cursor message)
 	if (message.failed || pprof->values.count != pprof->events.count)
 		return false;
 	for (size_t i = 0; i < pprof->values.count; i++) {
+		size_t counter = pprof->counts_next[i]		  ? i
+				 : i && pprof->counts_next[i - 1] ? i - 1
+								  : pprof->count_type;
+
 		sample.event = pprof->events.items[i];
-		sample.count = pprof->count_type < pprof->values.count
-				       ? pprof->values.items[pprof->count_type]
-				       : 1;
+		sample.count = counter < pprof->values.count ? pprof->values.items[counter] : 1;
 		sample.period = pprof->values.items[i];
 		if (sample.period > INT64_MAX || sample.count > INT64_MAX)
 			return false;

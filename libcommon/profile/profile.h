@@ -81,7 +81,7 @@ struct profile {
 	enum profile_format format;
 	uint32_t default_event;
 	int64_t first_ns, last_ns;
-	bool has_chains;
+	bool has_chains, has_cpus;
 
 	struct intern strings, event_names, object_keys, function_keys, frame_keys;
 	LIST(struct profile_event) events;

@@ -165,6 +165,21 @@ static bool take_record(void *context, const struct record *record)
 	return true;
 }
 
+static const char *name_kernel_function(void *context, uint64_t *address)
+{
+	struct machine *machine = context;
+	const struct symtab *table = machine_kernel(machine);
+	bool moved_module = machine->kernel_shift &&
+			    ranges_find(&machine->own_kernel_mappings, *address) == RANGES_NONE;
+	const struct symbol *symbol =
+		moved_module ? NULL : symtab_find(table, *address + machine->kernel_shift);
+
+	if (!symbol)
+		return NULL;
+	*address = symbol->start - machine->kernel_shift;
+	return symtab_name(table, symbol);
+}
+
 bool read_recording(struct reading *reading, struct error *error)
 {
 	struct machine *machine = mem_alloc(1, sizeof(*machine));
@@ -174,6 +189,8 @@ bool read_recording(struct reading *reading, struct error *error)
 	machine->reading = reading;
 	machine->profile = reading->profile;
 	if (ok) {
+		file->name_function = name_kernel_function;
+		file->naming_context = machine;
 		perfdata_read(file, take_record, machine);
 		reading->damaged = file->damaged;
 		if (file->damaged)

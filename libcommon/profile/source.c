@@ -61,7 +61,7 @@ static bool means_event(const char *typed, const char *name)
 
 	return (strncmp(typed, name, length) == 0 &&
 		(!name[length] || name[length] == ':' || name[length] == '/')) ||
-	       (colon && strchr(typed, '_') && strcmp(typed, colon + 1) == 0);
+	       (colon && typed[strspn(typed, "ukhpPGHS")] && strcmp(typed, colon + 1) == 0);
 }
 
 static bool is_wanted_event(struct reading *reading, uint32_t event)
@@ -154,6 +154,7 @@ bool reading_offer(struct reading *reading, struct sample *sample)
 
 	if (++reading->offered % 1024 == 0 && reading->progress_due_ns)
 		show_progress(reading);
+	profile->has_cpus |= sample->cpu != GAP;
 	if (sample->time_ns != GAP) {
 		profile->first_ns = profile->first_ns == GAP ? sample->time_ns : profile->first_ns;
 		profile->last_ns = MAX(profile->last_ns, sample->time_ns);
@@ -255,8 +256,13 @@ bool source_has_samples(const struct source *source, const char *path,
 	if (!profile->events.count)
 		return fail(error, "nothing to show: %s has no samples", path);
 	fail(error, "nothing to show: no sample of %s passes the filters", path);
-	if (profile->first_ns == GAP || (source->start.ns == GAP && source->end.ns == GAP))
+	if (source->cpus.word_count && !profile->has_cpus)
+		return fail_remedy(
+			error, "it does not say on which CPUs they ran; record with --sample-cpu");
+	if (source->start.ns == GAP && source->end.ns == GAP)
 		return false;
+	if (profile->first_ns == GAP)
+		return fail_remedy(error, "its samples have no times");
 	return fail_remedy(error, "its samples run from %.6f to %.6f",
 			   clock_seconds(profile->first_ns), clock_seconds(profile->last_ns));
 }

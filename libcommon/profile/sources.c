@@ -74,7 +74,9 @@ const struct symtab *machine_kernel(struct machine *machine)
 		return &machine->kernel;
 	machine->kernel_tried = true;
 	machine->kernel_trouble =
-		"this is not the kernel that was recorded; give its symbols with --kallsyms";
+		id->hex[0] || machine->file.release
+			? "this is not the kernel that was recorded; give its symbols with --kallsyms"
+			: "the recording does not say which kernel ran; if this one, use --kallsyms /proc/kallsyms";
 	if (given ? !open_plain(&input, mem_string(given))
 		  : !(is_our_kernel(machine) && open_plain(&input, mem_string("/proc/kallsyms"))) &&
 			    !(id->hex[0] && open_plain(&input, build_id_cached(id, "kallsyms"))))
@@ -87,8 +89,8 @@ const struct symtab *machine_kernel(struct machine *machine)
 	machine->kernel_shift =
 		address && machine->anchor_address ? address - machine->anchor_address : 0;
 	machine->kernel_trouble =
-		machine->kernel.symbols.count
-			? "no symbol covers the address"
+		machine->kernel.symbols.count ? "no symbol covers the address"
+		: given ? "the file of --kallsyms has no addresses of functions"
 			: "the kernel's addresses are hidden from this user; see kernel.kptr_restrict";
 	return &machine->kernel;
 }

@@ -74,3 +74,5 @@ struct Dwarf *binary_dwarf(struct binary *binary);
 
 /* elf_symbols.c, for binary.c */
 void binary_read_functions(struct binary *binary);
+/* In the binary or its debug file. */
+bool binary_has_section(const struct binary *binary, const char *name);

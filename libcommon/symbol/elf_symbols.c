@@ -22,6 +22,14 @@ static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Word type, GElf_Sh
 	return NULL;
 }
 
+bool binary_has_section(const struct binary *binary, const char *name)
+{
+	GElf_Shdr header;
+
+	return find_section(binary->debug, name, 0, &header) ||
+	       find_section(binary->code, name, 0, &header);
+}
+
 /* Code in assembly language often has bare labels. Those with a dollar only mark its kind. */
 static bool is_code(Elf *elf, const GElf_Sym *symbol, const char *name)
 {

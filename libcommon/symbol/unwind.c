@@ -207,8 +207,10 @@ static const struct frame_rules *rules_at(const struct architecture *architectur
 	if (!binary->frames_tried)
 		binary->eh_frames = dwarf_getcfi_elf(binary->code);
 	binary->frames_tried = true;
+	/* Opening the DWARF inflates all of it, so it has to be worth it. */
 	if (dwarf_cfi_addrframe(binary->eh_frames, address, &frame) != 0 &&
-	    dwarf_cfi_addrframe(dwarf_getcfi(binary_dwarf(binary)), address, &frame) != 0)
+	    (!binary_has_section(binary, ".debug_frame") ||
+	     dwarf_cfi_addrframe(dwarf_getcfi(binary_dwarf(binary)), address, &frame) != 0))
 		frame = NULL;
 	*LIST_ADD(&binary->rules) = frame ? digest(architecture, frame) : NULL;
 	free(frame);
@@ -227,11 +229,12 @@ static bool follow_rules(struct unwinder *unwinder, const struct frame_rules *ru
 	    !evaluate(unwinder, op, rules->lengths[UNWIND_REGISTERS], 0, &frame, &is_value))
 		return false;
 	op += rules->lengths[UNWIND_REGISTERS];
-	memcpy(values, unwinder->registers, sizeof(values));
+
 	for (uint64_t left = rules->saved; left; left &= left - 1) {
 		int number = __builtin_ctzll(left);
 		uint64_t value;
 
+		values[number] = unwinder->registers[number];
 		/* After a pop, the slot lies below the copy, and the register already has the
 		 * value. */
 		if (!evaluate(unwinder, op, rules->lengths[number], frame, &value, &is_value))
@@ -243,7 +246,8 @@ static bool follow_rules(struct unwinder *unwinder, const struct frame_rules *ru
 			known |= BIT(number);
 		op += rules->lengths[number];
 	}
-	memcpy(unwinder->registers, values, sizeof(values));
+	for (uint64_t left = rules->saved; left; left &= left - 1)
+		unwinder->registers[__builtin_ctzll(left)] = values[__builtin_ctzll(left)];
 	unwinder->registers[architecture->stack_pointer] = frame;
 	unwinder->known = known | BIT(architecture->stack_pointer);
 	unwinder->exact = rules->signal;

@@ -37,8 +37,8 @@ tail -c +$((head_bytes + 1)) long.sa | perl -0777 -ne '
 		for my $cpu (1 .. $cpus - 1) { my $busy = int rand 100;
 			for ($cpu, 0) { $ticks[10 * $_] += $busy; $ticks[10 * $_ + 3] += 100 - $busy } }
 		print pack("Q Q a8 L Q*", $uptime + 100 * $i, $time + $i, $rest, $cpus, @ticks), substr $others, 80 * $cpus;
-	}' >more
-cat more >>long.sa
+	}' >later
+cat later >>long.sa
 forge long 1767225600 1 100000
 duel 7 1 wall "cpustat -P ALL --archive long" "sar -P ALL -f long.sa"
 (($(sar -P ALL -f long.sa | grep -c ' all ') > 99990))

@@ -40,7 +40,7 @@ ours=$(calc "$ours * 1000 / $(samples_in long.data)") theirs=$(calc "$theirs * 1
 ratio "preport: CPU for each sample, at ten times as many" 1.1 us
 
 
-sample_node dumps.data 5 --call-graph dwarf -c 250000
+sample_node dumps.data 10  --call-graph dwarf -c 250000
 
 against "$(samples_in dumps.data) stack dumps: CPU over perf report --no-inline's" 1/5 \
 	"preport -i dumps.data --top-down" "perf report -i dumps.data --stdio --no-inline"
