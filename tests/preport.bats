@@ -102,6 +102,31 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 	prints "server;main;parse;hash 9" -- folded
 }
 
+@test "deferred callers join their samples, and --kallsyms names a kernel that has moved" {
+	small
+	printf '%s\n' "ffffffff81000000 T _text" "ffffffff81000100 T vfs_read" "ffffffff81000200 T _etext" >kallsyms
+	for order in little big; do
+		recording "$order" >perf.data <<-EOF
+			1 kmap 0 ffffffff92000000 1000 [kernel.kallsyms]_text
+			1 comm 7 server
+			1 mmap 7 1000 1000 //anon
+			2 kernel 7 0 1 ffffffff92000104 a1
+			3 kernel 7 0 2 ffffffff92000108 a1
+			4 deferred 7 a1 1014 1004
+			5 kernel 7 0 4 ffffffff92000104 a2
+			6 deferred 7 ff 1024
+		EOF
+		prints "server;main;parse;vfs_read 3" "server;vfs_read 4" -- folded --kallsyms kallsyms
+	done
+	contains "$(preport)" "100.00% in [kernel.kallsyms]: the recording does not say which kernel ran"
+}
+
+@test "long work shows its progress on a terminal, and only there" {
+	printf '%s\n' '#!/bin/sh' 'yes "main 1" | head -3000; sleep 0.8; yes "main 1" | head -3000' >slow
+	contains "$(on_terminal "sh slow | preport -i -")" $'\e[Kpreport: '
+	same "$(sh slow | preport -i - 2>&1 >/dev/null)" ""
+}
+
 @test "compiled code is looked up by time, through reuse, moves, later mappings and half a record" {
 	for order in little big; do
 		jitdump "$order" <<-EOF | head -c -9 >jit-7.dump

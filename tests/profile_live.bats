@@ -97,6 +97,37 @@ total_pct() {
 	contains "$stderr" "shares has another build id"
 }
 
+@test "stubs of the PLT, the vDSO and Rust's names are resolved" {
+	printf '%s\n' '#include <time.h>' '#include <ctype.h>' \
+		'__attribute__((noinline)) int work(int) __asm__("_ZN4shop4cart5total17h0123456789abcdefE");' \
+		'int work(int n) { struct timespec t; for (int i = 0; i < 50; i++) n += toupper(i); return clock_gettime(CLOCK_MONOTONIC_COARSE, &t) + n; }' \
+		'int main(void) { for (int i = 0; i < 3000000; i++) work(i); return 0; }' >names.c
+	gcc -fno-builtin -o names names.c
+	capture -N -e cpu-clock -- ./names
+	symbols=$(rows dso,symbol preport)
+	contains "$symbols" "names,toupper@plt"
+	contains "$symbols" "names,shop::cart::total"
+	lacks "$(preport)" "in [vdso]: the file is not here"
+}
+
+@test "a process in a container is named through its root, and its perf map by its own pid" {
+	need_root
+	command -v node >/dev/null || skip "no node"
+	unshare -mpf true || skip "no namespaces"
+	build
+		cp "$BATS_TEST_DIRNAME/workloads/mixed.js" .
+	start unshare -mpf --kill-child sh -c 'exec 0<mixed.js 4<shares && mount -t tmpfs none /tmp && cd /tmp &&
+		cat <&4 >inside && chmod +x inside && { ./inside 1000000 & } && exec node --perf-basic-prof - 60'
+
+	await pgrep -x -P "$!" node
+	node=$(pgrep -P "$!")
+	await grep -q 'JS:\*fibonacci' "/proc/$node/root/tmp/perf-1.map"
+	capture -N -e cpu-clock -p "$node,$(pgrep -P "$node")" -- sleep 0.5
+	symbols=$(rows dso,symbol preport)
+	contains "$symbols" "inside,grind"
+	contains "$symbols" "JS:*fibonacci"
+}
+
 @test "a recording whose recorder was killed is salvaged" {
 	build
 	capture -N -e cpu-clock ./shares

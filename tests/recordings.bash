@@ -6,6 +6,9 @@
 #   TIME mmap PID START LENGTH PATH
 #   TIME sample PID CPU PERIOD ADDRESS...      the innermost first
 #   TIME calls PID CPU PERIOD ADDRESS FROM...  with a hardware stack of calls
+#   TIME kernel PID CPU PERIOD ADDRESS COOKIE  in the kernel, with its user's callers deferred
+#   TIME deferred PID COOKIE ADDRESS...
+#   TIME kmap 0 START LENGTH NAME              the kernel or a module
 #   TIME lost COUNT
 #   TIME unknown TYPE
 # Times are in seconds, and addresses in hex.
@@ -13,7 +16,7 @@ recording() {
 	perl -e '
 		my ($order, $attr_bytes) = ($ARGV[0] eq "big" ? ">" : "<", $ARGV[1] // 128);
 		sub packed { pack "(" . shift() . ")$order", @_ }
-		sub record { print packed("L S S", $_[0], 2, 8 + length $_[1]), $_[1] }
+		sub record { print packed("L S S", $_[0], $mode, 8 + length $_[1]), $_[1] }
 		sub padded { $_[0] . "\0" x (8 - length($_[0]) % 8) }
 		my @lines = map { [split] } <STDIN>;
 		my $lbr = grep { $_->[1] eq "calls" } @lines;
@@ -23,15 +26,19 @@ recording() {
 			packed "L L Q Q Q Q a8 x24 Q x12 L", 1, $attr_bytes, 0, 1, 0x1a7 | ($lbr ? 0x800 : 0), 0, $flags, $lbr ? 0x801 : 0, 1;
 		for (@lines) {
 			my ($seconds, $kind, $pid, @rest) = @$_;
+						$mode = $kind =~ /^k/ ? 1 : 2;
 			my $id = packed "L L Q L L", $pid, $pid, $seconds * 1e9, 0, 0;
 			record 3, packed("L L", $pid, $pid) . padded("@rest") . $id if $kind eq "comm";
-			record 1, packed("L L Q Q Q", $pid, $pid, hex $rest[0], hex $rest[1], 0) . padded($rest[2]) . $id if $kind eq "mmap";
+			record 1, packed("L L Q Q Q", $pid, $pid, hex $rest[0], hex $rest[1], $mode == 1 ? hex $rest[0] : 0)
+				. padded($rest[2]) . $id if $kind =~ /map/;
+			record 22, packed("Q*", hex $rest[0], $#rest, map { hex } @rest[1 .. $#rest]) . $id if $kind eq "deferred";
 			record 2, packed("Q Q", 0, $pid) . $id if $kind eq "lost";
 			record $pid, "\xff" x 40 if $kind eq "unknown";
-			next unless $kind =~ /sample|calls/;
+			next unless $kind =~ /sample|calls|kernel/;
 			my ($cpu, $period, $ip, @callers) = (@rest[0, 1], map { hex } @rest[2 .. $#rest]);
 			record 9, packed("Q L L Q L L Q", $ip, $pid, $pid, $seconds * 1e9, $cpu, 0, $period) . ($lbr
 				? packed "Q*", 0, scalar @callers, map { $_, $ip, 0 } @callers
+								: $mode == 1 ? packed "Q*", 4, ~0 - 127, $ip, ~0 - 639, @callers
 				: packed "Q*", 2 + @callers, ~0 - 511, $ip, @callers);
 		}' "$@"
 }

@@ -2,7 +2,7 @@
  * their mappings and their compiled code. Private to this folder. */
 #pragma once
 
-#include "perfdata/perfdata.h"
+#include "perfdata/deferred.h"
 #include "profile/readers.h"
 #include "symbol/jit.h"
 
@@ -66,6 +66,7 @@ struct machine {
 	struct reading *reading;
 	struct profile *profile;
 	struct perfdata file;
+	struct deferred deferred;
 	LIST(uint32_t) events; /* the profile's, plus 1, for each of the file's */
 
 	struct intern pids, tids;

@@ -25,7 +25,7 @@ static uint32_t mode_of(uint64_t context)
 static void add_chain(struct machine *machine, struct cursor chain, uint32_t own_mode,
 		      bool kernel_only)
 {
-	const uint64_t user_deferred = (uint64_t)-640;
+
 	uint32_t mode = own_mode;
 	bool first = true, first_of_mode = true;
 
@@ -33,7 +33,7 @@ static void add_chain(struct machine *machine, struct cursor chain, uint32_t own
 		uint64_t ip = cursor_u64(&chain);
 
 		if (ip >= (uint64_t)PERF_CONTEXT_MAX) {
-			if (ip == user_deferred ||
+			if (ip == CONTEXT_USER_DEFERRED ||
 			    (ip == (uint64_t)PERF_CONTEXT_USER && kernel_only))
 				break;
 			mode = mode_of(ip);
@@ -43,6 +43,17 @@ static void add_chain(struct machine *machine, struct cursor chain, uint32_t own
 		if (!first || mode != own_mode)
 			add_place(machine, ip, mode, !first_of_mode);
 		first = first_of_mode = false;
+	}
+}
+
+/* They start with where the task left its own code, which a sample taken there has already. */
+static void add_later_callers(struct machine *machine, struct cursor callers, uint32_t own_mode)
+{
+	for (bool first = true; cursor_left(&callers); first = false) {
+		uint64_t ip = cursor_u64(&callers);
+
+		if (!first || own_mode != PERF_RECORD_MISC_USER)
+			add_place(machine, ip, PERF_RECORD_MISC_USER, !first);
 	}
 }
 
@@ -90,7 +101,7 @@ static void add_unwound(struct machine *machine, const struct process *process,
 }
 
 static uint32_t stack_of(struct machine *machine, const struct record *record,
-			 const struct recorded_sample *sample)
+			 const struct recorded_sample *sample, struct cursor later_callers)
 {
 	const struct source *source = machine->reading->source;
 	const struct perf_event_attr *attr = &machine->file.events.items[record->event].attr;
@@ -107,6 +118,7 @@ static uint32_t stack_of(struct machine *machine, const struct record *record,
 	add_place(machine, sample->ip, mode, false);
 	if (source->callers || source->has_focus || source->has_ignore) {
 		add_chain(machine, sample->chain, mode, branches || dump);
+		add_later_callers(machine, later_callers, mode);
 		if (branches)
 			add_branches(machine, sample->branches, mode);
 		else if (dump)
@@ -128,40 +140,53 @@ static bool offer(struct machine *machine, struct sample *sample, size_t event, 
 	return reading_offer(machine->reading, sample);
 }
 
-static bool take_record(void *context, const struct record *record)
+static bool take_sample(struct machine *machine, const struct record *record,
+			struct recorded_sample *taken, struct cursor later_callers)
 {
-	struct machine *machine = context;
-	struct recorded_sample taken;
-	uint64_t period;
+	uint64_t type = machine->file.events.items[record->event].attr.sample_type, period;
 	size_t event;
-
-	if (record->type != PERF_RECORD_SAMPLE) {
-		machine_take(machine, record);
-		return true;
-	}
-	if (!perfdata_sample(&machine->file, record, &taken)) {
-		machine->file.strays++;
-		return true;
-	}
-
-	uint64_t type = machine->file.events.items[record->event].attr.sample_type;
 	struct sample sample = { 0,
-				 stack_of(machine, record, &taken),
-				 machine_thread(machine, taken.tid)->comm,
-				 taken.pid,
-				 taken.tid,
-				 taken.cpu,
+				 stack_of(machine, record, taken, later_callers),
+				 machine_thread(machine, taken->tid)->comm,
+				 taken->pid,
+				 taken->tid,
+				 taken->cpu,
 				 type & PERF_SAMPLE_TIME ? record->time_ns : GAP,
 				 .count = 1,
 				 .has_chain = type & PERF_SAMPLE_CALLCHAIN,
 				 .file = &machine->file,
-				 .raw = taken.raw };
+				 .raw = taken->raw };
 
-	if (!cursor_left(&taken.counts))
-		return offer(machine, &sample, record->event, taken.period);
-	while (perfdata_next_count(&machine->file, record, &taken.counts, &event, &period))
+	if (!cursor_left(&taken->counts))
+		return offer(machine, &sample, record->event, taken->period);
+	while (perfdata_next_count(&machine->file, record, &taken->counts, &event, &period))
 		if (!offer(machine, &sample, event, period))
 			return false;
+	return true;
+}
+
+static bool take_completed(void *context, const struct record *record, struct cursor callers)
+{
+	struct machine *machine = context;
+	struct recorded_sample taken;
+
+	return !perfdata_sample(&machine->file, record, &taken) ||
+	       take_sample(machine, record, &taken, callers);
+}
+
+static bool take_record(void *context, const struct record *record)
+{
+	struct machine *machine = context;
+	struct recorded_sample taken;
+
+	if (record->type == RECORD_CALLCHAIN_DEFERRED)
+		return deferred_complete(&machine->deferred, record, take_completed, machine);
+	if (record->type != PERF_RECORD_SAMPLE)
+		machine_take(machine, record);
+	else if (!perfdata_sample(&machine->file, record, &taken))
+		machine->file.strays++;
+	else if (!deferred_keep(&machine->deferred, record, taken.chain))
+		return take_sample(machine, record, &taken, cursor_over("", 0));
 	return true;
 }
 
@@ -192,6 +217,7 @@ bool read_recording(struct reading *reading, struct error *error)
 		file->name_function = name_kernel_function;
 		file->naming_context = machine;
 		perfdata_read(file, take_record, machine);
+		deferred_finish(&machine->deferred, take_completed, machine);
 		reading->damaged = file->damaged;
 		if (file->damaged)
 			reading_warn(reading, "%s", file->damage.message);
