@@ -91,6 +91,21 @@ terminal() {
 	holds out 'map(.pid) | unique | length == 41'
 }
 
+@test "--exited has the last waits and switches of a process that a sample saw" {
+	need_taskstats
+	start sleep 600
+	sleeper=$!
+	await grep -q '^State:.S' "/proc/$sleeper/status"
+	start pstat --exited --json -uw -p "$sleeper,$$" 0.3 >out
+	watcher=$!
+	await has_lines out 2
+	kill "$sleeper"
+	wait "$sleeper" || true
+	await grep -q '"ended":1' out
+	kill "$watcher"
+	holds out "map(select(.pid == $sleeper and .ended == 1)) | length > 0 and all(.wait_pct != null)"
+}
+
 @test "--delays agrees with the threads' own waits" {
 	need_taskstats
 	start taskset -c "$(first_cpu)" spin 3 60000

@@ -39,6 +39,7 @@ void exits_add(struct exits *exits, const struct ended_thread *thread)
 		memcpy(process->name, thread->name, sizeof(process->name));
 	process->age_us = thread->age_us;
 	process->last = thread->last;
+	process->merged = true;
 }
 
 /* A row that is paired must not fall below its earlier self, which also had the threads that ended
@@ -91,6 +92,28 @@ static size_t start_row(struct section *ended, const struct snapshot *before,
 	return row;
 }
 
+/* Waits and switches are paired by thread. That can be done if the one that ended is the only one
+ * that the last sample saw. */
+static void add_sole_thread(struct section *threads, const struct section *old,
+			    const struct ended_thread *process)
+{
+	size_t old_row = section_find(old, process->pid);
+
+	if (process->merged || section_get(old, old_row, TASK_TID) != process->tid ||
+	    section_get(old, old_row, TASK_STATE) == 'X' ||
+	    section_get(old, old_row + 1, TASK_PID) == process->pid)
+		return;
+
+	size_t row = section_copy_row(threads, old, old_row);
+
+	for (int field = 0; field < threads->type->field_count; field++)
+		if (is_counter(field))
+			section_set(
+				threads, row, field,
+				MAX(process->counters[field], section_get(threads, row, field)));
+	section_set(threads, row, TASK_STATE, 'X');
+}
+
 /* So that a last row has something to be paired with. */
 static void start_rests(struct section *processes)
 {
@@ -114,6 +137,8 @@ void exits_settle(struct exits *exits, const struct snapshot *before, struct sna
 		  const struct idset *pids)
 {
 	struct section *processes = &now->sections[SECTION_PROCESS], ended;
+	struct section *threads = &now->sections[SECTION_THREAD];
+	size_t living_threads = threads->rows;
 	struct exits old = *exits;
 	struct idset paired = { 0 };
 	int64_t tick_us = 1000000 / now->host.ticks_per_s;
@@ -131,15 +156,22 @@ void exits_settle(struct exits *exits, const struct snapshot *before, struct sna
 		} else if (living != NO_ROW) {
 			exits_add(exits, process); /* it lives on, or ended just after the scan */
 		} else if (before && (!pids || idset_has(pids, process->pid))) {
+			bool first_of_pid = !idset_has(&paired, process->pid);
 			size_t row = start_row(&ended, before, now, process, &paired);
 
 			fill_row(&ended, row, process, tick_us);
+			if (first_of_pid)
+				add_sole_thread(threads, &before->sections[SECTION_THREAD],
+						process);
+
 			section_set_text(&ended, row, TASK_USER_NAME,
 					 users_name(&exits->users, process->uid));
 		}
 	}
 	section_copy_rows(processes, &ended, 0, ended.rows);
 	section_sort(processes);
+	if (threads->rows > living_threads)
+		section_sort(threads);
 	section_free(&ended);
 	idset_free(&paired);
 	exits_free(&old);

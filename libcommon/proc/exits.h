@@ -14,6 +14,7 @@ struct ended_thread {
 	char name[16];
 	/* By field. All CPU time is in the two fields for what is short of a tick. */
 	int64_t counters[SECTION_MAX_FIELDS];
+	bool merged; /* it is the sum of several */
 };
 
 struct exits {
