@@ -6,6 +6,7 @@
 machine() {
 	tree a 10 "cpu"{0,1}" 0 0 0 0 0 0 0 0 0 0" && devices a 1
 	tree b 11 "cpu0 $1 0 0 $((100 - $1)) 0 0 0 0 0 0" "cpu1 $2 0 0 $((100 - $2)) 0 0 0 0 0 0" && devices b 2
+		put a/proc/vmstat "pswpin 0" "pswpout 0" && cp {a,b}/proc/vmstat
 	put b/proc/loadavg "1 1 1 $(($3 + 1))/300 1"
 	series a b
 }
@@ -84,6 +85,59 @@ tasks/all/busy descriptors/all/saturated cgroup//app/busy"
 	put a/sys/devices/system/cpu/cpu0/thermal_throttle/core_throttle_count 1
 	put b/sys/devices/system/cpu/cpu0/thermal_throttle/core_throttle_count 5
 	contains "$(finding)" "slowed down 4 times"
+}
+
+@test "a disk that completes nothing is stuck, and stalls that no disk explains are told" {
+	machine 10 10 0
+	put a/proc/pressure/io "some avg10=0 avg60=0 avg300=0 total=0"
+	put b/proc/pressure/io "some avg10=0 avg60=0 avg300=0 total=990000"
+	same "$(troubles)" disk/all/busy
+	put a/proc/diskstats "8 0 sda 5 0 5 5 5 0 5 5 64 100 100"
+	put b/proc/diskstats "8 0 sda 5 0 5 5 5 0 5 5 64 100 100"
+	same "$(troubles)" disk/sda/saturated
+	contains "$(finding)" "completed no request, and holds 64"
+}
+
+@test "memory.high is a limit, and a kill belongs to the innermost one" {
+	machine 10 10 0
+	for n in 0 1; do
+		app=${roots[n]#*=}/sys/fs/cgroup/app
+		for cgroup in "$app" "$app/kid"; do
+			put "$cgroup/memory.current" 10485760
+			put "$cgroup/memory.events" "oom_kill $n"
+		done
+		put "$app/memory.max" 999999999
+		put "$app/kid/memory.max" 10485760
+		put "$app/../slow/memory.current" 10485760
+				put "$app/../slow/memory.max" max
+		put "$app/../slow/cpu.pressure" "some avg10=0 avg60=0 avg300=0 total=0"
+
+		put "$app/../slow/memory.high" 10485760
+		put "$app/../slow/memory.pressure" "some avg10=0 avg60=0 avg300=0 total=$((n * 900000))"
+	done
+	same "$(troubles)" "cgroup//app/kid/errors cgroup//slow/saturated"
+}
+
+@test "a threshold of saturation holds below that of being busy" {
+	machine 10 10 0
+	same "$(troubles --threshold link_saturated_pct=10,disk_saturated_pct=10,disk_queue=0.1)" \
+		"disk/sda/saturated network/eth0/saturated"
+}
+
+@test "a CPU is not hot if it was stolen, or if most are" {
+	machine 10 10 0
+	sed -i 's/^cpu0 .*/cpu0 5 0 0 0 0 0 0 95 0 0/' b/proc/stat
+	same "$(troubles)" cpu/all/saturated
+	tree a 10 "cpu"{0..3}" 0 0 0 0 0 0 0 0 0 0"
+	tree b 11 "cpu"{0..2}" 100 0 0 0 0 0 0 0 0 0" "cpu3 0 0 0 100 0 0 0 0 0 0"
+	same "$(troubles)" ""
+}
+
+@test "no queue, paging or TCP figures mean no claim about them" {
+	machine 100 100 0
+	rm -f {a,b}/proc/{loadavg,vmstat,net/snmp,net/netstat,pressure/*}
+	lacks "$(finding)" queueing
+	prints memory,all network,tcp -- sed -n '/^[mn]/s/,unknown$//p' <(rows resource,name,verdict usestat "${roots[@]}")
 }
 
 @test "from history, the next command looks at the same time, and names stay text" {

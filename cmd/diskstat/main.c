@@ -282,7 +282,8 @@ static bool prepare(void *context, struct error *error)
 	const struct table_style *style = &monitor->cli.style;
 
 	if (!monitor->text && (self->cpu || self->mebibytes)) {
-		fail_usage(error, "cannot use -%c but with text", self->cpu ? 'c' : 'm');
+		fail_usage(error, "cannot use -%c in this format: it is for text only",
+			   self->cpu ? 'c' : 'm');
 		return fail_remedy(error, self->cpu ? "cpustat has the CPUs"
 						    : "other formats are always in KiB");
 	}

@@ -25,6 +25,24 @@ struct item own_cgroup(const struct delta *delta)
 	return tightest;
 }
 
+/* Kills are counted in every cgroup above the victim's, but belong to the innermost limit. */
+static double kills_under_limit(const struct item *cgroup)
+{
+	double kills = item_value(cgroup, CGROUP_OOM_KILLS);
+
+	if (isnan(item_value(cgroup, CGROUP_MEMORY_LIMIT_KIB)))
+		return NAN;
+	for (struct item inner = { cgroup->delta, cgroup->section };
+	     kills > 0 && inner.row < inner.section->rows; inner.row++)
+		if (inner.row != cgroup->row && item_value(&inner, CGROUP_OOM_KILLS) >= kills &&
+		    item_value(&inner, CGROUP_MEMORY_LIMIT_KIB) <=
+			    item_value(cgroup, CGROUP_MEMORY_LIMIT_KIB) &&
+		    file_is_within(item_string(&inner, CGROUP_NAME),
+				   item_string(cgroup, CGROUP_NAME)))
+			return 0;
+	return kills;
+}
+
 static void find_memory_trouble(const struct survey *survey, struct check *check,
 				const struct item *cgroup, const char *title)
 {
@@ -90,7 +108,7 @@ static void check_cgroup(struct survey *survey, const struct item *cgroup)
 	check->saturation_unit = has_quota ? "throttled_pct" : NULL;
 	check->pressure_pct =
 		item_time_pct(cgroup, has_quota ? CGROUP_CPU_STALL_US : CGROUP_MEMORY_STALL_US);
-	check->errors = item_value(cgroup, CGROUP_OOM_KILLS);
+	check->errors = kills_under_limit(cgroup);
 	find_memory_trouble(survey, check, cgroup, title);
 	if (has_quota)
 		find_throttling(survey, check, cgroup, title);

@@ -14,8 +14,8 @@
 struct load {
 	struct cpu_time time; /* of the allowed CPUs */
 	double cpus, usable;
-	double runnable; /* on them, as far as can be told */
-	size_t hot[MAX_HOT_CPUS], hot_count;
+	double runnable;		     /* on them, as far as can be told */
+	size_t hot_count, hot[MAX_HOT_CPUS]; /* the first of them */
 };
 
 static struct cpu_time time_of(const struct delta *delta, size_t row)
@@ -43,16 +43,17 @@ static struct load load_of(const struct survey *survey)
 	bool limited = list && idset_scan(&allowed, list, IDSET_MAX_CPU);
 
 	for (size_t row = 0; row < cpus->rows; row++) {
-		double busy = busy_pct(time_of(delta, row));
+		struct cpu_time time = time_of(delta, row);
 
 		if (limited && !idset_has(&allowed, section_get(cpus, row, CPU_ID))) {
-			load.runnable -= busy / 100;
+			load.runnable -= busy_pct(time) / 100;
 			continue;
 		}
 		cpu_time_add(&load.time, delta, row);
 		load.cpus++;
-		if (reaches(survey, busy, CPU_HOT_PCT) && load.hot_count < MAX_HOT_CPUS)
-			load.hot[load.hot_count++] = row;
+		if (reaches(survey, cpu_time_pct(&time, SHARES_BUSY), CPU_HOT_PCT) &&
+		    load.hot_count++ < MAX_HOT_CPUS)
+			load.hot[load.hot_count - 1] = row;
 	}
 	load.runnable = load.runnable < 0 ? 0 : load.runnable;
 	idset_free(&allowed);
@@ -145,9 +146,11 @@ static void check_together(struct survey *survey, const struct load *load)
 		    reaches(survey, check->pressure_pct, CPU_PRESSURE_PCT))
 			find_saturation(survey, check, load);
 		else
-			check_find(check, VERDICT_BUSY,
-				   "CPU busy: %.0f%% of %.3g CPU%s, with little queueing", busy,
-				   load->usable, load->usable == 1 ? "" : "s");
+			check_find(check, VERDICT_BUSY, "CPU busy: %.0f%% of %.3g CPU%s%s", busy,
+				   load->usable, load->usable == 1 ? "" : "s",
+				   isnan(load->runnable) && isnan(check->pressure_pct)
+					   ? ""
+					   : ", with little queueing");
 		check_suggest(survey, check, "pstat --sort cpu_pct --limit 10", NULL, true);
 		check_blame(survey, check, "Mostly", weigh_cpu, NULL);
 	}
@@ -233,7 +236,8 @@ static void check_hot_thread(struct survey *survey)
 		check->utilization_pct = pct > 100 ? 100 : pct;
 		check_find(
 			check, VERDICT_BUSY,
-			"One hot thread: a process uses all of one CPU and no more, while others are idle");
+			"%s hot thread: a process uses all of one CPU and no more, while others are idle",
+			item_value(&process, TASK_THREADS) > 1 ? "Perhaps one" : "One");
 		buf_puts(&check->culprits, "It is ");
 		share_put(&check->culprits, &share);
 		buf_putc(&check->culprits, '.');
@@ -250,9 +254,10 @@ void check_cpus(struct survey *survey)
 	struct load load = load_of(survey);
 
 	check_together(survey, &load);
-	if (reaches(survey, busy_pct(load.time), CPU_BUSY_PCT))
+	if (reaches(survey, busy_pct(load.time), CPU_BUSY_PCT) ||
+	    2 * (double)load.hot_count > load.cpus)
 		return;
-	for (size_t i = 0; i < load.hot_count; i++)
+	for (size_t i = 0; i < load.hot_count && i < MAX_HOT_CPUS; i++)
 		check_hot_cpu(survey, load.hot[i], &load);
 	if (!load.hot_count)
 		check_hot_thread(survey);

@@ -2,7 +2,17 @@
 #include "culprits.h"
 #include "view/system.h"
 
-static void check_disk(struct survey *survey, const struct item *disk)
+static bool is_stuck(const struct survey *survey, const struct item *disk, double stalled)
+{
+	return item_value(disk, DISK_IN_FLIGHT) >= 1 &&
+	       item_value(disk, DISK_READS) + item_value(disk, DISK_WRITES) == 0 &&
+	       !(item_value(disk, DISK_DISCARDS) > 0 || item_value(disk, DISK_FLUSHES) > 0) &&
+	       (reaches(survey, disk_busy_pct(disk), DISK_SATURATED_PCT) ||
+		reaches(survey, stalled, IO_PRESSURE_PCT));
+}
+
+/* True if it found trouble. */
+static bool check_disk(struct survey *survey, const struct item *disk)
 {
 	struct check *check = check_add(survey, "disk", disk_name(disk));
 	double stalled = system_stalled_pct(survey->delta, PRESSURE_IO_SOME);
@@ -14,16 +24,25 @@ static void check_disk(struct survey *survey, const struct item *disk)
 	check->utilization_pct = disk_busy_pct(disk);
 	check->saturation = disk_queue_length(disk);
 	check->saturation_unit = "requests";
-	if (!reaches(survey, check->utilization_pct, DISK_BUSY_PCT)) {
-		check->verdict = isnan(check->utilization_pct) ? VERDICT_UNKNOWN : VERDICT_OK;
-		return;
+	if (is_stuck(survey, disk, stalled)) {
+		check->saturation = item_value(disk, DISK_IN_FLIGHT);
+		check_find(check, VERDICT_SATURATED,
+			   "Disk %s is stuck: it completed no request, and holds %.0f", check->name,
+			   check->saturation);
+		check_suggest(survey, check, "journalctl -k -p warning", NULL, false);
+		return true;
 	}
 
 	bool saturated = reaches(survey, check->utilization_pct, DISK_SATURATED_PCT) &&
 			 (reaches(survey, check->saturation, DISK_QUEUE) ||
 			  reaches(survey, stalled, IO_PRESSURE_PCT));
 
+	if (!saturated && !reaches(survey, check->utilization_pct, DISK_BUSY_PCT)) {
+		check->verdict = isnan(check->utilization_pct) ? VERDICT_UNKNOWN : VERDICT_OK;
+		return false;
+	}
 	check->pressure_pct = stalled;
+
 	if (!isnan(check->saturation))
 		buf_printf(&evidence, ", %.1f requests at a time", check->saturation);
 	if (isfinite(await_ms))
@@ -36,18 +55,40 @@ static void check_disk(struct survey *survey, const struct item *disk)
 	check_blame(survey, check, "Mostly", weigh_io, NULL);
 	check_suggest(survey, check, "pstat -d", NULL, true);
 	buf_free(&evidence);
+	return true;
+}
+
+static void check_other_stalls(struct survey *survey)
+{
+	double stalled = system_stalled_pct(survey->delta, PRESSURE_IO_SOME);
+
+	if (!reaches(survey, stalled, IO_PRESSURE_PCT))
+		return;
+
+	struct check *check = check_add(survey, "disk", "all");
+
+	check->pressure_pct = stalled;
+	check_find(
+		check, VERDICT_BUSY,
+		"Tasks stalled on I/O %.0f%% of the time, though no disk is busy: perhaps on a network file system or a cgroup's limit",
+		stalled);
+	check_suggest(survey, check, "cgstat --sort io_pressure_pct --limit 5", NULL, true);
 }
 
 void check_disks(struct survey *survey)
 {
 	const struct delta *delta = survey->delta;
 
+	bool explained = false;
+
 	if (!survey_sees(survey, SECTION_DISK, "disk", false))
 		return;
 	for (struct item disk = { delta, &delta->sections[SECTION_DISK] };
 	     disk.row < disk.section->rows; disk.row++)
 		if (item_value(&disk, DISK_USED) > 0 && !item_string(&disk, DISK_PARENT))
-			check_disk(survey, &disk);
+			explained |= check_disk(survey, &disk);
+	if (!explained)
+		check_other_stalls(survey);
 }
 
 static double both_ways(const struct item *link, int in, int out)
@@ -58,6 +99,7 @@ static double both_ways(const struct item *link, int in, int out)
 static void check_link(struct survey *survey, const struct item *link)
 {
 	struct check *check = check_add(survey, "network", item_string(link, LINK_NAME));
+	bool saturated = reaches(survey, link_busy_pct(link), LINK_SATURATED_PCT);
 	double packets = both_ways(link, LINK_RX_PACKETS, LINK_TX_PACKETS);
 
 	check->utilization_pct = link_busy_pct(link);
@@ -74,14 +116,12 @@ static void check_link(struct survey *survey, const struct item *link)
 		check_find(check, VERDICT_SATURATED,
 			   "Link %s drops packets: %.0f a second, beside %.0f that it carries",
 			   check->name, check->saturation, packets);
-	if (reaches(survey, check->utilization_pct, LINK_BUSY_PCT)) {
-		bool saturated = reaches(survey, check->utilization_pct, LINK_SATURATED_PCT);
+	if (saturated || reaches(survey, check->utilization_pct, LINK_BUSY_PCT))
 
 		check_find(check, saturated ? VERDICT_SATURATED : VERDICT_BUSY,
 			   "Link %s %s: %.0f%% of its %.0f Mbit/s", check->name,
 			   saturated ? "saturated" : "busy", check->utilization_pct,
 			   item_value(link, LINK_SPEED_MBIT));
-	}
 	if (check->verdict)
 		check_suggest(survey, check, "linkstat --iface=", check->name, true);
 	else if (isnan(check->saturation))
@@ -124,6 +164,5 @@ void check_network(struct survey *survey)
 	     link.row < link.section->rows; link.row++)
 		if (item_value(&link, LINK_USED) > 0 || item_is_active(&link))
 			check_link(survey, &link);
-	if (delta->sections[SECTION_TCP].collected)
-		check_tcp(survey);
+	check_tcp(survey);
 }

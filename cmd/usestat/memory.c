@@ -99,7 +99,8 @@ void check_memory(struct survey *survey)
 		check_suggest(survey, check, "pstat -r -p ALL --sort rss_kib --limit 10", NULL,
 			      true);
 		check_blame(survey, check, "The largest is", weigh_memory, NULL);
-	} else if (isnan(check->utilization_pct)) {
+	} else if (isnan(check->utilization_pct) ||
+		   (isnan(check->saturation) && isnan(check->pressure_pct))) {
 		check->verdict = VERDICT_UNKNOWN;
 	}
 }

@@ -58,7 +58,8 @@ static bool set_one(double values[THRESHOLD_COUNT], char *name, struct error *er
 	int64_t millionths = scan_fixed(&p, 6);
 
 	if (millionths == GAP || (*p && strcmp(p, "%") != 0) || !equals)
-		return fail_usage(error, "bad threshold '%s': expected NAME=NUMBER", name);
+		return fail_usage(error, "bad threshold '%s': expected NAME=NUMBER, 0 or more",
+				  name);
 	*equals = '\0';
 	for (int i = 0; i < THRESHOLD_COUNT; i++) {
 		if (strcmp(thresholds[i].name, name) == 0) {

@@ -59,7 +59,7 @@ static bool prepare(void *context, struct error *error)
 	struct monitor *monitor = &self->monitor;
 
 	if (!monitor->text && self->unit != 'K') {
-		fail_usage(error, "cannot use -S %c but with text: a column's name has its unit",
+		fail_usage(error, "cannot use -S %c in this format: a column's name has its unit",
 			   self->unit);
 		return fail_remedy(error, "in other formats, memory is always in KiB");
 	}

@@ -105,7 +105,11 @@ static void read_unified_memory(struct visit *visit)
 	set(visit, CGROUP_MEMORY_KIB, number_in(visit, "memory.current"), 1024);
 	if (!has(visit, CGROUP_MEMORY_KIB))
 		return;
-	set_memory_limit(visit, number_in(visit, "memory.max"));
+
+	/* At the first it is killed, and at the second held back. */
+	int64_t most = number_in(visit, "memory.max"), high = number_in(visit, "memory.high");
+
+	set_memory_limit(visit, high != GAP && (most == GAP || high < most) ? high : most);
 	set(visit, CGROUP_OOM_KILLS,
 	    scan_keyed_number(text_of(visit, "memory.events"), "oom_kill "), 1);
 }
