@@ -224,9 +224,11 @@ lint: lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FIL
 lint-gcc lint-clang: lint-%:
 	@$(MAKE) --no-print-directory -s BUILD=$(BUILD)/$* CC=$* CFLAGS='-O2 -Werror' test-programs
 
+# The paths to explore in each function. The default of 225,000 makes CI too slow.
+ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=50000
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | packages
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
+		@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYZER_BUDGET) >$@ 2>&1 || { cat $@; exit 1; }
 
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 

@@ -143,6 +143,18 @@ ends() {
 	refuses 1 "one sample" cpustat --from -1h
 }
 
+@test "a restart that sysstat marks holds between two samples of one uptime" {
+	sadc=$(echo /usr/lib*/s*/sadc)
+	"$sadc" 1 1 sa01
+	first_bytes=$(wc -c <sa01)
+	sleep 0.05
+	"$sadc" 1 1 sa01
+	tail -c +$((first_bytes + 1)) sa01 >last
+	"$sadc" sa01
+	cat last >>sa01
+	contains "$(cpustat --archive sa01)" "LINUX RESTART"
+}
+
 @test "sysstat's files give sar's figures" {
 	mkdir sa
 	sadc=$(echo /usr/lib*/s*/sadc)

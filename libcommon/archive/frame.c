@@ -64,7 +64,7 @@ struct cursor frame_open(struct frame_file *file, struct frame *frame, uint32_t 
 	}
 	if (frame->kind && !in.failed && out->length >= sizeof(frame->checksum)) {
 		body = cursor_over(out->data, out->length - sizeof(frame->checksum));
-		memcpy(&frame->checksum, body.end, sizeof(frame->checksum));
+		memcpy(&frame->checksum, out->data + cursor_left(&body), sizeof(frame->checksum));
 		frame->checksum = le32toh(frame->checksum);
 		if (frame->checksum == checksum_of(frame->kind, seed, body.at, cursor_left(&body)))
 			return body;

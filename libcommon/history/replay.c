@@ -152,7 +152,9 @@ static struct step pair(struct replay *replay)
 	int64_t length_ns = step.now->at.steady_ns - step.before->at.steady_ns;
 	bool restarted = replay->has_before && has_restarted(replay);
 
-	if (replay->has_before && (is_covered(replay) || (!restarted && !length_ns))) {
+	bool marked = replay->restarted && replay->volume == replay->deck.next_volume;
+
+	if (replay->has_before && !marked && (is_covered(replay) || (!restarted && !length_ns))) {
 		replay->restarted = false;
 		return step;
 	}
