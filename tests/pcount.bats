@@ -31,7 +31,7 @@ no_pmu() {
 }
 
 @test "-o writes a file, and --append keeps one header" {
-	run -0 pcount -o out --csv -e page-faults true
+	run -0 pcount -o out --csv -e page-faults:u true
 	same "$output" ""
 	pcount -o out --append --csv -e page-faults true
 	same "$(cut -d, -f3,4 out | xargs)" "scope,target command,true command,true"

@@ -8,6 +8,7 @@ SOURCE=$BATS_TEST_DIRNAME/workloads/shares.c
 capture() {
 	export HOME=$PWD
 	perf record -q -N -o probe -e cpu-clock true 2>/dev/null || skip "perf cannot record here"
+		((EUID == 0)) || set -- --all-user --user-callchains "$@"
 	perf record -q -F 2000 "$@"
 }
 
