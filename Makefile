@@ -28,8 +28,8 @@ else
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
 LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl dw iberty traceevent cmocka
-PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/profile/*.c)) \
-	$(addprefix symbol/,binary.c elf_symbols.c lines.c unwind.c)
+PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/profile/*.c libcommon/record/*.c)) \
+	$(addprefix symbol/,binary.c elf_symbols.c excerpt.c lines.c unwind.c)
 libc.header := stdio.h
 libc.package := gcc libc6-dev
 proc2.header := libproc2/pids.h
@@ -56,7 +56,7 @@ zlib.files := archive/frame.c $(PROFILE_FILES)
 zstd.header := zstd.h
 zstd.package := libzstd-dev
 zstd.link := -lzstd
-zstd.files := archive/frame.c perfdata/stream.c
+zstd.files := archive/frame.c $(addprefix perfdata/,annex.c stream.c writer.c)
 bpf.header := bpf/libbpf.h
 bpf.package := libbpf-dev
 bpf.link := -lbpf
@@ -86,8 +86,10 @@ $(foreach tool,cgstat cpustat diskstat linkstat loadavg sysrec sysplot usestat,$
 pstat.uses := $(HISTORY) proc2 mnl
 vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf pfm
-$(foreach tool,preport pexport,$(eval $(tool).uses := dw elf iberty traceevent zlib zstd))
-schedlat.uses := bpf cap clang
+PROFILES := dw elf iberty traceevent zlib zstd
+pexport.uses := $(PROFILES)
+$(foreach tool,precord preport,$(eval $(tool).uses := $(PROFILES) cap pfm))
+schedlat.uses := bpf cap clang traceevent zstd
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
 MISSING := $(foreach lib,$(LIBRARIES),$(if $(call has_header,$($(lib).header)),,$(lib))) \

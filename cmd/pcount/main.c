@@ -3,13 +3,6 @@
 #include "cli/capability.h"
 #include "pcount.h"
 
-/* Each counter is a descriptor: events times threads, or times CPUs. */
-static void raise_file_limit(struct rlimit *inherited)
-{
-	getrlimit(RLIMIT_NOFILE, inherited);
-	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ inherited->rlim_max, inherited->rlim_max });
-}
-
 static bool count_once(struct pcount *self, struct error *error)
 {
 	struct results results = { 0 };
@@ -26,7 +19,7 @@ static bool count(struct pcount *self, struct error *error)
 	struct error closing;
 	bool ok;
 
-	raise_file_limit(&self->file_limit);
+	workload_raise_file_limit(&self->file_limit);
 	if (!options_settle(self, error) || !target_resolve(&self->target, error) ||
 	    !report_open(self, error))
 		return false;

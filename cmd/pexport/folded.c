@@ -268,7 +268,7 @@ void folded_write(struct pexport *self)
 {
 	const struct profile *profile = &self->profile;
 	struct folder folder = { self };
-	uint32_t event = sole_event(self),
+	uint32_t event = source_sole_event(&self->profile),
 		 *roots = mem_alloc(self->origins.keys.count, sizeof(*roots));
 	uint32_t **arrays[] = { &folder.frame_names[0], &folder.frame_names[1], &folder.stack_nodes,
 				&folder.stack_roots };

@@ -1,8 +1,8 @@
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/parse.h"
 #include "pexport.h"
 
@@ -119,32 +119,6 @@ struct origin origin_of(const struct pexport *self, uint32_t context)
 	return origin;
 }
 
-uint32_t sole_event(const struct pexport *self)
-{
-	const struct profile *profile = &self->profile;
-	uint32_t chosen = profile->default_event;
-	size_t count = 0;
-
-	for (uint32_t event = (uint32_t)profile->events.count; event-- > 0;) {
-		count += profile->events.items[event].samples > 0;
-		if (profile->events.items[event].samples &&
-		    !profile->events.items[profile->default_event].samples)
-			chosen = event;
-	}
-	if (count > 1)
-		notice("of %zu events, this is %s; --event chooses another", count,
-		       profile_text(profile, profile->events.items[chosen].name));
-	return chosen;
-}
-
-static bool is_same_file(const char *a, const char *b)
-{
-	struct stat left, right;
-
-	return stat(a, &left) == 0 && stat(b, &right) == 0 && S_ISREG(left.st_mode) &&
-	       left.st_dev == right.st_dev && left.st_ino == right.st_ino;
-}
-
 static bool settle(struct pexport *self, struct error *error)
 {
 	const struct cli *cli = &self->cli;
@@ -165,7 +139,7 @@ static bool settle(struct pexport *self, struct error *error)
 	if ((self->marks && !folded) || (cli->style.columns && cli->style.format == TABLE_TEXT))
 		return fail_usage(error, "cannot use %s with %s",
 				  self->marks ? "--mark" : "--columns", self->exporter->option);
-	if (is_same_file(self->path, self->source.path))
+	if (file_is_same(self->path, self->source.path))
 		return fail_usage(error, "cannot write %s: it is the input", self->path);
 	if (pprof && strcmp(self->path, "-") == 0 && isatty(STDOUT_FILENO)) {
 		fail_usage(error, "cannot write a pprof profile to a terminal");
@@ -175,6 +149,7 @@ static bool settle(struct pexport *self, struct error *error)
 	if (!table_choose(&self->table, sample_columns, SAMPLE_COLUMNS, error))
 		return false;
 	self->source.callers = true;
+	self->source.streams = !self->exporter->finish;
 	self->source.addresses = pprof || !self->exporter->finish || self->marks & MARK_ADDRESSES;
 	self->source.lines =
 		(pprof && self->source.inlines) || table_column(&self->table, "srcline");

@@ -49,8 +49,6 @@ struct pexport {
 bool output_is_ready(struct pexport *self);
 sample_visitor add_to_sums;
 struct origin origin_of(const struct pexport *self, uint32_t context);
-/* For formats that hold one event: the first that has samples. It says so if there are others. */
-uint32_t sole_event(const struct pexport *self);
 
 void folded_write(struct pexport *self);
 void pprof_write(struct pexport *self);

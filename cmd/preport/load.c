@@ -82,6 +82,6 @@ bool loaded_shows(const struct loaded *loaded, uint32_t event)
 	const struct profile_event *own = &profile->events.items[event];
 
 	return (own->samples || own->period) &&
-	       (profile->format != FORMAT_PPROF || !loaded->self->text ||
+	       ((profile->format != FORMAT_PPROF && !own->minor) || !loaded->self->text ||
 		loaded->self->source.events.count || event == profile->default_event);
 }

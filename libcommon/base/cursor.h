@@ -114,3 +114,14 @@ static inline void buf_counted(struct buf *buf, const void *bytes, size_t length
 	buf_varint(buf, length);
 	buf_add(buf, bytes, length);
 }
+
+/* In this machine's byte order. */
+static inline void buf_u32(struct buf *buf, uint32_t value)
+{
+	buf_add(buf, &value, sizeof(value));
+}
+
+static inline void buf_u64(struct buf *buf, uint64_t value)
+{
+	buf_add(buf, &value, sizeof(value));
+}

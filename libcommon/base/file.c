@@ -129,6 +129,14 @@ bool file_write(int fd, const void *bytes, size_t length)
 	return true;
 }
 
+bool file_is_same(const char *a, const char *b)
+{
+	struct stat left, right;
+
+	return stat(a, &left) == 0 && stat(b, &right) == 0 && S_ISREG(left.st_mode) &&
+	       left.st_dev == right.st_dev && left.st_ino == right.st_ino;
+}
+
 bool file_is_within(const char *path, const char *ancestor)
 {
 	size_t length = strcmp(ancestor, "/") == 0 ? 0 : strlen(ancestor);

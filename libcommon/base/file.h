@@ -37,6 +37,8 @@ bool file_list_folders(int folder, file_visitor *visit, void *context);
 /* Writes everything, through signals and short writes. */
 bool file_write(int fd, const void *bytes, size_t length);
 
+/* Whether both paths lead to one plain file. */
+bool file_is_same(const char *a, const char *b);
 /* Whether a path, which may be NULL, is that one or lies below it. Both start with a slash. */
 bool file_is_within(const char *path, const char *ancestor);
 /* For a path that a file names: it opens only a plain file, so no device notices. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,6 +32,14 @@ bool input_open(struct input *input, const char *path, struct error *error)
 	return true;
 }
 
+struct input input_over(struct cursor bytes, const char *name)
+{
+	struct input input = { -1, name, -1 };
+
+	buf_add(&input.held, bytes.at, cursor_left(&bytes));
+	return input;
+}
+
 void input_close(struct input *input)
 {
 	file_close(&input->fd);
@@ -51,7 +60,9 @@ static bool read_more(struct input *input)
 		memmove(held->data, held->data + input->used, held->length);
 		input->used = 0;
 	}
-	if (input->failure)
+	if (input->produce)
+		return input->produce(input->context, held);
+	if (input->failure || input->fd < 0)
 		return false;
 
 	ssize_t got =
@@ -105,27 +116,43 @@ char *input_line(struct input *input, size_t max_length)
 	return line;
 }
 
+/* A nameless file with `start` and all that is left to read; or -1, and errno. */
+static int copy_rest(int from, const struct buf *start)
+{
+	int fd = file_temporary();
+	bool ok = fd >= 0 && file_write(fd, start->data, start->length);
+	char *bytes = mem_resize(NULL, READ_BYTES, 1);
+
+	for (ssize_t got; ok && (got = TEMP_FAILURE_RETRY(read(from, bytes, READ_BYTES)));)
+		ok = got > 0 && file_write(fd, bytes, (size_t)got);
+	if (!ok || lseek(fd, 0, SEEK_SET) != 0)
+		file_close(&fd);
+	free(bytes);
+	return fd;
+}
+
 bool input_make_seekable(struct input *input, struct error *error)
 {
 	if (input->size >= 0)
 		return true;
 
-	int fd = file_temporary();
-	bool ok = fd >= 0;
+	int fd = copy_rest(input->fd, &input->held);
 
-	do {
-		ok = ok && file_write(fd, input->held.data, input->held.length);
-		input->held.length = 0;
-	} while (ok && read_more(input));
-	if (!ok) {
-		file_close(&fd);
+	if (fd < 0)
 		return fail_errno(error, errno, "cannot copy %s to %s", input->name,
 				  file_temporary_folder());
-	}
-	lseek(fd, 0, SEEK_SET);
 	input_close(input);
 	*input = input_from(fd, input->name);
 	return true;
+}
+
+void input_await_end(struct input *input)
+{
+	int fd = copy_rest(input->fd, &(struct buf){ 0 });
+
+	input->failure = fd < 0 ? errno : input->failure;
+	file_close(&input->fd);
+	input->fd = fd;
 }
 
 void input_seek(struct input *input, int64_t offset)

@@ -12,12 +12,17 @@ struct input {
 	int failure;	  /* errno of a read that failed, which ends the input */
 	struct buf held;
 	size_t used;
+	/* Optional, in place of a descriptor: appends more, and is false at the end. */
+	bool (*produce)(void *context, struct buf *held);
+	void *context;
 };
 
 /* "-" is standard input. */
 bool input_open(struct input *input, const char *path, struct error *error);
 /* Takes over `fd`. */
 struct input input_from(int fd, const char *name);
+/* Of a copy of these. */
+struct input input_over(struct cursor bytes, const char *name);
 void input_close(struct input *input);
 
 /* The next so many bytes, or all that are left. They last until the next call. */
@@ -31,3 +36,5 @@ char *input_line(struct input *input, size_t max_length);
 /* Before anything has been passed: if it is a pipe, copies it to a nameless file. */
 bool input_make_seekable(struct input *input, struct error *error);
 void input_seek(struct input *input, int64_t offset);
+/* Of a pipe: waits until its writer is done, keeping the rest in a nameless file. */
+void input_await_end(struct input *input);

@@ -29,6 +29,8 @@ static _Noreturn void be_child(const struct workload *workload, int gate)
 		setrlimit(RLIMIT_NOFILE, workload->file_limit);
 	if (workload->quiet)
 		silence();
+	else if (workload->diverted)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
 	signals_restore(workload->signals);
 	if (TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
 		_exit(EXIT_RUNNER);
@@ -38,6 +40,12 @@ static _Noreturn void be_child(const struct workload *workload, int gate)
 
 	send(gate, &cause, sizeof(cause), MSG_NOSIGNAL);
 	_exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+}
+
+void workload_raise_file_limit(struct rlimit *inherited)
+{
+	getrlimit(RLIMIT_NOFILE, inherited);
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ inherited->rlim_max, inherited->rlim_max });
 }
 
 bool workload_start(struct workload *workload, struct error *error)

@@ -13,6 +13,7 @@ struct workload {
 	const struct signals *signals;	 /* what it gets in place of ours */
 	const struct rlimit *file_limit; /* likewise; NULL if we did not raise ours */
 	bool quiet;			 /* give it /dev/null for input and output */
+	bool diverted; /* our standard output is taken, so it gets our standard error for its own */
 
 	pid_t pid;  /* 0 before it starts and after it is reaped */
 	int gate;   /* a socket to the held child */
@@ -20,6 +21,9 @@ struct workload {
 	int signal; /* what killed it, or 0 */
 	struct rusage usage;
 };
+
+/* Each counter is a descriptor: events times threads, or times CPUs. */
+void workload_raise_file_limit(struct rlimit *inherited);
 
 bool workload_start(struct workload *workload, struct error *error);
 /* Lets it exec, and returns once it has. If it could not, `status` is 126 or 127. */

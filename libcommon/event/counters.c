@@ -67,12 +67,15 @@ static struct perf_event_attr attr_of(const struct counters *all, size_t event, 
 {
 	struct perf_event_attr attr = event_at(all, event)->parts.items[part].attr;
 
-	attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+	attr.read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 	attr.inherit = all->how.inherit && place.tid >= 0 && !event_at(all, event)->heirless;
 	attr.disabled = leads;
 	attr.enable_on_exec = leads && all->how.at_exec;
 	if (all->events[event].state.user_only)
 		attr.exclude_kernel = attr.exclude_hv = 1;
+	/* Later kernels refuse an ordinary user who so much as asks for the kernel's callers. */
+	attr.exclude_callchain_kernel =
+		attr.exclude_kernel && attr.sample_type & PERF_SAMPLE_CALLCHAIN;
 	return attr;
 }
 
@@ -192,22 +195,13 @@ static bool open_everywhere(struct counters *all, size_t event)
 	return true;
 }
 
-/* Without its kernel part, such an event would read 0 whatever happened. */
-static bool happens_in_kernel(const struct event *event)
-{
-	return event->parts.items[0].attr.type == PERF_TYPE_TRACEPOINT || event->probe_path ||
-	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES) ||
-	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_MIGRATIONS) ||
-	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CGROUP_SWITCHES);
-}
-
 static void open_event(struct counters *all, size_t index)
 {
 	const struct event *event = event_at(all, index);
 	struct event_state *state = &all->events[index].state;
 
 	if (state->refused || open_everywhere(all, index) || state->code != EACCES ||
-	    event->has_levels || happens_in_kernel(event))
+	    event->has_levels || event_happens_in_kernel(event))
 		return;
 
 	struct event_state denied = *state;
@@ -258,6 +252,16 @@ void counters_close(struct counters *all)
 const struct event_state *counters_state(const struct counters *all, size_t event)
 {
 	return &all->events[event].state;
+}
+
+int counters_fd(const struct counters *all, size_t event, size_t place, size_t part)
+{
+	return counter_at(all, event, place, part)->fd;
+}
+
+struct perf_event_attr counters_attr(const struct counters *all, size_t event, size_t part)
+{
+	return attr_of(all, event, part, all->places[0], event_at(all, event)->leader == event);
 }
 
 static void tell_leaders(struct counters *all, unsigned long request)

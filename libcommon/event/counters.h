@@ -33,6 +33,11 @@ void counters_close(struct counters *counters);
 
 const struct event_state *counters_state(const struct counters *counters, size_t event);
 
+/* -1 where it is not open. */
+int counters_fd(const struct counters *counters, size_t event, size_t place, size_t part);
+/* As it was opened. */
+struct perf_event_attr counters_attr(const struct counters *counters, size_t event, size_t part);
+
 void counters_enable(struct counters *counters);
 void counters_disable(struct counters *counters);
 /* Replaces the counters of a CPU that has been offline, and keeps what they had counted. */

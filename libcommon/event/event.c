@@ -34,6 +34,7 @@ void event_list_truncate(struct event_list *list, size_t count)
 		free(event->parts.items);
 		free(event->name);
 		free(event->unit);
+		free(event->tracepoint);
 		free(event->probe_path);
 	}
 }
@@ -252,4 +253,12 @@ bool event_list_parse(struct event_list *list, const char *text, struct error *e
 			return false;
 	} while (scan_prefix(&text, ","));
 	return !*text || fail_usage(error, "bad event list: '%s' is out of place", text);
+}
+
+bool event_happens_in_kernel(const struct event *event)
+{
+	return event->parts.items[0].attr.type == PERF_TYPE_TRACEPOINT || event->probe_path ||
+	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES) ||
+	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_MIGRATIONS) ||
+	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CGROUP_SWITCHES);
 }

@@ -33,6 +33,7 @@ struct event {
 	bool has_levels; /* u, k or h was given */
 	bool one_kind;	 /* of a hybrid CPU's cores, so the time on the others is no loss */
 
+	char *tracepoint; /* SYSTEM/NAME in tracefs, if it is there */
 	char *probe_path; /* the binary of a uprobe */
 	bool heirless;	  /* a uprobe that new threads and children cannot inherit */
 
@@ -89,6 +90,9 @@ bool event_list_has_tracepoints(struct event_list *list, struct error *error);
 
 /* The name with more modifiers; the caller frees it. */
 char *event_name_with(const char *name, const char *letters);
+
+/* Without its kernel part, such an event would read 0 whatever happened. */
+bool event_happens_in_kernel(const struct event *event);
 
 static inline bool event_is(const struct event *event, uint32_t type, uint64_t config)
 {

@@ -153,7 +153,7 @@ static bool resolve_cpus(struct target *target, struct error *error)
 	topology_online_cpus(&online);
 	IDSET_EACH(cpu, &target->cpus)
 		if (ok && !idset_has(&online, cpu))
-			ok = fail(error, "cannot count on CPU %d: it is offline or does not exist",
+			ok = fail(error, "cannot measure CPU %d: it is offline or does not exist",
 				  cpu);
 	LIST_EACH(cgroup, &target->cgroups) {
 		ok = ok && open_cgroup(cgroup, error);
@@ -210,18 +210,19 @@ static bool resolve_tasks(struct target *target, struct error *error)
 		int64_t owner = proc_process_of(NULL, pid);
 
 		if (owner == GAP)
-			return fail(error, "cannot count process %d: there is no such process",
+			return fail(error, "cannot measure process %d: there is no such process",
 				    pid);
 		if (owner != pid) {
-			fail(error, "cannot count process %d: that is a thread of process %d", pid,
-			     (int)owner);
+			fail(error, "cannot measure process %d: that is a thread of process %d",
+			     pid, (int)owner);
 			return fail_remedy(error, "use -t %d or -p %d", pid, (int)owner);
 		}
 		watch(target, (int)syscall(SYS_pidfd_open, pid, 0));
 	}
 	IDSET_EACH(tid, &target->tids)
 		if (proc_process_of(NULL, tid) == GAP)
-			return fail(error, "cannot count thread %d: there is no such thread", tid);
+			return fail(error, "cannot measure thread %d: there is no such thread",
+				    tid);
 	target_relist(target);
 	return true;
 }
@@ -230,7 +231,7 @@ bool target_resolve(struct target *target, struct error *error)
 {
 	if (target_has_tasks(target) && target_has_cpus(target))
 		return fail_usage(error,
-				  "cannot use -p or -t with -a, -C or -G: count tasks or CPUs");
+				  "cannot use -p or -t with -a, -C or -G: choose tasks or CPUs");
 	if (target_has_cpus(target) && !target->by_thread)
 		return resolve_cpus(target, error);
 	return resolve_tasks(target, error);

@@ -102,7 +102,11 @@ static void match(struct event_list *list, const char *system_pattern, const cha
 
 static void add_match(void *list, const char *name, int64_t id)
 {
-	event_add_part(event_add(list, name), PERF_TYPE_TRACEPOINT, (uint64_t)id, NULL);
+	struct event *event = event_add(list, name);
+	int system = (int)strcspn(name, ":");
+
+	event->tracepoint = mem_format("%.*s/%s", system, name, name + system + 1);
+	event_add_part(event, PERF_TYPE_TRACEPOINT, (uint64_t)id, NULL);
 }
 
 enum lookup tracepoint_find(struct event_list *list, const char *name, struct error *error)

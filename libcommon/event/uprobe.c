@@ -163,6 +163,8 @@ void event_list_make_heritable(struct event_list *list)
 		LIST_EACH(part, &event->parts)
 			event->heirless = event->heirless ||
 					  !define_probe(list, event->probe_path, &part->attr);
+		if (!event->heirless)
+			event->tracepoint = mem_string(list->probes.items[list->probes.count - 1]);
 	}
 }
 

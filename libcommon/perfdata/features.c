@@ -2,24 +2,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/clock.h"
 #include "perfdata/internal.h"
-
-#define MISC_BUILD_ID_SIZE (1 << 15)
-#define UPDATE_NAME 2
-
-enum {
-	FEATURE_TRACING_DATA = 1,
-	FEATURE_BUILD_ID,
-	FEATURE_HOSTNAME,
-	FEATURE_RELEASE,
-	FEATURE_VERSION,
-	FEATURE_MACHINE,
-	FEATURE_CPU_COUNT,
-	FEATURE_CPU,
-	FEATURE_COMMAND = 11,
-	FEATURE_EVENTS,
-	FEATURE_FOLDER = 24,
-};
 
 static struct cursor take_string(struct cursor *data)
 {
@@ -95,6 +79,16 @@ static void take_event_names(struct perfdata *file, struct cursor data)
 	}
 }
 
+static void take_clock(struct perfdata *file, struct cursor data)
+{
+	cursor_take(&data, 8);
+
+	uint64_t wall_ns = cursor_u64(&data), own_ns = cursor_u64(&data);
+
+	if (!data.failed && wall_ns < CLOCK_MAX_NS && own_ns < CLOCK_MAX_NS)
+		file->wall_offset_ns = (int64_t)wall_ns - (int64_t)own_ns;
+}
+
 void features_take(struct perfdata *file, uint64_t feature, struct cursor data)
 {
 	char **const strings[] = { [FEATURE_HOSTNAME] = &file->host,
@@ -115,6 +109,8 @@ void features_take(struct perfdata *file, uint64_t feature, struct cursor data)
 		take_command(file, data);
 	else if (feature == FEATURE_EVENTS)
 		take_event_names(file, data);
+	else if (feature == FEATURE_CLOCK_DATA)
+		take_clock(file, data);
 	else if (feature == FEATURE_FOLDER)
 		perfdata_damage(
 			file,

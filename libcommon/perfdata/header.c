@@ -3,16 +3,8 @@
 
 #include "perfdata/internal.h"
 
-#define PIPE_HEADER_BYTES 16
-#define FILE_HEADER_BYTES 104
-#define FEATURE_BITS 256
-#define FEATURE_HOSTNAME 3
 #define MAX_PART_BYTES (256 << 20)
 #define MAX_IDS (1 << 24)
-
-struct extent {
-	uint64_t offset, bytes;
-};
 
 void perfdata_damage(struct perfdata *file, const char *format, ...)
 {
@@ -114,6 +106,22 @@ static void take_features(struct perfdata *file, const uint64_t bits[FEATURE_BIT
 	}
 }
 
+static void take_annex(struct perfdata *file)
+{
+	uint64_t end = (uint64_t)file->input->size - ANNEX_FOOTER_BYTES;
+	struct cursor footer = fetch(file, (struct extent){ end, ANNEX_FOOTER_BYTES });
+	uint64_t bytes = cursor_u64(&footer);
+
+	if (!cursor_equals(footer, ANNEX_MAGIC))
+		return;
+
+	struct cursor annex = fetch(file, (struct extent){ end - bytes, bytes });
+
+	if (annex.failed || !annex_inflate(&file->annex, annex))
+		perfdata_damage(file,
+				"its embedded symbols are damaged or too large, and are not used");
+}
+
 static bool open_file(struct perfdata *file, struct error *error)
 {
 	struct input *input = file->input;
@@ -129,7 +137,8 @@ static bool open_file(struct perfdata *file, struct error *error)
 	uint64_t attr_bytes = cursor_u64(&header), size = (uint64_t)input->size;
 	struct extent attrs = take_extent(&header), data = take_extent(&header);
 
-	take_extent(&header);
+	bool unfinished = take_extent(&header).offset == UNFINISHED_MARK;
+
 	take_feature_bits(header, bits);
 	if (header.failed || !take_events(file, attrs, attr_bytes) || data.offset > size)
 		return fail(error, "cannot read %s: its header is damaged or cut short",
@@ -144,7 +153,11 @@ static bool open_file(struct perfdata *file, struct error *error)
 			"it is cut short; every whole record was read, but there are no build ids");
 	} else {
 		file->data_end = (int64_t)(data.offset + data.bytes);
+		if (unfinished)
+			perfdata_damage(file,
+					"its recorder did not finish; every whole record was read");
 		take_features(file, bits, data.offset + data.bytes);
+		take_annex(file);
 	}
 	input_seek(input, (int64_t)data.offset);
 	return true;
@@ -154,7 +167,8 @@ bool perfdata_open(struct perfdata *file, struct input *input, struct error *err
 {
 	struct cursor start = input_peek(input, PIPE_HEADER_BYTES), magic = cursor_take(&start, 8);
 
-	*file = (struct perfdata){ input, .cpus = GAP, .data_end = INT64_MAX };
+	*file = (struct perfdata){ input, .cpus = GAP, .wall_offset_ns = GAP,
+				   .data_end = INT64_MAX };
 
 	/* Either header's size fits in a byte. */
 	uint64_t header_bytes = cursor_u64(&start);
@@ -182,5 +196,6 @@ void perfdata_close(struct perfdata *file)
 	intern_free(&file->ids);
 	intern_free(&file->built_paths);
 	buf_free(&file->tracing);
+	buf_free(&file->annex);
 	tracepoints_free(file->tracepoints);
 }

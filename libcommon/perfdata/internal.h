@@ -38,5 +38,8 @@ void order_end_round(struct order *order);
 /* Passes on the rest, and frees it. */
 void order_finish(struct order *order);
 
+/* annex.c: leaves it empty if that fails. */
+bool annex_inflate(struct buf *annex, struct cursor packed);
+
 /* tracing.c */
 void tracepoints_free(struct tracepoints *tracepoints);

@@ -2,29 +2,13 @@
  * is not known is skipped; damage ends the reading, and all that came before it stands. */
 #pragma once
 
-#include <linux/perf_event.h>
-
 #include "base/input.h"
 #include "base/intern.h"
 #include "base/scan.h"
+#include "perfdata/format.h"
 
 #define PERFDATA_MAX_EVENTS 65536
 #define PERFDATA_RECORD_TYPES 96
-
-/* Records that perf itself writes. */
-enum {
-	RECORD_ATTR = 64,
-	RECORD_EVENT_TYPE,
-	RECORD_TRACING_DATA,
-	RECORD_BUILD_ID,
-	RECORD_FINISHED_ROUND,
-	RECORD_ID_INDEX,
-	RECORD_AUXTRACE = 71,
-	RECORD_EVENT_UPDATE = 78,
-	RECORD_FEATURE = 80,
-	RECORD_COMPRESSED,
-	RECORD_COMPRESSED2 = 83,
-};
 
 struct recorded_event {
 	struct perf_event_attr attr; /* in our byte order, as far as reading needs it */
@@ -60,9 +44,10 @@ struct perfdata {
 	/* In a pipe these come with the first records. A string is NULL if it was not recorded. */
 	char *host, *release, *version, *machine, *cpu, *command;
 	int64_t cpus;
+	int64_t wall_offset_ns; /* from its clock to the time of day; or GAP */
 	struct intern built_paths;
 	LIST(struct recorded_build_id) build_ids; /* for each of those */
-	struct buf tracing;
+	struct buf tracing, annex;
 
 	uint64_t counts[PERFDATA_RECORD_TYPES]; /* the last is for all later types */
 	uint64_t lost_records, lost_samples, strays;
@@ -96,6 +81,8 @@ struct recorded_sample {
 	struct cursor counts, chain, raw, branches, registers, stack;
 };
 
+/* The thread of a record of a switch, or GAP. */
+int64_t perfdata_switched_thread(const struct perfdata *file, const struct record *record);
 /* sample.c. False if the record is too short. */
 bool perfdata_sample(const struct perfdata *file, const struct record *record,
 		     struct recorded_sample *sample);

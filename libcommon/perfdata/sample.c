@@ -2,7 +2,6 @@
 #include "perfdata/internal.h"
 
 /* From later kernels' headers. */
-#define FORMAT_LOST (1 << 4)
 #define BRANCH_HW_INDEX (1 << 17)
 #define BRANCH_COUNTERS (1 << 19)
 
@@ -54,6 +53,20 @@ bool record_place(const struct perfdata *file, struct record *record)
 
 	record->time_ns = time_ns <= INT64_MAX / 2 ? (int64_t)time_ns : 0;
 	return true;
+}
+
+int64_t perfdata_switched_thread(const struct perfdata *file, const struct record *record)
+{
+	struct cursor body = record->body;
+
+	cursor_take(&body, record->type == PERF_RECORD_SWITCH_CPU_WIDE ? 12 : 4);
+
+	int64_t tid = (int32_t)cursor_u32(&body);
+
+	return !body.failed && file->events.count &&
+			       file->events.items[record->event].attr.sample_type & PERF_SAMPLE_TID
+		       ? tid
+		       : GAP;
 }
 
 static struct cursor take_words(struct cursor *body, uint64_t count, uint64_t each)

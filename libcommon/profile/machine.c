@@ -5,8 +5,6 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-#define KERNEL_NAME "[kernel.kallsyms]"
-#define MISC_MMAP_BUILD_ID (1 << 14)
 #define KSYMBOL_GONE 1
 
 struct process *machine_process(struct machine *machine, int64_t pid)
@@ -47,14 +45,6 @@ struct holding *machine_holding(struct machine *machine, uint32_t object)
 	return &machine->holdings.items[object];
 }
 
-static void forget_code(struct process *process)
-{
-	if (process->compiled)
-		jit_free(&process->compiled->jit);
-	free(process->compiled);
-	process->compiled = NULL;
-}
-
 static void take_comm(struct machine *machine, struct cursor body)
 {
 	cursor_take(&body, 4);
@@ -63,7 +53,10 @@ static void take_comm(struct machine *machine, struct cursor body)
 	char *name = cursor_string(body);
 	uint32_t comm = profile_string(machine->profile, name);
 
-	*machine_thread(machine, tid) = (struct thread){ comm, true };
+	struct thread *thread = machine_thread(machine, tid);
+
+	thread->comm = comm;
+	thread->named = true;
 	free(name);
 }
 
@@ -75,7 +68,8 @@ static void take_fork(struct machine *machine, const struct record *record)
 	int64_t pid = (int32_t)cursor_u32(&body), parent_pid = (int32_t)cursor_u32(&body);
 	int64_t tid = (int32_t)cursor_u32(&body);
 	struct thread parent = *machine_thread(machine, (int32_t)cursor_u32(&body));
-	struct thread child = parent.named ? parent : nameless(machine, tid);
+	struct thread child =
+		parent.named ? (struct thread){ parent.comm, true } : nameless(machine, tid);
 
 	*machine_thread(machine, tid) = child;
 	if (pid == parent_pid || pid != tid)
@@ -86,10 +80,20 @@ static void take_fork(struct machine *machine, const struct record *record)
 
 	process->mappings.count = 0;
 	process->era = ++machine->eras;
-	forget_code(process);
+	machine_forget_jit(machine, process);
 	if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC))
 		LIST_EACH(range, &from->mappings)
 			*LIST_ADD(&process->mappings) = *range;
+}
+
+static void take_exit(struct machine *machine, struct cursor body)
+{
+	cursor_take(&body, 8);
+
+	struct thread *thread = machine_thread(machine, (int32_t)cursor_u32(&body));
+
+	thread->ended = true;
+	thread->left_ns = 0;
 }
 
 static struct build_id recorded_id(const struct machine *machine, const char *path)
@@ -155,25 +159,6 @@ static void take_kernel_mapping(struct machine *machine, struct mapping mapping,
 	free(name);
 }
 
-static bool is_anonymous(const char *path)
-{
-	static const char *const starts[] = { "//anon", "/dev/zero", "/anon_hugepage", "[stack",
-					      "[heap]", "/SYSV",     "[anon:",	       "/memfd:" };
-
-	for (size_t i = 0; i < ARRAY_LEN(starts); i++)
-		if (strncmp(path, starts[i], strlen(starts[i])) == 0)
-			return true;
-	return false;
-}
-
-static bool is_jitdump(const char *path)
-{
-	const char *name = basename(path);
-
-	return path[0] == '/' && scan_prefix(&name, "jit-") && scan_number(&name) != GAP &&
-	       strstr(name, ".dump");
-}
-
 static void take_mapping(struct machine *machine, const struct record *record)
 {
 	struct cursor body = record->body, identity = cursor_over("", 0);
@@ -212,7 +197,7 @@ static void take_mapping(struct machine *machine, const struct record *record)
 		take_kernel_mapping(machine, mapping, path, id);
 	} else {
 		id = id.hex[0] ? id : recorded_id(machine, path);
-		mapping.object = code && is_anonymous(path)
+		mapping.object = code && jit_is_anonymous(path)
 					 ? machine_jit_object(machine, process)
 					 : profile_object(machine->profile, path, NULL,
 							  strncmp(basename(path), "jitted-", 7) == 0
@@ -224,7 +209,7 @@ static void take_mapping(struct machine *machine, const struct record *record)
 		machine_holding(machine, mapping.object)->inode = cursor_u64(&identity);
 		add_mapping(machine, &process->mappings, mapping);
 		process->era = ++machine->eras;
-		if (code && is_jitdump(path))
+		if (code && jit_is_dump(path))
 			machine_load_dump(machine, process, path, record->time_ns);
 	}
 	free(path);
@@ -254,6 +239,8 @@ void machine_take(struct machine *machine, const struct record *record)
 		take_comm(machine, record->body);
 	else if (record->type == PERF_RECORD_FORK)
 		take_fork(machine, record);
+	else if (record->type == PERF_RECORD_EXIT)
+		take_exit(machine, record->body);
 	else if (record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2)
 		take_mapping(machine, record);
 	else if (record->type == PERF_RECORD_KSYMBOL)
@@ -275,12 +262,19 @@ void machine_free(struct machine *machine)
 	for (size_t i = 0; i < ARRAY_LEN(lists); i++)
 		free(lists[i]);
 	LIST_EACH(process, &machine->processes) {
-		forget_code(*process);
+		compiled_free((*process)->compiled);
 		free((*process)->mappings.items);
 		free(*process);
 	}
-	LIST_EACH(holding, &machine->holdings)
+	LIST_EACH(compiled, &machine->retired)
+		compiled_free(*compiled);
+	free(machine->retired.items);
+	free(machine->excerpts.items);
+	intern_free(&machine->excerpt_keys);
+	LIST_EACH(holding, &machine->holdings) {
 		binary_close(holding->binary);
+		free(holding->key);
+	}
 	for (size_t i = 0; i < RECENT_STACKS; i++)
 		free(machine->recent[i].steps.items);
 	free(machine->processes.items);

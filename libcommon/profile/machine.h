@@ -14,6 +14,10 @@ struct compiled {
 	uint32_t object;
 	bool from_dump;
 	int64_t clock_offset_ns; /* from the recording's to its own */
+	int64_t pid, mapped_ns;
+	char *key;		      /* of its excerpt */
+	char *dump;		      /* its path, or NULL for a perf map */
+	int64_t stale_ns, read_bytes; /* while it grows: when to look again, and what was read */
 };
 
 struct process {
@@ -25,7 +29,11 @@ struct process {
 
 struct thread {
 	uint32_t comm;
-	bool named;
+	bool named, ended;
+	/* While it is off the CPU, the sample of its leaving; its time is otherwise 0. */
+	bool preempted;
+	uint32_t stack;
+	int64_t pid, tid, cpu, left_ns;
 };
 
 /* What is known of an object beyond the profile's own account. */
@@ -33,6 +41,7 @@ struct holding {
 	struct binary *binary; /* NULL until it is needed */
 	int64_t pid;
 	uint64_t inode;
+	char *key;	      /* of its excerpt, from before the binary told its build id */
 	bool is_one_function; /* as a BPF program is */
 	bool is_anonymous;    /* memory, and no file */
 };
@@ -74,6 +83,13 @@ struct machine {
 	LIST(struct thread) threads;
 	LIST(struct holding) holdings; /* for each object */
 	uint32_t eras;
+	LIST(struct compiled *) retired; /* of processes that are gone, if their code is wanted */
+	struct intern excerpt_keys;
+	LIST(struct cursor) excerpts;
+	bool excerpts_listed, awaited;
+	bool has_switches; /* each thread's coming and going is recorded */
+	size_t events_seen;
+	int64_t now_ns;
 
 	range_list kernel_mappings, own_kernel_mappings; /* of modules, and of the kernel itself */
 	uint32_t kernel_object;
@@ -102,14 +118,43 @@ void machine_free(struct machine *machine);
 
 /* sources.c: where names come from. */
 struct binary *machine_binary(struct machine *machine, uint32_t object);
-const struct symtab *machine_kernel(struct machine *machine);
+
+/* NULL if no function is there; or if it is in a module, and those have moved. */
+struct symbol *machine_kernel_symbol(struct machine *machine, uint64_t address);
+
+/* compiled.c: the same for code that was compiled as it ran. */
 void machine_load_dump(struct machine *machine, struct process *process, const char *path,
 		       int64_t time_ns);
 void machine_load_map(struct machine *machine, struct process *process);
+/* Reads it again, if it is still being written and has grown. */
+void machine_follow_jit(struct machine *machine, struct process *process);
+void machine_forget_jit(struct machine *machine, struct process *process);
+void compiled_free(struct compiled *compiled);
 uint32_t machine_jit_object(struct machine *machine, const struct process *process);
 
 /* resolve.c: the stack of `places`, which are the innermost first. */
 uint32_t machine_stack(struct machine *machine, struct process *process, int64_t tid);
+/* The function of that name. A symbol's note remembers it, and so marks the symbol as used. */
+uint32_t machine_function(struct machine *machine, uint32_t object, const char *name,
+			  uint32_t *note);
 /* The binary with that address of a process, and the address within it; or NULL. */
 struct binary *machine_code_at(struct machine *machine, const struct process *process, uint64_t ip,
 			       uint64_t *address);
+
+/* embed.c: the excerpts in a recording's annex. Empty if there is none. */
+enum excerpt_kind {
+	EXCERPT_KERNEL = 1,
+	EXCERPT_BINARY,
+	EXCERPT_JIT,
+};
+struct cursor machine_excerpt(struct machine *machine, enum excerpt_kind kind, const char *key);
+
+/* Of all that the samples touched. */
+void machine_put_excerpts(struct machine *machine, struct buf *out);
+
+/* offcpu.c: the time between a thread's switches, as samples of events of our own. Each is false
+ * once no more are wanted. */
+bool offcpu_is_leaving(const struct perf_event_attr *attr);
+bool offcpu_take_sample(struct machine *machine, const struct sample *sample);
+bool offcpu_take_switch(struct machine *machine, const struct record *record);
+void offcpu_finish(struct machine *machine);

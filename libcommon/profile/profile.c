@@ -36,7 +36,12 @@ uint32_t profile_string(struct profile *profile, const char *text)
 uint32_t profile_event(struct profile *profile, const char *name)
 {
 	size_t number = intern_string(&profile->event_names, name);
-	bool clock = strncmp(name, "cpu-clock", 9) == 0 || strncmp(name, "task-clock", 10) == 0;
+	static const char *const clocks[] = { "cpu-clock", "task-clock", "wall-clock", "off-cpu",
+					      "offcpu-time" };
+	bool clock = false;
+
+	for (size_t i = 0; number == profile->events.count && i < ARRAY_LEN(clocks); i++)
+		clock |= strncmp(name, clocks[i], strlen(clocks[i])) == 0;
 
 	if (number == profile->events.count)
 		*LIST_ADD(&profile->events) =

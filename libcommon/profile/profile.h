@@ -15,6 +15,7 @@ struct profile_event {
 	uint32_t name;
 	uint32_t unit;		  /* of its period; PROFILE_NONE for a count */
 	uint64_t samples, period; /* that passed the filters */
+	bool minor;		  /* it is there to derive another from */
 };
 
 enum object_kind {

@@ -22,6 +22,8 @@ struct reading {
 
 /* Filters it and passes it on. False once no more are wanted. */
 bool reading_offer(struct reading *reading, struct sample *sample);
+/* Whether --event asks for it. */
+bool reading_names_event(const struct reading *reading, const char *name);
 void reading_warn(struct reading *reading, const char *format, ...) PRINTF_LIKE(2, 3);
 
 typedef bool profile_reader(struct reading *reading, struct error *error);

@@ -1,6 +1,7 @@
 /* perf.data: its samples, with their callers from whichever kind of stack they carry. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "profile/machine.h"
 #include "symbol/unwind.h"
@@ -110,13 +111,19 @@ static uint32_t stack_of(struct machine *machine, const struct record *record,
 	bool branches = attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK &&
 			cursor_left(&sample->branches);
 	bool dump = cursor_left(&sample->stack) && cursor_left(&sample->registers);
+
+	if (process->compiled && process->compiled->stale_ns &&
+	    record->time_ns > process->compiled->stale_ns)
+		machine_follow_jit(machine, process);
+
 	struct compiled *compiled = process->compiled;
 
 	if (compiled && jit_advance(&compiled->jit, record->time_ns + compiled->clock_offset_ns))
 		process->era = ++machine->eras;
 	machine->places.count = 0;
 	add_place(machine, sample->ip, mode, false);
-	if (source->callers || source->has_focus || source->has_ignore) {
+	if (source->callers || source->has_focus || source->has_ignore ||
+	    (machine->has_switches && offcpu_is_leaving(attr))) {
 		add_chain(machine, sample->chain, mode, branches || dump);
 		add_later_callers(machine, later_callers, mode);
 		if (branches)
@@ -158,7 +165,8 @@ static bool take_sample(struct machine *machine, const struct record *record,
 				 .raw = taken->raw };
 
 	if (!cursor_left(&taken->counts))
-		return offer(machine, &sample, record->event, taken->period);
+		return offer(machine, &sample, record->event, taken->period) &&
+		       (!machine->has_switches || offcpu_take_sample(machine, &sample));
 	while (perfdata_next_count(&machine->file, record, &taken->counts, &event, &period))
 		if (!offer(machine, &sample, event, period))
 			return false;
@@ -179,6 +187,12 @@ static bool take_record(void *context, const struct record *record)
 	struct machine *machine = context;
 	struct recorded_sample taken;
 
+	machine->now_ns = MAX(machine->now_ns, record->time_ns);
+	while (machine->events_seen < machine->file.events.count)
+		machine->has_switches |=
+			machine->file.events.items[machine->events_seen++].attr.context_switch;
+	if (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE)
+		return offcpu_take_switch(machine, record);
 	if (record->type == RECORD_CALLCHAIN_DEFERRED)
 		return deferred_complete(&machine->deferred, record, take_completed, machine);
 	if (record->type != PERF_RECORD_SAMPLE)
@@ -193,16 +207,14 @@ static bool take_record(void *context, const struct record *record)
 static const char *name_kernel_function(void *context, uint64_t *address)
 {
 	struct machine *machine = context;
-	const struct symtab *table = machine_kernel(machine);
-	bool moved_module = machine->kernel_shift &&
-			    ranges_find(&machine->own_kernel_mappings, *address) == RANGES_NONE;
-	const struct symbol *symbol =
-		moved_module ? NULL : symtab_find(table, *address + machine->kernel_shift);
+	struct symbol *symbol = machine_kernel_symbol(machine, *address);
 
 	if (!symbol)
 		return NULL;
+	machine_function(machine, machine->kernel_object, symtab_name(&machine->kernel, symbol),
+			 &symbol->note);
 	*address = symbol->start - machine->kernel_shift;
-	return symtab_name(table, symbol);
+	return symtab_name(&machine->kernel, symbol);
 }
 
 bool read_recording(struct reading *reading, struct error *error)
@@ -218,6 +230,9 @@ bool read_recording(struct reading *reading, struct error *error)
 		file->naming_context = machine;
 		perfdata_read(file, take_record, machine);
 		deferred_finish(&machine->deferred, take_completed, machine);
+		offcpu_finish(machine);
+		if (reading->source->excerpts)
+			machine_put_excerpts(machine, reading->source->excerpts);
 		reading->damaged = file->damaged;
 		if (file->damaged)
 			reading_warn(reading, "%s", file->damage.message);

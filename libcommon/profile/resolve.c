@@ -16,13 +16,13 @@ struct found {
 	uint32_t line;
 };
 
-static uint32_t function_named(struct profile *profile, uint32_t object, const char *name,
-			       uint32_t *note)
+uint32_t machine_function(struct machine *machine, uint32_t object, const char *name,
+			  uint32_t *note)
 {
 	if (!*note) {
 		char *plain = symbol_demangle(name);
 
-		*note = profile_function(profile, object, plain) + 1;
+		*note = profile_function(machine->profile, object, plain) + 1;
 		free(plain);
 	}
 	return *note - 1;
@@ -52,22 +52,20 @@ static void find_in_kernel(struct machine *machine, uint64_t ip, struct found *f
 		return;
 	}
 
-	const struct symtab *table = object ? machine_kernel(machine) : NULL;
-	bool moved_module = object != machine->kernel_object && machine->kernel_shift;
-	struct symbol *symbol =
-		table && !moved_module ? symtab_find(table, ip + machine->kernel_shift) : NULL;
+	struct symbol *symbol = object ? machine_kernel_symbol(machine, ip) : NULL;
 
 	if (symbol) {
-		found->function =
-			function_named(profile, object, symtab_name(table, symbol), &symbol->note);
+		found->function = machine_function(
+			machine, object, symtab_name(&machine->kernel, symbol), &symbol->note);
 		found->function_start = symbol->start - machine->kernel_shift;
 		return;
 	}
 	found->function = profile_function(profile, object, "");
 	if (object)
 		profile->objects.items[object].trouble =
-			moved_module ? "modules have moved since the recording"
-				     : machine->kernel_trouble;
+			object != machine->kernel_object && machine->kernel_shift
+				? "modules have moved since the recording"
+				: machine->kernel_trouble;
 }
 
 struct binary *machine_code_at(struct machine *machine, const struct process *process, uint64_t ip,
@@ -107,8 +105,8 @@ static bool find_compiled(struct machine *machine, struct process *process, uint
 
 	const char *name = compiled->jit.names.data + code->name;
 
-	found->function = function_named(machine->profile, compiled->object,
-					 name[0] ? name : "[anonymous]", &code->note);
+	found->function = machine_function(machine, compiled->object,
+					   name[0] ? name : "[anonymous]", &code->note);
 	found->function_start = code->start;
 	found->line = machine->reading->source->lines ? jit_line_at(&compiled->jit, code, ip) : 0;
 	found->file = found->line ? compiled->jit.names.data + code->file : NULL;
@@ -131,8 +129,8 @@ static void find_in_process(struct machine *machine, struct process *process, ui
 		found->function = profile_function(machine->profile, object, "");
 		return;
 	}
-	found->function = function_named(machine->profile, object,
-					 symtab_name(&binary->functions, symbol), &symbol->note);
+	found->function = machine_function(machine, object, symtab_name(&binary->functions, symbol),
+					   &symbol->note);
 	found->function_start = ip - (found->address - symbol->start);
 }
 
@@ -149,8 +147,8 @@ static void add_places(struct machine *machine, struct frame frame, const struct
 	answer->first = (uint32_t)machine->chains.count;
 	for (answer->count = (uint32_t)count; count--; frame.inlined = 1) {
 		if (places[count].inlined)
-			frame.function = function_named(profile, object, places[count].inlined,
-							&(uint32_t){ 0 });
+			frame.function = machine_function(machine, object, places[count].inlined,
+							  &(uint32_t){ 0 });
 		frame.file = source->lines && places[count].file
 				     ? profile_string(profile, places[count].file)
 				     : 0;

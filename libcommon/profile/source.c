@@ -49,7 +49,8 @@ void reading_warn(struct reading *reading, const char *format, ...)
 	buf_vprintf(&line, format, args);
 	va_end(args);
 	clear_progress(reading);
-	notice("%s", buf_string(&line));
+	if (!reading->source->quiet)
+		notice("%s", buf_string(&line));
 	buf_free(&line);
 }
 
@@ -64,6 +65,14 @@ static bool means_event(const char *typed, const char *name)
 	       (colon && typed[strspn(typed, "ukhpPGHS")] && strcmp(typed, colon + 1) == 0);
 }
 
+bool reading_names_event(const struct reading *reading, const char *name)
+{
+	LIST_EACH(typed, &reading->source->events)
+		if (means_event(*typed, name))
+			return true;
+	return false;
+}
+
 static bool is_wanted_event(struct reading *reading, uint32_t event)
 {
 	const struct profile *profile = reading->profile;
@@ -71,11 +80,9 @@ static bool is_wanted_event(struct reading *reading, uint32_t event)
 	while (reading->event_verdicts.length <= event) {
 		const char *name = profile_text(
 			profile, profile->events.items[reading->event_verdicts.length].name);
-		bool wanted = !reading->source->events.count;
 
-		LIST_EACH(typed, &reading->source->events)
-			wanted |= means_event(*typed, name);
-		buf_putc(&reading->event_verdicts, (char)wanted);
+		buf_putc(&reading->event_verdicts, (char)(!reading->source->events.count ||
+							  reading_names_event(reading, name)));
 	}
 	return reading->event_verdicts.data[event];
 }
@@ -215,12 +222,15 @@ bool source_read(const struct source *source, const char *path, struct profile *
 
 	*profile = (struct profile){ source->merge_tiers };
 	profile_init(profile);
-	if (!input_open(&reading.input, path, error))
+	if (source->input)
+		reading.input = *source->input;
+	else if (!input_open(&reading.input, path, error))
 		return errno == ENOENT && strcmp(path, "perf.data") == 0
-			       ? fail_remedy(error,
-					     "name a recording with -i, or - for standard input")
+			       ? fail_remedy(
+					 error,
+					 "make one with precord, or name one with -i; - is standard input")
 			       : false;
-	if (isatty(STDERR_FILENO))
+	if (!reading.input.produce && isatty(STDERR_FILENO))
 		reading.progress_due_ns = clock_now_ns(CLOCK_MONOTONIC) + PROGRESS_NS;
 
 	bool ok = read_any(&reading, error);
@@ -305,4 +315,21 @@ void source_put_unresolved(struct buf *out, const struct profile *profile, const
 		lost[most] = 0;
 	}
 	free(lost);
+}
+
+uint32_t source_sole_event(const struct profile *profile)
+{
+	uint32_t chosen = profile->default_event;
+	size_t count = 0;
+
+	for (uint32_t event = (uint32_t)profile->events.count; event-- > 0;) {
+		count += profile->events.items[event].samples > 0;
+		if (profile->events.items[event].samples &&
+		    !profile->events.items[profile->default_event].samples)
+			chosen = event;
+	}
+	if (count > 1)
+		notice("of %zu events, this is %s; --event chooses another", count,
+		       profile_text(profile, profile->events.items[chosen].name));
+	return chosen;
 }

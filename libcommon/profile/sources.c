@@ -1,12 +1,11 @@
 /* The files that name a recording's code. Each is used only if it is the one that ran. */
-#include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
-#include <time.h>
 
 #include "base/file.h"
 #include "profile/machine.h"
+#include "record/kept.h"
+#include "symbol/excerpt.h"
 
 static bool is_our_kernel(const struct machine *machine)
 {
@@ -32,9 +31,20 @@ struct binary *machine_binary(struct machine *machine, uint32_t number)
 
 	if (holding->binary)
 		return holding->binary;
+
+	const struct source *source = machine->reading->source;
+	char *held = kept_find(source->kept, holding->pid, path, &object->id);
+
+	holding->key = mem_format("%s %s", object->id.hex, path);
+
+	struct cursor excerpt = machine_excerpt(machine, EXCERPT_BINARY, holding->key);
+
+	/* Without a build id, nothing says that the file at that path is still the one. */
 	holding->binary = binary_open(&(struct binary_request){
-		path, object->id, machine->reading->source->symfs, holding->pid, holding->inode,
-		path[0] == '[' && is_our_kernel(machine) });
+		object->id.hex[0] || !cursor_left(&excerpt) ? path : "", object->id, source->symfs,
+		holding->pid, holding->inode, held, path[0] == '[' && is_our_kernel(machine) });
+	excerpt_take_binary(holding->binary, excerpt);
+	free(held);
 	if (holding->binary->state == BINARY_REBUILT) {
 		object->trouble = "its build id has changed since the recording";
 		reading_warn(
@@ -64,15 +74,17 @@ static bool open_plain(struct input *input, char *path)
 }
 
 /* A kernel lies elsewhere at each boot, as a whole; its modules lie anywhere. */
-const struct symtab *machine_kernel(struct machine *machine)
+static void load_kernel(struct machine *machine)
 {
 	const struct build_id *id = &machine->profile->objects.items[machine->kernel_object].id;
 	const char *given = machine->reading->source->kallsyms;
 	struct input input;
 
-	if (machine->kernel_tried)
-		return &machine->kernel;
 	machine->kernel_tried = true;
+	machine->kernel_trouble = "no symbol covers the address";
+	if (!given &&
+	    excerpt_take_symbols(&machine->kernel, machine_excerpt(machine, EXCERPT_KERNEL, "")))
+		return;
 	machine->kernel_trouble =
 		id->hex[0] || machine->file.release
 			? "this is not the kernel that was recorded; give its symbols with --kallsyms"
@@ -80,7 +92,7 @@ const struct symtab *machine_kernel(struct machine *machine)
 	if (given ? !open_plain(&input, mem_string(given))
 		  : !(is_our_kernel(machine) && open_plain(&input, mem_string("/proc/kallsyms"))) &&
 			    !(id->hex[0] && open_plain(&input, build_id_cached(id, "kallsyms"))))
-		return &machine->kernel;
+		return;
 
 	uint64_t address = symtab_read_kallsyms(&machine->kernel, &input,
 						machine->anchor ? machine->anchor : "_text");
@@ -92,108 +104,15 @@ const struct symtab *machine_kernel(struct machine *machine)
 		machine->kernel.symbols.count ? "no symbol covers the address"
 		: given ? "the file of --kallsyms has no addresses of functions"
 			: "the kernel's addresses are hidden from this user; see kernel.kptr_restrict";
-	return &machine->kernel;
 }
 
-uint32_t machine_jit_object(struct machine *machine, const struct process *process)
+struct symbol *machine_kernel_symbol(struct machine *machine, uint64_t address)
 {
-	char *path = mem_format("/tmp/perf-%" PRId64 ".map", process->pid),
-	     *name = mem_format("[JIT] tid %" PRId64, process->pid);
-	uint32_t number = profile_object(machine->profile, path, name, OBJECT_JIT, NULL);
-	struct object *object = &machine->profile->objects.items[number];
-
-	if (!object->trouble)
-		object->trouble = "there is no jitdump or perf map; for Node.js, add --perf-prof";
-	machine_holding(machine, number)->is_anonymous = true;
-	free(path);
-	free(name);
-	return number;
-}
-
-static struct compiled *compiled_of(struct machine *machine, struct process *process)
-{
-	if (process->compiled)
-		jit_free(&process->compiled->jit);
-	else
-		process->compiled = mem_alloc(1, sizeof(*process->compiled));
-	*process->compiled = (struct compiled){ .object = machine_jit_object(machine, process) };
-	return process->compiled;
-}
-
-static bool has_monotonic_times(const struct perfdata *file)
-{
-	return file->events.count && file->events.items[0].attr.use_clockid &&
-	       file->events.items[0].attr.clockid == CLOCK_MONOTONIC;
-}
-
-/* A runtime maps its dump just before it writes the first record, which ties two clocks together.
- */
-static void settle_clock(struct machine *machine, struct compiled *compiled, int64_t mapped_ns)
-{
-	if ((has_monotonic_times(&machine->file) && !compiled->jit.foreign_clock) ||
-	    !compiled->jit.codes.count)
-		return;
-	compiled->clock_offset_ns =
-		mapped_ns ? compiled->jit.codes.items[0].time_ns - mapped_ns : INT64_MAX / 2;
-	if (!machine->told_of_clock)
-		reading_warn(
-			machine->reading,
-			"the recording's clock is not the jitdump's, so code whose address was reused may have the wrong name; record with -k mono");
-	machine->told_of_clock = true;
-}
-
-void machine_load_dump(struct machine *machine, struct process *process, const char *path,
-		       int64_t time_ns)
-{
-	const struct source *source = machine->reading->source;
-	const char *recording = machine->reading->input.name;
-	struct input input;
-
-	if ((process->compiled && process->compiled->from_dump) ||
-	    (!open_plain(&input, mem_format("%s%s", source->symfs ? source->symfs : "", path)) &&
-	     !open_plain(&input, mem_format("/proc/%" PRId64 "/root%s", process->pid, path)) &&
-	     !open_plain(&input, mem_format("%.*s%s", (int)(basename(recording) - recording),
-					    recording, basename(path)))))
-		return;
-
-	struct compiled *compiled = compiled_of(machine, process);
-
-	compiled->from_dump = jit_read_dump(&compiled->jit, &input, source->lines);
-	machine->profile->objects.items[compiled->object].trouble =
-		"its jitdump has no code at the address";
-	settle_clock(machine, compiled, time_ns);
-	input_close(&input);
-}
-
-/* The last of NSpid is the pid that the process knows itself by. */
-static int64_t own_pid_of(int64_t pid)
-{
-	char *path = mem_format("/proc/%" PRId64 "/status", pid);
-	struct buf text = { 0 };
-	const char *p = scan_find_key(file_read(AT_FDCWD, path, &text) ? text.data : "", "NSpid:");
-
-	for (int64_t next; (next = scan_number(&p)) != GAP;)
-		pid = next;
-	buf_free(&text);
-	free(path);
-	return pid;
-}
-
-void machine_load_map(struct machine *machine, struct process *process)
-{
-	const char *symfs = machine->reading->source->symfs;
-	struct compiled *compiled = compiled_of(machine, process);
-	struct input input;
-
-	if (!(symfs &&
-	      open_plain(&input, mem_format("%s/tmp/perf-%" PRId64 ".map", symfs, process->pid))) &&
-	    !open_plain(&input, mem_format("/proc/%" PRId64 "/root/tmp/perf-%" PRId64 ".map",
-					   process->pid, own_pid_of(process->pid))) &&
-	    !open_plain(&input, mem_format("/tmp/perf-%" PRId64 ".map", process->pid)))
-		return;
-	jit_read_map(&compiled->jit, &input);
-	jit_advance(&compiled->jit, 0);
-	machine->profile->objects.items[compiled->object].trouble =
-		"its perf map has no code at the address";
-	input_close(&input);
+	if (!machine->kernel_tried)
+		load_kernel(machine);
+	if (machine->kernel_shift &&
+	    (ranges_find(&machine->kernel_mappings, address) != RANGES_NONE ||
+	     ranges_find(&machine->own_kernel_mappings, address) == RANGES_NONE))
+		return NULL;
+	return symtab_find(&machine->kernel, address + machine->kernel_shift);
 }

@@ -8,14 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
 #include "base/file.h"
-
-struct segment {
-	uint64_t offset, bytes, address;
-};
 
 struct build_id build_id_from(struct cursor bytes)
 {
@@ -32,6 +30,15 @@ bool build_id_matches(const struct build_id *recorded, const struct build_id *fo
 
 	return length && strncmp(recorded->hex, found->hex, length) == 0 &&
 	       !recorded->hex[length + strspn(recorded->hex + length, "0")];
+}
+
+size_t build_id_bytes(const struct build_id *id, unsigned char bytes[BUILD_ID_BYTES])
+{
+	size_t count = 0;
+
+	for (const char *p = id->hex; p[0] && p[1]; p += 2)
+		bytes[count++] = (unsigned char)strtoul((char[]){ p[0], p[1], '\0' }, NULL, 16);
+	return count;
 }
 
 struct build_id build_id_of_kernel(void)
@@ -72,6 +79,17 @@ static struct build_id id_of(Elf *elf)
 	return build_id_from(cursor_over(bytes, length > 0 ? (size_t)length : 0));
 }
 
+struct build_id build_id_of_file(int fd)
+{
+	elf_version(EV_CURRENT);
+
+	Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+	struct build_id id = id_of(elf);
+
+	elf_end(elf);
+	return id;
+}
+
 /* Takes over `path`. The file is mapped, so no descriptor is kept. */
 static Elf *open_elf(char *path)
 {
@@ -87,20 +105,30 @@ static Elf *open_elf(char *path)
 	return elf;
 }
 
+void binary_adopt(struct binary *binary, Elf *code)
+{
+	GElf_Phdr header;
+
+	binary->state = BINARY_FOUND;
+	binary->code = code;
+	binary->id = id_of(code);
+	for (int i = 0; gelf_getphdr(code, i, &header); i++)
+		if (header.p_type == PT_LOAD)
+			*LIST_ADD(&binary->segments) =
+				(struct segment){ header.p_offset, header.p_filesz,
+						  header.p_vaddr };
+}
+
 static void offer_code(struct binary *binary, const struct build_id *wanted, Elf *elf)
 {
-	if (!elf)
-		return;
-
 	struct build_id id = id_of(elf);
 
-	if (wanted->hex[0] && !build_id_matches(wanted, &id)) {
-		binary->state = BINARY_REBUILT;
-		elf_end(elf);
+	if (elf && !binary->code && (!wanted->hex[0] || build_id_matches(wanted, &id))) {
+		binary_adopt(binary, elf);
 		return;
 	}
-	binary->code = elf;
-	binary->id = id;
+	binary->state = elf && !binary->code ? BINARY_REBUILT : binary->state;
+	elf_end(elf);
 }
 
 static Elf *own_vdso(void)
@@ -120,13 +148,15 @@ static void find_code(struct binary *binary, const struct binary_request *reques
 	char *inside = mem_format("/proc/%" PRId64 "/root%s", request->pid, request->path);
 	struct stat about;
 
+	if (request->held)
+		offer_code(binary, id, open_elf(mem_string(request->held)));
 	if (vdso && (id->hex[0] || request->same_kernel))
 		offer_code(binary, id, own_vdso());
 	if (request->path[0] == '/' && !request->symfs &&
 	    (id->hex[0] || (stat(inside, &about) == 0 && about.st_ino == request->inode)))
 		offer_code(binary, id, open_elf(mem_string(inside)));
 	/* A file of the same name that another vDSO or process has is no sign of a rebuild. */
-	binary->state = BINARY_MISSING;
+	binary->state = binary->code ? BINARY_FOUND : BINARY_MISSING;
 	if (!binary->code && request->path[0] == '/')
 		offer_code(binary, id,
 			   open_elf(mem_format("%s%s", request->symfs ? request->symfs : "",
@@ -180,18 +210,11 @@ static void find_debug(struct binary *binary, const struct binary_request *reque
 struct binary *binary_open(const struct binary_request *request)
 {
 	struct binary *binary = mem_alloc(1, sizeof(*binary));
-	GElf_Phdr header;
 
 	elf_version(EV_CURRENT);
 	find_code(binary, request);
 	if (!binary->code)
 		return binary;
-	binary->state = BINARY_FOUND;
-	for (int i = 0; gelf_getphdr(binary->code, i, &header); i++)
-		if (header.p_type == PT_LOAD)
-			*LIST_ADD(&binary->segments) =
-				(struct segment){ header.p_offset, header.p_filesz,
-						  header.p_vaddr };
 	find_debug(binary, request);
 	binary_read_functions(binary);
 	return binary;
@@ -209,6 +232,8 @@ void binary_close(struct binary *binary)
 	dwarf_end(binary->dwarf);
 	elf_end(binary->debug);
 	elf_end(binary->code);
+	if (binary->image)
+		munmap(binary->image, binary->image_bytes);
 	symtab_free(&binary->functions);
 	free(binary->units.items);
 	free(binary->segments.items);
@@ -221,4 +246,22 @@ uint64_t binary_address(const struct binary *binary, uint64_t offset)
 		if (offset - segment->offset < segment->bytes)
 			return offset - segment->offset + segment->address;
 	return offset;
+}
+
+struct cursor binary_bytes(const struct binary *binary, uint64_t address, uint64_t length)
+{
+	size_t size = 0;
+	const char *file = elf_rawfile(binary->code, &size);
+
+	LIST_EACH(segment, &binary->segments) {
+		uint64_t within = address - segment->address;
+		struct cursor bytes = cursor_over(file, file ? size : 0);
+
+		if (within >= segment->bytes)
+			continue;
+		cursor_take(&bytes, segment->offset);
+		cursor_take(&bytes, within);
+		return cursor_take(&bytes, MIN(length, segment->bytes - within));
+	}
+	return cursor_over("", 0);
 }

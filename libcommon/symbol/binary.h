@@ -8,13 +8,18 @@
 #include "symbol/ranges.h"
 #include "symbol/symtab.h"
 
+#define BUILD_ID_BYTES 20
+
 struct build_id {
-	char hex[41]; /* empty if unknown */
+	char hex[2 * BUILD_ID_BYTES + 1]; /* empty if unknown */
 };
 
 struct build_id build_id_from(struct cursor bytes);
 /* Old recordings pad a short one with zeros. */
 bool build_id_matches(const struct build_id *recorded, const struct build_id *found);
+/* Returns how many it filled. */
+size_t build_id_bytes(const struct build_id *id, unsigned char bytes[BUILD_ID_BYTES]);
+struct build_id build_id_of_file(int fd);
 /* Of the running kernel. */
 struct build_id build_id_of_kernel(void);
 /* The path of a file of that id in perf's cache, such as "elf" or "kallsyms". The caller frees it.
@@ -27,6 +32,7 @@ struct binary_request {
 	const char *symfs; /* NULL for this machine's root */
 	int64_t pid;	   /* a process that had it, and may live on in another mount namespace */
 	uint64_t inode;	   /* 0 if unknown */
+	const char *held;  /* a path to the very file, or NULL */
 	bool same_kernel;  /* so that its vDSO is ours */
 };
 
@@ -36,6 +42,10 @@ enum binary_state {
 	BINARY_REBUILT, /* a file is there, with another build id */
 };
 
+struct segment {
+	uint64_t offset, bytes, address;
+};
+
 struct binary {
 	enum binary_state state;
 	Elf *code, *debug; /* either may be NULL */
@@ -43,6 +53,8 @@ struct binary {
 	bool has_symtab;
 	struct symtab functions;
 	LIST(struct segment) segments;
+	void *image; /* of an excerpt, mapped */
+	size_t image_bytes;
 
 	/* Made when first needed. */
 	bool dwarf_tried, frames_tried;
@@ -58,6 +70,11 @@ struct binary *binary_open(const struct binary_request *request);
 void binary_close(struct binary *binary);
 /* From an offset in the file to the address that its symbols use. */
 uint64_t binary_address(const struct binary *binary, uint64_t offset);
+
+/* The bytes at an address; fewer or none if it does not have them. */
+struct cursor binary_bytes(const struct binary *binary, uint64_t address, uint64_t length);
+/* Makes `code` the binary's own. */
+void binary_adopt(struct binary *binary, Elf *code);
 
 /* lines.c. The strings last as long as the binary. */
 struct source_place {

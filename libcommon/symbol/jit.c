@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "base/intern.h"
 #include "base/scan.h"
@@ -28,7 +29,7 @@ struct dump {
 	bool swapped, with_lines;
 };
 
-static size_t add_name(struct jit *jit, const void *name, size_t length)
+size_t jit_add_name(struct jit *jit, const void *name, size_t length)
 {
 	if (!jit->names.length)
 		buf_putc(&jit->names, '\0');
@@ -42,7 +43,7 @@ static size_t add_name(struct jit *jit, const void *name, size_t length)
 
 static size_t add_string(struct jit *jit, struct cursor bytes)
 {
-	return add_name(jit, bytes.at, strnlen((const char *)bytes.at, cursor_left(&bytes)));
+	return jit_add_name(jit, bytes.at, strnlen((const char *)bytes.at, cursor_left(&bytes)));
 }
 
 /* Each entry is an address, a line, a column and a file's name. With a `stride` of 0 that ends at a
@@ -97,11 +98,11 @@ static void take_debug_info(struct jit *jit, struct jit_code *code, struct curso
 
 	for (char *colon; (colon = strrchr(file, ':')) && scan_whole_number(colon + 1) != GAP;)
 		*colon = '\0';
-	code->file = add_name(jit, file, strlen(file));
+	code->file = jit_add_name(jit, file, strlen(file));
 	free(file);
 }
 
-static void take_load(struct dump *dump, int64_t time_ns, struct cursor body)
+static void take_load(struct dump *dump, int64_t time_ns, struct cursor body, int64_t end_at)
 {
 	struct jit *jit = dump->jit;
 	struct cursor info = cursor_over(dump->debug_info.data, dump->debug_info.length);
@@ -115,6 +116,8 @@ static void take_load(struct dump *dump, int64_t time_ns, struct cursor body)
 	size_t number = intern_add(&dump->indexes, &index, sizeof(index));
 
 	code.name = add_string(jit, body);
+	cursor_take(&body, strnlen((const char *)body.at, cursor_left(&body)) + 1);
+	code.code_at = code.bytes <= cursor_left(&body) ? end_at - (int64_t)cursor_left(&body) : 0;
 	info.swapped = dump->swapped;
 	take_debug_info(jit, &code, info);
 	dump->debug_info.length = 0;
@@ -137,6 +140,7 @@ static void take_move(struct dump *dump, int64_t time_ns, struct cursor body)
 
 	code.time_ns = time_ns;
 	code.start = start;
+	code.code_at = bytes == code.bytes ? code.code_at : 0;
 	code.bytes = bytes;
 	code.place = dump->jit->codes.count;
 	*LIST_ADD(&dump->jit->codes) = code;
@@ -162,7 +166,7 @@ static bool take_record(struct dump *dump, struct input *input)
 	body.swapped = dump->swapped;
 	cursor_take(&body, RECORD_HEAD_BYTES);
 	if (kind == CODE_LOAD) {
-		take_load(dump, time_ns, body);
+		take_load(dump, time_ns, body, input->offset + bytes);
 	} else if (kind == CODE_MOVE) {
 		take_move(dump, time_ns, body);
 	} else if (kind == DEBUG_INFO && dump->with_lines) {
@@ -216,7 +220,7 @@ void jit_read_map(struct jit *jit, struct input *input)
 		if (scan_hex(&p, &start) && *p == ' ' && scan_hex(&p, &bytes) && *p == ' ')
 			*LIST_ADD(&jit->codes) =
 				(struct jit_code){ INT64_MIN, start, bytes,
-						   add_name(jit, p + 1, strlen(p + 1)) };
+						   jit_add_name(jit, p + 1, strlen(p + 1)) };
 }
 
 void jit_free(struct jit *jit)
@@ -225,6 +229,8 @@ void jit_free(struct jit *jit)
 	free(jit->lines.items);
 	free(jit->current.items);
 	buf_free(&jit->names);
+	if (jit->store.name)
+		input_close(&jit->store);
 }
 
 bool jit_advance(struct jit *jit, int64_t time_ns)
@@ -253,4 +259,20 @@ uint32_t jit_line_at(const struct jit *jit, const struct jit_code *code, uint64_
 		if (!i || jit->lines.items[code->first_line + i].offset <= address - code->start)
 			line = jit->lines.items[code->first_line + i].line;
 	return line;
+}
+
+bool jit_put_instructions(const struct jit *jit, const struct jit_code *code, struct buf *out)
+{
+	const struct input *store = &jit->store;
+
+	if (!store->name || !code->code_at)
+		return false;
+	if (store->fd < 0)
+		memcpy(buf_reserve(out, code->bytes), store->held.data + code->code_at,
+		       code->bytes);
+	else if (pread(store->fd, buf_reserve(out, code->bytes), code->bytes, code->code_at) !=
+		 (ssize_t)code->bytes)
+		return false;
+	out->length += code->bytes;
+	return true;
 }

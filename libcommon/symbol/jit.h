@@ -14,8 +14,9 @@ struct jit_code {
 	uint64_t start, bytes;
 	size_t name, file; /* offsets in `names`; a file of 0 is unknown */
 	size_t first_line, line_count;
-	size_t place;  /* in its file */
-	uint32_t note; /* for the user; 0 at first */
+	int64_t code_at; /* where its instructions are in that file or excerpt; 0 if nowhere */
+	size_t place;	 /* in its file */
+	uint32_t note;	 /* for the user; 0 at first */
 };
 
 struct jit {
@@ -24,8 +25,20 @@ struct jit {
 	struct buf names;
 	size_t loaded;
 	range_list current;
+	struct input store; /* has the instructions, if its name is not NULL */
 	bool foreign_clock; /* its times are not CLOCK_MONOTONIC's */
 };
+
+/* Whether a mapping of this name is a jitdump; or memory, and no file. */
+bool jit_is_dump(const char *path);
+bool jit_is_anonymous(const char *path);
+/* /tmp/perf-PID.map; the caller frees it. */
+char *jit_map_path(int64_t pid);
+/* In a folder that anyone may write, the file has to be no link, and to belong to root, to us or
+ * to that process, if it is alive. If not, this is -1 with errno EPERM. */
+int jit_open(const char *path, int64_t pid);
+/* The same for a process's perf map, which may be in a container. */
+int jit_open_map(int64_t pid);
 
 /* False if it is no jitdump. A record that is cut short ends it. */
 bool jit_read_dump(struct jit *jit, struct input *input, bool with_lines);
@@ -38,3 +51,8 @@ bool jit_advance(struct jit *jit, int64_t time_ns);
 struct jit_code *jit_find(const struct jit *jit, uint64_t address);
 /* 0 if unknown. */
 uint32_t jit_line_at(const struct jit *jit, const struct jit_code *code, uint64_t address);
+/* Appends its instructions. False if they are not to be had. */
+bool jit_put_instructions(const struct jit *jit, const struct jit_code *code, struct buf *out);
+
+/* For jit.c and excerpt.c: its offset in `names`. */
+size_t jit_add_name(struct jit *jit, const void *name, size_t length);

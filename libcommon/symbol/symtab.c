@@ -109,6 +109,15 @@ struct symbol *symtab_find(const struct symtab *table, uint64_t address)
 	return NULL;
 }
 
+uint64_t symtab_extent(const struct symtab *table, const struct symbol *symbol)
+{
+	if (symbol->size)
+		return symbol->size;
+	return symbol + 1 < table->symbols.items + table->symbols.count
+		       ? symbol[1].start - symbol->start
+		       : LAST_REACH;
+}
+
 void symtab_free(struct symtab *table)
 {
 	free(table->symbols.items);

@@ -27,6 +27,8 @@ void symtab_add(struct symtab *table, uint64_t start, uint64_t size, enum symbol
 /* After the last. Of several names for one address it keeps the one that perf would. */
 void symtab_finish(struct symtab *table);
 struct symbol *symtab_find(const struct symtab *table, uint64_t address);
+/* Its size, or how far it reaches. */
+uint64_t symtab_extent(const struct symtab *table, const struct symbol *symbol);
 void symtab_free(struct symtab *table);
 
 static inline const char *symtab_name(const struct symtab *table, const struct symbol *symbol)

@@ -1,0 +1,232 @@
+/* precord: record a profile as perf.data. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/parse.h"
+#include "cli/capability.h"
+#include "destination.h"
+#include "profile/source.h"
+#include "record/recorder.h"
+
+#define MAX_LEVEL 19
+
+struct precord {
+	struct cli cli;
+	struct plan plan;
+	const char *path;
+	int64_t level;
+	bool embed;
+	struct destination destination;
+	struct recorder recorder;
+	struct output output;
+	struct table table;
+};
+
+enum {
+	OPT_EMBED = OPTION_IDS_TOOL,
+	OPT_LEVEL,
+	OPT_SAMPLE_CPU,
+	OPT_SWITCH_EVENTS,
+	OPT_THREADS,
+};
+
+static const struct option_spec options[] = {
+	{ 'o', "output", "FILE", "perf.data by default; - for a pipe" },
+	{ 'z', NULL, NULL, "compress" },
+	{ OPT_LEVEL, "compression-level", "LEVEL", "from 1, as -z, to 19" },
+	{ OPT_EMBED, "embed", NULL, "store the names and code that the samples touch" },
+	{ 'q', "quiet", NULL, "say only what went wrong" },
+	/* Each is so already. */
+	{ OPT_SAMPLE_CPU, "sample-cpu" },
+	{ 'N', "no-buildid-cache" },
+	{ 'T', "timestamp" },
+	{ 'b', "branch-any",
+	  .help = "use --call-graph lbr for callers; other branches are not recorded",
+	  OPTION_REFUSED },
+	{ 'j', "branch-filter", "FILTER",
+	  "use --call-graph lbr for callers; other branches are not recorded", OPTION_REFUSED },
+	{ 'd', "data", .help = "addresses of data are not recorded; use -e page-faults -g",
+	  OPTION_REFUSED },
+	{ 'u', "uid", "USER", "use -p \"$(pgrep -d, -u USER)\", or -G", OPTION_REFUSED },
+	{ 'r', "realtime", "PRIORITY", "run precord under chrt, or raise -m", OPTION_REFUSED },
+	{ 's', "stat", .help = "use pcount --per-thread", OPTION_REFUSED },
+	{ OPT_SWITCH_EVENTS, "switch-events", .help = "use --off-cpu or --sched", OPTION_REFUSED },
+	{ OPT_THREADS, "threads", .help = "one thread records; against losses, raise -m",
+	  OPTION_REFUSED },
+	{ 0 },
+};
+
+static bool take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct precord *self = context;
+
+	self->embed |= id == OPT_EMBED;
+	self->plan.quiet |= id == 'q';
+	self->path = id == 'o' ? value : self->path;
+	self->level = id == 'z' && !self->level ? 1 : self->level;
+	return id != OPT_LEVEL ||
+	       parse_integer(value, "--compression-level", 1, MAX_LEVEL, &self->level, error);
+}
+
+struct summary {
+	const char *file, *events;
+	double seconds, samples, bytes, lost;
+};
+
+static const struct column columns[] = {
+	{ "file", "File", 12, COLUMN_TEXT, "", "where it went", COLUMN_STRING(struct summary, file),
+	  .flags = COLUMN_LEFT },
+	{ "events", "Events", 12, COLUMN_TEXT, "", "what was sampled, with spaces between",
+	  COLUMN_STRING(struct summary, events), .flags = COLUMN_LEFT },
+	{ "duration_s", "Seconds", 9, COLUMN_REAL, "s", "for how long",
+	  COLUMN_NUMBER(struct summary, seconds), .decimals = 3 },
+	{ "samples", "Samples", 9, COLUMN_INTEGER, "", "of all events together",
+	  COLUMN_NUMBER(struct summary, samples) },
+	{ "size_bytes", "Bytes", 11, COLUMN_INTEGER, "B", "of the recording",
+	  COLUMN_NUMBER(struct summary, bytes) },
+	{ "lost", "Lost", 7, COLUMN_INTEGER, "", "records for which the kernel found no room",
+	  COLUMN_NUMBER(struct summary, lost) },
+	{ 0 },
+};
+
+static const struct tool precord = {
+	.name = "precord",
+	.usage =
+		"[options] [--] COMMAND...\n[options] -a | -p PIDS | -t TIDS | -C CPUS | -G CGROUPS [COMMAND...]",
+	.summary = "Record a profile that preport, perf and pprof can read.",
+	.examples = "  precord -g node --perf-prof app.js   a command, with callers\n"
+		    "  precord -a -g -F 997 sleep 10        the whole machine\n"
+		    "  precord --off-cpu -p 1234            where it blocks, until Ctrl-C\n",
+	.options = options,
+	.columns = columns,
+	.runs_command = true,
+};
+
+static void summarise(struct precord *self)
+{
+	const struct recorder *recorder = &self->recorder;
+	const struct written_event *events = recorder->description.events.items;
+	size_t count = 0;
+	struct buf names = { 0 };
+
+	/* The last only tracks, and a hybrid CPU has each name twice. */
+	for (size_t i = 0; i + 1 < recorder->description.events.count; i++)
+		if (!i || strcmp(events[i].name, events[i - 1].name) != 0)
+			buf_printf(&names, "%s%s", count++ ? " " : "", events[i].name);
+
+	struct summary summary = { self->destination.name,
+				   buf_string(&names),
+				   clock_seconds(recorder->end_ns - recorder->start_ns),
+				   (double)recorder->watch.samples,
+				   (double)recorder->writer.bytes,
+				   (double)recorder->lost };
+
+	if (self->table.style.format != TABLE_TEXT || self->table.style.columns) {
+		table_heading(&self->table);
+		table_row(&self->table, &summary);
+	} else if (!self->plan.quiet) {
+		char *several = mem_format("%zu events", count);
+
+		notice("%.0f samples of %s, %.*f MB in %s, %.0f lost", summary.samples,
+		       count > 1 ? several : summary.events, summary.bytes < 1e6 ? 3 : 1,
+		       summary.bytes / 1e6, summary.file, summary.lost);
+		free(several);
+	}
+	buf_free(&names);
+}
+
+static bool embed(struct precord *self, struct error *error)
+{
+	struct recorder *recorder = &self->recorder;
+	bool vanishing = !self->embed && watch_saw_code_vanish(&recorder->watch);
+
+	if (self->destination.piped || (!self->embed && !vanishing))
+		return true;
+	if (vanishing && !self->plan.quiet)
+		notice("embedding the names, since samples fell in code that could not be found later");
+	if (!source_embed(self->destination.fd, self->path, &recorder->watch.kept, error))
+		return false;
+	recorder->writer.bytes = (uint64_t)lseek(self->destination.fd, 0, SEEK_END);
+	return true;
+}
+
+static bool record(struct precord *self, struct error *error)
+{
+	struct recorder *recorder = &self->recorder;
+	struct destination *destination = &self->destination;
+	bool plain = self->table.style.format == TABLE_TEXT;
+	struct error later;
+
+	recorder->writer =
+		(struct writer){ destination->fd, NULL, destination->piped, (int)self->level };
+	recorder->workload.diverted = destination->fd == STDOUT_FILENO;
+	if (!recorder_open(recorder, &self->plan, error) ||
+	    !recorder_start(recorder, destination->name, error))
+		return false;
+	if (!self->plan.command && !self->plan.duration_ns && !self->plan.quiet &&
+	    isatty(STDERR_FILENO))
+		notice("recording; press Ctrl-C to end");
+
+	bool named = destination_commit(destination, error);
+
+	while (recorder_step(recorder, NULL, 0))
+		continue;
+	if (!recorder_finish(recorder, destination->name, named ? error : &later) || !named ||
+	    !embed(self, error))
+		return false;
+	if (recorder->writer.failure)
+		return true;
+	summarise(self);
+	if (plain)
+		recorder_advise(recorder);
+	return true;
+}
+
+static bool act(struct precord *self, struct error *error)
+{
+	struct table_style style = cli_style(&self->cli, &self->output);
+
+	if (self->cli.request != CLI_RUN)
+		return cli_answer(&self->cli, error);
+	self->plan.command = self->cli.command;
+	/* The summary shares standard error with the notices. */
+	self->plan.quiet |= style.format != TABLE_TEXT;
+	table_init(&self->table, &self->output, &style);
+	if (!table_choose(&self->table, columns, "file,events,duration_s,samples,size_bytes,lost",
+			  error) ||
+	    !plan_settle(&self->plan, error) ||
+	    !destination_open(&self->destination, self->path, error))
+		return false;
+	if (self->embed && self->destination.piped)
+		return fail_usage(
+			error,
+			"cannot use --embed with a pipe: the recording has to be read again at its end");
+	return record(self, error);
+}
+
+int main(int argc, char **argv)
+{
+	struct precord self = { .plan.argv = argv,
+				.path = "perf.data",
+				.output = output_standard(STDERR_FILENO) };
+	struct error error, later;
+
+	(void)argc;
+	capabilities_lower();
+	cli_init(&self.cli, &precord, take_option, &self);
+	cli_add_family(&self.cli, plan_options, plan_take_option, &self.plan);
+	cli_add_family(&self.cli, target_options, target_take_option, &self.plan.target);
+
+	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
+
+	ok = output_close(&self.output, ok ? &error : &later) && ok;
+	destination_close(&self.destination);
+
+	int status = recorder_close(&self.recorder, cli_finish(&self.cli, ok ? NULL : &error));
+
+	table_free(&self.table);
+	plan_free(&self.plan);
+	return status;
+}

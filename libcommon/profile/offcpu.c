@@ -1,0 +1,131 @@
+/* A sample of each switch says where a thread left the CPU, and a later record when it came back.
+ * The time between is the event off-cpu; with the time on the CPU it is wall-clock. */
+#include <stdlib.h>
+
+#include "profile/machine.h"
+
+#define OFF_CPU "off-cpu"
+#define WALL_CLOCK "wall-clock"
+
+bool offcpu_is_leaving(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES &&
+	       !attr->freq && attr->sample_period == 1;
+}
+
+static bool is_on_cpu_time(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_SOFTWARE && (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
+						    attr->config == PERF_COUNT_SW_TASK_CLOCK);
+}
+
+/* The first clock of a recording that has both halves; none if there is none or it is not wanted.
+ */
+static const struct recorded_event *wall_clock_source(const struct machine *machine)
+{
+	const struct recorded_event *clock = NULL;
+	bool leaving = false;
+
+	if (!machine->reading->source->all_events &&
+	    !reading_names_event(machine->reading, WALL_CLOCK))
+		return NULL;
+	LIST_EACH(event, &machine->file.events) {
+		clock = !clock && is_on_cpu_time(&event->attr) ? event : clock;
+		leaving |= offcpu_is_leaving(&event->attr);
+	}
+	return leaving ? clock : NULL;
+}
+
+static bool offer_as(struct machine *machine, const char *name, struct sample sample)
+{
+	sample.event = profile_event(machine->profile, name);
+	sample.file = NULL;
+	return reading_offer(machine->reading, &sample);
+}
+
+/* Every such stack ends in the scheduler, and what is above that tells why. */
+static uint32_t without_scheduler(const struct profile *profile, uint32_t stack)
+{
+	static const char *const names[] = { "__schedule", "schedule", "schedule_timeout",
+					     "preempt_schedule_common", "preempt_schedule_irq" };
+
+	for (size_t i = 0; i < ARRAY_LEN(names) && profile->stacks.items[stack].caller; i++) {
+		uint32_t function = profile_top(profile, stack)->function;
+
+		if (profile->objects.items[profile->functions.items[function].object].kind ==
+			    OBJECT_KERNEL &&
+		    strcmp(profile_function_name(profile, function), names[i]) == 0)
+			stack = profile->stacks.items[stack].caller;
+	}
+	return stack;
+}
+
+bool offcpu_take_sample(struct machine *machine, const struct sample *sample)
+{
+	const struct recorded_event *event = &machine->file.events.items[sample->file_event];
+	struct thread *thread = machine_thread(machine, sample->tid);
+
+	if (sample->tid <= 0 || sample->time_ns == GAP)
+		return true;
+	if (!offcpu_is_leaving(&event->attr))
+		return event != wall_clock_source(machine) ||
+		       offer_as(machine, WALL_CLOCK, *sample);
+	machine->profile->events.items[sample->event].minor = true;
+	if (!thread->ended)
+		*thread = (struct thread){ thread->comm,
+					   thread->named,
+					   .stack = sample->stack,
+					   .pid = sample->pid,
+					   .tid = sample->tid,
+					   .cpu = sample->cpu,
+					   .left_ns = sample->time_ns };
+	return true;
+}
+
+static bool come_back(struct machine *machine, struct thread *thread, int64_t time_ns)
+{
+	struct profile *profile = machine->profile;
+
+	if (!thread->left_ns || time_ns < thread->left_ns)
+		return true;
+
+	struct sample sample = { 0,
+				 without_scheduler(profile, thread->stack),
+				 thread->comm,
+				 thread->pid,
+				 thread->tid,
+				 thread->cpu,
+				 time_ns,
+				 1,
+				 (uint64_t)(time_ns - thread->left_ns),
+				 true };
+
+	if (thread->preempted)
+		sample.stack = profile_push(
+			profile, sample.stack,
+			profile_frame(profile,
+				      &(struct frame){ .function = profile_function(
+							       profile, machine->kernel_object,
+							       "[waiting for a CPU]") }));
+	thread->left_ns = 0;
+	profile->default_event = profile_event(profile, OFF_CPU);
+	return offer_as(machine, OFF_CPU, sample) &&
+	       (!wall_clock_source(machine) || offer_as(machine, WALL_CLOCK, sample));
+}
+
+bool offcpu_take_switch(struct machine *machine, const struct record *record)
+{
+	struct thread *thread =
+		machine_thread(machine, perfdata_switched_thread(&machine->file, record));
+
+	if (!(record->misc & PERF_RECORD_MISC_SWITCH_OUT))
+		return come_back(machine, thread, record->time_ns);
+	thread->preempted = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
+	return true;
+}
+
+void offcpu_finish(struct machine *machine)
+{
+	LIST_EACH(thread, &machine->threads)
+		come_back(machine, thread, machine->now_ns);
+}

@@ -1,0 +1,293 @@
+#include "record/invent.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/input.h"
+#include "base/scan.h"
+#include "event/target.h"
+#include "proc/proc.h"
+#include "record/kept.h"
+
+#define MAX_LINE_BYTES 16384
+
+struct origin {
+	int64_t pid, tid, time_ns;
+};
+
+struct region {
+	uint64_t start, end, offset, major, minor, inode;
+	uint32_t protection, flags;
+	struct build_id id;
+	const char *path;
+};
+
+static struct buf *begin(struct inventor *inventor, uint32_t type, uint16_t misc)
+{
+	inventor->record.length = 0;
+	record_begin(&inventor->record, type, misc);
+	return &inventor->record;
+}
+
+static void put_task(struct buf *out, struct origin origin)
+{
+	buf_u32(out, (uint32_t)origin.pid);
+	buf_u32(out, (uint32_t)origin.tid);
+}
+
+static void emit(struct inventor *inventor)
+{
+	record_end(&inventor->record, 0);
+	inventor->visit(inventor->context, (const void *)inventor->record.data);
+}
+
+/* With what ends every record but a sample. One of time 0 is taken at once, ahead of the others. */
+static void emit_from(struct inventor *inventor, struct origin origin,
+		      const struct written_event *event)
+{
+	put_task(&inventor->record, origin);
+	buf_u64(&inventor->record, (uint64_t)origin.time_ns);
+	buf_u64(&inventor->record, 0);
+	buf_u64(&inventor->record, event->ids.items[0]);
+	emit(inventor);
+}
+
+static const struct written_event *tracking_event(const struct inventor *inventor)
+{
+	return &inventor->description->events.items[inventor->description->events.count - 1];
+}
+
+static void emit_region(struct inventor *inventor, int64_t pid, const struct region *region)
+{
+	unsigned char id[4 + BUILD_ID_BYTES] = { 0 };
+	struct origin origin = { pid, pid < 0 ? 0 : pid };
+
+	id[0] = (unsigned char)build_id_bytes(&region->id, id + 4);
+
+	struct buf *out = begin(inventor, PERF_RECORD_MMAP2,
+				(pid < 0 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER) |
+					(id[0] ? MISC_MMAP_BUILD_ID : 0));
+
+	put_task(out, origin);
+	buf_u64(out, region->start);
+	buf_u64(out, region->end - region->start);
+	buf_u64(out, region->offset);
+	if (id[0]) {
+		buf_add(out, id, sizeof(id));
+	} else {
+		buf_u32(out, (uint32_t)region->major);
+		buf_u32(out, (uint32_t)region->minor);
+		buf_u64(out, region->inode);
+		buf_u64(out, 0);
+	}
+	buf_u32(out, region->protection);
+	buf_u32(out, region->flags);
+	record_put_string(out, region->path);
+	emit_from(inventor, origin, tracking_event(inventor));
+}
+
+/* The symbol at the start of the kernel's code is among the first, so the rest is not read. */
+static const char *find_kernel(uint64_t *address)
+{
+	struct input input = input_from(file_open(AT_FDCWD, "/proc/kallsyms"), "");
+	const char *path = NULL;
+
+	for (const char *p; !path && (p = input_line(&input, MAX_LINE_BYTES));)
+		if (scan_hex(&p, address) && strlen(p) > 3)
+			path = strcmp(p + 3, "_text") == 0    ? KERNEL_NAME "_text"
+			       : strcmp(p + 3, "_stext") == 0 ? KERNEL_NAME "_stext"
+							      : NULL;
+	input_close(&input);
+	return path;
+}
+
+/* ext4 1015808 1 - Live 0xffffffffc0a00000 */
+void invent_kernel(struct inventor *inventor)
+{
+	struct region kernel = { .end = UINT64_MAX,
+				 .protection = PROT_READ | PROT_EXEC,
+				 .id = build_id_of_kernel() };
+	const char *modules = file_read(AT_FDCWD, "/proc/modules", &inventor->text);
+	LIST(struct region) regions = { 0 };
+
+	if (!(kernel.path = find_kernel(&kernel.start))) {
+		kernel.path = KERNEL_NAME "_text";
+		kernel.start = 0;
+	}
+	kernel.offset = kernel.start;
+	for (const char *line = modules; line && *line; line = scan_next_line(line)) {
+		const char *p = line + strcspn(line, " \n");
+		int name = (int)(p - line);
+		int64_t bytes = scan_number(&p);
+		uint64_t start;
+
+		scan_skip_words(&p, 3);
+		if (bytes == GAP || !scan_hex(&p, &start) || !start)
+			continue;
+		*LIST_ADD(&regions) = (struct region){ start, start + (uint64_t)bytes,
+						       .protection = kernel.protection,
+						       .path = mem_format("[%.*s]", name, line) };
+		if (start > kernel.start && start < kernel.end)
+			kernel.end = start;
+	}
+	emit_region(inventor, -1, &kernel);
+	LIST_EACH(region, &regions) {
+		emit_region(inventor, -1, region);
+		free((char *)region->path);
+	}
+	free(regions.items);
+}
+
+/* 55d0c8a4e000-55d0c8a53000 r-xp 00002000 fe:01 1234   /usr/bin/cat */
+static bool scan_code_region(const char *p, struct region *region)
+{
+	if (!scan_hex(&p, &region->start) || !scan_prefix(&p, "-") || !scan_hex(&p, &region->end) ||
+	    strlen(p) < 5 || p[3] != 'x')
+		return false;
+	region->protection =
+		PROT_EXEC | (p[1] == 'r' ? PROT_READ : 0) | (p[2] == 'w' ? PROT_WRITE : 0);
+	region->flags = p[4] == 's' ? MAP_SHARED : MAP_PRIVATE;
+	p += 5;
+	if (!scan_hex(&p, &region->offset) || !scan_hex(&p, &region->major) ||
+	    !scan_prefix(&p, ":") || !scan_hex(&p, &region->minor))
+		return false;
+	region->inode = strtoull(p, (char **)&p, 10);
+	p = scan_blanks(p);
+	region->path = *p && strncmp(p, "[anon", 5) != 0 ? p : "//anon";
+	return true;
+}
+
+static struct build_id id_of(struct inventor *inventor, int64_t pid, const struct region *region)
+{
+	uint64_t key[] = { region->major, region->minor, region->inode };
+	size_t number = intern_add(&inventor->files, key, sizeof(key));
+
+	if (number == inventor->ids.count) {
+		int fd = region->inode
+				 ? kept_open_mapped(pid, region->start, region->end, region->path)
+				 : -1;
+
+		*LIST_ADD(&inventor->ids) = fd < 0 ? (struct build_id){ "" } : build_id_of_file(fd);
+		file_close(&fd);
+	}
+	return inventor->ids.items[number];
+}
+
+/* A main thread that has ended has no mappings to show, so the others are asked in turn. */
+static bool invent_mappings(struct inventor *inventor, pid_t pid, pid_t tid)
+{
+	char *path = mem_format("/proc/%d/task/%d/maps", pid, tid);
+	struct input input = input_from(file_open(AT_FDCWD, path), "");
+	bool denied = input.fd < 0 && errno == EACCES;
+	struct region region;
+
+	for (const char *line; (line = input_line(&input, MAX_LINE_BYTES));) {
+		if (scan_code_region(line, &region)) {
+			region.id = id_of(inventor, tid, &region);
+			emit_region(inventor, pid, &region);
+		}
+	}
+	inventor->unreadable += denied;
+	input_close(&input);
+	free(path);
+	return denied || input.offset;
+}
+
+static void invent_process(struct inventor *inventor, pid_t pid)
+{
+	char *path = mem_format("/proc/%d/task", pid);
+	string_list tids = string_list_folder(path);
+	bool mapped = false;
+
+	LIST_EACH(each, &tids) {
+		struct origin origin = { pid, scan_whole_number(*each) };
+		char *name = target_thread_name((pid_t)origin.tid);
+		struct buf *out = begin(inventor, PERF_RECORD_COMM, 0);
+
+		put_task(out, origin);
+		record_put_string(out, name);
+		emit_from(inventor, origin, tracking_event(inventor));
+		free(name);
+		mapped = mapped || invent_mappings(inventor, pid, (pid_t)origin.tid);
+	}
+	string_list_free(&tids);
+	free(path);
+}
+
+static void invent_listed(void *inventor, const char *name, uint64_t inode)
+{
+	int64_t pid = scan_whole_number(name);
+
+	(void)inode;
+	if (pid > 0 && pid <= IDSET_MAX_PID)
+		invent_process(inventor, (pid_t)pid);
+}
+
+void invent_processes(struct inventor *inventor, const struct idset *pids)
+{
+	IDSET_EACH(pid, pids)
+		invent_process(inventor, pid);
+	if (!pids->word_count)
+		file_list(AT_FDCWD, "/proc", invent_listed, inventor);
+}
+
+/* The last word of /proc/TID/syscall is the address; 0 if that is not ours to see. */
+static bool is_asleep(struct inventor *inventor, pid_t tid, uint64_t *address)
+{
+	char *status = mem_format("/proc/%d/status", tid),
+	     *call = mem_format("/proc/%d/syscall", tid);
+	const char *text = file_read_record(AT_FDCWD, status, &inventor->text);
+	bool asleep = text && !strchr("RZX", *scan_find_key(text, "State:"));
+
+	text = asleep && file_read_record(AT_FDCWD, call, &inventor->text)
+		       ? strrchr(inventor->text.data, ' ')
+		       : NULL;
+	if (!text || !scan_hex(&text, address))
+		*address = 0;
+	free(status);
+	free(call);
+	return asleep;
+}
+
+void invent_sleep(struct inventor *inventor, pid_t tid, int64_t time_ns)
+{
+	const struct written_event *event = inventor->description->events.items;
+	struct origin origin = { proc_process_of(NULL, tid), tid, time_ns };
+	uint64_t address;
+
+	while (!event->attr.context_switch)
+		event++;
+	if (origin.pid == GAP || !is_asleep(inventor, tid, &address))
+		return;
+
+	struct buf *out = begin(inventor, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
+	/* The time, the CPU, the period, and a chain of one. */
+	uint64_t rest[] = { (uint64_t)time_ns, 0, 1, 2, (uint64_t)PERF_CONTEXT_USER, address };
+
+	buf_u64(out, event->ids.items[0]);
+	buf_u64(out, address);
+	put_task(out, origin);
+	buf_add(out, rest, sizeof(rest));
+	/* No registers, and no stack. */
+	buf_repeat(out, '\0', event->attr.sample_type & PERF_SAMPLE_STACK_USER ? 16 : 0);
+	emit(inventor);
+}
+
+void invent_end(struct inventor *inventor, int64_t time_ns, uint64_t lost)
+{
+	buf_u64(begin(inventor, PERF_RECORD_LOST_SAMPLES, 0), lost);
+	emit_from(inventor, (struct origin){ .time_ns = time_ns },
+		  inventor->description->events.items);
+}
+
+void inventor_free(struct inventor *inventor)
+{
+	buf_free(&inventor->record);
+	buf_free(&inventor->text);
+	intern_free(&inventor->files);
+	free(inventor->ids.items);
+}

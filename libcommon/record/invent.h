@@ -1,0 +1,31 @@
+/* Records that the kernel does not write: of what was there before the recording began, and of
+ * its end. */
+#pragma once
+
+#include "base/idset.h"
+#include "perfdata/writer.h"
+#include "record/ring.h"
+#include "symbol/binary.h"
+
+/* The caller sets the first three, and the rest to zero. */
+struct inventor {
+	const struct description *description;
+	ring_visitor *visit;
+	void *context;
+
+	struct buf record, text;
+	struct intern files; /* by device and inode */
+	LIST(struct build_id) ids;
+	size_t unreadable; /* processes whose mappings are not ours to see */
+};
+
+/* Where the kernel and its modules lie. */
+void invent_kernel(struct inventor *inventor);
+/* The names of the threads, and the code that is mapped, of these processes; or if there are none,
+ * of all. */
+void invent_processes(struct inventor *inventor, const struct idset *pids);
+/* If the thread is asleep: a switch at that time, from where it called the kernel. */
+void invent_sleep(struct inventor *inventor, pid_t tid, int64_t time_ns);
+/* The last record, which tells the time and the total loss. */
+void invent_end(struct inventor *inventor, int64_t time_ns, uint64_t lost);
+void inventor_free(struct inventor *inventor);

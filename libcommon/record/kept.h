@@ -1,0 +1,28 @@
+/* Files of a recorded process that its own paths do not lead us to: those in a container, and
+ * those that were replaced. They are held open, so that they outlast it. All zero is empty. */
+#pragma once
+
+#include "symbol/binary.h"
+
+struct kept_file {
+	int64_t pid;
+	char *path;
+	struct build_id id;
+	int fd;
+	bool compiled; /* a jitdump or perf map, which lasts no longer than its process is known */
+};
+
+struct kept {
+	LIST(struct kept_file) files;
+};
+
+/* The file that a process has mapped there, or -1. */
+int kept_open_mapped(int64_t pid, uint64_t start, uint64_t end, const char *path);
+/* Takes over `fd`, and is true if it had to be kept. `id` is NULL for a jitdump or perf map. */
+bool kept_offer(struct kept *kept, int64_t pid, const char *path, const struct build_id *id,
+		int fd);
+/* A path that leads to it, or NULL; the caller frees it. `kept` and `id` may be NULL. */
+char *kept_find(const struct kept *kept, int64_t pid, const char *path, const struct build_id *id);
+/* Whether a later reader may well look for it in vain. */
+bool kept_is_gone(const struct kept_file *file);
+void kept_free(struct kept *kept);

@@ -1,0 +1,299 @@
+#include "record/plan.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/parse.h"
+#include "base/scan.h"
+
+#define DEFAULT_FREQUENCY 4000
+/* Each sample copies the stack, which makes it a hundred times as large. */
+#define DEFAULT_DUMP_FREQUENCY 997
+#define DEFAULT_STACK_BYTES 8192
+#define MAX_STACK_BYTES 65528
+#define MAX_RING_BYTES (1 << 30)
+#define CALL_GRAPHS "fp|dwarf|lbr"
+#define CLOCKS "mono|raw|real|boot|tai"
+#define SCHED_EVENTS                                                                               \
+	"sched:sched_switch,sched:sched_wakeup,sched:sched_wakeup_new,sched:sched_stat_runtime,sched:sched_migrate_task,sched:sched_process_fork"
+
+#if defined(__x86_64__)
+#define UNWOUND_REGISTERS UINT64_C(0xff0fff)
+#elif defined(__aarch64__)
+#define UNWOUND_REGISTERS ((UINT64_C(1) << 33) - 1)
+#else
+#define UNWOUND_REGISTERS 0
+#endif
+
+const struct option_spec plan_options[] = {
+	{ 'e', "event", "EVENTS", "what to sample; cycles, or without a PMU cpu-clock" },
+	{ 'F', "freq", "HZ", "samples a second, or max; 4000 by default" },
+	{ 'c', "count", "PERIOD", "a sample after each so many events" },
+	{ 'g', NULL, NULL, "record callers, by frame pointers" },
+	{ OPT_CALL_GRAPH, "call-graph", CALL_GRAPHS,
+	  "or in this way; dwarf,SIZE copies so much stack" },
+	{ OPT_OFF_CPU, "off-cpu", NULL, "also where threads block, and for how long" },
+	{ OPT_SCHED, "sched", NULL, "the scheduler's tracepoints, for schedlat -i" },
+	{ 'D', "delay", "LENGTH", "start so many milliseconds later" },
+	{ OPT_DURATION, "duration", "LENGTH", "end after so many seconds" },
+	{ 'k', "clockid", CLOCKS, "the clock for times; mono by default" },
+	{ 'm', "mmap-pages", "PAGES", "the size of each CPU's buffer, as 256 or 4M" },
+	{ 0 },
+};
+
+static int64_t max_frequency(void)
+{
+	int64_t hz = file_read_number(AT_FDCWD, "/proc/sys/kernel/perf_event_max_sample_rate");
+
+	return hz > 0 ? hz : DEFAULT_FREQUENCY;
+}
+
+static bool take_frequency(struct plan *plan, const char *value, struct error *error)
+{
+	if (strcmp(value, "max") != 0)
+		return parse_integer(value, "frequency", 1, NS_PER_S, &plan->frequency, error);
+	plan->frequency = max_frequency();
+	return true;
+}
+
+static bool take_call_graph(struct plan *plan, const char *value, struct error *error)
+{
+	const char *comma = strchr(value, ',');
+	char *name = mem_substring(value, strcspn(value, ","));
+	int mode = 0;
+	bool known = cli_choose(name, "--call-graph", CALL_GRAPHS, &mode, error);
+
+	free(name);
+	if (!known) {
+		if (value[0] == '-')
+			fail_usage(
+				error,
+				"bad option '--call-graph': its mode is missing before '%s'; expected " CALL_GRAPHS,
+				value);
+		return fail_remedy(error, "-g alone is --call-graph fp");
+	}
+	plan->call_graph = CALL_GRAPH_FP + mode;
+	plan->stack_bytes = DEFAULT_STACK_BYTES;
+	if (comma && (plan->call_graph != CALL_GRAPH_DWARF ||
+		      !parse_size(comma + 1, "size", &plan->stack_bytes, error) ||
+		      plan->stack_bytes < 8 || plan->stack_bytes > MAX_STACK_BYTES))
+		return fail_usage(
+			error, "bad --call-graph '%s': only dwarf takes a size, from 8 to %d bytes",
+			value, MAX_STACK_BYTES);
+	plan->stack_bytes = (plan->stack_bytes + 7) / 8 * 8;
+	return true;
+}
+
+static bool take_clock(struct plan *plan, const char *value, struct error *error)
+{
+	const char *name = strncasecmp(value, "CLOCK_", 6) == 0 ? value + 6 : value;
+
+	return cli_choose(name, "clock", "monotonic|monotonic_raw|realtime|boottime|tai",
+			  &plan->clock, error) ||
+	       cli_choose(value, "clock", "1|4|0|7|11", &plan->clock, error) ||
+	       cli_choose(value, "clock", CLOCKS, &plan->clock, error);
+}
+
+clockid_t plan_clock(const struct plan *plan)
+{
+	static const clockid_t clocks[] = { CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW, CLOCK_REALTIME,
+					    CLOCK_BOOTTIME, CLOCK_TAI };
+
+	return clocks[plan->clock];
+}
+
+/* A bare number is pages. The kernel takes only a power of two. */
+static bool take_ring_size(struct plan *plan, const char *value, struct error *error)
+{
+	int64_t page = sysconf(_SC_PAGESIZE), size,
+		unit = scan_whole_number(value) != GAP ? page : 1;
+
+	if (!parse_size(value, "buffer size", &size, error))
+		return false;
+	if (!size || size > MAX_RING_BYTES / unit)
+		return fail_usage(error, "bad buffer size '%s': it has to be from one page to 1G",
+				  value);
+	for (plan->ring_bytes = page; plan->ring_bytes < size * unit;)
+		plan->ring_bytes *= 2;
+	return true;
+}
+
+bool plan_take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct plan *plan = context;
+
+	plan->first_option = plan->first_option ? plan->first_option : id;
+	plan->off_cpu |= id == OPT_OFF_CPU;
+	plan->sched |= id == OPT_SCHED;
+	if ((id == 'g' || id == OPT_OFF_CPU) && !plan->call_graph)
+		plan->call_graph = CALL_GRAPH_FP;
+	switch (id) {
+	case 'e':
+		*LIST_ADD(&plan->event_options) = value;
+		return true;
+	case 'F':
+		return take_frequency(plan, value, error);
+	case 'c':
+		return parse_integer(value, "period", 1, INT64_MAX / 2, &plan->period, error);
+	case OPT_CALL_GRAPH:
+		return take_call_graph(plan, value, error);
+	case 'D':
+		return parse_duration(value, "delay", NS_PER_MS, &plan->delay_ns, error);
+	case OPT_DURATION:
+		return parse_duration(value, "--duration", NS_PER_S, &plan->duration_ns, error) &&
+		       (plan->duration_ns ||
+			fail_usage(error, "bad --duration '%s': it cannot be 0", value));
+	case 'k':
+		return take_clock(plan, value, error);
+	case 'm':
+		return take_ring_size(plan, value, error);
+	default:
+		return target_take_option(&plan->target, id, value, error);
+	}
+}
+
+void plan_free(struct plan *plan)
+{
+	target_free(&plan->target);
+	free(plan->event_options.items);
+}
+
+bool plan_settle(struct plan *plan, struct error *error)
+{
+	struct target *target = &plan->target;
+	int64_t most = max_frequency();
+
+	if (plan->frequency && plan->period)
+		return fail_usage(error, "cannot use -F with -c: each sets how often to sample");
+	if (plan->sched && (target_has_tasks(target) || target->cgroups.count)) {
+		fail_usage(
+			error,
+			"cannot use --sched with -p, -t or -G: a wait is seen from the task that ends it");
+		return fail_remedy(
+			error, "record the whole machine, and choose with schedlat -i FILE -p PID");
+	}
+	if (plan->call_graph == CALL_GRAPH_DWARF && !UNWOUND_REGISTERS) {
+		fail(error,
+		     "cannot record stack dumps: only those of x86-64 and arm64 can be unwound");
+		return fail_remedy(error, "use --call-graph fp");
+	}
+	if (plan->command && !plan->command[0])
+		return fail_usage(error, "bad argument '--': a command has to follow it");
+	target->all_cpus |= plan->sched;
+	if (!plan->command && !target_has_tasks(target) && !target_has_cpus(target))
+		return fail_usage(error, "nothing to record: give a command, -p, -t, -a, -C or -G");
+	if (plan->frequency > most) {
+		notice("sampling at %" PRId64 " Hz, which is kernel.perf_event_max_sample_rate",
+		       most);
+		plan->frequency = most;
+	}
+	return target_resolve(target, error);
+}
+
+struct perf_event_attr plan_common_attr(const struct plan *plan, struct perf_event_attr attr)
+{
+	attr.sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+			   PERF_SAMPLE_TIME | PERF_SAMPLE_CPU;
+	attr.sample_id_all = attr.use_clockid = 1;
+	attr.clockid = plan_clock(plan);
+	return attr;
+}
+
+static void ask_for_callers(const struct plan *plan, struct perf_event_attr *attr, bool ours)
+{
+	attr->sample_type |= plan->call_graph ? PERF_SAMPLE_CALLCHAIN : 0;
+	if (plan->call_graph == CALL_GRAPH_DWARF) {
+		attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+		attr->sample_regs_user = UNWOUND_REGISTERS;
+		attr->sample_stack_user = (uint32_t)plan->stack_bytes;
+		attr->exclude_callchain_user = 1;
+	} else if (plan->call_graph == CALL_GRAPH_LBR && !ours) {
+		attr->sample_type |= PERF_SAMPLE_BRANCH_STACK;
+		attr->branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK |
+					   PERF_SAMPLE_BRANCH_NO_CYCLES |
+					   PERF_SAMPLE_BRANCH_NO_FLAGS;
+	}
+}
+
+/* `ours` are the events that an option adds, of which every one is needed. */
+static void ask_for_samples(const struct plan *plan, struct event *event, bool ours)
+{
+	int64_t period = ours ? 1 : plan->period, frequency = plan->frequency;
+
+	if (!period && !frequency && event_happens_in_kernel(event))
+		period = 1;
+	if (!period && !frequency) {
+		int64_t most = max_frequency();
+
+		frequency = plan->call_graph == CALL_GRAPH_DWARF ? DEFAULT_DUMP_FREQUENCY
+								 : DEFAULT_FREQUENCY;
+		frequency = frequency < most ? frequency : most;
+	}
+	LIST_EACH(part, &event->parts) {
+		struct perf_event_attr *attr = &part->attr;
+
+		*attr = plan_common_attr(plan, *attr);
+		attr->freq = !period;
+		attr->sample_period = (uint64_t)(period ? period : frequency);
+		/* Asked for the period, a software event would ignore one above 1. */
+		attr->sample_type |= period <= 1 ? PERF_SAMPLE_PERIOD : 0;
+		attr->sample_type |= attr->type == PERF_TYPE_TRACEPOINT ? PERF_SAMPLE_RAW : 0;
+		attr->context_switch = ours && attr->type == PERF_TYPE_SOFTWARE;
+		ask_for_callers(plan, attr, ours);
+	}
+}
+
+/* One that the user named as well is recorded once, in our way. */
+static bool add_ours(const struct plan *plan, const char *names, struct event_list *list,
+		     struct error *error)
+{
+	string_list each = string_list_split(names, ",");
+	bool ok = true;
+
+	LIST_EACH(name, &each) {
+		size_t last = list->events.count, same = 0;
+
+		if (!(ok = ok && event_list_parse(list, *name, error)))
+			break;
+
+		const struct perf_event_attr *attr = &list->events.items[last].parts.items[0].attr;
+
+		while (list->events.items[same].parts.items[0].attr.type != attr->type ||
+		       list->events.items[same].parts.items[0].attr.config != attr->config)
+			same++;
+		event_list_truncate(list, last + (same == last));
+		ask_for_samples(plan, &list->events.items[same], true);
+	}
+	string_list_free(&each);
+	return ok;
+}
+
+bool plan_events(const struct plan *plan, const char *fallback, struct event_list *list,
+		 struct error *error)
+{
+	LIST_EACH(option, &plan->event_options)
+		if (!event_list_parse(list, *option, error))
+			return false;
+	if (!list->events.count && (!plan->sched || plan->off_cpu) &&
+	    !event_list_parse(list, fallback, error))
+		return false;
+	if (!target_has_cpus(&plan->target) && !plan->target.no_inherit)
+		event_list_make_heritable(list);
+	LIST_EACH(event, &list->events) {
+		if (event->clock != EVENT_COUNTER) {
+			fail_usage(
+				error,
+				"cannot sample %s: it is a time that pcount works out, and no counter",
+				event->name);
+			return fail_remedy(error,
+					   "use cpu-clock, or --off-cpu for all of the time");
+		}
+		ask_for_samples(plan, event, false);
+	}
+	return (!plan->off_cpu || add_ours(plan, "context-switches", list, error)) &&
+	       (!plan->sched || add_ours(plan, SCHED_EVENTS, list, error));
+}

@@ -1,0 +1,235 @@
+#include "record/recorder.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "cli/capability.h"
+
+/* The most that a killed recorder loses, and the time in which a container's files are found. */
+#define ROUND_NS (100 * NS_PER_MS)
+
+static int64_t now_ns(void)
+{
+	return clock_now_ns(CLOCK_MONOTONIC);
+}
+
+static void take(void *context, const struct perf_event_header *record)
+{
+	struct recorder *recorder = context;
+
+	watch_take(&recorder->watch, record);
+	writer_add(&recorder->writer, record);
+}
+
+static void drain(struct recorder *recorder)
+{
+	LIST_EACH(ring, &recorder->sampler.rings)
+		ring_drain(ring, &recorder->scratch, take, recorder);
+	watch_end_round(&recorder->watch);
+	writer_end_round(&recorder->writer);
+}
+
+bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *error)
+{
+	struct workload *workload = &recorder->workload;
+	bool own = !target_has_tasks(&plan->target) && !target_has_cpus(&plan->target);
+
+	recorder->plan = plan;
+	recorder->watch.chains = plan->call_graph == CALL_GRAPH_FP;
+	recorder->inventor = (struct inventor){ &recorder->description, take, recorder };
+	signals_catch(&recorder->signals);
+	workload_raise_file_limit(&recorder->file_limit);
+	workload->argv = plan->command;
+	workload->signals = &recorder->signals;
+	workload->file_limit = &recorder->file_limit;
+	if ((plan->command && !workload_start(workload, error)) ||
+	    !sampler_open(&recorder->sampler, plan, own ? workload->pid : 0, error))
+		return false;
+	sampler_describe(&recorder->sampler, &recorder->description);
+	description_complete(&recorder->description, plan->argv, "usekit " USEKIT_VERSION);
+	return true;
+}
+
+static void start_sampling(struct recorder *recorder)
+{
+	const struct plan *plan = recorder->plan;
+	int64_t time_ns = clock_now_ns(plan_clock(plan));
+
+	if (!recorder->sampler.at_exec)
+		counters_enable(recorder->sampler.sampled.counters);
+	recorder->sampling = true;
+	recorder->start_ns = now_ns();
+	if (plan->off_cpu && target_has_tasks(&plan->target))
+		LIST_EACH(place, &plan->target.places)
+			invent_sleep(&recorder->inventor, place->tid, time_ns);
+}
+
+static bool check_writing(const struct recorder *recorder, const char *name, struct error *error)
+{
+	const struct writer *writer = &recorder->writer;
+
+	if (!writer->failure || writer->failure == EPIPE)
+		return true;
+	fail_errno(error, writer->failure, "cannot write %s", name);
+	return recorder->sampling && !writer->piped
+		       ? fail_remedy(error,
+				     "what was recorded until then is there, and can be read")
+		       : false;
+}
+
+/* Tracking comes first, so that no mapping falls between what is listed and what is told. */
+static void tell_the_past(struct recorder *recorder)
+{
+	const struct target *target = &recorder->plan->target;
+	bool kernel = false;
+
+	counters_enable(recorder->sampler.tracking.counters);
+	LIST_EACH(event, &recorder->description.events)
+		kernel |= !event->attr.exclude_kernel;
+	capabilities_raise();
+	if (kernel)
+		invent_kernel(&recorder->inventor);
+	if (target_has_tasks(target) || target_has_cpus(target))
+		invent_processes(&recorder->inventor, &recorder->sampler.tracked.pids);
+	capabilities_drop();
+	if (recorder->inventor.unreadable)
+		notice("the code of %zu running process%s will have no names: only its owner or root may see where it lies",
+		       recorder->inventor.unreadable,
+		       recorder->inventor.unreadable == 1 ? "" : "es");
+}
+
+bool recorder_start(struct recorder *recorder, const char *name, struct error *error)
+{
+	writer_begin(&recorder->writer, &recorder->description);
+	tell_the_past(recorder);
+	writer_end_round(&recorder->writer);
+	if (!check_writing(recorder, name, error))
+		return false;
+	recorder->start_ns = now_ns() + recorder->plan->delay_ns;
+	if (!recorder->plan->delay_ns)
+		start_sampling(recorder);
+	return !recorder->workload.pid || workload_release(&recorder->workload, error);
+}
+
+static void sleep_a_round(struct recorder *recorder, const struct pollfd *fds, size_t fd_count)
+{
+	struct target *target = &recorder->plan->target;
+	int64_t duration_ns = recorder->plan->duration_ns, deadline_ns = now_ns() + ROUND_NS;
+
+	if (!recorder->sampling || duration_ns)
+		deadline_ns = MIN(deadline_ns,
+				  recorder->start_ns + (recorder->sampling ? duration_ns : 0));
+	recorder->fds.count = 0;
+	LIST_EACH(watched, &target->watched)
+		*LIST_ADD(&recorder->fds) = *watched;
+	LIST_EACH(ring, &recorder->sampler.rings)
+		*LIST_ADD(&recorder->fds) = (struct pollfd){ ring->fd, POLLIN };
+	for (size_t i = 0; i < fd_count; i++)
+		*LIST_ADD(&recorder->fds) = fds[i];
+	signals_sleep(deadline_ns, recorder->fds.items, recorder->fds.count);
+	for (size_t i = 0; i < target->watched.count; i++)
+		target->watched.items[i].revents = recorder->fds.items[i].revents;
+}
+
+/* Its events died with it, or were never opened. */
+static void tell_of_arrivals(struct target *target)
+{
+	struct idset arrived = { 0 };
+
+	target_take_arrivals(target, &arrived);
+	IDSET_EACH(cpu, &arrived)
+		notice("CPU %d has come online, and is not sampled", cpu);
+	idset_free(&arrived);
+}
+
+void recorder_end_command(struct recorder *recorder)
+{
+	if (!recorder->workload.pid || workload_has_ended(&recorder->workload))
+		return;
+	kill(recorder->workload.pid, SIGTERM);
+	recorder->cut_short = true;
+}
+
+/* A request to stop is the command's to answer, if there is one. */
+static bool is_over(struct recorder *recorder)
+{
+	struct stop_request stop = signals_take_stop();
+	struct plan *plan = recorder->plan;
+	bool tasks_ended = target_has_ended(&plan->target);
+
+	workload_forward(&recorder->workload, stop);
+	if (recorder->writer.failure == EPIPE ||
+	    (plan->duration_ns && now_ns() >= recorder->start_ns + plan->duration_ns)) {
+		recorder_end_command(recorder);
+		return true;
+	}
+	return recorder->writer.failure ||
+	       (recorder->workload.pid ? workload_has_ended(&recorder->workload)
+				       : stop.signal || tasks_ended);
+}
+
+bool recorder_step(struct recorder *recorder, const struct pollfd *fds, size_t fd_count)
+{
+	sleep_a_round(recorder, fds, fd_count);
+	if (!recorder->sampling && now_ns() >= recorder->start_ns)
+		start_sampling(recorder);
+	tell_of_arrivals(&recorder->plan->target);
+	if (is_over(recorder))
+		return false;
+	drain(recorder);
+	return true;
+}
+
+bool recorder_finish(struct recorder *recorder, const char *name, struct error *error)
+{
+	struct buf build_ids = { 0 };
+
+	counters_disable(recorder->sampler.sampled.counters);
+	counters_disable(recorder->sampler.tracking.counters);
+	recorder->end_ns = MAX(now_ns(), recorder->start_ns);
+	drain(recorder);
+	/* A ring tells of a loss only when a later record finds room. */
+	recorder->lost = MAX(recorder->watch.lost, sampler_lost(&recorder->sampler));
+	if (recorder->lost || recorder->plan->off_cpu || recorder->plan->sched)
+		invent_end(&recorder->inventor, clock_now_ns(plan_clock(recorder->plan)),
+			   recorder->lost);
+	watch_put_build_ids(&recorder->watch, &build_ids);
+	writer_finish(&recorder->writer, &build_ids);
+	buf_free(&build_ids);
+	return check_writing(recorder, name, error);
+}
+
+void recorder_advise(const struct recorder *recorder)
+{
+	const struct sampler *sampler = &recorder->sampler;
+
+	if (recorder->lost)
+		notice("%" PRIu64
+		       " records found no room in buffers of %zu KiB; sample less often, or %s",
+		       recorder->lost, sampler->ring_bytes >> 10,
+		       sampler->ring_shrunk ? "raise ulimit -l" : "give precord a larger -m");
+	if (recorder->watch.throttles)
+		notice("the kernel paused the sampling %" PRIu64
+		       " times, as too frequent; see kernel.perf_event_max_sample_rate",
+		       recorder->watch.throttles);
+	if (!recorder->plan->quiet)
+		watch_advise(&recorder->watch);
+}
+
+int recorder_close(struct recorder *recorder, int own_status)
+{
+	sampler_close(&recorder->sampler);
+	writer_free(&recorder->writer);
+	description_free(&recorder->description);
+	inventor_free(&recorder->inventor);
+	watch_free(&recorder->watch);
+	buf_free(&recorder->scratch);
+	free(recorder->fds.items);
+
+	int status = workload_conclude(&recorder->workload, own_status);
+
+	return recorder->cut_short && recorder->workload.signal == SIGTERM ? own_status : status;
+}

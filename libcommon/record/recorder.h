@@ -1,0 +1,43 @@
+/* One recording: it runs the command, starts and ends the sampling, and moves the records from the
+ * rings to a writer. */
+#pragma once
+
+#include "cli/workload.h"
+#include "record/invent.h"
+#include "record/sampler.h"
+#include "record/watch.h"
+
+/* The caller sets the writer's first fields and how the workload is to behave; the rest is zero. */
+struct recorder {
+	struct writer writer;
+	struct workload workload;
+
+	struct plan *plan;
+	struct signals signals;
+	struct rlimit file_limit;
+	struct sampler sampler;
+	struct description description;
+	struct inventor inventor;
+	struct watch watch;
+	struct buf scratch;
+	LIST(struct pollfd) fds;
+	int64_t start_ns, end_ns; /* of the sampling; the end is 0 until it has come */
+	bool sampling, cut_short; /* the command was ended by us */
+	uint64_t lost;
+};
+
+/* Catches signals, forks and holds the command, and opens the events. The plan is settled. */
+bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *error);
+/* Writes the start, and lets the command go. `name` is the output's, for messages. */
+bool recorder_start(struct recorder *recorder, const char *name, struct error *error);
+/* One round: sleeps a moment at most, and takes what has come. It wakes for `fds` too. False once
+ * the recording should end. */
+bool recorder_step(struct recorder *recorder, const struct pollfd *fds, size_t fd_count);
+/* Takes the rest, and finishes the writing. */
+bool recorder_finish(struct recorder *recorder, const char *name, struct error *error);
+/* Notices on losses and on broken stacks. */
+void recorder_advise(const struct recorder *recorder);
+/* Ends a command that is still running, and makes that no failure of its. */
+void recorder_end_command(struct recorder *recorder);
+/* Frees all, waits for the command, and gives the tool's exit status. */
+int recorder_close(struct recorder *recorder, int own_status);

@@ -1,0 +1,40 @@
+/* A plan's events, open in every place and feeding one ring for each CPU. Beside them runs an event
+ * that samples nothing and tracks names, mappings, forks and exits, even while they are off. */
+#pragma once
+
+#include "event/counters.h"
+#include "perfdata/writer.h"
+#include "record/plan.h"
+#include "record/ring.h"
+
+/* Events, and where they are open. */
+struct event_set {
+	struct event_list list;
+	LIST(struct place) places;
+	struct counters *counters;
+};
+
+/* All zero, until it is opened. */
+struct sampler {
+	struct plan *plan;
+	struct event_set sampled, tracking;
+	struct target tracked;	 /* whole processes, where the plan has threads */
+	LIST(struct ring) rings; /* by CPU */
+	size_t ring_bytes;
+	bool ring_shrunk;
+	bool has_build_ids, counts_losses; /* what this kernel can do */
+	bool at_exec;
+};
+
+/* `command` is the pid of a held command that is itself the target, or 0. All starts disabled.
+ * Close it even if this fails. */
+bool sampler_open(struct sampler *sampler, struct plan *plan, pid_t command, struct error *error);
+void sampler_close(struct sampler *sampler);
+
+/* Adds the events, the tracking one last, and the formats of tracepoints. */
+void sampler_describe(const struct sampler *sampler, struct description *description);
+/* The records for which the kernel found no room; 0 if it is too old to say. */
+uint64_t sampler_lost(const struct sampler *sampler);
+
+/* formats.c: perf's tracing data for the tracepoints in the list; nothing if there are none. */
+void formats_put(struct buf *out, const struct event_list *list);

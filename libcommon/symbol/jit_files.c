@@ -1,0 +1,83 @@
+/* Where runtimes leave the names of their code, and which of those files to believe. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/scan.h"
+#include "symbol/jit.h"
+
+bool jit_is_anonymous(const char *path)
+{
+	static const char *const starts[] = { "//anon", "/dev/zero", "/anon_hugepage", "[stack",
+					      "[heap]", "/SYSV",     "[anon:",	       "/memfd:" };
+
+	for (size_t i = 0; i < ARRAY_LEN(starts); i++)
+		if (strncmp(path, starts[i], strlen(starts[i])) == 0)
+			return true;
+	return false;
+}
+
+bool jit_is_dump(const char *path)
+{
+	const char *name = basename(path);
+
+	return path[0] == '/' && scan_prefix(&name, "jit-") && scan_number(&name) != GAP &&
+	       strstr(name, ".dump");
+}
+
+char *jit_map_path(int64_t pid)
+{
+	return mem_format("/tmp/perf-%" PRId64 ".map", pid);
+}
+
+int jit_open(const char *path, int64_t pid)
+{
+	char *folder = mem_format("%.*s.", (int)(basename(path) - path), path),
+	     *process = mem_format("/proc/%" PRId64, pid);
+	struct stat about, link, other;
+	int fd = file_open_plain(path);
+
+	if (fd >= 0 && (stat(folder, &other) != 0 || other.st_mode & S_IWOTH) &&
+	    (fstat(fd, &about) != 0 || lstat(path, &link) != 0 || link.st_ino != about.st_ino ||
+	     link.st_dev != about.st_dev || about.st_nlink > 1 ||
+	     (about.st_uid && about.st_uid != geteuid() &&
+	      (stat(process, &other) != 0 || other.st_uid != about.st_uid)))) {
+		file_close(&fd);
+		errno = EPERM;
+	}
+	free(process);
+	free(folder);
+	return fd;
+}
+
+/* The last of NSpid is the pid that the process knows itself by. */
+static int64_t own_pid_of(int64_t pid)
+{
+	char *path = mem_format("/proc/%" PRId64 "/status", pid);
+	struct buf text = { 0 };
+	const char *p = scan_find_key(file_read(AT_FDCWD, path, &text) ? text.data : "", "NSpid:");
+
+	for (int64_t next; (next = scan_number(&p)) != GAP;)
+		pid = next;
+	buf_free(&text);
+	free(path);
+	return pid;
+}
+
+int jit_open_map(int64_t pid)
+{
+	char *inside = mem_format("/proc/%" PRId64 "/root/tmp/perf-%" PRId64 ".map", pid,
+				  own_pid_of(pid)),
+	     *outside = jit_map_path(pid);
+	int fd = jit_open(inside, pid);
+
+	errno = ENOENT;
+	fd = fd < 0 ? jit_open(outside, pid) : fd;
+	free(outside);
+	free(inside);
+	return fd;
+}
