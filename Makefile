@@ -178,7 +178,7 @@ WITH_GUESTS := $(filter test-guest,$(MAKECMDGOALS))
 test: test-programs sanitized $(if $(WITH_GUESTS),guests)
 	@GUESTS=$(WITH_GUESTS) tests/run $(BUILD) $(BUILD)/sanitized
 
-# The guests run the plain build for x86-64, and pcount with the workloads cross-built for arm64.
+# The guests run the plain build for x86-64, and three tools with the workloads cross-built for arm64.
 GUEST := $(abspath $(BUILD))/guest
 ARM64_LIBS := $(GUEST)/arm64/root/usr/lib/aarch64-linux-gnu:$(GUEST)/arm64/root/lib/aarch64-linux-gnu
 
@@ -188,7 +188,7 @@ $(GUEST)/%/kernel: tests/guest/fetch
 guests: all workloads $(GUEST)/amd64/kernel $(GUEST)/arm64/kernel
 	@$(MAKE) --no-print-directory BUILD=$(GUEST)/arm64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
 		CPPFLAGS='-idirafter $(GUEST)/arm64/root/usr/include' CFLAGS='-O2 -g' \
-		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBS)) -Wl,-rpath-link,$(ARM64_LIBS)' pcount workloads
+		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBS)) -Wl,-rpath-link,$(ARM64_LIBS)' pcount precord preport workloads
 
 test-guest: guests $(TEST_TOOLS)
 	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=tests/guest tests/run $(BUILD))

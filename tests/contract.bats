@@ -2,11 +2,19 @@
 # shellcheck source=tests/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
+# precord's table goes to standard error, since standard output may have the recording.
+summary() {
+	(($# > 1)) || precord -q -o - true || return
+	"$@" true 2>summary || { cat summary >&2 && return 125; }
+	cat summary
+}
+
 # A short run of the tool that writes to standard output.
 brief() {
 	case $1 in
 	pcount) pcount -o - "${@:2}" true ;;
 	pexport | preport) "$@" -i - <<<'main;work 3' ;;
+	precord) summary "$@" ;;
 	schedlat) schedlat --by all "${@:2}" -- sleep 0.02 ;;
 	sysplot) sysplot --archive "$GOLDEN" "${@:2}" ;;
 	sysrec) sysrec --info --archive "$GOLDEN" "${@:2}" ;;
@@ -21,7 +29,7 @@ brief() {
 		run -0 "$tool" --help
 		contains "${lines[0]}" "Usage: $tool"
 		contains "${lines[-1]}" "$tool"
-		between 10 "${#lines[@]}" 48
+		between 10 "${#lines[@]}" 56
 		[[ $("$tool" -V) =~ ^$tool\ \(usekit\)\ [0-9.]+$ ]]
 	done
 }
@@ -29,7 +37,7 @@ brief() {
 @test "bad options are named, and long ones cannot be abbreviated" {
 	for tool in "${TOOLS[@]}"; do
 		code=2
-		[[ $tool != pcount ]] || code=125
+		[[ ! $tool =~ pcount|precord ]] || code=125
 		refuses "$code" "'-Z'" "$tool" -Z
 		refuses "$code" "did you mean --no-header?" "$tool" --no-head
 		refuses "$code" "needs a value" "$tool" --columns
@@ -70,7 +78,7 @@ brief() {
 		brief "$tool" --json >out.json
 		same "$(mlr --ijsonl --ocsv head -n 1 out.json | head -1)" "$(head -1 out.csv)"
 		same "$(mlr --icsv --onidx count out.csv)" "$(wc -l <out.json)"
-		[[ $tool =~ sysrec|pexport|preport ]] || jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
+		[[ $tool =~ sysrec|pexport|precord|preport ]] || jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
 			and all(.interval_s | type == "number")' out.json
 	done
 }

@@ -67,7 +67,7 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 }
 
 @test "bad options and inputs are explained" {
-	refuses 1 "name a recording with -i" preport
+	refuses 1 "make one with precord" preport
 	small
 	refuses 2 "did you mean symbol?" preport --sort symbl
 	refuses 2 "each is a view of its own" preport --top-down --info

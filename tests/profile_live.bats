@@ -1,44 +1,16 @@
 # preport and pexport beside perf, on what the installed perf records.
-# shellcheck source=tests/helpers.bash
-. "$BATS_TEST_DIRNAME/helpers.bash"
-
-SOURCE=$BATS_TEST_DIRNAME/workloads/shares.c
+# shellcheck source=tests/profiles.bash
+. "$BATS_TEST_DIRNAME/profiles.bash"
 
 # capture PERF_OPTIONS... COMMAND...: into perf.data, with a cache of build ids of its own.
 capture() {
-	export HOME=$PWD
-	perf record -q -N -o probe -e cpu-clock true 2>/dev/null || skip "perf cannot record here"
-		((EUID == 0)) || set -- --all-user --user-callchains "$@"
+	need_perf
+	((EUID == 0)) || set -- --all-user --user-callchains "$@"
 	perf record -q -F 2000 "$@"
 }
 
-build() {
-	gcc -g -O1 -fno-omit-frame-pointer "$@" -o shares "$SOURCE"
-}
-
-# Samples by symbol. Perf gives each nameless address a row, where we give them one.
-our_symbols() {
-	preport --json --sort symbol --no-children | jq -r 'select(.symbol != "[unknown]") | "\(.samples) \(.symbol)"' | sort
-}
-
-perf_symbols() {
-	perf report --stdio -q --no-children -g none -F sample,sym --sort sym "$@" |
-		sed -En 's/^ *([0-9]+) +\[.\] (.*[^ ]) *$/\2\t\1/p' | sed -E 's/ +- +- *\t/\t/' |
-		awk -F'\t' '$1 !~ /^(0x|0000)/ { sum[$1] += $2 } END { for (name in sum) print sum[name], name }' | sort
-}
-
-agrees_with_perf() {
-	our_symbols >ours
-	perf_symbols | diff ours -
-	[[ -s ours ]]
-}
-
-total_pct() {
-	preport --json --sort symbol "${@:2}" | jq --arg name "$1" 'select(.symbol == $name) | .total_pct'
-}
-
 @test "C with frame pointers, plain, compressed and piped" {
-	build
+	build shares
 	for options in -g "-g -z"; do
 		read -ra words <<<"$options"
 		capture -N -e cpu-clock "${words[@]}" ./shares
@@ -52,7 +24,7 @@ total_pct() {
 @test "stack dumps are unwound, without frame pointers, and C++ is demangled" {
 	{
 		echo 'namespace work { template <int> struct Job { static int run(int, char **); }; }'
-		sed 's/^int main(/template <int N> __attribute__((noinline)) int work::Job<N>::run(/' "$SOURCE"
+		sed 's/^int main(/template <int N> __attribute__((noinline)) int work::Job<N>::run(/' "$WORKLOADS/shares.c"
 		echo 'int main(int argc, char **argv) { return work::Job<2>::run(argc, argv) + 0 * sink; }'
 	} >shares.cc
 	g++ -g -O1 -fomit-frame-pointer -o shares shares.cc
@@ -64,7 +36,7 @@ total_pct() {
 }
 
 @test "source lines and inlined functions come on request" {
-	build
+	build shares
 	capture -N -e cpu-clock -g ./shares
 	[[ $(rows srcline preport --sort srcline --limit 1) =~ ^shares.c:(9|10)$ ]]
 	prints churn -- rows symbol preport --inline --limit 1
@@ -72,7 +44,7 @@ total_pct() {
 }
 
 @test "a stripped binary is named by its debug file: linked, or by build id under --symfs" {
-	build
+	build shares
 	objcopy --only-keep-debug shares shares.debug
 	objcopy --strip-all --add-gnu-debuglink shares.debug shares
 	capture -N -e cpu-clock ./shares
@@ -87,10 +59,10 @@ total_pct() {
 }
 
 @test "a rebuilt binary gives no wrong names, and perf's cache gives the right ones" {
-	build
+	build shares
 	capture -e cpu-clock ./shares
 	rm shares
-	build -O0
+	build shares -O0
 	prints grind -- rows symbol preport --limit 1
 	rm -r .debug
 	run -0 --separate-stderr rows dso,symbol preport --limit 1
@@ -113,10 +85,9 @@ total_pct() {
 
 @test "a process in a container is named through its root, and its perf map by its own pid" {
 	need_root
-	command -v node >/dev/null || skip "no node"
+	need_node
 	unshare -mpf true || skip "no namespaces"
-	build
-		cp "$BATS_TEST_DIRNAME/workloads/mixed.js" .
+	build shares
 	start unshare -mpf --kill-child sh -c 'exec 0<mixed.js 4<shares && mount -t tmpfs none /tmp && cd /tmp &&
 		cat <&4 >inside && chmod +x inside && { ./inside 1000000 & } && exec node --perf-basic-prof - 60'
 
@@ -130,7 +101,7 @@ total_pct() {
 }
 
 @test "a recording whose recorder was killed is salvaged" {
-	build
+	build shares
 	capture -N -e cpu-clock ./shares
 	samples=$(rows samples preport --sort comm --comms shares)
 	# The size of the data is written last, and the features after the data.
@@ -156,8 +127,8 @@ total_pct() {
 }
 
 @test "Node.js needs no inject step, and agrees with perf after one" {
-	command -v node >/dev/null || skip "no node"
-	capture -N -e cpu-clock -k mono -g node --perf-prof "$BATS_TEST_DIRNAME/workloads/mixed.js" 1
+	need_node
+	capture -N -e cpu-clock -k mono -g node --perf-prof mixed.js 1
 	perf inject -j -i perf.data -o injected
 	compiled() { grep -E '^[0-9]+ (JS|RegExp):'; }
 	diff <(our_symbols | compiled) <(perf_symbols -i injected | compiled)
@@ -171,8 +142,8 @@ total_pct() {
 }
 
 @test "a jitdump still serves without -k mono, with a warning" {
-	command -v node >/dev/null || skip "no node"
-	capture -N -e cpu-clock node --perf-prof "$BATS_TEST_DIRNAME/workloads/mixed.js" 0.5
+	need_node
+	capture -N -e cpu-clock node --perf-prof mixed.js 0.5
 	run -0 --separate-stderr rows symbol preport
 	contains "$output" "fibonacci"
 	contains "$stderr" "record with -k mono"

@@ -1,9 +1,9 @@
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "cli/signals.h"
 #include "pexport.h"
 
 #define MARKS "kernel|jit|addresses|pid|tid"
@@ -187,8 +187,7 @@ int main(int argc, char **argv)
 	struct error error;
 
 	(void)argc;
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
+	signals_spare_writes();
 	cli_init(&self.cli, &pexport, take_option, &self);
 	source_add_options(&self.source, &self.cli);
 

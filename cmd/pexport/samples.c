@@ -108,14 +108,16 @@ enum figure {
 static struct cell get_number(const void *any, int figure)
 {
 	const struct sample *sample = ((const struct row *)any)->sample;
-	const int64_t numbers[] = {
-		sample->time_ns,	 sample->pid,		sample->tid, sample->cpu,
-		(int64_t)sample->period, (int64_t)sample->count
-	};
+	const int64_t numbers[] = { sample->time_ns == GAP ? GAP : sample->time_ns / NS_PER_US,
+				    sample->pid,
+				    sample->tid,
+				    sample->cpu,
+				    (int64_t)sample->period,
+				    (int64_t)sample->count };
 
 	return numbers[figure] == GAP
 		       ? CELL_GAP
-		       : cell_number((double)numbers[figure] / (figure == TIME ? 1e9 : 1));
+		       : cell_number((double)numbers[figure] / (figure == TIME ? 1e6 : 1));
 }
 
 /* From the outermost caller on. It is built backwards, since a stack is known from its leaf. */

@@ -171,7 +171,7 @@ static bool record(struct precord *self, struct error *error)
 
 	bool named = destination_commit(destination, error);
 
-	while (recorder_step(recorder, NULL, 0))
+	while (recorder_step(recorder, SIGNALS_NO_DEADLINE, NULL, 0))
 		continue;
 	if (!recorder_finish(recorder, destination->name, named ? error : &later) || !named ||
 	    !embed(self, error))

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "base/clock.h"
 #include "base/escape.h"
 #include "preport.h"
 
@@ -65,6 +66,10 @@ const struct column preport_columns[] = {
 	PCT("base_pct", "Base%", "with --diff, the share in the earlier recording", base_pct),
 	PCT("change_pct", "Change", "the later share less that", change_pct),
 	COUNT("base_period", "Base", 14, "the period in the earlier recording", base_period),
+	{ "time", "Time", 8, COLUMN_MOMENT, "", "with --live, the end of the interval",
+	  COLUMN_NUMBER(struct row, time_ms) },
+	{ "interval_s", "Interval", 8, COLUMN_REAL, "s", "its measured length",
+	  COLUMN_NUMBER(struct row, interval_s), .decimals = 3 },
 	{ 0 },
 };
 
@@ -144,6 +149,7 @@ bool columns_choose(struct preport *self, struct error *error)
 	if (keyed && !choose_keys(self, error))
 		return false;
 	memcpy(catalogue, preport_columns, sizeof(preport_columns));
+	buf_puts(&names, self->live && !self->text ? "time,interval_s," : "");
 	put_figures(self, &names);
 	LIST_EACH(key, &self->keys) {
 		buf_printf(&names, ",%s", key->column);
@@ -175,20 +181,14 @@ bool columns_choose(struct preport *self, struct error *error)
 
 struct row row_empty(const struct loaded *loaded, uint32_t event)
 {
-	struct row row = { profile_text(&loaded->profile, loaded->profile.events.items[event].name),
-			   NULL,
-			   NAN,
-			   NAN,
-			   NAN,
-			   NAN,
-			   NAN,
-			   NAN,
-			   NAN,
-			   NAN,
-			   NAN,
-			   NAN,
-			   NAN };
+	int64_t end_ms = loaded->end_wall_ns / NS_PER_MS;
+	struct row row = { profile_text(&loaded->profile,
+					loaded->profile.events.items[event].name) };
 
+	row.self_pct = row.total_pct = row.samples = row.period = row.total_period = NAN;
+	row.base_pct = row.change_pct = row.base_period = row.id = row.parent = row.depth = NAN;
+	row.time_ms = end_ms ? (double)end_ms : NAN;
+	row.interval_s = end_ms ? clock_seconds(loaded->length_ns) : NAN;
 	for (size_t i = 0; i < ARRAY_LEN(row.keys); i++)
 		row.keys[i] = CELL_GAP;
 	for (size_t i = 0; i < ARRAY_LEN(row.fields); i++)

@@ -1,8 +1,9 @@
-#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/parse.h"
+#include "cli/capability.h"
 #include "preport.h"
 
 #define TREE_LEAST_PCT 1
@@ -16,6 +17,9 @@ enum {
 	OPT_LIMIT,
 	OPT_STDIO,
 	OPT_TUI,
+	OPT_FIELDS,
+	OPT_INVERTED,
+	OPT_LIVE,
 	/* In the order of enum view. */
 	OPT_TOP_DOWN,
 	OPT_BOTTOM_UP,
@@ -36,11 +40,10 @@ static const struct option_spec options[] = {
 	{ OPT_PIVOT, "pivot", "FUNCTION", "its callers and callees" },
 	{ OPT_DIFF, "diff", "FILE", "what grew and shrank since that recording" },
 	{ OPT_INFO, "info", NULL, "the header, events, records and losses" },
+	{ OPT_LIVE, "live", NULL, "sample now, and redraw the list in place" },
 	{ OPT_STDIO, "stdio" },
-	{ 'g', "call-graph", "TYPE", "use --top-down, --bottom-up or pexport --folded",
-	  OPTION_REFUSED },
-	{ 'G', "inverted", .help = "use --top-down", OPTION_REFUSED },
-	{ 'F', "fields", "FIELDS", "use --columns", OPTION_REFUSED },
+	{ OPT_INVERTED, "inverted", .help = "use --top-down", OPTION_REFUSED },
+	{ OPT_FIELDS, "fields", "FIELDS", "use --columns", OPTION_REFUSED },
 	{ 'd', "dsos", "DSOS", "use --sort dso,symbol or --focus", OPTION_REFUSED },
 	{ 'S', "symbols", "SYMBOLS", "use --focus or --pivot", OPTION_REFUSED },
 	{ 'k', "vmlinux", "FILE", "use --kallsyms", OPTION_REFUSED },
@@ -72,6 +75,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	struct preport *self = context;
 
 	self->counts |= id == 'n';
+	self->live |= id == OPT_LIVE;
 	if (id == OPT_CHILDREN || id == OPT_NO_CHILDREN)
 		self->no_children = !(self->by_total = id == OPT_CHILDREN);
 	if (id == 's') {
@@ -85,21 +89,34 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	return id < OPT_TOP_DOWN || take_view(self, id, value, error);
 }
 
+/* Without --live the option is wrong whatever its value, and that is told first. */
+static bool take_sampling(void *context, int id, const char *value, struct error *error)
+{
+	struct preport *self = context;
+
+	if (!self->plan.first_option)
+		snprintf(self->sampling_option, sizeof(self->sampling_option), "%s",
+			 self->cli.typed);
+	return plan_take_option(&self->plan, id, value, error);
+}
+
 static const struct tool preport = {
 	.name = "preport",
-	.usage = "[options] [-i FILE]",
+	.usage = "[options] [-i FILE]\n--live [options] [INTERVAL [COUNT]] [-- COMMAND...]",
 	.summary = "Report where the samples of a recording fell, JIT code included.",
 	.examples = "  preport                        the hot functions of perf.data\n"
 		    "  preport --sort category,tier   what Node.js spent its time on\n"
-		    "  preport --diff before.data     what has changed\n",
+		    "  preport --diff before.data     what has changed\n"
+		    "  preport --live -p 1234         what it is doing now\n",
 	.options = options,
 	.columns = preport_columns,
+	.may_run_command = true,
 };
 
 static void write_event(struct preport *self, struct loaded *loaded, uint32_t event)
 {
-	bool plain = !self->key_names.count && !self->by_total && !self->no_children &&
-		     !self->cli.style.columns && !self->cli.style.no_header &&
+	bool plain = !self->live && !self->key_names.count && !self->by_total &&
+		     !self->no_children && !self->cli.style.columns && !self->cli.style.no_header &&
 		     isnan(self->least_pct) && self->limit == GAP;
 
 	report_title(self, loaded, event);
@@ -120,6 +137,13 @@ static void write_event(struct preport *self, struct loaded *loaded, uint32_t ev
 	report_footer(self, loaded, event);
 }
 
+void views_write(struct preport *self, struct loaded *loaded)
+{
+	for (uint32_t event = 0; event < loaded->profile.events.count; event++)
+		if (loaded_shows(loaded, event))
+			write_event(self, loaded, event);
+}
+
 static bool write_view(struct preport *self, struct loaded *loaded, struct error *error)
 {
 	if (self->view == VIEW_INFO) {
@@ -132,10 +156,34 @@ static bool write_view(struct preport *self, struct loaded *loaded, struct error
 		return pivot_write(self, loaded, error);
 	if (self->view == VIEW_DIFF)
 		return diff_write(self, loaded, error);
-	for (uint32_t event = 0; event < loaded->profile.events.count; event++)
-		if (loaded_shows(loaded, event))
-			write_event(self, loaded, event);
+	views_write(self, loaded);
 	return true;
+}
+
+/* These letters mean other things to perf report. */
+static bool check_not_sampling(const struct preport *self, struct error *error)
+{
+	int id = self->plan.first_option;
+	const char *instead = id == 'g' || id == OPT_CALL_GRAPH
+				      ? "--top-down, --bottom-up or pexport --folded"
+			      : id == 'G'		       ? "--top-down"
+			      : id == 'F'		       ? "--columns"
+			      : id == 'c'		       ? "--comms"
+			      : id == 'p'		       ? "--pid"
+			      : id == 't'		       ? "--tid"
+			      : id == 'e' || id == OPT_OFF_CPU ? "--event"
+			      : id == OPT_DURATION	       ? "--time"
+							       : NULL;
+
+	if (id) {
+		fail_usage(error, "bad option '%s': it is for --live", self->sampling_option);
+		return instead ? fail_remedy(error, "for a recording, use %s", instead) : false;
+	}
+	if (!self->cli.operands.count && !self->cli.command)
+		return true;
+	fail_usage(error, "bad argument '%s': none is expected",
+		   self->cli.operands.count ? self->cli.operands.items[0] : "--");
+	return fail_remedy(error, "name a recording with -i, or add --live");
 }
 
 static bool act(struct preport *self, struct error *error)
@@ -145,11 +193,9 @@ static bool act(struct preport *self, struct error *error)
 
 	if (self->cli.request != CLI_RUN)
 		return cli_answer(&self->cli, error);
-	if (self->cli.operands.count) {
-		fail_usage(error, "bad argument '%s': none is expected",
-			   self->cli.operands.items[0]);
-		return fail_remedy(error, "name a recording with -i");
-	}
+	if (!self->live && !check_not_sampling(self, error))
+		return false;
+	self->no_children |= self->live && !self->plan.call_graph && !self->by_total && !self->view;
 	if (self->key_names.count && self->view != VIEW_FLAT && self->view != VIEW_DIFF)
 		return fail_usage(error, "cannot use --sort with --%s", self->view_option);
 	self->text = style.format == TABLE_TEXT;
@@ -161,6 +207,8 @@ static bool act(struct preport *self, struct error *error)
 	table_init(&self->table, &self->output, &style);
 	if (!columns_choose(self, error))
 		return false;
+	if (self->live)
+		return live_run(self, error);
 
 	bool ok = loaded_read(&loaded, self, self->source.path, error) &&
 		  write_view(self, &loaded, error);
@@ -171,18 +219,24 @@ static bool act(struct preport *self, struct error *error)
 
 int main(int argc, char **argv)
 {
-	struct preport self = { .least_pct = NAN,
+	struct preport self = { .plan.argv = argv,
+				.least_pct = NAN,
 				.limit = GAP,
 				.output = output_standard(STDOUT_FILENO) };
 	struct error error, later;
 
 	(void)argc;
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
+	capabilities_lower();
+	signals_spare_writes();
 	cli_init(&self.cli, &preport, take_option, &self);
 	source_add_options(&self.source, &self.cli);
+	cli_add_family(&self.cli, source_sampling_options, take_sampling, &self);
 
-	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
+	bool ok = cli_parse(&self.cli, argv, &error);
+
+	if (!ok && !self.live && self.plan.first_option)
+		check_not_sampling(&self, &error);
+	ok = ok && act(&self, &error);
 
 	ok = output_close(&self.output, ok ? &error : &later) && ok &&
 	     source_conclude(&self.source, self.damaged, &error);
@@ -192,5 +246,9 @@ int main(int argc, char **argv)
 	LIST_EACH(key, &self.keys)
 		free(key->column);
 	free(self.keys.items);
-	return cli_finish(&self.cli, ok ? NULL : &error);
+
+	int status = recorder_close(&self.recorder, cli_finish(&self.cli, ok ? NULL : &error));
+
+	plan_free(&self.plan);
+	return status;
 }

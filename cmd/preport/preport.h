@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/source.h"
+#include "record/recorder.h"
 
 #define MAX_KEYS 12
 
@@ -45,6 +46,11 @@ struct preport {
 	double least_pct; /* NaN unless it was given */
 	int64_t limit;	  /* GAP likewise */
 
+	bool live;
+	char sampling_option[16]; /* the first, as typed */
+	struct plan plan;
+	struct recorder recorder;
+
 	struct output output;
 	struct table table;
 	bool text, damaged;
@@ -65,6 +71,7 @@ struct loaded {
 	uint32_t last_number;
 	unsigned fields_found; /* a bit for each key */
 	struct buf scratch;
+	int64_t end_wall_ns, length_ns; /* of a live report */
 };
 
 /* A row of any table. Shares are in percent, and NaN where they do not apply. */
@@ -73,6 +80,7 @@ struct row {
 	double self_pct, total_pct, samples, period, total_period;
 	double base_pct, change_pct, base_period;
 	double id, parent, depth;
+	double time_ms, interval_s;
 	struct cell keys[KEY_CATEGORY + 1], fields[MAX_KEYS];
 };
 
@@ -106,6 +114,12 @@ void flat_write(struct preport *self, struct loaded *loaded, uint32_t event);
 void trees_write(struct preport *self, const struct loaded *loaded, uint32_t event, bool top_down,
 		 double least_pct);
 bool pivot_write(struct preport *self, const struct loaded *loaded, struct error *error);
+
+/* main.c: the list or tree of each event. */
+void views_write(struct preport *self, struct loaded *loaded);
+
+/* live.c */
+bool live_run(struct preport *self, struct error *error);
 
 /* diff.c, info.c */
 bool diff_write(struct preport *self, struct loaded *now, struct error *error);

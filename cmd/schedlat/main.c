@@ -1,8 +1,10 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/parse.h"
 #include "cli/capability.h"
+#include "draw/svg.h"
 #include "proc/cgroup.h"
 #include "proc/proc.h"
 #include "proc/topology.h"
@@ -18,6 +20,9 @@ enum {
 	OPT_SLOWER,
 	OPT_BACKEND,
 	OPT_MAX_THREADS,
+	OPT_TIME,
+	OPT_TIMECHART,
+	OPT_STRICT,
 };
 
 static const struct option_spec options[] = {
@@ -31,6 +36,10 @@ static const struct option_spec options[] = {
 	{ OPT_SLOWER, "slower", "LENGTH", "list each wait of 10ms, say, or more as it ends" },
 	{ OPT_BACKEND, "backend", BACKENDS, "use this one or fail" },
 	{ OPT_MAX_THREADS, "max-threads", "N", "how many to track at once; 32768 by default" },
+	{ 'i', "input", "FILE", "read what precord --sched or perf sched record wrote" },
+	{ OPT_TIME, "time", "START,END", "of that, seconds as recorded, or +2s after its start" },
+	{ OPT_TIMECHART, "timechart", "FILE", "of that, draw what each CPU ran and who waited" },
+	{ OPT_STRICT, "strict", NULL, "damage in that is a failure" },
 	{ 'o', "output", "FILE", "write the report here" },
 	{ 'v', "verbose", NULL, "show what libbpf and the kernel say while loading" },
 	{ 's', .value = "KEY", .help = "use --sort", OPTION_REFUSED },
@@ -57,6 +66,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 
 	self->everything |= id == 'a';
 	self->verbose |= id == 'v';
+	self->strict |= id == OPT_STRICT;
 	self->histogram |= id == OPT_HIST;
 	switch (id) {
 	case 'p':
@@ -73,6 +83,18 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	case 'o':
 		self->path = value;
 		return true;
+	case 'i':
+		self->input = value;
+		return true;
+	case OPT_TIME:
+		return window_parse(&self->window, value, error);
+	case OPT_TIMECHART:
+		self->timechart = value;
+		return strcmp(value, "-") != 0
+			       ? svg_page_for(&(struct svg_page){ 0 }, value, error)
+			       : fail_usage(
+					 error,
+					 "bad --timechart '-': the report goes there; name a file");
 	case OPT_BY:
 	case OPT_BACKEND:
 		return take_choice(self, id, value, error);
@@ -90,7 +112,8 @@ static bool take_option(void *context, int id, const char *value, struct error *
 
 static const struct tool schedlat = {
 	.name = "schedlat",
-	.usage = "[options] [INTERVAL [COUNT]]\n[options] [INTERVAL] -- COMMAND...",
+	.usage =
+		"[options] [INTERVAL [COUNT]]\n[options] [INTERVAL] -- COMMAND...\n[options] -i FILE [INTERVAL [COUNT]]",
 	.summary = "Report how long tasks wait for a CPU; with no interval, until interrupted.",
 	.examples = "  schedlat 5 1                     who waited most in five seconds\n"
 		    "  schedlat --hist -- make -j8      a command and all that it starts\n"
@@ -121,6 +144,25 @@ static bool check_usage(const struct schedlat *self, struct error *error)
 				  "cannot use %s with --backend proc, which sees no single wait",
 				  self->histogram ? "--hist" : "--slower");
 	return true;
+}
+
+static bool check_replay(const struct schedlat *self, struct error *error)
+{
+	if (!self->input && (self->timechart || !window_is_whole(&self->window))) {
+		fail_usage(error, "cannot use %s without -i: it needs a recording",
+			   self->timechart ? "--timechart" : "--time");
+		return fail_remedy(error, "make one with precord --sched");
+	}
+	if (!self->input)
+		return true;
+	if (self->cli.command || self->backend)
+		return fail_usage(error,
+				  "cannot use -i with a command or --backend: it reads the past");
+	if (self->cgroup || self->tally.by == BY_CGROUP)
+		return fail_usage(
+			error, "cannot use -i with -G or --by cgroup: a recording has no cgroups");
+	return !file_is_same(self->input, self->path) ||
+	       fail_usage(error, "cannot write %s: it is the input", self->path);
 }
 
 static bool check_targets(const struct schedlat *self, struct error *error)
@@ -170,11 +212,12 @@ static bool act(struct schedlat *self, struct error *error)
 				       strpbrk(cli->operands.items[0], "0123456789")
 			       ? false
 			       : fail_remedy(error, "put -- before a command");
-	if (!check_usage(self, error) || !check_targets(self, error) || !report_open(self, error))
+	if (!check_usage(self, error) || !check_replay(self, error) ||
+	    (!self->input && !check_targets(self, error)) || !report_open(self, error))
 		return false;
 	self->tally.limit = (size_t)self->max_threads;
 
-	bool ok = schedlat_run(self, error);
+	bool ok = (self->input ? replay_run : schedlat_run)(self, error);
 
 	return output_close(&self->output, ok ? error : &later) && ok;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/scan.h"
 #include "schedlat.h"
 
 /* Unless --limit says otherwise. */
@@ -13,7 +14,8 @@ struct row {
 	double pid, tid, cpu;
 	const char *name, *cgroup, *backend;
 	char cpu_label[12]; /* in text, where the total needs one */
-	double run_ms, switches, wait_ms, average_ms, p50_ms, p99_ms, max_ms, max_at_ms, waiting_ms;
+	double run_ms, switches, wait_ms, average_ms, p50_ms, p99_ms, max_ms, max_at_ms, max_at_s,
+		waiting_ms;
 	double missed_switches;
 };
 
@@ -51,25 +53,20 @@ const struct column group_columns[] = {
 	  COLUMN_NUMBER(struct row, max_at_ms), .flags = COLUMN_EXACT },
 	MS(struct row, "waiting_ms", "waiting", 8, "a wait that has not ended, so far; needs BPF",
 	   waiting_ms),
-	{ "backend", "backend", 7, COLUMN_TEXT, "", "bpf or proc",
+	{ "backend", "backend", 7, COLUMN_TEXT, "", "bpf, proc or file",
 	  COLUMN_STRING(struct row, backend) },
 	{ "missed_switches", "missed", 7, COLUMN_INTEGER, "",
 	  "of the whole report, for want of room; see --max-threads",
 	  COLUMN_NUMBER(struct row, missed_switches) },
+	{ "max_at_s", "max at", 13, COLUMN_REAL, "s",
+	  "with -i, max_at on the recording's own clock", COLUMN_NUMBER(struct row, max_at_s),
+	  .decimals = 6 },
 	{ 0 },
 };
 
-static struct cell get_moment(const void *row, int arg)
-{
-	int64_t at_ms = ((const struct long_wait *)row)->at_ns / NS_PER_MS;
-
-	(void)arg;
-	return cell_number((double)at_ms);
-}
-
 const struct column wait_columns[] = {
 	{ "time", "time", 12, COLUMN_MOMENT, "", "when the wait ended, or was last seen",
-	  get_moment, .flags = COLUMN_EXACT | COLUMN_LEFT },
+	  COLUMN_NUMBER(struct long_wait, wall_ms), .flags = COLUMN_EXACT | COLUMN_LEFT },
 	ID(struct long_wait, "pid", "PID", 7, "the process that waited", pid),
 	ID(struct long_wait, "tid", "TID", 7, "its thread", tid),
 	{ "command", "Command", 15, COLUMN_TEXT, "", "that thread's name",
@@ -83,10 +80,15 @@ const struct column wait_columns[] = {
 	ID(struct long_wait, "holder_tid", "by TID", 7, "its thread", holder_tid),
 	{ "holder_command", "Holder", 15, COLUMN_TEXT, "", "that thread's name",
 	  COLUMN_STRING(struct long_wait, holder_name), .flags = COLUMN_LEFT | COLUMN_LAST },
+	{ "time_s", "time", 13, COLUMN_REAL, "s", "with -i, the time on the recording's own clock",
+	  COLUMN_NUMBER(struct long_wait, recorded_s), .decimals = 6 },
 	{ 0 },
 };
 
 #define FIGURES "runtime_ms,switches,wait_ms,avg_ms,p50_ms,p99_ms,max_ms,max_at"
+#define EVERYTHING                                                                                 \
+	"time,interval_s,pid,tid,command," FIGURES ",waiting_ms,cpu,cgroup,backend,missed_switches"
+#define LONG_WAIT "time,pid,tid,command,wait_ms,state,cpu,holder_pid,holder_tid,holder_command"
 
 static struct cell get_cpu_label(const void *row, int arg)
 {
@@ -105,14 +107,25 @@ static const char *default_columns(const struct schedlat *self)
 		[BY_ALL] = FIGURES,
 	};
 
+	bool recorded = self->input && self->cli.style.format != TABLE_TEXT;
+
 	if (self->cli.columns == wait_columns)
-		return "time,pid,tid,command,wait_ms,state,cpu,holder_pid,holder_tid,holder_command";
+		return recorded ? LONG_WAIT ",time_s" : LONG_WAIT;
 	if (self->cli.columns == histogram_columns)
 		return "time,interval_s,from_ms,to_ms,waits";
 	if (self->cli.style.format == TABLE_TEXT)
 		return text[self->tally.by];
-	return "time,interval_s,pid,tid,command," FIGURES
-	       ",waiting_ms,cpu,cgroup,backend,missed_switches";
+	return recorded ? EVERYTHING ",max_at_s" : EVERYTHING;
+}
+
+/* A recording need not know the time of day, and --time and other tools go by its own clock. */
+static void use_recorded_times(struct schedlat *self)
+{
+	const char *name = self->slower_ns ? "time_s" : "max_at_s";
+	struct column *moment = table_column(&self->table, self->slower_ns ? "time" : "max_at");
+
+	if (moment && self->input && !self->cli.style.columns)
+		*moment = *column_find(self->cli.columns, name, strlen(name));
 }
 
 bool report_open(struct schedlat *self, struct error *error)
@@ -131,6 +144,7 @@ bool report_open(struct schedlat *self, struct error *error)
 				column->decimals = 6;
 		return true;
 	}
+	use_recorded_times(self);
 	if (!self->order.limit_given && output_terminal_rows(&self->output))
 		self->order.limit = TERMINAL_ROWS;
 
@@ -151,16 +165,32 @@ void report_begin(struct schedlat *self)
 {
 	if (!self->table.has_heading && (self->slower_ns || self->table.style.format != TABLE_TEXT))
 		table_heading(&self->table);
-	if (!self->interval_ns && !self->workload.pid && !self->slower_ns &&
+	if (!self->interval_ns && !self->workload.pid && !self->input && !self->slower_ns &&
 	    output_terminal_rows(&self->output))
 		notice("watching; press Ctrl-C for the report");
 }
 
+static int64_t wall_ns_of(const struct schedlat *self, int64_t ns)
+{
+	return self->wall_offset_ns == GAP || ns > CLOCK_MAX_NS ? GAP : ns + self->wall_offset_ns;
+}
+
+static double wall_ms_of(const struct schedlat *self, int64_t ns)
+{
+	int64_t wall_ns = wall_ns_of(self, ns), ms = wall_ns / NS_PER_MS;
+
+	return ns && wall_ns >= 0 ? (double)ms : NAN;
+}
+
 void report_long_wait(struct schedlat *self, const struct long_wait *wait)
 {
+	struct long_wait row = *wait;
+
+	row.wall_ms = wall_ms_of(self, wait->at_ns);
+	row.recorded_s = self->input ? clock_seconds(wait->at_ns) : NAN;
 	if (!self->table.has_heading)
 		table_heading(&self->table);
-	table_row(&self->table, wait);
+	table_row(&self->table, &row);
 }
 
 static double percentile_ms(const struct figures *figures, double share)
@@ -175,7 +205,6 @@ static struct row row_of(const struct schedlat *self, const struct group *group)
 	const struct figures *figures = &group->figures;
 	bool timed = self->backend->times_each_wait,
 	     waited = figures->switches + figures->max_ns > 0;
-	int64_t max_at_ms = figures->max_at_ns / NS_PER_MS;
 
 	return (struct row){
 		group->pid,
@@ -194,7 +223,8 @@ static struct row row_of(const struct schedlat *self, const struct group *group)
 		.p50_ms = percentile_ms(figures, 0.5),
 		.p99_ms = percentile_ms(figures, 0.99),
 		.max_ms = timed && waited ? figures->max_ns / 1e6 : NAN,
-		.max_at_ms = waited && max_at_ms ? (double)max_at_ms : NAN,
+		.max_at_ms = waited ? wall_ms_of(self, figures->max_at_ns) : NAN,
+		.max_at_s = waited && self->input ? clock_seconds(figures->max_at_ns) : NAN,
 		.waiting_ms = timed ? figures->waiting_ns / 1e6 : NAN,
 		.missed_switches = timed ? (double)self->missed_switches : NAN,
 	};
@@ -269,11 +299,15 @@ static void write_tables(struct schedlat *self, int64_t start_ns, int64_t end_ns
 	figures_add(&total, &self->tally.others);
 	LIST_EACH(group, &self->tally.groups)
 		figures_add(&total, &group->figures);
-	table_set_interval(&self->table, start_ns, end_ns, length_ns, NULL);
+	table_set_interval(&self->table, wall_ns_of(self, start_ns), wall_ns_of(self, end_ns),
+			   length_ns, NULL);
 	if (is_spacious(self)) {
 		buf_printf(out, "%sWaits for a CPU in the %.3f s up to ", self->reports ? "\n" : "",
 			   clock_seconds(length_ns));
-		clock_put_local(out, end_ns, "%T");
+		if (self->input)
+			buf_printf(out, "%.6f", clock_seconds(end_ns));
+		else
+			clock_put_local(out, end_ns, "%T");
 		buf_printf(out, ", back end %s\n", self->backend->name);
 		table_heading(&self->table);
 	}

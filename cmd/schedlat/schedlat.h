@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/idset.h"
+#include "base/window.h"
 #include "cli/cli.h"
 #include "cli/workload.h"
 #include "table/sort.h"
@@ -21,12 +22,15 @@ struct backend {
 };
 
 extern const struct backend bpf_backend, proc_backend;
+/* It has only a name; replay_run does the rest. */
+extern const struct backend file_backend;
 
 struct long_wait {
 	int64_t at_ns;
 	double pid, tid, cpu, wait_ms, holder_pid, holder_tid;
 	const char *name, *holder_name;
 	const char *state;
+	double wall_ms, recorded_s; /* report_long_wait fills these in */
 };
 
 struct schedlat {
@@ -35,16 +39,18 @@ struct schedlat {
 	char *cgroup; /* its path within the hierarchy */
 	bool everything;
 	const struct backend *backend; /* NULL until one is chosen */
-	const char *path;
-	bool histogram, verbose;
+	const char *path, *input, *timechart;
+	struct window window;
+	bool histogram, verbose, strict;
 	int64_t slower_ns, max_threads;
 	int64_t interval_ns, count;
 	struct row_order order;
 
 	struct signals signals;
 	struct workload workload;
-	bool follows_command; /* its tasks are the only ones to watch */
-	bool ending;	      /* the report in hand is the last */
+	bool follows_command;	/* its tasks are the only ones to watch */
+	bool ending;		/* the report in hand is the last */
+	int64_t wall_offset_ns; /* from the back end's times to the time of day; or GAP */
 	struct tally tally;
 	uint64_t missed_switches, dropped_waits; /* since the last report */
 
@@ -55,6 +61,9 @@ struct schedlat {
 
 /* run.c */
 bool schedlat_run(struct schedlat *self, struct error *error);
+
+/* replay.c */
+bool replay_run(struct schedlat *self, struct error *error);
 
 /* report.c */
 extern const struct column group_columns[], histogram_columns[], wait_columns[];

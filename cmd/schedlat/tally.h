@@ -30,7 +30,7 @@ struct figures {
 	double ended_ns;   /* the whole length of the waits that ended in it */
 	double waiting_ns; /* the longest that has not ended */
 	double max_ns;
-	int64_t max_at_ns; /* wall time; 0 if unknown */
+	int64_t max_at_ns; /* wall time, or a recording's; 0 if unknown */
 	histogram waits;
 };
 

@@ -181,6 +181,7 @@ static bool apply(struct cli *cli, const struct match *match, const char *value,
 	if (!value && option->value && option->kind != OPTION_OPTIONAL)
 		return fail_usage(error, "bad option '%s': it needs a value, %s", match->typed,
 				  option->value);
+	cli->typed = match->typed;
 	return match->family->handler(match->family->context, option->id, value, error);
 }
 

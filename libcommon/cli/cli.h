@@ -74,7 +74,8 @@ struct cli {
 	const struct column *columns; /* the tool's, unless an option chose another view */
 
 	LIST(const char *) operands;
-	char **command; /* NULL-terminated; NULL if none was given */
+	char **command;	   /* NULL-terminated; NULL if none was given */
+	const char *typed; /* the option that a handler is being given: -x or --name */
 	enum cli_request request;
 	struct table_style style;
 	struct buf chosen_columns;

@@ -54,6 +54,18 @@ void signals_catch(struct signals *inherited)
 	sigprocmask(SIG_UNBLOCK, &action.sa_mask, &inherited->mask);
 }
 
+void signals_spare_writes(void)
+{
+	static const int numbers[] = { SIGPIPE, SIGXFSZ };
+	struct sigaction action = { .sa_sigaction = on_signal,
+				    .sa_flags = SA_SIGINFO | SA_RESTART },
+			 inherited;
+
+	for (size_t i = 0; i < ARRAY_LEN(numbers); i++)
+		if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+			sigaction(numbers[i], &action, NULL);
+}
+
 void signals_restore(const struct signals *inherited)
 {
 	for (size_t i = 0; i < ARRAY_LEN(caught); i++)

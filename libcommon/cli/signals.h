@@ -22,6 +22,8 @@ struct stop_request {
 };
 
 void signals_catch(struct signals *inherited);
+/* For a tool that may simply be killed: only the write errors. A workload does not inherit it. */
+void signals_spare_writes(void);
 void signals_restore(const struct signals *inherited);
 
 struct stop_request signals_take_stop(void);

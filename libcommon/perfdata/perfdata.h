@@ -91,6 +91,7 @@ bool perfdata_next_count(struct perfdata *file, const struct record *record, str
 			 size_t *event, uint64_t *rise);
 
 /* tracing.c: the fields of tracepoints. Each is false if there is no such thing. */
+const char *perfdata_tracepoint_name(struct perfdata *file, size_t event);
 bool perfdata_field_number(struct perfdata *file, size_t event, struct cursor raw,
 			   const char *field, int64_t *number);
 bool perfdata_put_field(struct perfdata *file, size_t event, struct cursor raw, const char *field,

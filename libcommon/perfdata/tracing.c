@@ -102,6 +102,13 @@ static struct tep_event *format_of(struct perfdata *file, size_t event)
 	return tep_find_event(file->tracepoints->parser, (int)attr->config);
 }
 
+const char *perfdata_tracepoint_name(struct perfdata *file, size_t event)
+{
+	const struct tep_event *format = format_of(file, event);
+
+	return format ? format->name : NULL;
+}
+
 static const struct tep_format_field *find_field(struct perfdata *file, size_t event,
 						 struct cursor raw, const char *name,
 						 struct cursor *bytes)

@@ -274,7 +274,10 @@ void writer_end_round(struct writer *writer)
 {
 	if (!writer->has_round && !writer->piped)
 		return;
-	record_end(&writer->staged, record_begin(&writer->staged, RECORD_FINISHED_ROUND, 0));
+	/* A live view would rather have them at once, at the risk of one that is a moment late. */
+	for (int times = writer->memory ? 2 : 1; times; times--)
+		record_end(&writer->staged,
+			   record_begin(&writer->staged, RECORD_FINISHED_ROUND, 0));
 	writer->has_round = false;
 	flush(writer);
 }

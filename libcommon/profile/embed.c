@@ -94,9 +94,7 @@ bool source_embed(int fd, const char *name, const struct kept *kept, struct erro
 	lseek(fd, 0, SEEK_SET);
 
 	struct input input = input_from(fcntl(fd, F_DUPFD_CLOEXEC, 0), name);
-	struct source source = { .start.ns = GAP,
-				 .end.ns = GAP,
-				 .callers = true,
+	struct source source = { .callers = true,
 				 .code = true,
 				 .quiet = true,
 				 .input = &input,

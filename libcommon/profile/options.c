@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/clock.h"
 #include "base/parse.h"
 #include "profile/source.h"
 
@@ -43,37 +42,6 @@ static const struct option_spec options[] = {
 	{ 0 },
 };
 
-static bool take_bound(const char *text, struct time_bound *bound, struct error *error)
-{
-	const char *p = text;
-
-	*bound = (struct time_bound){ GAP, text[0] == '+' };
-	if (bound->relative)
-		return parse_duration(text + 1, "--time", NS_PER_S, &bound->ns, error);
-	bound->ns = scan_fixed(&p, 9);
-	return !text[0] || (bound->ns != GAP && !*p) ||
-	       fail_usage(
-		       error,
-		       "bad --time '%s': expected seconds as the recording has them, or + and a length of time",
-		       text);
-}
-
-static bool take_time(struct source *source, const char *value, struct error *error)
-{
-	string_list bounds = string_list_split(value, ",");
-	bool ok = (bounds.count == 2 ||
-		   fail_usage(error,
-			      "bad --time '%s': expected START,END, of which either may be empty",
-			      value)) &&
-		  take_bound(bounds.items[0], &source->start, error) &&
-		  take_bound(bounds.items[1], &source->end, error);
-
-	string_list_free(&bounds);
-	return ok && (source->end.ns == GAP || source->start.relative != source->end.relative ||
-		      source->start.ns <= source->end.ns ||
-		      fail_usage(error, "bad --time '%s': it ends before it starts", value));
-}
-
 static bool take_pattern(regex_t *regex, bool *given, const char *text, struct error *error)
 {
 	if (*given)
@@ -101,6 +69,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	switch (id) {
 	case 'i':
 		source->path = value;
+		source->has_path = true;
 		break;
 	case OPT_EVENT:
 		add_names(&source->events, value, strchr(value, '=') ? "" : ",");
@@ -115,7 +84,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	case 'C':
 		return idset_parse(&source->cpus, value, "CPU", IDSET_MAX_CPU, error);
 	case OPT_TIME:
-		return take_time(source, value, error);
+		return window_parse(&source->window, value, error);
 	case OPT_FOCUS:
 		return take_pattern(&source->focus, &source->has_focus, value, error);
 	case OPT_IGNORE:
@@ -138,7 +107,6 @@ static bool take_option(void *context, int id, const char *value, struct error *
 void source_add_options(struct source *source, struct cli *cli)
 {
 	source->path = "perf.data";
-	source->start.ns = source->end.ns = GAP;
 	cli_add_family(cli, options, take_option, source);
 }
 

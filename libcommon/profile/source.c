@@ -116,14 +116,12 @@ static bool is_in_focus(struct reading *reading, uint32_t stack)
 
 static bool is_in_time(const struct reading *reading, int64_t time_ns)
 {
-	const struct time_bound *start = &reading->source->start, *end = &reading->source->end;
+	const struct window *window = &reading->source->window;
 	int64_t first_ns = reading->profile->first_ns;
 
-	if (start->ns == GAP && end->ns == GAP)
-		return true;
-	return time_ns != GAP &&
-	       (start->ns == GAP || time_ns - (start->relative ? first_ns : 0) >= start->ns) &&
-	       (end->ns == GAP || time_ns - (end->relative ? first_ns : 0) <= end->ns);
+	return window_is_whole(window) ||
+	       (time_ns != GAP && time_ns >= window_bound_ns(&window->start, first_ns, time_ns) &&
+		time_ns <= window_bound_ns(&window->end, first_ns, time_ns));
 }
 
 static bool passes(struct reading *reading, const struct sample *sample)
@@ -269,7 +267,7 @@ bool source_has_samples(const struct source *source, const char *path,
 	if (source->cpus.word_count && !profile->has_cpus)
 		return fail_remedy(
 			error, "it does not say on which CPUs they ran; record with --sample-cpu");
-	if (source->start.ns == GAP && source->end.ns == GAP)
+	if (window_is_whole(&source->window))
 		return false;
 	if (profile->first_ns == GAP)
 		return fail_remedy(error, "its samples have no times");

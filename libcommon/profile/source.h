@@ -5,20 +5,18 @@
 
 #include "base/idset.h"
 #include "base/strings.h"
+#include "base/window.h"
 #include "cli/cli.h"
 #include "profile/profile.h"
 
-struct time_bound {
-	int64_t ns;    /* GAP for none */
-	bool relative; /* to the first sample */
-};
+struct plan;
 
 struct source {
 	const char *path, *symfs, *kallsyms, *weight;
-	bool strict, inlines, merge_tiers;
+	bool has_path, strict, inlines, merge_tiers;
 	string_list events, comms;
 	struct idset pids, tids, cpus;
-	struct time_bound start, end;
+	struct window window;
 	bool has_focus, has_ignore;
 	regex_t focus, ignore;
 
@@ -38,6 +36,12 @@ struct source {
 /* `source` starts as all zero. */
 void source_add_options(struct source *source, struct cli *cli);
 void source_free(struct source *source);
+
+/* aim.c: a family for plan_take_option. The second settles the plan. If that has no target, the
+ * filters for tasks or CPUs become one, or else with `everything` the whole machine. */
+extern const struct option_spec source_sampling_options[];
+bool source_aim(struct source *source, struct plan *plan, char **command, bool everything,
+		struct error *error);
 
 /* False to stop. */
 typedef bool sample_visitor(void *context, const struct sample *sample);

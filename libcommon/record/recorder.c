@@ -114,10 +114,11 @@ bool recorder_start(struct recorder *recorder, const char *name, struct error *e
 	return !recorder->workload.pid || workload_release(&recorder->workload, error);
 }
 
-static void sleep_a_round(struct recorder *recorder, const struct pollfd *fds, size_t fd_count)
+static void sleep_a_round(struct recorder *recorder, int64_t deadline_ns, const struct pollfd *fds,
+			  size_t fd_count)
 {
 	struct target *target = &recorder->plan->target;
-	int64_t duration_ns = recorder->plan->duration_ns, deadline_ns = now_ns() + ROUND_NS;
+	int64_t duration_ns = recorder->plan->duration_ns;
 
 	if (!recorder->sampling || duration_ns)
 		deadline_ns = MIN(deadline_ns,
@@ -171,9 +172,10 @@ static bool is_over(struct recorder *recorder)
 				       : stop.signal || tasks_ended);
 }
 
-bool recorder_step(struct recorder *recorder, const struct pollfd *fds, size_t fd_count)
+bool recorder_step(struct recorder *recorder, int64_t deadline_ns, const struct pollfd *fds,
+		   size_t fd_count)
 {
-	sleep_a_round(recorder, fds, fd_count);
+	sleep_a_round(recorder, MIN(deadline_ns, now_ns() + ROUND_NS), fds, fd_count);
 	if (!recorder->sampling && now_ns() >= recorder->start_ns)
 		start_sampling(recorder);
 	tell_of_arrivals(&recorder->plan->target);

@@ -30,9 +30,10 @@ struct recorder {
 bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *error);
 /* Writes the start, and lets the command go. `name` is the output's, for messages. */
 bool recorder_start(struct recorder *recorder, const char *name, struct error *error);
-/* One round: sleeps a moment at most, and takes what has come. It wakes for `fds` too. False once
- * the recording should end. */
-bool recorder_step(struct recorder *recorder, const struct pollfd *fds, size_t fd_count);
+/* One round: sleeps a moment at most, and takes what has come. It wakes for `fds` too, and at the
+ * deadline. False once the recording should end. */
+bool recorder_step(struct recorder *recorder, int64_t deadline_ns, const struct pollfd *fds,
+		   size_t fd_count);
 /* Takes the rest, and finishes the writing. */
 bool recorder_finish(struct recorder *recorder, const char *name, struct error *error);
 /* Notices on losses and on broken stacks. */

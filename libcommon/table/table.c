@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/scan.h"
 #include "table/format.h"
 
 struct cell column_get_number(const void *row, int offset)
@@ -92,8 +93,9 @@ bool format_value(struct table *table, const struct column *column, const void *
 		  struct buf *out)
 {
 	if (column->type == COLUMN_TIME) {
-		put_time(table, column, out);
-		return true;
+		if (table->end_ns != GAP)
+			put_time(table, column, out);
+		return table->end_ns != GAP;
 	}
 
 	double value = format_get_number(table, column, row);

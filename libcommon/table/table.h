@@ -46,7 +46,7 @@ struct column *table_column(struct table *table, const char *name);
 uint64_t table_needs(const struct table *table);
 
 /* Sets what the time and interval columns show. In text, a label such as "Average:" stands in for
- * the time, and the heading carries the start. */
+ * the time, and the heading carries the start. An end of GAP is a gap. */
 void table_set_interval(struct table *table, int64_t start_ns, int64_t end_ns, int64_t interval_ns,
 			const char *label);
 

@@ -1,0 +1,206 @@
+/* --live: a recorder feeds the usual reader from memory. Whenever that asks for more, the reports
+ * that are due are written first. */
+#include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/escape.h"
+#include "draw/screen.h"
+#include "preport.h"
+
+#define DEFAULT_INTERVAL_NS (2 * NS_PER_S)
+#define FIRST_FRAME_NS (500 * NS_PER_MS)
+#define KEYS "q quit  a add up  z start anew  p pause"
+
+struct live {
+	struct preport *self;
+	struct loaded loaded;
+	struct screen screen;
+	bool redraws, adding, paused, ended, failed;
+	int64_t interval_ns, count, start_ns, due_ns;
+	size_t reports;
+	struct buf frame;
+	struct error error;
+};
+
+static void start_anew(struct live *live, int64_t now_ns)
+{
+	sums_free(&live->loaded.sums);
+	live->loaded.sums = (struct sums){ 0 };
+	LIST_EACH(event, &live->loaded.profile.events)
+		event->samples = event->period = 0;
+	live->start_ns = now_ns;
+}
+
+static size_t shown_events(const struct live *live)
+{
+	size_t count = 0;
+
+	for (uint32_t event = 0; event < live->loaded.profile.events.count; event++)
+		count += loaded_shows(&live->loaded, event);
+	return count;
+}
+
+/* The views write to the tool's output, so the frame is taken back from there. */
+static void compose(struct live *live)
+{
+	struct preport *self = live->self;
+	struct output real = self->output;
+	int64_t limit = self->limit,
+		room = (live->screen.rows - 1) / (int64_t)MAX(shown_events(live), 1) - 5;
+
+	self->output = (struct output){ live->frame, -1 };
+	self->output.buf.length = 0;
+	self->limit = MAX(limit > 0 ? MIN(limit, room) : room, 1);
+	self->table.has_heading = true;
+	views_write(self, &live->loaded);
+	live->frame = self->output.buf;
+	self->output = real;
+	self->limit = limit;
+}
+
+static void draw(struct live *live)
+{
+	struct preport *self = live->self;
+	struct buf lines = { 0 };
+
+	clock_put_local(&lines, live->loaded.end_wall_ns, "%T");
+	buf_printf(&lines, "  %s %.1f s%s, %llu lost  " KEYS "\n",
+		   live->adding ? "all of" : "the last", clock_seconds(live->loaded.length_ns),
+		   live->paused ? ", paused" : "", (unsigned long long)self->recorder.watch.lost);
+	buf_puts(&lines, live->frame.length ? buf_string(&live->frame) : "\nno samples\n");
+	screen_put(&live->screen, &self->output.buf, buf_string(&lines));
+	buf_free(&lines);
+}
+
+static void report(struct live *live)
+{
+	struct preport *self = live->self;
+	int64_t now_ns = clock_now_ns(CLOCK_MONOTONIC);
+
+	live->due_ns = signals_next_deadline(live->due_ns, live->interval_ns);
+	if (live->paused)
+		return;
+	live->loaded.end_wall_ns = clock_now_ns(CLOCK_REALTIME);
+	live->loaded.length_ns = now_ns - live->start_ns;
+	if (live->redraws) {
+		compose(live);
+		draw(live);
+	} else {
+		if (self->text && !self->table.style.no_header) {
+			buf_puts(&self->output.buf, live->reports ? "\n" : "");
+			clock_put_local(&self->output.buf, live->loaded.end_wall_ns,
+					shown_events(live) ? "%T " : "%T no samples\n");
+			self->table.has_heading = false;
+		}
+		views_write(self, &live->loaded);
+	}
+	live->reports++;
+	if (!live->adding)
+		start_anew(live, now_ns);
+}
+
+/* False to quit. */
+static bool take_keys(struct live *live)
+{
+	for (int key; live->redraws && (key = screen_input(&live->screen)) != SCREEN_NOTHING;) {
+		if (key == SCREEN_CLOSED || key == 'q')
+			return false;
+		live->adding ^= key == 'a';
+		live->paused ^= key == 'p';
+		if (key == 'z')
+			start_anew(live, clock_now_ns(CLOCK_MONOTONIC));
+		draw(live);
+	}
+	return true;
+}
+
+static bool is_done(const struct live *live)
+{
+	return (live->count && (int64_t)live->reports >= live->count) || live->self->output.failure;
+}
+
+static bool produce(void *context, struct buf *held)
+{
+	struct live *live = context;
+	struct recorder *recorder = &live->self->recorder;
+	struct pollfd fds[2];
+
+	if (live->ended)
+		return false;
+	recorder->writer.memory = held;
+	if (!recorder->start_ns) {
+		live->failed = !recorder_start(recorder, "", &live->error) ||
+			       (live->redraws && !screen_enter(&live->screen, &live->error));
+		live->start_ns = live->due_ns = recorder->start_ns;
+		live->due_ns +=
+			live->redraws ? MIN(live->interval_ns, FIRST_FRAME_NS) : live->interval_ns;
+		return !(live->ended = live->failed);
+	}
+	if (clock_now_ns(CLOCK_MONOTONIC) >= live->due_ns)
+		report(live);
+	output_flush(&live->self->output);
+	screen_descriptors(&live->screen, fds);
+	if (is_done(live) || !take_keys(live))
+		recorder_end_command(recorder);
+	else if (recorder_step(recorder, live->due_ns, fds, live->redraws ? ARRAY_LEN(fds) : 0))
+		return true;
+	live->ended = true;
+	return recorder_finish(recorder, "", &live->error);
+}
+
+static bool settle(struct live *live, struct error *error)
+{
+	struct preport *self = live->self;
+	struct plan *plan = &self->plan;
+
+	if (self->view > VIEW_BOTTOM_UP)
+		return fail_usage(error, "cannot use --%s with --live", self->view_option);
+	if (!cli_take_interval(&self->cli, &live->interval_ns, &live->count, error))
+		return false;
+	if (!live->interval_ns)
+		return fail_usage(error, "bad interval '0': nothing is sampled since boot");
+	if ((self->view || self->by_total) && !plan->call_graph)
+		plan->call_graph = CALL_GRAPH_FP;
+	live->redraws = self->text && !self->table.style.no_header && isatty(STDOUT_FILENO) &&
+			isatty(STDIN_FILENO);
+	self->recorder.writer.piped = true;
+	self->recorder.workload.quiet = live->redraws;
+	self->recorder.workload.diverted = true;
+	return source_aim(&self->source, plan, self->cli.command, true, error);
+}
+
+bool live_run(struct preport *self, struct error *error)
+{
+	struct live live = { self, .interval_ns = DEFAULT_INTERVAL_NS };
+	struct input input = { -1, "the live recording", -1, .produce = produce, .context = &live };
+
+	if (!settle(&live, error) || !recorder_open(&self->recorder, &self->plan, error))
+		return false;
+	self->source.input = &input;
+	self->source.kept = &self->recorder.watch.kept;
+	self->source.streams = self->source.quiet = true;
+
+	bool ok = loaded_read(&live.loaded, self, input.name, error);
+
+	if (live.screen.entered) {
+		output_flush(&self->output);
+		screen_leave(&live.screen);
+	}
+	if (live.failed)
+		*error = live.error;
+	/* What a screen showed last stays, and so does what came after the last report. */
+	if (ok && live.redraws && !shown_events(&live))
+		buf_puts(&self->output.buf, buf_string(&live.frame));
+	if (ok && shown_events(&live) && (live.redraws || !is_done(&live))) {
+		live.redraws = live.paused = false;
+		report(&live);
+	}
+	output_flush(&self->output);
+	recorder_advise(&self->recorder);
+	loaded_free(&live.loaded);
+	buf_free(&live.frame);
+	self->source.input = NULL;
+	return ok && !live.failed;
+}

@@ -1,0 +1,274 @@
+/* Each task's state, and the figures that its changes add up to. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/scan.h"
+#include "kernel/shared.h"
+#include "trace.h"
+
+void trace_init(struct trace *trace, struct schedlat *self)
+{
+	*trace = (struct trace){ self, .counted_since_ns = INT64_MAX };
+	trace_task(trace, 0, NULL, true);
+}
+
+void trace_free(struct trace *trace)
+{
+	LIST_EACH(task, &trace->tasks)
+		free(task->figures.waits.items);
+	LIST_EACH(cpu, &trace->cpus)
+		free(cpu->figures.waits.items);
+	free(trace->tasks.items);
+	free(trace->latest.items);
+	free(trace->known.items);
+	free(trace->cpus.items);
+	intern_free(&trace->traced_ids);
+	intern_free(&trace->known_ids);
+	spool_free(&trace->slices);
+}
+
+uint32_t trace_task(struct trace *trace, int64_t traced_id, const char *name, bool newborn)
+{
+	size_t number = intern_add(&trace->traced_ids, &traced_id, sizeof(traced_id));
+
+	if (number == trace->latest.count || (newborn && traced_id)) {
+		*(number < trace->latest.count ? &trace->latest.items[number]
+					       : LIST_ADD(&trace->latest)) =
+			(uint32_t)trace->tasks.count;
+		*LIST_ADD(&trace->tasks) = (struct task){ GAP, GAP, traced_id };
+	}
+
+	struct task *task = &trace->tasks.items[trace->latest.items[number]];
+
+	if (name && name[0] && strcmp(name, task->name) != 0)
+		snprintf(task->name, sizeof(task->name), "%s", name);
+	if (task->epoch != trace->epoch)
+		task->state = TASK_UNKNOWN;
+	task->epoch = trace->epoch;
+	return trace->latest.items[number];
+}
+
+struct known_thread *trace_known(struct trace *trace, int64_t tid)
+{
+	size_t number = intern_add(&trace->known_ids, &tid, sizeof(tid));
+
+	if (number == trace->known.count)
+		LIST_ADD(&trace->known)->pid = tid;
+	return &trace->known.items[number];
+}
+
+static struct traced_cpu *cpu_at(struct trace *trace, int64_t cpu)
+{
+	while (trace->cpus.count <= (size_t)cpu)
+		LIST_ADD(&trace->cpus)->known = false;
+	return &trace->cpus.items[cpu];
+}
+
+bool trace_is_chosen(struct trace *trace, struct task *task)
+{
+	const struct schedlat *self = trace->self;
+
+	if (task->tid == GAP && !trace->namespaced) {
+		task->tid = task->traced_id;
+		task->pid = trace_known(trace, task->tid)->pid;
+	}
+	return task->tid > 0 &&
+	       ((!self->pids.word_count && !self->tids.word_count) ||
+		idset_has(&self->pids, task->pid) || idset_has(&self->tids, task->tid));
+}
+
+static bool is_on_chosen_cpu(const struct trace *trace, const struct task *task)
+{
+	return !trace->self->cpus.word_count || idset_has(&trace->self->cpus, task->cpu);
+}
+
+/* Adds the part of its present state that lies in the interval. NULL if that does not count. */
+static struct figures *account(struct trace *trace, struct task *task, int64_t now_ns)
+{
+	struct slice slice = { MAX(task->since_ns, trace->counted_since_ns), now_ns,
+			       (uint32_t)(task - trace->tasks.items), (uint32_t)task->cpu,
+			       task->state };
+	bool by_cpu = trace->self->tally.by == BY_CPU, running = task->state == TASK_RUNNING;
+
+	if (slice.task == NO_TASK || task->state < TASK_WAITING || task->epoch != trace->epoch ||
+	    slice.start_ns > now_ns || !is_on_chosen_cpu(trace, task))
+		return NULL;
+
+	struct figures *figures = by_cpu ? &cpu_at(trace, task->cpu)->figures : &task->figures;
+	double length_ns = (double)(now_ns - slice.start_ns);
+
+	if (trace->self->timechart)
+		spool_add(&trace->slices, 0, &slice, sizeof(slice));
+	*(running ? &task->all_run_ns : &task->all_wait_ns) += length_ns;
+	if (by_cpu && !trace_is_chosen(trace, task))
+		return NULL;
+	*(running ? &figures->run_ns : &figures->wait_ns) += length_ns;
+	return figures;
+}
+
+static void enter(struct task *task, enum task_state state, int64_t cpu, int64_t now_ns)
+{
+	task->state = state;
+	task->cpu = cpu;
+	task->since_ns = now_ns;
+}
+
+/* Of the last turns on its CPU, the one that took most of the wait. */
+static struct task *holder_of(struct trace *trace, const struct task *waiter, int64_t now_ns)
+{
+	const struct traced_cpu *cpu = cpu_at(trace, waiter->cpu);
+	int64_t most_ns = cpu->known ? now_ns - MAX(cpu->since_ns, waiter->since_ns) : 0;
+	uint32_t holder = cpu->known ? cpu->task : NO_TASK;
+
+	for (size_t i = 0; i < MIN(cpu->turn_count, REMEMBERED_TURNS); i++) {
+		int64_t held_ns =
+			cpu->turns[i].end_ns - MAX(cpu->turns[i].start_ns, waiter->since_ns);
+
+		if (held_ns > most_ns) {
+			most_ns = held_ns;
+			holder = cpu->turns[i].task;
+		}
+	}
+	return holder == NO_TASK ? NULL : &trace->tasks.items[holder];
+}
+
+static void note_wait(struct trace *trace, struct task *task, int64_t now_ns, bool ended)
+{
+	struct figures *figures = account(trace, task, now_ns);
+	struct schedlat *self = trace->self;
+	int64_t wait_ns = now_ns - task->since_ns;
+
+	if (!figures || wait_ns < 0)
+		return;
+	if (ended) {
+		figures->switches++;
+		figures->ended_ns += (double)wait_ns;
+		histogram_add(&figures->waits, bucket_of((uint64_t)wait_ns), 1);
+	} else {
+		figures->waiting_ns = fmax(figures->waiting_ns, (double)wait_ns);
+	}
+	if ((double)wait_ns >= figures->max_ns) {
+		figures->max_ns = (double)wait_ns;
+		figures->max_at_ns = now_ns;
+	}
+	if (!self->slower_ns || wait_ns < self->slower_ns || !(ended || self->ending) ||
+	    !trace_is_chosen(trace, task))
+		return;
+
+	const struct task *holder = holder_of(trace, task, now_ns);
+	bool has_ids = holder && holder->tid > 0;
+
+	report_long_wait(self, &(struct long_wait){ now_ns, (double)task->pid, (double)task->tid,
+						    (double)task->cpu, (double)wait_ns / 1e6,
+						    has_ids ? (double)holder->pid : NAN,
+						    has_ids ? (double)holder->tid : NAN, task->name,
+						    holder ? holder->name : NULL,
+						    ended ? "ended" : "waiting" });
+}
+
+void trace_sight(struct trace *trace, uint32_t number, int64_t pid, int64_t tid, int64_t cpu_number)
+{
+	struct task *task = &trace->tasks.items[number];
+	struct traced_cpu *cpu = cpu_at(trace, cpu_number);
+
+	/* A task that has been reaped has no ids any more. */
+	if (number != NO_TASK && tid >= 0) {
+		trace->namespaced |= tid != task->traced_id;
+		task->pid = pid;
+		task->tid = tid;
+	}
+	cpu->seen = true;
+	if (cpu->known)
+		return;
+	cpu->known = true;
+	cpu->task = number;
+	cpu->since_ns = task->state == TASK_UNKNOWN ? trace->known_since_ns : task->since_ns;
+	if (task->state == TASK_UNKNOWN)
+		enter(task, TASK_RUNNING, cpu_number, cpu->since_ns);
+}
+
+void trace_wake(struct trace *trace, uint32_t number, int64_t cpu, int64_t now_ns)
+{
+	struct task *task = &trace->tasks.items[number];
+
+	if (task->state <= TASK_ASLEEP)
+		enter(task, TASK_WAITING, cpu, now_ns);
+	else if (task->state == TASK_WAITING)
+		task->cpu = cpu;
+	else
+		task->woken_early = true;
+}
+
+void trace_switch(struct trace *trace, uint32_t from, bool runnable, uint32_t to,
+		  int64_t cpu_number, int64_t now_ns)
+{
+	struct task *leaving = &trace->tasks.items[from], *coming = &trace->tasks.items[to];
+	struct traced_cpu *cpu = cpu_at(trace, cpu_number);
+	bool consistent = cpu->task == from;
+
+	/* Nothing is counted of a turn whose start or end is missing. */
+	if (consistent && leaving->state == TASK_RUNNING)
+		account(trace, leaving, now_ns);
+	else if (trace->tasks.items[cpu->task].state == TASK_RUNNING &&
+		 trace->tasks.items[cpu->task].cpu == cpu_number)
+		trace->tasks.items[cpu->task].state = TASK_UNKNOWN;
+	enter(leaving, runnable ? TASK_WAITING : TASK_ASLEEP, cpu_number, now_ns);
+	/* sched_waking may come just before the switch that it undoes. */
+	if (coming->state == TASK_ASLEEP && coming->woken_early)
+		coming->state = TASK_WAITING;
+	coming->cpu = cpu_number;
+	if (coming->state == TASK_WAITING)
+		note_wait(trace, coming, now_ns, true);
+	else if (coming->state != TASK_UNKNOWN && to != NO_TASK)
+		consistent = false;
+	trace->inconsistent += !consistent;
+	coming->woken_early = false;
+	enter(coming, TASK_RUNNING, cpu_number, now_ns);
+	cpu->turns[cpu->turn_count++ % REMEMBERED_TURNS] =
+		(struct turn){ from, cpu->since_ns, now_ns };
+	cpu->task = to;
+	cpu->since_ns = now_ns;
+}
+
+void trace_lose(struct trace *trace, int64_t now_ns)
+{
+	trace->epoch++;
+	trace->known_since_ns = now_ns;
+	LIST_EACH(cpu, &trace->cpus)
+		cpu->known = false;
+}
+
+static void hand_over(struct tally *tally, const struct owner *owner, struct figures *figures)
+{
+	tally_add(tally, owner, figures);
+	free(figures->waits.items);
+	*figures = (struct figures){ 0 };
+}
+
+void trace_collect(struct trace *trace, int64_t now_ns)
+{
+	struct tally *tally = &trace->self->tally;
+
+	LIST_EACH(task, &trace->tasks) {
+		if (task->state == TASK_WAITING)
+			note_wait(trace, task, now_ns, false);
+		else
+			account(trace, task, now_ns);
+		if (!trace_is_chosen(trace, task))
+			continue;
+
+		const char *process = trace_known(trace, task->pid)->name;
+		bool own_name = tally->by == BY_THREAD || task->pid == task->tid || !process[0];
+
+		hand_over(tally,
+			  &(struct owner){ task->pid, task->tid,
+					   tally->by == BY_THREAD ? task - trace->tasks.items : 0,
+					   .name = own_name ? task->name : process },
+			  &task->figures);
+	}
+	LIST_EACH(cpu, &trace->cpus)
+		hand_over(tally, &(struct owner){ .cpu = cpu - trace->cpus.items }, &cpu->figures);
+	trace->counted_since_ns = now_ns;
+}

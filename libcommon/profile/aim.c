@@ -1,0 +1,37 @@
+/* For tools that can sample by themselves as well as read: the options that then apply. */
+#include "profile/source.h"
+#include "record/plan.h"
+
+const struct option_spec source_sampling_options[] = {
+	{ 'a', "all-cpus", NULL, "sample the whole machine" },
+	{ 'p', NULL, "PIDS", "sample these processes" },
+	{ 't', NULL, "TIDS", "sample these threads" },
+	{ 'G', "cgroup", "CGROUPS", "sample these cgroups" },
+	{ 'e', NULL, "EVENTS", "sample these events" },
+	{ 'F', "freq", "HZ", "so many times a second" },
+	{ 'c', "count", "PERIOD", "or after each so many" },
+	{ 'g' },
+	{ OPT_CALL_GRAPH, "call-graph", "fp|dwarf|lbr", "how to find callers" },
+	{ OPT_OFF_CPU, "off-cpu", NULL, "also sample where threads block" },
+	{ OPT_DURATION, "duration", "LENGTH", "sample for so many seconds" },
+	{ 0 },
+};
+
+bool source_aim(struct source *source, struct plan *plan, char **command, bool everything,
+		struct error *error)
+{
+	struct target *target = &plan->target;
+
+	if (source->has_path)
+		return fail_usage(error,
+				  "cannot use -i while sampling: read a recording, or make one");
+	plan->command = command;
+	if (!command && !target_has_tasks(target) && !target_has_cpus(target)) {
+		SWAP(target->pids, source->pids);
+		SWAP(target->tids, source->tids);
+		if (!target_has_tasks(target))
+			SWAP(target->cpus, source->cpus);
+		target->all_cpus = everything && !target_has_tasks(target);
+	}
+	return plan_settle(plan, error);
+}

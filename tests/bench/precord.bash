@@ -1,0 +1,34 @@
+# precord beside perf record: starting, and keeping up with 20 kHz on every CPU.
+# shellcheck disable=SC2034,SC2154  # shares variables with ./run
+
+duel 5 3 wall "precord -e cpu-clock true" "perf record --no-bpf-event -N -e cpu-clock true"
+ratio "precord true: time over perf record's" 1/10 ms
+
+# The workload is no child of the recorder's, so its time is not counted.
+busy=()
+for ((i = 0; i < $(nproc); i++)); do
+	node "$here/../workloads/mixed.js" 100 &
+	busy+=("$!")
+done
+sleep 1
+job="-e cpu-clock -g -F 20000 -p $(IFS=, && echo "${busy[*]}")"
+read -ra words <<<"$job"
+duel 3 1 cpu "precord $job sleep 3" "perf record --no-bpf-event -N -B $job sleep 3"
+ratio "precord -g at 20 kHz on each CPU: CPU over perf record's" 1 ms
+
+# Memory of its own, which leaves out the rings and the libraries' code.
+own_kib() {
+	awk '/^RssAnon/ { print $2 }' "/proc/$1/status"
+}
+
+precord --csv --no-header --columns samples,lost "${words[@]}" --duration 21 2>summary &
+sleep 2
+early=$(own_kib $!)
+sleep 18
+at_most "  memory of its own after 20 s, over that after 2 s" 1.1 "$(own_kib $!) / $early" "$early KiB"
+at_most "  peak memory with its rings, MB" 16 "$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status") / 1024"
+wait $!
+at_most "  records lost" 0 "$(cut -d, -f2 summary)" "of $(cut -d, -f1 summary)"
+kill "${busy[@]}"
+wait "${busy[@]}" 2>/dev/null || true
+rm -f perf.data perf.data.old
