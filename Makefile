@@ -1,6 +1,6 @@
 # make [all|TOOL]      build into build/bin; installs nothing
 # make setup GOAL...   install what those goals need, then make them
-# make demo | test | test-guest | lint | fuzz | bench | generated | install | uninstall | clean
+# make demo | test | test-guest | test-browser | lint | fuzz | bench | generated | install | uninstall | clean
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -27,7 +27,7 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl dw iberty traceevent cmocka
+LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl dw iberty traceevent capstone cmocka
 PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/profile/*.c libcommon/record/*.c)) \
 	$(addprefix symbol/,binary.c elf_symbols.c excerpt.c lines.c unwind.c)
 libc.header := stdio.h
@@ -77,6 +77,9 @@ traceevent.header := traceevent/event-parse.h
 traceevent.package := libtraceevent-dev
 traceevent.link := -ltraceevent
 traceevent.files := perfdata/tracing.c
+capstone.header := capstone/capstone.h
+capstone.package := libcapstone-dev
+capstone.link := -lcapstone
 cmocka.header := cmocka.h
 cmocka.package := libcmocka-dev
 cmocka.link := -lcmocka
@@ -88,7 +91,8 @@ vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf pfm
 PROFILES := dw elf iberty traceevent zlib zstd
 pexport.uses := $(PROFILES)
-$(foreach tool,precord preport,$(eval $(tool).uses := $(PROFILES) cap pfm))
+pannotate.uses := $(PROFILES) capstone
+$(foreach tool,pflame precord preport,$(eval $(tool).uses := $(PROFILES) cap pfm))
 schedlat.uses := bpf cap clang traceevent zstd
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
@@ -116,7 +120,7 @@ UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 WORKLOADS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/workloads/*.c))
 TEST_TOOLS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 
-.PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest lint fuzz fuzzers bench generated install uninstall clean
+.PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest test-browser lint fuzz fuzzers bench generated install uninstall clean
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -147,6 +151,15 @@ $(BUILD)/obj/cmd/schedlat/loader.o: $(BUILD)/bpf/probe.o
 $(BUILD)/obj/cmd/schedlat/loader.o: private COMPILE += -Wa,-I$(BUILD)/bpf
 $(BUILD)/tidy/cmd/schedlat/kernel/%.ok: LANGUAGE = $(BPF_LANGUAGE)
 
+# So are pflame's scripts. The page's modules become one, whose names have to differ.
+WEB := cmd/pflame/web
+PAGE_MODULES := $(addprefix $(WEB)/,$(addsuffix .js,format dom data calls state flame tables pivot main))
+$(BUILD)/web/page.js: $(PAGE_MODULES) Makefile
+	@mkdir -p $(@D)
+	sed -e '/^import /d' -e 's/^export //' $(PAGE_MODULES) >$@
+$(BUILD)/obj/cmd/pflame/assets.o: $(BUILD)/web/page.js $(addprefix $(WEB)/,picture.js page.css page.html)
+$(BUILD)/obj/cmd/pflame/assets.o: private COMPILE += -Wa,-I$(BUILD)/web -Wa,-I$(WEB)
+
 $(BUILD)/libcommon.a: $(call objects_of,$(LIBRARY_SOURCES))
 	@rm -f $@
 	$(AR) qcs $@ $^
@@ -173,12 +186,12 @@ demo: all
 sanitized:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS='-O1 -g' test-programs
 
-# Asked for together, the two kinds of test are one run with one total.
+# Asked for together, the kinds of test are one run with one total.
 WITH_GUESTS := $(filter test-guest,$(MAKECMDGOALS))
 test: test-programs sanitized $(if $(WITH_GUESTS),guests)
-	@GUESTS=$(WITH_GUESTS) tests/run $(BUILD) $(BUILD)/sanitized
+	@GUESTS=$(WITH_GUESTS) BROWSER_TESTS=$(filter test-browser,$(MAKECMDGOALS)) tests/run $(BUILD) $(BUILD)/sanitized
 
-# The guests run the plain build for x86-64, and three tools with the workloads cross-built for arm64.
+# The guests run the plain build for x86-64, and two tools with the workloads cross-built for arm64.
 GUEST := $(abspath $(BUILD))/guest
 ARM64_LIBS := $(GUEST)/arm64/root/usr/lib/aarch64-linux-gnu:$(GUEST)/arm64/root/lib/aarch64-linux-gnu
 
@@ -188,10 +201,13 @@ $(GUEST)/%/kernel: tests/guest/fetch
 guests: all workloads $(GUEST)/amd64/kernel $(GUEST)/arm64/kernel
 	@$(MAKE) --no-print-directory BUILD=$(GUEST)/arm64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
 		CPPFLAGS='-idirafter $(GUEST)/arm64/root/usr/include' CFLAGS='-O2 -g' \
-		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBS)) -Wl,-rpath-link,$(ARM64_LIBS)' pcount precord preport workloads
+		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBS)) -Wl,-rpath-link,$(ARM64_LIBS)' pcount precord workloads
 
 test-guest: guests $(TEST_TOOLS)
 	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=tests/guest tests/run $(BUILD))
+
+test-browser: all workloads $(TEST_TOOLS)
+	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=none BROWSER_TESTS=yes tests/run $(BUILD))
 
 # Each target runs for FUZZ_SECONDS, from the fixtures; what it finds is left in $(BUILD)/fuzz.
 FUZZ_SECONDS ?= 300
@@ -221,7 +237,8 @@ lint: lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FIL
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(sort $(SHELL_FILES))
 	mandoc -Tlint -Wwarning $(MAN_PAGES)
-	NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads
+	NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads tests/browser $(WEB)
+	tsc -p $(WEB)
 
 lint-gcc lint-clang: lint-%:
 	@$(MAKE) --no-print-directory -s BUILD=$(BUILD)/$* CC=$* CFLAGS='-O2 -Werror' test-programs

@@ -13,7 +13,8 @@ summary() {
 brief() {
 	case $1 in
 	pcount) pcount -o - "${@:2}" true ;;
-	pexport | preport) "$@" -i - <<<'main;work 3' ;;
+	pannotate) "$@" -i "$PROJECT/tests/fixtures/recording-1/perf.data" ;;
+	pexport | pflame | preport) "$@" -i - <<<'main;work 3' ;;
 	precord) summary "$@" ;;
 	schedlat) schedlat --by all "${@:2}" -- sleep 0.02 ;;
 	sysplot) sysplot --archive "$GOLDEN" "${@:2}" ;;
@@ -78,7 +79,7 @@ brief() {
 		brief "$tool" --json >out.json
 		same "$(mlr --ijsonl --ocsv head -n 1 out.json | head -1)" "$(head -1 out.csv)"
 		same "$(mlr --icsv --onidx count out.csv)" "$(wc -l <out.json)"
-		[[ $tool =~ sysrec|pexport|precord|preport ]] || jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
+		[[ $tool =~ sysrec|pannotate|pexport|pflame|precord|preport ]] || jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
 			and all(.interval_s | type == "number")' out.json
 	done
 }
@@ -88,7 +89,7 @@ brief() {
 		all=$("$tool" --list-columns --csv --no-header | cut -d, -f1 | paste -sd,)
 		same "$(brief "$tool" --columns "$all" --csv | head -1)" "$all"
 		brief "$tool" --columns "$all" --json | jq -e . >/dev/null
-		[[ $tool =~ sysplot|pexport ]] || brief "$tool" --columns "$all"
+		[[ $tool =~ sysplot|pexport|pflame ]] || brief "$tool" --columns "$all"
 	done
 }
 

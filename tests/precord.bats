@@ -121,6 +121,26 @@ has_samples() {
 	contains "$(rows symbol preport --event off-cpu)" nanosleep
 }
 
+@test "a sleep is cut to --time, to a delayed start, and to live intervals" {
+	need_root
+	precord -q --off-cpu sleep 0.5
+	prints 200000000 -- rows period preport --event off-cpu --sort comm --time +0.2s,+0.4s
+	precord -q --off-cpu -D 100 sleep 0.5
+	between 1e8 "$(rows period preport --event off-cpu --sort comm)" 2e9
+	preport --live --json --off-cpu --event off-cpu --sort comm 0.2 3 -- sleep 20 >rows
+	holds rows 'length == 3 and (map(.period / 1e9) | add) < (map(.interval_s) | add) + 0.01'
+	refuses 125 "cannot use -C with --off-cpu" precord --off-cpu -C 0 true
+}
+
+@test "--duration ends all that the command started, and --embed keeps what it deletes" {
+	need_sampling
+	cp "$(command -v parts)" brief
+	precord -q --embed --duration 0.5 sh -c '{ sleep 0.3; rm brief; } & ./brief 100000 & echo $! >pid; wait'
+	has_ended() { ! grep -qs ') [RS]' "/proc/$(<pid)/stat"; }
+	await has_ended
+	contains "$(rows dso,symbol preport)" "brief,sixty"
+}
+
 @test "the whole machine and one CPU are sampled, with what was running before" {
 	need_root
 	build parts
@@ -150,7 +170,7 @@ has_samples() {
 	need_node
 	build parts -fomit-frame-pointer
 	precord -q --embed -z --call-graph dwarf sh -c './parts 20; node --perf-prof mixed.js 0.2'
-	perf_symbols | grep -q ' burn_ms$\| sixty$'
+	perf_symbols | grep -q ' sixty$'
 	pexport >before
 	rm parts jit-*.dump
 	mkdir empty
@@ -301,6 +321,8 @@ has_samples() {
 	same "$(ls -A -I 'separate-stderr*')" "$before"
 	echo "$output" >rows
 	holds rows 'map(select(.symbol == "sixty")) | length == 2 and all(.total_pct > 35 and .total_pct < 80 and .interval_s > 0.2)'
+	preport --live --json -F 20 --sort comm 0.3 2 -- parts 100000 >rows
+	holds rows 'length == 2'
 	preport --live --json 0.5 -- node --perf-basic-prof mixed.js 1 >rows
 	holds rows 'any(.symbol | test("fibonacci"))'
 	rm "/tmp/perf-$(jq -rs 'map(.dso | capture("tid (?<pid>.*)").pid)[0]' rows).map"

@@ -52,6 +52,15 @@ spinners() {
 	holds rows 'all(.tid < 50) and (map(select(.command == "spinner")) | length == 3)'
 }
 
+@test "a task that leaves the recorded CPUs is not taken to be waiting" {
+	need_tracefs
+	need_perf
+	taskset -c 0,1 true && (($(nproc) > 1)) || skip "needs CPUs 0 and 1"
+	# shellcheck disable=SC2016  # for the inner shell
+	traced perf sched record -q -N -C 0 taskset -c 0 sh -c 'echo $$ >pid; taskset -pc 1 $$ >/dev/null; exec parts 50'
+	between 0 "$(rows wait_ms schedlat -i perf.data -p "$(<pid)" --by all)" 250
+}
+
 @test "lost events are counted" {
 	need_tracefs
 	# shellcheck disable=SC2016  # for the inner shell

@@ -161,6 +161,7 @@ static bool record(struct precord *self, struct error *error)
 
 	recorder->writer =
 		(struct writer){ destination->fd, NULL, destination->piped, (int)self->level };
+	recorder->watch.kept.everything = self->embed;
 	recorder->workload.diverted = destination->fd == STDOUT_FILENO;
 	if (!recorder_open(recorder, &self->plan, error) ||
 	    !recorder_start(recorder, destination->name, error))

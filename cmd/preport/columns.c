@@ -259,8 +259,9 @@ void report_rows(struct preport *self, const struct row *rows, size_t count,
 	for (size_t i = 0; i < shown; i++)
 		table_row(&self->table, &rows[i]);
 	if (shown < count && is_spacious(self))
-		buf_printf(&self->output.buf, "(%zu more row%s; --percent-limit 0 shows all)\n",
-			   count - shown, count - shown == 1 ? "" : "s");
+		buf_printf(&self->output.buf, "(%zu more row%s; --%slimit 0 shows all)\n",
+			   count - shown, count - shown == 1 ? "" : "s",
+			   self->limit > 0 && shown == limit ? "" : "percent-");
 }
 
 void report_footer(struct preport *self, const struct loaded *loaded, uint32_t event)

@@ -2,12 +2,11 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "base/parse.h"
 #include "preport.h"
+#include "profile/pick.h"
 #include "profile/tree.h"
 
 #define MAX_INDENT 40
-#define MAX_CANDIDATES 5
 
 static void name_function(struct row *row, const struct profile *profile, uint32_t function)
 {
@@ -133,40 +132,20 @@ void trees_write(struct preport *self, const struct loaded *loaded, uint32_t eve
 static bool find_name(const struct profile *profile, const char *typed, uint32_t *name,
 		      struct error *error)
 {
-	struct nearest nearest = { .word = typed };
-	struct intern found = { 0 };
-	struct buf candidates = { 0 };
+	struct intern names = { 0 };
+	size_t number;
 
-	LIST_EACH(function, &profile->functions) {
-		const char *own = profile_text(profile, function->name);
-		size_t known = found.keys.count;
+	LIST_EACH(function, &profile->functions)
+		if (function->name)
+			intern_string(&names, profile_text(profile, function->name));
 
-		nearest_offer(&nearest, own);
-		if (!function->name || !strstr(own, typed) || intern_string(&found, own) < known)
-			continue;
-		*name = function->name;
-		if (strcmp(own, typed) == 0) {
-			found.keys.count = 1;
-			break;
-		}
-		if (known < MAX_CANDIDATES)
-			buf_printf(&candidates, "%s%s", known ? "; " : "", own);
-	}
+	bool found = pick_name(&names, typed, "pivot on", &number, error);
 
-	size_t count = found.keys.count;
-
-	if (count > 1) {
-		fail(error, "cannot pivot on '%s': %zu functions have that in their name", typed,
-		     count);
-		fail_remedy(error, "such as: %s", buf_string(&candidates));
-	} else if (!count) {
-		fail(error, "cannot pivot on '%s': no sample has such a function", typed);
-		if (nearest.best[0])
-			fail_remedy(error, "did you mean %s?", nearest.best);
-	}
-	intern_free(&found);
-	buf_free(&candidates);
-	return count == 1;
+	if (found)
+		*name = (uint32_t)intern_find(&profile->strings, intern_key(&names, number),
+					      names.keys.items[number].length);
+	intern_free(&names);
+	return found;
 }
 
 enum relation {

@@ -95,10 +95,8 @@ static void take_sample(struct replay *replay, const struct record *record,
 					kind == MIGRATION ? "dest_cpu" : "target_cpu");
 		uint32_t task = task_in(replay, record, raw, "pid", "comm", kind == WAKEUP_NEW);
 
-		if (kind != MIGRATION || trace->tasks.items[task].state == TASK_WAITING)
-			trace_wake(trace, task,
-				   cpu >= 0 && cpu <= IDSET_MAX_CPU ? cpu : sample->cpu,
-				   replay->last_ns);
+		trace_wake(trace, task, cpu >= 0 && cpu <= IDSET_MAX_CPU ? cpu : sample->cpu,
+			   replay->last_ns, kind == MIGRATION);
 	}
 }
 

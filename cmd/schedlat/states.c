@@ -108,6 +108,13 @@ static struct figures *account(struct trace *trace, struct task *task, int64_t n
 	return figures;
 }
 
+/* A recording may be of some CPUs only, and on the others the task may well have run. */
+static void forget_unseen_wait(struct trace *trace, struct task *task)
+{
+	if (task->state == TASK_WAITING && !cpu_at(trace, task->cpu)->seen)
+		task->state = TASK_UNKNOWN;
+}
+
 static void enter(struct task *task, enum task_state state, int64_t cpu, int64_t now_ns)
 {
 	task->state = state;
@@ -189,9 +196,13 @@ void trace_sight(struct trace *trace, uint32_t number, int64_t pid, int64_t tid,
 		enter(task, TASK_RUNNING, cpu_number, cpu->since_ns);
 }
 
-void trace_wake(struct trace *trace, uint32_t number, int64_t cpu, int64_t now_ns)
+void trace_wake(struct trace *trace, uint32_t number, int64_t cpu, int64_t now_ns, bool only_moved)
 {
 	struct task *task = &trace->tasks.items[number];
+
+	forget_unseen_wait(trace, task);
+	if (only_moved && task->state != TASK_WAITING)
+		return;
 
 	if (task->state <= TASK_ASLEEP)
 		enter(task, TASK_WAITING, cpu, now_ns);
@@ -205,6 +216,9 @@ void trace_switch(struct trace *trace, uint32_t from, bool runnable, uint32_t to
 		  int64_t cpu_number, int64_t now_ns)
 {
 	struct task *leaving = &trace->tasks.items[from], *coming = &trace->tasks.items[to];
+
+	forget_unseen_wait(trace, coming);
+
 	struct traced_cpu *cpu = cpu_at(trace, cpu_number);
 	bool consistent = cpu->task == from;
 
@@ -252,6 +266,7 @@ void trace_collect(struct trace *trace, int64_t now_ns)
 	struct tally *tally = &trace->self->tally;
 
 	LIST_EACH(task, &trace->tasks) {
+		forget_unseen_wait(trace, task);
 		if (task->state == TASK_WAITING)
 			note_wait(trace, task, now_ns, false);
 		else

@@ -78,7 +78,7 @@ uint32_t trace_task(struct trace *trace, int64_t traced_id, const char *name, bo
 struct known_thread *trace_known(struct trace *trace, int64_t tid);
 /* Any tracepoint tells who is running, under both kinds of id. */
 void trace_sight(struct trace *trace, uint32_t task, int64_t pid, int64_t tid, int64_t cpu);
-void trace_wake(struct trace *trace, uint32_t task, int64_t cpu, int64_t now_ns);
+void trace_wake(struct trace *trace, uint32_t task, int64_t cpu, int64_t now_ns, bool only_moved);
 void trace_switch(struct trace *trace, uint32_t from, bool runnable, uint32_t to, int64_t cpu,
 		  int64_t now_ns);
 void trace_lose(struct trace *trace, int64_t now_ns);

@@ -6,12 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+void mem_exhausted(void)
+{
+	fprintf(stderr, "%s: cannot go on: out of memory\n", program_invocation_short_name);
+	exit(EXIT_FAILURE);
+}
+
 static void *checked(void *memory)
 {
-	if (!memory) {
-		fprintf(stderr, "%s: cannot go on: out of memory\n", program_invocation_short_name);
-		exit(EXIT_FAILURE);
-	}
+	if (!memory)
+		mem_exhausted();
 	return memory;
 }
 

@@ -8,6 +8,7 @@
 #define ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
+_Noreturn void mem_exhausted(void);
 /* Zeroed memory for `count` items; never NULL. */
 void *mem_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *mem_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -237,20 +237,6 @@ bool target_resolve(struct target *target, struct error *error)
 	return resolve_tasks(target, error);
 }
 
-/* A main thread that has ended is a zombie while the others live on. */
-static bool is_alive(int id, bool whole_process)
-{
-	char *path = mem_format("/proc/%d/status", id);
-	struct buf buf = { 0 };
-	const char *status = file_read_record(AT_FDCWD, path, &buf);
-	bool alive = status && (*scan_find_key(status, "State:") != 'Z' ||
-				(whole_process && scan_keyed_number(status, "Threads:") > 1));
-
-	buf_free(&buf);
-	free(path);
-	return alive;
-}
-
 bool target_has_ended(struct target *target)
 {
 	bool ended = target_has_tasks(target);
@@ -260,9 +246,9 @@ bool target_has_ended(struct target *target)
 		if (ended && each->revents)
 			file_close(&each->fd);
 	IDSET_EACH(pid, &target->pids)
-		ended = ended && !is_alive(pid, true);
+		ended = ended && !proc_is_alive(pid, true);
 	IDSET_EACH(tid, &target->tids)
-		ended = ended && !is_alive(tid, false);
+		ended = ended && !proc_is_alive(tid, false);
 	return ended;
 }
 

@@ -237,16 +237,3 @@ int64_t proc_process_of(const char *root, int64_t tid)
 	free(folder);
 	return pid;
 }
-
-bool proc_is_alive(int64_t id, bool process)
-{
-	char *path = mem_format("/proc/%" PRId64 "/status", id);
-	struct buf buf = { 0 };
-	const char *status = file_read(AT_FDCWD, path, &buf);
-	bool alive = status && (*scan_find_key(status, "State:") != 'Z' ||
-				(process && scan_keyed_number(status, "Threads:") > 1));
-
-	buf_free(&buf);
-	free(path);
-	return alive;
-}

@@ -29,3 +29,5 @@ bool proc_sample(struct proc *proc, const char *root, const struct snapshot *bef
 int64_t proc_process_of(const char *root, int64_t tid);
 /* Whether a thread of this machine, or any thread of a process, has yet to end. */
 bool proc_is_alive(int64_t id, bool process);
+/* Adds a process of this machine, its children, and theirs. */
+void proc_add_family(int pid, struct idset *pids);

@@ -39,9 +39,14 @@ void compiled_free(struct compiled *compiled)
 	free(compiled);
 }
 
+static bool keeps_code(const struct machine *machine)
+{
+	return machine->reading->source->code || machine->reading->source->excerpts;
+}
+
 void machine_forget_jit(struct machine *machine, struct process *process)
 {
-	if (process->compiled && machine->reading->source->code)
+	if (process->compiled && keeps_code(machine))
 		*LIST_ADD(&machine->retired) = process->compiled;
 	else
 		compiled_free(process->compiled);
@@ -118,13 +123,13 @@ static void read_names(struct machine *machine, struct compiled *compiled, struc
 	compiled->read_bytes = input->size;
 	if (compiled->dump) {
 		compiled->from_dump =
-			jit_read_dump(&compiled->jit, input, source->lines || source->code);
+			jit_read_dump(&compiled->jit, input, source->lines || keeps_code(machine));
 		settle_clock(machine, compiled);
 	} else {
 		jit_read_map(&compiled->jit, input);
 	}
 	buf_free(&input->held);
-	if (source->code && compiled->dump)
+	if (keeps_code(machine) && compiled->dump)
 		compiled->jit.store = *input;
 	else
 		input_close(input);

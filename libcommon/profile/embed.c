@@ -95,7 +95,7 @@ bool source_embed(int fd, const char *name, const struct kept *kept, struct erro
 
 	struct input input = input_from(fcntl(fd, F_DUPFD_CLOEXEC, 0), name);
 	struct source source = { .callers = true,
-				 .code = true,
+
 				 .quiet = true,
 				 .input = &input,
 				 .kept = kept,

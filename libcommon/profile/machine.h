@@ -3,8 +3,8 @@
 #pragma once
 
 #include "perfdata/deferred.h"
+#include "profile/code.h"
 #include "profile/readers.h"
-#include "symbol/jit.h"
 
 #define RECENT_STACKS 16
 #define ANSWER_BITS 16
@@ -31,7 +31,7 @@ struct thread {
 	uint32_t comm;
 	bool named, ended;
 	/* While it is off the CPU, the sample of its leaving; its time is otherwise 0. */
-	bool preempted;
+	bool preempted, counted;
 	uint32_t stack;
 	int64_t pid, tid, cpu, left_ns;
 };
@@ -117,6 +117,7 @@ void machine_take(struct machine *machine, const struct record *record);
 void machine_free(struct machine *machine);
 
 /* sources.c: where names come from. */
+bool machine_has_our_kernel(const struct machine *machine);
 struct binary *machine_binary(struct machine *machine, uint32_t object);
 
 /* NULL if no function is there; or if it is in a module, and those have moved. */
@@ -152,9 +153,13 @@ struct cursor machine_excerpt(struct machine *machine, enum excerpt_kind kind, c
 /* Of all that the samples touched. */
 void machine_put_excerpts(struct machine *machine, struct buf *out);
 
+/* code.c: at the end. */
+void machine_hand_over_code(struct machine *machine, struct code *code);
+
 /* offcpu.c: the time between a thread's switches, as samples of events of our own. Each is false
  * once no more are wanted. */
 bool offcpu_is_leaving(const struct perf_event_attr *attr);
 bool offcpu_take_sample(struct machine *machine, const struct sample *sample);
 bool offcpu_take_switch(struct machine *machine, const struct record *record);
-void offcpu_finish(struct machine *machine);
+/* Offers the sleeps that have not ended, so far. */
+void offcpu_catch_up(struct machine *machine);

@@ -1,6 +1,6 @@
 /* A sample of each switch says where a thread left the CPU, and a later record when it came back.
  * The time between is the event off-cpu; with the time on the CPU it is wall-clock. */
-#include <stdlib.h>
+#include <sys/param.h>
 
 #include "profile/machine.h"
 
@@ -67,6 +67,9 @@ bool offcpu_take_sample(struct machine *machine, const struct sample *sample)
 
 	if (sample->tid <= 0 || sample->time_ns == GAP)
 		return true;
+	/* The default is off-cpu, but for a tool that looks into code. */
+	if (machine->reading->source->code && is_on_cpu_time(&event->attr))
+		machine->profile->default_event = sample->event;
 	if (!offcpu_is_leaving(&event->attr))
 		return event != wall_clock_source(machine) ||
 		       offer_as(machine, WALL_CLOCK, *sample);
@@ -82,11 +85,17 @@ bool offcpu_take_sample(struct machine *machine, const struct sample *sample)
 	return true;
 }
 
-static bool come_back(struct machine *machine, struct thread *thread, int64_t time_ns)
+/* The part of its sleep up to then, as far as that lies in --time. Only the first part counts as a
+ * sample. */
+static bool offer_sleep(struct machine *machine, struct thread *thread, int64_t time_ns)
 {
+	const struct window *window = &machine->reading->source->window;
 	struct profile *profile = machine->profile;
+	int64_t from_ns =
+			MAX(thread->left_ns, window_bound_ns(&window->start, profile->first_ns, 0)),
+		to_ns = MIN(time_ns, window_bound_ns(&window->end, profile->first_ns, time_ns));
 
-	if (!thread->left_ns || time_ns < thread->left_ns)
+	if (!thread->left_ns || to_ns <= from_ns)
 		return true;
 
 	struct sample sample = { 0,
@@ -95,9 +104,9 @@ static bool come_back(struct machine *machine, struct thread *thread, int64_t ti
 				 thread->pid,
 				 thread->tid,
 				 thread->cpu,
-				 time_ns,
-				 1,
-				 (uint64_t)(time_ns - thread->left_ns),
+				 to_ns,
+				 !thread->counted,
+				 (uint64_t)(to_ns - from_ns),
 				 true };
 
 	if (thread->preempted)
@@ -107,8 +116,10 @@ static bool come_back(struct machine *machine, struct thread *thread, int64_t ti
 				      &(struct frame){ .function = profile_function(
 							       profile, machine->kernel_object,
 							       "[waiting for a CPU]") }));
-	thread->left_ns = 0;
-	profile->default_event = profile_event(profile, OFF_CPU);
+	thread->left_ns = time_ns;
+	thread->counted = true;
+	if (!machine->reading->source->code)
+		profile->default_event = profile_event(profile, OFF_CPU);
 	return offer_as(machine, OFF_CPU, sample) &&
 	       (!wall_clock_source(machine) || offer_as(machine, WALL_CLOCK, sample));
 }
@@ -118,14 +129,19 @@ bool offcpu_take_switch(struct machine *machine, const struct record *record)
 	struct thread *thread =
 		machine_thread(machine, perfdata_switched_thread(&machine->file, record));
 
-	if (!(record->misc & PERF_RECORD_MISC_SWITCH_OUT))
-		return come_back(machine, thread, record->time_ns);
-	thread->preempted = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
-	return true;
+	if (record->misc & PERF_RECORD_MISC_SWITCH_OUT) {
+		thread->preempted = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
+		return true;
+	}
+
+	bool wanted = offer_sleep(machine, thread, record->time_ns);
+
+	thread->left_ns = 0;
+	return wanted;
 }
 
-void offcpu_finish(struct machine *machine)
+void offcpu_catch_up(struct machine *machine)
 {
 	LIST_EACH(thread, &machine->threads)
-		come_back(machine, thread, machine->now_ns);
+		offer_sleep(machine, thread, machine->now_ns);
 }

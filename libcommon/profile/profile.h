@@ -15,6 +15,7 @@ struct profile_event {
 	uint32_t name;
 	uint32_t unit;		  /* of its period; PROFILE_NONE for a count */
 	uint64_t samples, period; /* that passed the filters */
+	bool exact;		  /* its samples are known to have no skid */
 	bool minor;		  /* it is there to derive another from */
 };
 
@@ -50,6 +51,8 @@ struct frame {
 	uint32_t offset;  /* within the function */
 	uint32_t mapping; /* plus 1 */
 	uint32_t inlined; /* 1 if its caller's frame has the same code */
+	uint32_t body,
+		unused; /* the first is for code_locate; the second leaves no padding to compare */
 };
 
 /* Its number is above its caller's. */
@@ -83,6 +86,7 @@ struct profile {
 	uint32_t default_event;
 	int64_t first_ns, last_ns;
 	bool has_chains, has_cpus;
+	bool has_passed; /* a sample has passed the filters, even if of no weight */
 
 	struct intern strings, event_names, object_keys, function_keys, frame_keys;
 	LIST(struct profile_event) events;

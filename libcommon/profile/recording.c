@@ -134,13 +134,25 @@ static uint32_t stack_of(struct machine *machine, const struct record *record,
 	return machine_stack(machine, process, sample->tid);
 }
 
+/* Faults and tracepoints are told where they happen. A counter or a timer has to interrupt. */
+static bool is_exact(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_SOFTWARE
+		       ? attr->config > PERF_COUNT_SW_TASK_CLOCK
+		       : attr->type == PERF_TYPE_TRACEPOINT || attr->precise_ip >= 2;
+}
+
 static bool offer(struct machine *machine, struct sample *sample, size_t event, uint64_t period)
 {
 	while (machine->events.count <= event)
 		*LIST_ADD(&machine->events) = 0;
-	if (!machine->events.items[event])
-		machine->events.items[event] =
-			profile_event(machine->profile, machine->file.events.items[event].name) + 1;
+	if (!machine->events.items[event]) {
+		const struct recorded_event *recorded = &machine->file.events.items[event];
+		uint32_t number = profile_event(machine->profile, recorded->name);
+
+		machine->profile->events.items[number].exact = is_exact(&recorded->attr);
+		machine->events.items[event] = number + 1;
+	}
 	sample->event = machine->events.items[event] - 1;
 	sample->file_event = event;
 	sample->period = period;
@@ -193,6 +205,9 @@ static bool take_record(void *context, const struct record *record)
 			machine->file.events.items[machine->events_seen++].attr.context_switch;
 	if (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE)
 		return offcpu_take_switch(machine, record);
+	/* A live recorder tells the time with these. */
+	if (record->type == PERF_RECORD_LOST_SAMPLES && machine->has_switches)
+		offcpu_catch_up(machine);
 	if (record->type == RECORD_CALLCHAIN_DEFERRED)
 		return deferred_complete(&machine->deferred, record, take_completed, machine);
 	if (record->type != PERF_RECORD_SAMPLE)
@@ -230,9 +245,11 @@ bool read_recording(struct reading *reading, struct error *error)
 		file->naming_context = machine;
 		perfdata_read(file, take_record, machine);
 		deferred_finish(&machine->deferred, take_completed, machine);
-		offcpu_finish(machine);
+		offcpu_catch_up(machine);
 		if (reading->source->excerpts)
 			machine_put_excerpts(machine, reading->source->excerpts);
+		if (reading->source->code)
+			machine_hand_over_code(machine, reading->source->code);
 		reading->damaged = file->damaged;
 		if (file->damaged)
 			reading_warn(reading, "%s", file->damage.message);

@@ -14,6 +14,8 @@ struct found {
 	uint64_t address; /* in the binary */
 	const char *file;
 	uint32_t line;
+	const void *body_key; /* NULL if it is in no known body */
+	struct body body;
 };
 
 uint32_t machine_function(struct machine *machine, uint32_t object, const char *name,
@@ -58,6 +60,9 @@ static void find_in_kernel(struct machine *machine, uint64_t ip, struct found *f
 		found->function = machine_function(
 			machine, object, symtab_name(&machine->kernel, symbol), &symbol->note);
 		found->function_start = symbol->start - machine->kernel_shift;
+		found->body_key = symbol;
+		found->body = (struct body){ found->function, symbol->start,
+					     symtab_extent(&machine->kernel, symbol) };
 		return;
 	}
 	found->function = profile_function(profile, object, "");
@@ -108,6 +113,9 @@ static bool find_compiled(struct machine *machine, struct process *process, uint
 	found->function = machine_function(machine, compiled->object,
 					   name[0] ? name : "[anonymous]", &code->note);
 	found->function_start = code->start;
+	found->body_key = code;
+	found->body = (struct body){ found->function, code->start, code->bytes, NULL,
+				     &compiled->jit,  code };
 	found->line = machine->reading->source->lines ? jit_line_at(&compiled->jit, code, ip) : 0;
 	found->file = found->line ? compiled->jit.names.data + code->file : NULL;
 	return true;
@@ -132,6 +140,9 @@ static void find_in_process(struct machine *machine, struct process *process, ui
 	found->function = machine_function(machine, object, symtab_name(&binary->functions, symbol),
 					   &symbol->note);
 	found->function_start = ip - (found->address - symbol->start);
+	found->body_key = symbol;
+	found->body = (struct body){ found->function, symbol->start,
+				     symtab_extent(&binary->functions, symbol), binary };
 }
 
 static void add_places(struct machine *machine, struct frame frame, const struct found *found,
@@ -181,6 +192,8 @@ static void work_out(struct machine *machine, struct process *process, struct an
 				       : 0;
 		frame.mapping = (uint32_t)(found.mapping + 1);
 	}
+	if (source->code && found.body_key)
+		frame.body = code_add_body(source->code, found.body_key, &found.body);
 	if (!found.binary || !found.binary->code || (!source->lines && !source->inlines)) {
 		answer->count = 1;
 		answer->first = profile_frame(machine->profile, &frame);

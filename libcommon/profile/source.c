@@ -169,6 +169,7 @@ bool reading_offer(struct reading *reading, struct sample *sample)
 		return !reading->stopped;
 	event->samples += sample->count;
 	event->period += sample->period;
+	profile->has_passed = true;
 	profile->has_chains |= sample->has_chain;
 	reading->stopped = !reading->visit(reading->context, sample);
 	return !reading->stopped;
@@ -177,12 +178,16 @@ bool reading_offer(struct reading *reading, struct sample *sample)
 static bool read_any(struct reading *reading, struct error *error)
 {
 	struct input *input = &reading->input;
+
+	/* A live recording may take long to fill more. */
+	if (perfdata_recognises(input_peek(input, PIPE_HEADER_BYTES)))
+		return read_recording(reading, error);
+
 	struct cursor start = input_peek(input, SNIFF_BYTES);
 
 	if (!cursor_left(&start))
 		return input->failure || fail(error, "cannot read %s: it is empty", input->name);
-	if (perfdata_recognises(start))
-		return read_recording(reading, error);
+
 	return pprof_recognises(start) ? read_pprof(reading, error) : read_text(reading, error);
 }
 
@@ -261,8 +266,9 @@ bool source_has_samples(const struct source *source, const char *path,
 	LIST_EACH(event, &profile->events)
 		if (event->samples || event->period)
 			return true;
-	if (!profile->events.count)
-		return fail(error, "nothing to show: %s has no samples", path);
+	if (!profile->events.count || profile->has_passed)
+		return fail(error, "nothing to show: %s has no samples%s", path,
+			    profile->has_passed ? " that weigh anything" : "");
 	fail(error, "nothing to show: no sample of %s passes the filters", path);
 	if (source->cpus.word_count && !profile->has_cpus)
 		return fail_remedy(
@@ -315,17 +321,25 @@ void source_put_unresolved(struct buf *out, const struct profile *profile, const
 	free(lost);
 }
 
+uint32_t source_main_event(const struct profile *profile)
+{
+	const struct profile_event *events = profile->events.items;
+	uint32_t event = 0;
+
+	if (events[profile->default_event].samples || events[profile->default_event].period)
+		return profile->default_event;
+	while (event + 1 < profile->events.count && !events[event].samples && !events[event].period)
+		event++;
+	return event;
+}
+
 uint32_t source_sole_event(const struct profile *profile)
 {
-	uint32_t chosen = profile->default_event;
+	uint32_t chosen = source_main_event(profile);
 	size_t count = 0;
 
-	for (uint32_t event = (uint32_t)profile->events.count; event-- > 0;) {
-		count += profile->events.items[event].samples > 0;
-		if (profile->events.items[event].samples &&
-		    !profile->events.items[profile->default_event].samples)
-			chosen = event;
-	}
+	LIST_EACH(event, &profile->events)
+		count += event->samples && !event->minor;
 	if (count > 1)
 		notice("of %zu events, this is %s; --event chooses another", count,
 		       profile_text(profile, profile->events.items[chosen].name));

@@ -21,9 +21,10 @@ struct source {
 	regex_t focus, ignore;
 
 	/* For the tool to set: what it has a use for. */
-	bool callers, addresses, lines, code;
-	bool streams;	 /* it shows samples as they come, and cannot wait for a pipe's end */
-	bool all_events; /* also those that others add up to */
+	bool callers, addresses, lines;
+	struct code *code; /* gets the bodies that frames are in; it needs `addresses` */
+	bool streams;	   /* it shows samples as they come, and cannot wait for a pipe's end */
+	bool all_events;   /* also those that others add up to */
 	bool quiet;
 	/* Optional: what to read in place of the path, which is then closed; a recorder's files. */
 	struct input *input;
@@ -60,7 +61,8 @@ bool source_has_samples(const struct source *source, const char *path,
 void source_put_unresolved(struct buf *out, const struct profile *profile, const struct sums *sums,
 			   uint32_t event);
 /* The one to show where only one can be: the default if it has samples, else the first that has.
- * A notice says so if there are others. */
+ * The second gives a notice if there are others. */
+uint32_t source_main_event(const struct profile *profile);
 uint32_t source_sole_event(const struct profile *profile);
 
 /* embed.c: appends to a finished perf.data the symbols and code that its samples touch. */

@@ -7,7 +7,7 @@
 #include "record/kept.h"
 #include "symbol/excerpt.h"
 
-static bool is_our_kernel(const struct machine *machine)
+bool machine_has_our_kernel(const struct machine *machine)
 {
 	const struct build_id *recorded =
 		&machine->profile->objects.items[machine->kernel_object].id;
@@ -42,7 +42,8 @@ struct binary *machine_binary(struct machine *machine, uint32_t number)
 	/* Without a build id, nothing says that the file at that path is still the one. */
 	holding->binary = binary_open(&(struct binary_request){
 		object->id.hex[0] || !cursor_left(&excerpt) ? path : "", object->id, source->symfs,
-		holding->pid, holding->inode, held, path[0] == '[' && is_our_kernel(machine) });
+		holding->pid, holding->inode, held,
+		path[0] == '[' && machine_has_our_kernel(machine) });
 	excerpt_take_binary(holding->binary, excerpt);
 	free(held);
 	if (holding->binary->state == BINARY_REBUILT) {
@@ -90,7 +91,8 @@ static void load_kernel(struct machine *machine)
 			? "this is not the kernel that was recorded; give its symbols with --kallsyms"
 			: "the recording does not say which kernel ran; if this one, use --kallsyms /proc/kallsyms";
 	if (given ? !open_plain(&input, mem_string(given))
-		  : !(is_our_kernel(machine) && open_plain(&input, mem_string("/proc/kallsyms"))) &&
+		  : !(machine_has_our_kernel(machine) &&
+		      open_plain(&input, mem_string("/proc/kallsyms"))) &&
 			    !(id->hex[0] && open_plain(&input, build_id_cached(id, "kallsyms"))))
 		return;
 

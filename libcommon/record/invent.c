@@ -277,7 +277,7 @@ void invent_sleep(struct inventor *inventor, pid_t tid, int64_t time_ns)
 	emit(inventor);
 }
 
-void invent_end(struct inventor *inventor, int64_t time_ns, uint64_t lost)
+void invent_time(struct inventor *inventor, int64_t time_ns, uint64_t lost)
 {
 	buf_u64(begin(inventor, PERF_RECORD_LOST_SAMPLES, 0), lost);
 	emit_from(inventor, (struct origin){ .time_ns = time_ns },

@@ -26,6 +26,6 @@ void invent_kernel(struct inventor *inventor);
 void invent_processes(struct inventor *inventor, const struct idset *pids);
 /* If the thread is asleep: a switch at that time, from where it called the kernel. */
 void invent_sleep(struct inventor *inventor, pid_t tid, int64_t time_ns);
-/* The last record, which tells the time and the total loss. */
-void invent_end(struct inventor *inventor, int64_t time_ns, uint64_t lost);
+/* A record that tells the time; the last one also tells the total loss. */
+void invent_time(struct inventor *inventor, int64_t time_ns, uint64_t lost);
 void inventor_free(struct inventor *inventor);

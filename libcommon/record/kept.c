@@ -43,7 +43,8 @@ bool kept_offer(struct kept *kept, int64_t pid, const char *path, const struct b
 	struct kept_file file = { pid, NULL, id ? *id : (struct build_id){ "" }, fd, !id };
 
 	if (fd < 0 || kept->files.count == MAX_FILES ||
-	    is_same(&file, id ? file_open_plain(path) : jit_open(path, GAP))) {
+	    ((!kept->everything || kept->files.count >= MAX_FILES / 2) &&
+	     is_same(&file, id ? file_open_plain(path) : jit_open(path, GAP)))) {
 		file_close(&fd);
 		return false;
 	}

@@ -13,6 +13,7 @@ struct kept_file {
 };
 
 struct kept {
+	bool everything; /* since any may be deleted before the end */
 	LIST(struct kept_file) files;
 };
 

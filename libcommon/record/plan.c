@@ -176,6 +176,12 @@ bool plan_settle(struct plan *plan, struct error *error)
 		return fail_remedy(
 			error, "record the whole machine, and choose with schedlat -i FILE -p PID");
 	}
+	if ((plan->sched || plan->off_cpu) && target->cpus.word_count) {
+		fail_usage(error,
+			   "cannot use -C with --%s: a task that runs elsewhere would seem to wait",
+			   plan->sched ? "sched" : "off-cpu");
+		return fail_remedy(error, "record with -a, and choose with -C when reading");
+	}
 	if (plan->call_graph == CALL_GRAPH_DWARF && !UNWOUND_REGISTERS) {
 		fail(error,
 		     "cannot record stack dumps: only those of x86-64 and arm64 can be unwound");

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "cli/capability.h"
+#include "proc/proc.h"
 
 /* The most that a killed recorder loses, and the time in which a container's files are found. */
 #define ROUND_NS (100 * NS_PER_MS)
@@ -28,6 +29,8 @@ static void drain(struct recorder *recorder)
 {
 	LIST_EACH(ring, &recorder->sampler.rings)
 		ring_drain(ring, &recorder->scratch, take, recorder);
+	if (recorder->writer.memory && recorder->plan->off_cpu)
+		invent_time(&recorder->inventor, clock_now_ns(plan_clock(recorder->plan)), 0);
 	watch_end_round(&recorder->watch);
 	writer_end_round(&recorder->writer);
 }
@@ -53,6 +56,21 @@ bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *e
 	return true;
 }
 
+static void tell_of_sleepers(struct recorder *recorder, int64_t time_ns)
+{
+	const struct target *target = &recorder->plan->target;
+	struct target family = { 0 };
+
+	if (!target_has_tasks(target)) {
+		proc_add_family(recorder->workload.pid, &family.pids);
+		target_relist(&family);
+		target = &family;
+	}
+	LIST_EACH(place, &target->places)
+		invent_sleep(&recorder->inventor, place->tid, time_ns);
+	target_free(&family);
+}
+
 static void start_sampling(struct recorder *recorder)
 {
 	const struct plan *plan = recorder->plan;
@@ -62,9 +80,8 @@ static void start_sampling(struct recorder *recorder)
 		counters_enable(recorder->sampler.sampled.counters);
 	recorder->sampling = true;
 	recorder->start_ns = now_ns();
-	if (plan->off_cpu && target_has_tasks(&plan->target))
-		LIST_EACH(place, &plan->target.places)
-			invent_sleep(&recorder->inventor, place->tid, time_ns);
+	if (plan->off_cpu && !recorder->sampler.at_exec && !target_has_cpus(&plan->target))
+		tell_of_sleepers(recorder, time_ns);
 }
 
 static bool check_writing(const struct recorder *recorder, const char *name, struct error *error)
@@ -150,7 +167,15 @@ void recorder_end_command(struct recorder *recorder)
 {
 	if (!recorder->workload.pid || workload_has_ended(&recorder->workload))
 		return;
+
+	struct idset family = { 0 };
+
+	proc_add_family(recorder->workload.pid, &family);
 	kill(recorder->workload.pid, SIGTERM);
+	IDSET_EACH(pid, &family)
+		if (pid != recorder->workload.pid)
+			kill(pid, SIGTERM);
+	idset_free(&family);
 	recorder->cut_short = true;
 }
 
@@ -196,8 +221,8 @@ bool recorder_finish(struct recorder *recorder, const char *name, struct error *
 	/* A ring tells of a loss only when a later record finds room. */
 	recorder->lost = MAX(recorder->watch.lost, sampler_lost(&recorder->sampler));
 	if (recorder->lost || recorder->plan->off_cpu || recorder->plan->sched)
-		invent_end(&recorder->inventor, clock_now_ns(plan_clock(recorder->plan)),
-			   recorder->lost);
+		invent_time(&recorder->inventor, clock_now_ns(plan_clock(recorder->plan)),
+			    recorder->lost);
 	watch_put_build_ids(&recorder->watch, &build_ids);
 	writer_finish(&recorder->writer, &build_ids);
 	buf_free(&build_ids);

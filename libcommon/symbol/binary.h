@@ -81,6 +81,7 @@ struct source_place {
 	const char *inlined; /* the function's name, perhaps mangled; NULL for the outermost */
 	const char *file;    /* NULL if unknown */
 	int line;
+	const char *folder; /* that it was compiled in, for the innermost; or NULL */
 };
 
 /* Fills in the innermost place first, and returns how many there are: at least 1. */

@@ -121,3 +121,22 @@ char *code_name_without_tier(const char *name)
 		return mem_substring(name, (size_t)(strrchr(name, '-') - name));
 	return mem_format("JS:%s", script + 1 + (script[1] == '\''));
 }
+
+char *code_name_brief(const char *name)
+{
+	const char *space = script_name(name) ? strchr(name, ' ') : NULL, *last = name,
+		   *before = name;
+	int depth = 0;
+
+	if (space && strchr(space, '/'))
+		return mem_format("%.*s %s", (int)(space - name), name, strrchr(space, '/') + 1);
+	for (const char *p = name; *p && !space; p++) {
+		depth += (*p == '<' || *p == '(') - (depth && (*p == '>' || *p == ')'));
+		if (!depth && p[0] == ':' && p[1] == ':' && p[2]) {
+			before = last;
+			last = p + 2;
+		}
+	}
+	/* A namespace is in lower case, and says less than a class. */
+	return mem_string(*before >= 'A' && *before <= 'Z' ? before : last);
+}

@@ -12,3 +12,6 @@ struct code_kind {
 struct code_kind code_kind_of(const char *name, bool jit);
 /* One name for all of a function's tiers. The caller frees it. */
 char *code_name_without_tier(const char *name);
+/* For a label: without a script's folders, or with only the last two parts of a qualified name. The
+ * caller frees it. */
+char *code_name_brief(const char *name);

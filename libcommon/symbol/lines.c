@@ -69,6 +69,8 @@ size_t binary_places(struct binary *binary, uint64_t address, struct source_plac
 
 	if (line && dwarf_lineno(line, &places[0].line) == 0)
 		places[0].file = dwarf_linesrc(line, NULL, NULL);
+	places[0].folder =
+		dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &(Dwarf_Attribute){ 0 }));
 
 	/* The first search goes on into the inlined function's own source; the second into its
 	 * callers. */

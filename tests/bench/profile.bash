@@ -35,13 +35,23 @@ against "pexport --folded: CPU over perf report -g folded's" 1/8 \
 	"pexport -i long.data --folded" "perf report -i long.data --stdio -g folded --no-children --sort comm"
 against "preport --no-children: CPU over perf report -g none's" 1/4 \
 	"preport -i long.data --no-children" "perf report -i long.data --stdio --no-children -g none"
+take 1 perf script -i long.data
+script_cpu=$cpu
+duel 7 1 cpu "pflame -i long.data -o long.svg" "pexport -i long.data --folded"
+ratio "pflame to SVG: CPU over pexport --folded's" 1.5 ms
+theirs=$script_cpu
+ratio "  over that of perf script alone" 1/100 ms
+pflame -i long.data -o long.html
+at_most "  the page, MB" 3 "$(stat -c %s long.html) / 1e6"
+if command -v chromium >/dev/null; then
+	read -r median worst < <(node "$here/../browser/zoom.js")
+	at_most "  a zoom among 100,000 stacks until it is drawn, ms" 50 "$median" "at worst $worst"
+fi
 duel 5 1 cpu "preport -i long.data --top-down" "preport -i short.data --top-down"
 ours=$(calc "$ours * 1000 / $(samples_in long.data)") theirs=$(calc "$theirs * 1000 / $(samples_in short.data)")
 ratio "preport: CPU for each sample, at ten times as many" 1.1 us
 
-
-sample_node dumps.data 10  --call-graph dwarf -c 250000
-
+sample_node dumps.data 10 --call-graph dwarf -c 250000
 against "$(samples_in dumps.data) stack dumps: CPU over perf report --no-inline's" 1/5 \
 	"preport -i dumps.data --top-down" "perf report -i dumps.data --stdio --no-inline"
 rm -f {long,short,dumps}.data "${maps[@]}"

@@ -5,19 +5,21 @@
 @test "cycles are the default on a PMU, one sample to a period, and arm64's stack dumps unwind" {
 	guest arm64 <<-'EOF'
 		precord -c 1000000 loop 100000000 2>told
-		preport --json --sort comm >cycles
 		precord -q -e cycles:u --call-graph dwarf -c 200000 --embed -o dumps.data shares 20
 		precord --call-graph lbr true 2>lbr || true
 	EOF
 	contains "$(<told)" "samples of cycles,"
+	preport --json --sort comm >cycles
 	holds cycles '.[0] | .comm == "loop" and .samples >= 398 and .samples <= 410'
 	# Read here, where none of the guest's files are.
 	preport -i dumps.data --json --sort symbol >dumps
 	holds dumps 'INDEX(.symbol) | (.heavy.total_pct - 75 | fabs) < 3 and (.light.total_pct - 25 | fabs) < 3 and .main.total_pct > 97'
+	pannotate -i dumps.data --json grind >code
+	holds code 'any(.instruction | test("^b.ne")) and (map(select(.loop_depth == 1) | .self_pct) | add) > 99'
 	contains "$(<lbr)" "use --call-graph fp or dwarf"
 }
 
-@test "a cgroup is sampled alone, and a user gets what perf_event_paranoid allows" {
+@test "a cgroup is sampled alone, the kernel's code is read, and a user gets what perf_event_paranoid allows" {
 	guest amd64 2 <<-'EOF'
 		echo +pids >/sys/fs/cgroup/cgroup.subtree_control
 		mkdir /sys/fs/cgroup/job
@@ -27,6 +29,8 @@
 		precord -q -F 200 -G job --duration 0.5
 		preport --json --sort comm >cgroup
 		killall parts shares
+		precord -q -F 500 -e cpu-clock:k dd if=/dev/zero of=/dev/null bs=1M count=300
+		pannotate --json >kernel
 		as_user precord -o /dev/null true 2>denied || true
 		echo 2 >/proc/sys/kernel/perf_event_paranoid
 		echo 16 >/proc/sys/kernel/perf_event_mlock_kb
@@ -34,6 +38,7 @@
 		preport -i user.data --json --sort comm >user
 		rm ./*.data
 	EOF
+	holds kernel '.[0].dso == "[kernel.kallsyms]" and (map(.self_pct) | add | round) == 100 and any(.instruction | test("^(ret|jmp)"))'
 	holds cgroup 'map(.comm) == ["parts"]'
 	contains "$(<denied)" "kernel.perf_event_paranoid is 3"
 	contains "$(<told)" "samples of cpu-clock:u"

@@ -1,0 +1,285 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/parse.h"
+#include "cli/capability.h"
+#include "draw/svg.h"
+#include "pflame.h"
+
+#define DEFAULT_WIDTH 1200
+#define DEFAULT_LEAST_PX 0.1
+
+enum {
+	OPT_HTML = OPTION_IDS_TOOL,
+	OPT_TITLE,
+	OPT_REVERSE,
+	OPT_ICICLE,
+	OPT_COLOR_BY,
+	OPT_THREADS,
+	OPT_DIFF,
+	OPT_WIDTH,
+	OPT_MIN_WIDTH,
+	OPT_INVERTED,
+	OPT_MINWIDTH,
+	OPT_HASH,
+	OPT_COLORS,
+	OPT_FLAMECHART,
+	OPT_COUNTNAME,
+};
+
+static const struct option_spec options[] = {
+	{ 'o', "output", "FILE", "a picture, .svg, or a page, .html" },
+	{ OPT_HTML, "html", NULL, "a page, whatever the name" },
+	{ OPT_TITLE, "title", "TEXT", "the heading" },
+	{ OPT_REVERSE, "reverse", NULL, "from each function to its callers" },
+	{ OPT_ICICLE, "icicle", NULL, "the root at the top" },
+	{ OPT_COLOR_BY, "color-by", SCHEMES, "what colours mean" },
+	{ OPT_THREADS, "threads", THREAD_ROOTS, "what stands under the stacks" },
+	{ OPT_DIFF, "diff", "FILE", "colour by what changed since that recording" },
+	{ OPT_WIDTH, "width", "PIXELS", "of the picture; 1200 by default" },
+	{ OPT_MIN_WIDTH, "min-width", "PIXELS", "leave out narrower boxes; 0.1, or as 0.5%" },
+	/* As flamegraph.pl has them. */
+	{ OPT_INVERTED, "inverted" },
+	{ OPT_MINWIDTH, "minwidth", "PIXELS" },
+	{ OPT_HASH, "hash" },
+	{ OPT_COLORS, "colors", "PALETTE", "use --color-by", OPTION_REFUSED },
+	{ OPT_FLAMECHART, "flamechart", .help = "stacks are merged; choose a stretch with --time",
+	  OPTION_REFUSED },
+	{ OPT_COUNTNAME, "countname", "TEXT", "say it in --title", OPTION_REFUSED },
+	{ 0 },
+};
+
+static bool take_least(struct pflame *self, const char *value, struct error *error)
+{
+	const char *p = value;
+	int64_t millionths = scan_fixed(&p, 6);
+
+	if (strchr(value, '%'))
+		return parse_percent(value, "--min-width", &self->least_pct, error);
+	self->least_pct = NAN;
+	self->least_px = (double)millionths / 1e6;
+	return (millionths != GAP && !*p) ||
+	       fail_usage(error, "bad --min-width '%s': expected pixels, or a share such as 0.5%%",
+			  value);
+}
+
+static bool take_option(void *context, int id, const char *value, struct error *error)
+{
+	struct pflame *self = context;
+
+	self->html |= id == OPT_HTML;
+	self->reverse |= id == OPT_REVERSE;
+	self->icicle |= id == OPT_ICICLE || id == OPT_INVERTED;
+	self->path = id == 'o' ? value : self->path;
+	self->title = id == OPT_TITLE ? value : self->title;
+	self->base = id == OPT_DIFF ? value : self->base;
+	switch (id) {
+	case OPT_COLOR_BY:
+		return cli_choose(value, "--color-by", SCHEMES, &self->scheme, error);
+	case OPT_THREADS:
+		return cli_choose(value, "--threads", THREAD_ROOTS, &self->thread_roots, error);
+	case OPT_WIDTH:
+		return parse_integer(value, "--width", 400, 100000, &self->width, error);
+	case OPT_MIN_WIDTH:
+	case OPT_MINWIDTH:
+		return take_least(self, value, error);
+	default:
+		return true;
+	}
+}
+
+static const struct tool pflame = {
+	.name = "pflame",
+	.usage = "[options] [FILE]\n[options] -- COMMAND...",
+	.summary =
+		"Draw a recording as a flame graph, or as a page to explore; or record and draw.",
+	.examples = "  pflame -o cpu.svg                        perf.data, as a picture\n"
+		    "  pflame -o cpu.html -- node --perf-prof app.js\n"
+		    "  pflame -a --duration 10 -o machine.svg\n",
+	.options = options,
+	.columns = box_columns,
+	.may_run_command = true,
+};
+
+static bool is_sampling(const struct pflame *self)
+{
+	return self->cli.command || self->plan.first_option;
+}
+
+/* Before a long recording, and without touching it. */
+static bool check_output(const struct pflame *self, struct error *error)
+{
+	const char *path = self->path;
+	char *folder = mem_format("%.*s.", (int)(basename(path) - path), path);
+	bool writable = access(path, W_OK) == 0 || (errno == ENOENT && access(folder, W_OK) == 0) ||
+			fail_errno(error, errno, "cannot write %s", path);
+
+	free(folder);
+	if (file_is_same(path, self->source.path) || (self->base && file_is_same(path, self->base)))
+		return fail_usage(error, "cannot write %s: it is an input", path);
+	return writable;
+}
+
+static bool settle_output(struct pflame *self, struct error *error)
+{
+	bool rows = self->cli.style.format != TABLE_TEXT, standard = strcmp(self->path, "-") == 0;
+	struct svg_page page = { 0 };
+
+	if (rows ? self->html : self->cli.style.columns != NULL)
+		return fail_usage(
+			error,
+			rows ? "cannot use --html with --csv or --json: a stream has one format"
+			     : "cannot use --columns without --csv or --json");
+	if (!rows && standard && isatty(STDOUT_FILENO)) {
+		fail_usage(error, "cannot draw on a terminal");
+		return fail_remedy(error, "name a file: -o flame.svg, or -o profile.html");
+	}
+	if (!rows && !self->html && strchr(basename(self->path), '.') &&
+	    !svg_page_for(&page, self->path, error))
+		return false;
+	self->html |= page.html;
+	table_init(&self->table, &self->output, &self->cli.style);
+	return table_choose(&self->table, box_columns, BOX_COLUMNS, error) &&
+	       (standard || check_output(self, error));
+}
+
+static bool settle(struct pflame *self, struct error *error)
+{
+	const struct cli *cli = &self->cli;
+	size_t room = !self->source.has_path && !is_sampling(self);
+
+	if (cli->operands.count > room) {
+		fail_usage(error, "bad argument '%s': there is one input",
+			   cli->operands.items[room]);
+		return fail_remedy(error, "put -- before a command");
+	}
+	if (cli->operands.count) {
+		self->source.path = cli->operands.items[0];
+		self->source.has_path = true;
+	}
+	if (self->thread_roots < 0)
+		self->thread_roots = self->base ? THREADS_MERGED : THREADS_BY_NAME;
+	if (self->base && self->thread_roots == THREADS_APART)
+		return fail_usage(
+			error, "cannot use --threads apart with --diff: ids differ between runs");
+	if (isnan(self->least_pct))
+		self->least_pct = self->least_px / (double)self->width * 100;
+	if (!settle_output(self, error))
+		return false;
+	self->source.callers = true;
+	self->source.merge_tiers |= self->base != NULL;
+	self->source.all_events = self->html;
+	return true;
+}
+
+/* Into a file without a name, since a jitdump is whole only at the end. */
+static bool record(struct pflame *self, struct input *input, struct error *error)
+{
+	static const char name[] = "the recording";
+	struct recorder *recorder = &self->recorder;
+
+	if (!self->plan.call_graph)
+		self->plan.call_graph = CALL_GRAPH_FP;
+	if (!source_aim(&self->source, &self->plan, self->cli.command, false, error))
+		return false;
+	if ((input->fd = recorder->writer.fd = file_temporary()) < 0)
+		return fail_errno(error, errno, "cannot keep %s in %s", name,
+				  file_temporary_folder());
+	recorder->watch.kept.everything = true;
+	recorder->workload.diverted = strcmp(self->path, "-") == 0;
+	if (!recorder_open(recorder, &self->plan, error) || !recorder_start(recorder, name, error))
+		return false;
+	while (recorder_step(recorder, SIGNALS_NO_DEADLINE, NULL, 0))
+		continue;
+	if (!recorder_finish(recorder, name, error))
+		return fail_remedy(error, "TMPDIR says where it is kept");
+	recorder_advise(recorder);
+	lseek(input->fd, 0, SEEK_SET);
+	*input = input_from(input->fd, self->source.path = name);
+	self->source.kept = &recorder->watch.kept;
+	return true;
+}
+
+/* As for flamegraph.pl. But a script's standard input may be any empty thing. */
+static bool is_piped_to(struct pflame *self, struct input *input)
+{
+	struct stat about;
+	struct error ignored;
+
+	if (self->source.has_path || (self->base && strcmp(self->base, "-") == 0) ||
+	    fstat(STDIN_FILENO, &about) != 0 || S_ISCHR(about.st_mode) ||
+	    !input_open(input, "-", &ignored))
+		return false;
+
+	struct cursor start = input_peek(input, 1);
+
+	if (!cursor_left(&start) && access(self->source.path, F_OK) == 0)
+		return false;
+	self->source.path = input->name;
+	return true;
+}
+
+static bool read_scene(struct pflame *self, struct error *error)
+{
+	struct input input = { -1 };
+	bool ok = !is_sampling(self) || record(self, &input, error);
+
+	if (ok && (is_sampling(self) || is_piped_to(self, &input)))
+		self->source.input = &input;
+	else
+		input_close(&input);
+	self->unnamed = self->source.input || strcmp(self->source.path, "-") == 0;
+	ok = ok && scene_read(self, self->source.path, NOW, error);
+	self->source.input = NULL;
+	self->source.kept = NULL;
+	return ok && (!self->base || scene_read(self, self->base, BASE, error));
+}
+
+static bool act(struct pflame *self, struct error *error)
+{
+	if (self->cli.request != CLI_RUN)
+		return cli_answer(&self->cli, error);
+	if (!settle(self, error))
+		return false;
+	if (self->base && strcmp(self->base, "-") != 0 && access(self->base, R_OK) != 0)
+		return fail_errno(error, errno, "cannot read %s", self->base);
+	if (!read_scene(self, error) || !output_open(&self->output, self->path, false, error))
+		return false;
+	(self->cli.style.format != TABLE_TEXT ? rows_write
+	 : self->html			      ? page_write
+					      : picture_write)(self);
+	return output_close(&self->output, error) &&
+	       source_conclude(&self->source, self->damaged, error);
+}
+
+int main(int argc, char **argv)
+{
+	struct pflame self = { .plan.argv = argv,
+			       .path = "-",
+			       .thread_roots = -1,
+			       .width = DEFAULT_WIDTH,
+			       .least_px = DEFAULT_LEAST_PX,
+			       .least_pct = NAN };
+	struct error error;
+
+	(void)argc;
+	capabilities_lower();
+	signals_spare_writes();
+	scene_init(&self.scene);
+	cli_init(&self.cli, &pflame, take_option, &self);
+	source_add_options(&self.source, &self.cli);
+	cli_add_family(&self.cli, source_sampling_options, plan_take_option, &self.plan);
+
+	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
+	int status = recorder_close(&self.recorder, cli_finish(&self.cli, ok ? NULL : &error));
+
+	table_free(&self.table);
+	scene_free(&self.scene);
+	source_free(&self.source);
+	plan_free(&self.plan);
+	return status;
+}

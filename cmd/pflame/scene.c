@@ -1,0 +1,266 @@
+/* Reading a profile, and grafting its stacks onto the scene's. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "pflame.h"
+
+/* From this share on, it is said why functions have no names. */
+#define UNRESOLVED_PCT 10
+
+struct graft {
+	struct pflame *self;
+	enum era era;
+	struct profile from;
+	struct sums sums;
+	struct intern threads;	  /* with names among the strings of `from` */
+	uint32_t *frames;	  /* for each function, plus 1 */
+	uint32_t *stacks, *roots; /* what each stack last became, and under which root, plus 1 */
+	LIST(uint32_t) path;
+};
+
+void scene_init(struct scene *scene)
+{
+	profile_init(&scene->profile);
+	scene->thread_object = profile_object(&scene->profile, "thread", NULL, OBJECT_NATIVE,
+					      &(struct build_id){ "-" });
+}
+
+void scene_free(struct scene *scene)
+{
+	profile_free(&scene->profile);
+	sums_free(&scene->sums[NOW]);
+	sums_free(&scene->sums[BASE]);
+	intern_free(&scene->threads);
+	intern_free(&scene->names);
+	free(scene->named.items);
+}
+
+struct scene_thread scene_thread(const struct scene *scene, uint32_t context)
+{
+	struct scene_thread thread;
+
+	memcpy(&thread, intern_key(&scene->threads, context), sizeof(thread));
+	return thread;
+}
+
+uint64_t scene_period(const struct scene *scene, enum era era, uint32_t event)
+{
+	uint64_t period = 0;
+
+	LIST_EACH(sum, &scene->sums[era].list)
+		period += sum->event == event ? sum->period : 0;
+	return period;
+}
+
+char *scene_title(const struct pflame *self)
+{
+	if (self->title)
+		return mem_string(self->title);
+	if (self->plan.command)
+		return mem_string(basename(self->plan.command[0]));
+	return mem_string(self->unnamed ? "Flame graph" : basename(self->source.path));
+}
+
+static bool take_sample(void *context, const struct sample *sample)
+{
+	struct graft *graft = context;
+	struct scene_thread thread = { sample->pid, sample->tid, sample->comm, graft->era };
+
+	sums_add(&graft->sums, sample,
+		 (uint32_t)intern_add(&graft->threads, &thread, sizeof(thread)));
+	return true;
+}
+
+static uint32_t frame_for(struct scene *scene, uint32_t object, const char *name,
+			  struct code_kind kind)
+{
+	size_t known = scene->profile.functions.count;
+	uint32_t function = profile_function(&scene->profile, object, name);
+
+	if (function == known)
+		scene->profile.functions.items[function].kind = kind;
+	return profile_frame(&scene->profile, &(struct frame){ .function = function });
+}
+
+/* A function without a name is called after its object. */
+static uint32_t graft_function(struct graft *graft, uint32_t number)
+{
+	struct scene *scene = &graft->self->scene;
+	const struct function *function = &graft->from.functions.items[number];
+	const char *object = profile_object_name(&graft->from, number);
+	enum object_kind where = graft->from.objects.items[function->object].kind;
+	char *name = function->name	   ? mem_string(profile_function_name(&graft->from, number))
+		     : where == OBJECT_JIT ? mem_string("[JIT]")
+					   : mem_format(object[0] == '[' ? "%s" : "[%s]", object);
+	size_t named = graft->self->base ? intern_string(&scene->names, name) : scene->named.count;
+
+	if (named == scene->named.count)
+		*LIST_ADD(&scene->named) =
+			frame_for(scene,
+				  function->object ? profile_object(&scene->profile, object, object,
+								    where, NULL)
+						   : PROFILE_NONE,
+				  name, function->kind);
+	free(name);
+	return scene->named.items[named];
+}
+
+static uint32_t root_for(struct pflame *self, struct scene_thread thread)
+{
+	struct scene *scene = &self->scene;
+	const char *comm = profile_text(&scene->profile, thread.comm);
+
+	if (!comm[0] || self->html || self->thread_roots == THREADS_MERGED)
+		return PROFILE_NONE;
+
+	char *name = self->thread_roots == THREADS_APART && thread.tid != GAP
+			     ? mem_format("%s %" PRId64, comm, thread.tid)
+			     : mem_string(comm);
+	uint32_t frame =
+		frame_for(scene, scene->thread_object, name, (struct code_kind){ NULL, "thread" });
+
+	free(name);
+	return profile_push(&scene->profile, PROFILE_NONE, frame);
+}
+
+static uint32_t graft_stack(struct graft *graft, uint32_t root, uint32_t stack)
+{
+	for (graft->path.count = 0; stack && graft->roots[stack] != root + 1;
+	     stack = graft->from.stacks.items[stack].caller)
+		*LIST_ADD(&graft->path) = stack;
+
+	uint32_t grafted = stack ? graft->stacks[stack] : root;
+
+	while (graft->path.count) {
+		stack = graft->path.items[--graft->path.count];
+
+		uint32_t function = profile_top(&graft->from, stack)->function;
+
+		if (!graft->frames[function])
+			graft->frames[function] = graft_function(graft, function) + 1;
+		graft->stacks[stack] = grafted = profile_push(&graft->self->scene.profile, grafted,
+							      graft->frames[function] - 1);
+		graft->roots[stack] = root + 1;
+	}
+	return grafted;
+}
+
+static void graft_event(struct graft *graft, uint32_t from, uint32_t to)
+{
+	struct scene *scene = &graft->self->scene;
+	struct {
+		uint32_t context, root; /* the first is plus 1 */
+	} *threads = mem_alloc(graft->threads.keys.count, sizeof(*threads));
+
+	LIST_EACH(sum, &graft->sums.list) {
+		if (sum->event != from)
+			continue;
+		if (!threads[sum->context].context) {
+			struct scene_thread thread;
+
+			memcpy(&thread, intern_key(&graft->threads, sum->context), sizeof(thread));
+			thread.comm = profile_string(&scene->profile,
+						     profile_text(&graft->from, thread.comm));
+			threads[sum->context].context =
+				(uint32_t)intern_add(&scene->threads, &thread, sizeof(thread)) + 1;
+			threads[sum->context].root = root_for(graft->self, thread);
+		}
+		*LIST_ADD(&scene->sums[graft->era].list) =
+			(struct sum){ to,
+				      threads[sum->context].context - 1,
+				      graft_stack(graft, threads[sum->context].root, sum->stack),
+				      0,
+				      sum->samples,
+				      sum->period };
+	}
+	free(threads);
+}
+
+static void tell_of_unresolved(const struct graft *graft, uint32_t event)
+{
+	struct buf text = { 0 };
+
+	source_put_unresolved(&text, &graft->from, &graft->sums, event);
+	if (strtod(buf_string(&text), NULL) >= UNRESOLVED_PCT) {
+		const char *cause = scan_blanks(scan_next_line(text.data));
+
+		notice("%.*s %.*s", (int)strcspn(text.data, "\n"), text.data,
+		       (int)strcspn(cause, "\n"), cause);
+	}
+	buf_free(&text);
+}
+
+static void graft_now(struct graft *graft)
+{
+	struct pflame *self = graft->self;
+	struct profile *to = &self->scene.profile;
+	uint32_t chief =
+		self->html ? source_main_event(&graft->from) : source_sole_event(&graft->from);
+
+	for (uint32_t number = 0; number < graft->from.events.count; number++) {
+		const struct profile_event *event = &graft->from.events.items[number];
+
+		if (number != chief && (!self->html || event->minor || !event->period))
+			continue;
+
+		uint32_t own = profile_event(to, profile_text(&graft->from, event->name)),
+			 unit = profile_string(
+				 to, self->source.weight ? self->source.weight
+							 : profile_text(&graft->from, event->unit));
+
+		to->events.items[own] = (struct profile_event){ to->events.items[own].name, unit,
+								event->samples, event->period };
+		self->scene.event = number == chief ? own : self->scene.event;
+		graft_event(graft, number, own);
+	}
+	to->format = graft->from.format;
+	tell_of_unresolved(graft, chief);
+}
+
+/* Events go by name. Folded stacks have none, and so go with any. */
+static bool graft_base(struct graft *graft, const char *path, struct error *error)
+{
+	struct scene *scene = &graft->self->scene;
+	const struct profile *to = &scene->profile;
+
+	for (uint32_t own = 0; own < to->events.count; own++) {
+		const char *name = profile_text(to, to->events.items[own].name);
+		size_t same = intern_find(&graft->from.event_names, name, strlen(name));
+
+		if (same == INTERN_NONE && own == scene->event &&
+		    (to->format == FORMAT_FOLDED || graft->from.format == FORMAT_FOLDED))
+			same = source_main_event(&graft->from);
+		if (same != INTERN_NONE)
+			graft_event(graft, (uint32_t)same, own);
+	}
+	return scene_period(scene, BASE, scene->event) ||
+	       fail(error, "cannot compare with %s: it has no samples of %s", path,
+		    profile_text(to, to->events.items[scene->event].name));
+}
+
+bool scene_read(struct pflame *self, const char *path, enum era era, struct error *error)
+{
+	struct graft graft = { self, era };
+	bool ok = source_read(&self->source, path, &graft.from, take_sample, &graft, &self->damaged,
+			      error) &&
+		  source_has_samples(&self->source, path, &graft.from, error);
+
+	graft.frames = mem_alloc(graft.from.functions.count, sizeof(uint32_t));
+	graft.stacks = mem_alloc(graft.from.stacks.count, sizeof(uint32_t));
+	graft.roots = mem_alloc(graft.from.stacks.count, sizeof(uint32_t));
+	if (ok && era == NOW) {
+		graft_now(&graft);
+		ok = scene_period(&self->scene, NOW, self->scene.event) ||
+		     fail(error, "nothing to show: %s has no samples that weigh anything", path);
+	} else if (ok) {
+		ok = graft_base(&graft, path, error);
+	}
+	free(graft.frames);
+	free(graft.stacks);
+	free(graft.roots);
+	free(graft.path.items);
+	intern_free(&graft.threads);
+	sums_free(&graft.sums);
+	profile_free(&graft.from);
+	return ok;
+}
