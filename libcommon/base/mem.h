@@ -29,16 +29,27 @@ char *mem_format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((retur
 				  sizeof(__typeof__(*(list)->items))),                             \
 	 &(list)->items[(list)->count++])
 
+/* Makes room for so many more, and gives the address of the first. The count stays. */
+#define LIST_RESERVE(list, more)                                                                   \
+	((list)->items = mem_reserve((list)->items, (list)->count + (more), &(list)->capacity,     \
+				     sizeof(__typeof__(*(list)->items))),                          \
+	 &(list)->items[(list)->count])
+
 #define LIST_EACH(item, list)                                                                      \
 	for (__typeof__(*(list)->items) *(item) = (list)->items;                                   \
 	     (item) && (item) < (list)->items + (list)->count; (item)++)
 
+static inline void *mem_reserve(void *items, size_t count, size_t *capacity, size_t size)
+{
+	if (count <= *capacity && items)
+		return items;
+	*capacity = count > 4 ? 2 * (count - 1) : 4;
+	return mem_resize(items, *capacity, size);
+}
+
 static inline void *mem_grow(void *items, size_t count, size_t *capacity, size_t size)
 {
-	if (count == *capacity || !items) {
-		*capacity = count ? count * 2 : 4;
-		items = mem_resize(items, *capacity, size);
-	}
+	items = mem_reserve(items, count + 1, capacity, size);
 	memset((char *)items + count * size, 0, size);
 	return items;
 }

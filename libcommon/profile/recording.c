@@ -29,6 +29,9 @@ static void add_chain(struct machine *machine, struct cursor chain, uint32_t own
 
 	uint32_t mode = own_mode;
 	bool first = true, first_of_mode = true;
+	/* This is the reader's hottest loop, so room is made once. */
+	struct place_in_code *next =
+		LIST_RESERVE(&machine->places, cursor_left(&chain) / sizeof(uint64_t) + 1);
 
 	while (cursor_left(&chain)) {
 		uint64_t ip = cursor_u64(&chain);
@@ -42,9 +45,10 @@ static void add_chain(struct machine *machine, struct cursor chain, uint32_t own
 			continue;
 		}
 		if (!first || mode != own_mode)
-			add_place(machine, ip, mode, !first_of_mode);
+			*next++ = (struct place_in_code){ ip, mode, !first_of_mode };
 		first = first_of_mode = false;
 	}
+	machine->places.count = (size_t)(next - machine->places.items);
 }
 
 /* They start with where the task left its own code, which a sample taken there has already. */

@@ -212,7 +212,7 @@ static void work_out(struct machine *machine, struct process *process, struct an
 
 static bool same_place(const struct place_in_code *a, const struct place_in_code *b)
 {
-	return memcmp(a, b, sizeof(*a)) == 0;
+	return a->ip == b->ip && a->mode == b->mode && a->returning == b->returning;
 }
 
 static uint32_t push_place(struct machine *machine, struct process *process, uint32_t stack,

@@ -35,12 +35,17 @@ against "pexport --folded: CPU over perf report -g folded's" 1/8 \
 	"pexport -i long.data --folded" "perf report -i long.data --stdio -g folded --no-children --sort comm"
 against "preport --no-children: CPU over perf report -g none's" 1/4 \
 	"preport -i long.data --no-children" "perf report -i long.data --stdio --no-children -g none"
-take 1 perf script -i long.data
-script_cpu=$cpu
 duel 7 1 cpu "pflame -i long.data -o long.svg" "pexport -i long.data --folded"
 ratio "pflame to SVG: CPU over pexport --folded's" 1.5 ms
-theirs=$script_cpu
-ratio "  over that of perf script alone" 1/100 ms
+if [[ -e ${FLAMEGRAPH-}/stackcollapse-perf.pl ]]; then
+	# shellcheck disable=SC2016  # for the inner shell
+	take 1 sh -c 'perf script -i long.data | perl "$0/stackcollapse-perf.pl" | perl "$0/flamegraph.pl"' "$FLAMEGRAPH"
+	theirs=$cpu
+	ratio "  over that of perf script | stackcollapse | flamegraph" 1/100 ms
+else
+	take 1 perf script -i long.data
+	echo "  over that of perf script alone: $(calc "$ours / $cpu"); for the whole pipeline, set FLAMEGRAPH to its folder"
+fi
 pflame -i long.data -o long.html
 at_most "  the page, MB" 3 "$(stat -c %s long.html) / 1e6"
 if command -v chromium >/dev/null; then
