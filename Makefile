@@ -119,6 +119,7 @@ LIBRARY_SOURCES := $(filter-out $(foreach lib,$(MISSING),$(addprefix libcommon/,
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 WORKLOADS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/workloads/*.c))
 TEST_TOOLS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)))
 
 .PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest test-browser lint fuzz fuzzers bench generated install uninstall clean
 .SECONDEXPANSION:
@@ -178,7 +179,7 @@ $(BUILD)/workloads/%: tests/workloads/%.c Makefile | packages
 	$(CC) $(LANGUAGE) $(WARNINGS) $(filter -Werror,$(CFLAGS)) -O1 -g -pthread -o $@ $<
 
 workloads: $(WORKLOADS)
-test-programs: all workloads $(UNIT_TESTS) $(TEST_TOOLS)
+test-programs: all workloads $(UNIT_TESTS) $(TEST_TOOLS) $(FUZZERS)
 
 demo: all
 	@tests/demo $(BUILD)
@@ -209,16 +210,18 @@ test-guest: guests $(TEST_TOOLS)
 test-browser: all workloads $(TEST_TOOLS)
 	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=none BROWSER_TESTS=yes tests/run $(BUILD))
 
-# Each target runs for FUZZ_SECONDS, from the fixtures; what it finds is left in $(BUILD)/fuzz.
-FUZZ_SECONDS ?= 300
-FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
-$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libcommon.a
+# Without libFuzzer, a target replays the files that it is given.
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(if $(FUZZING),,$(BUILD)/obj/tests/fuzz/replay.o) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
-	$(LINK) -fsanitize=fuzzer -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm
+	$(LINK) $(if $(FUZZING),-fsanitize=fuzzer) -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm
 fuzzers: $(FUZZERS)
-fuzz: all
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=$(CLANG) SANITIZE=1 CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' fuzzers
-	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
+
+# Each parser, or those that ONLY names, gets FUZZ_SECONDS. What is found stays in $(BUILD)/fuzzing.
+FUZZ_SECONDS ?= 300
+fuzz: all workloads $(TEST_TOOLS)
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzzing CC=$(CLANG) SANITIZE=1 FUZZING=1 \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' fuzzers
+	@tests/fuzz/run $(BUILD) $(FUZZ_SECONDS) $(ONLY)
 
 bench: all workloads $(TEST_TOOLS)
 	@tests/bench/run $(BUILD) $(ONLY)

@@ -43,8 +43,8 @@ recording() {
 		}' "$@"
 }
 
-# jitdump little|big: from lines of `TIME load ADDRESS INDEX NAME` and `TIME move ADDRESS INDEX`.
-# All code is 16 bytes long.
+# jitdump little|big: from lines of `TIME load ADDRESS INDEX NAME`, `TIME move ADDRESS INDEX` and
+# `TIME lines ADDRESS FILE`. All code is 16 bytes long.
 jitdump() {
 	perl -e '
 		my $order = $ARGV[0] eq "big" ? ">" : "<";
@@ -53,8 +53,9 @@ jitdump() {
 		while (<STDIN>) {
 			my ($seconds, $kind, $address, $index, @name) = split;
 			my $body = $kind eq "load" ? packed "L L Q4 Z* x16", 7, 7, (hex $address) x 2, 16, $index, "@name"
+				: $kind eq "lines" ? packed "Q Q (Q L L Z*)2", hex $address, 2, map { 64 + $_ + hex $address, $_, 0, $index } 1, 9
 				: packed "L L Q5", 7, 7, hex $address, 0, hex $address, 16, $index;
-			print packed("L L Q", $kind eq "move" ? 1 : 0, 16 + length $body, $seconds * 1e9), $body;
+			print packed("L L Q", $kind eq "move" ? 1 : $kind eq "lines" ? 2 : 0, 16 + length $body, $seconds * 1e9), $body;
 		}' "$@"
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "base/trust.h"
 #include "cli/capability.h"
 #include "draw/svg.h"
 #include "pflame.h"
@@ -121,7 +122,7 @@ static bool check_output(const struct pflame *self, struct error *error)
 	free(folder);
 	if (file_is_same(path, self->source.path) || (self->base && file_is_same(path, self->base)))
 		return fail_usage(error, "cannot write %s: it is an input", path);
-	return writable;
+	return writable && trust_check(path, TRUST_ENTRY, "write", error);
 }
 
 static bool settle_output(struct pflame *self, struct error *error)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "base/trust.h"
 
 static bool open_stream(struct destination *destination, struct error *error)
 {
@@ -33,6 +34,8 @@ bool destination_open(struct destination *destination, const char *path, struct 
 	if (strcmp(path, "-") == 0 ||
 	    (stat(path, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode))))
 		return open_stream(destination, error);
+	if (!trust_check(path, TRUST_LINKS, "write", error))
+		return false;
 	if (exists && !S_ISREG(link.st_mode))
 		return fail(error, "cannot write %s: it is %s", path,
 			    S_ISLNK(link.st_mode)   ? "a symbolic link"

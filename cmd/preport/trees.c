@@ -141,7 +141,7 @@ static bool find_name(const struct profile *profile, const char *typed, uint32_t
 
 	bool found = pick_name(&names, typed, "pivot on", &number, error);
 
-	if (found)
+	if (found && names.keys.count)
 		*name = (uint32_t)intern_find(&profile->strings, intern_key(&names, number),
 					      names.keys.items[number].length);
 	intern_free(&names);

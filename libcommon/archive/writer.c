@@ -10,6 +10,7 @@
 #include "archive/folder.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/trust.h"
 #include "cli/signals.h"
 
 #define LOCK_PATIENCE_S 30
@@ -49,8 +50,25 @@ static bool make_with_parents(const char *path)
 	return make_folder(path, 0755);
 }
 
+/* Its owner could read what we append, or hold it locked. Takes over `fd` if it fails. */
+static bool check_own(int fd, const char *path, struct stat *about, struct error *error)
+{
+	if (fstat(fd, about) == 0 && S_ISREG(about->st_mode) && about->st_uid == geteuid() &&
+	    (about->st_nlink == 1 || trust_path(path, TRUST_ENTRY)))
+		return true;
+	file_close(&fd);
+	return fail(error, "cannot write %s: %s", path,
+		    !S_ISREG(about->st_mode) ? "it is not a plain file"
+		    : about->st_uid != geteuid()
+			    ? "it belongs to another user"
+			    : "it has a second name, which may be another user's doing");
+}
+
 struct archive_writer *archive_writer_open(const char *folder, struct error *error)
 {
+	if (!trust_check(folder, TRUST_ENTRY, "write to", error))
+		return NULL;
+
 	/* Whoever could open it could hold it, and so stop the recording. */
 	const int flags = O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC | O_NONBLOCK, mode = 0600;
 	char *path = mem_format("%s/.lock", folder);
@@ -60,8 +78,11 @@ struct archive_writer *archive_writer_open(const char *folder, struct error *err
 		lock = open(path, flags, mode);
 
 	int cause = errno;
+	bool own = lock < 0 || check_own(lock, path, &(struct stat){ 0 }, error);
 
 	free(path);
+	if (!own)
+		return NULL;
 	if (lock < 0) {
 		fail_errno(error, cause, "cannot write to %s", folder);
 		if (cause == EACCES || cause == EROFS || cause == ENOTDIR)
@@ -154,10 +175,8 @@ static bool enter_file(struct archive_writer *writer, enum archive_part part, in
 
 	if (fd < 0)
 		return fail_errno(error, errno, "cannot write %s", file->path);
-	if (fstat(fd, &about) != 0 || !S_ISREG(about.st_mode)) {
-		file_close(&fd);
-		return fail(error, "cannot write %s: it is not a plain file", file->path);
-	}
+	if (!check_own(fd, file->path, &about, error))
+		return false;
 	file->tail = archive_reader_new(fd, archive_sections(part));
 	archive_seek(file->tail, INT64_MAX);
 	catch_up(file->tail, about.st_size);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/scan.h"
+#include "base/trust.h"
 
 int file_open(int dir, const char *path)
 {
@@ -148,7 +149,9 @@ bool file_is_within(const char *path, const char *ancestor)
 int file_open_plain(const char *path)
 {
 	struct stat about;
-	int fd = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? file_open(AT_FDCWD, path) : -1;
+	int fd = stat(path, &about) == 0 && S_ISREG(about.st_mode) && trust_path(path, TRUST_LINKS)
+			 ? file_open(AT_FDCWD, path)
+			 : -1;
 
 	/* The kernel's own files pass for plain ones, but a read of some never ends or takes data
 	 * away. */

@@ -41,7 +41,8 @@ bool file_write(int fd, const void *bytes, size_t length);
 bool file_is_same(const char *a, const char *b);
 /* Whether a path, which may be NULL, is that one or lies below it. Both start with a slash. */
 bool file_is_within(const char *path, const char *ancestor);
-/* For a path that a file names: it opens only a plain file, so no device notices. */
+/* For a path that a file names: it opens only a plain file, so no device notices, and follows no
+ * planted link. */
 int file_open_plain(const char *path);
 /* A file without a name, open for reading and writing, in the folder that TMPDIR gives. */
 int file_temporary(void);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/trust.h"
 
 #define READ_BYTES (128 << 10)
 
@@ -23,6 +24,10 @@ struct input input_from(int fd, const char *name)
 bool input_open(struct input *input, const char *path, struct error *error)
 {
 	bool standard = strcmp(path, "-") == 0;
+
+	if (!standard && !trust_check(path, TRUST_LINKS, "read", error))
+		return false;
+
 	int fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
 			  : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 

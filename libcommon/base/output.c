@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/trust.h"
 
 struct output output_standard(int fd)
 {
@@ -20,9 +21,18 @@ bool output_open(struct output *output, const char *path, bool append, struct er
 		return true;
 	}
 
-	int fd = open(path,
-		      O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | (append ? O_APPEND : O_TRUNC),
-		      0666);
+	/* What is not there before the check must not be there after it. */
+	int fresh = lstat(path, &(struct stat){ 0 }) == 0 ? 0 : O_EXCL;
+
+	if (!trust_check(path, TRUST_ENTRY, "write", error))
+		return false;
+
+	int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | (append ? O_APPEND : O_TRUNC),
+	    fd = open(path, flags | fresh, 0666);
+
+	/* Another run of ours was quicker. */
+	if (fd < 0 && errno == EEXIST && trust_path(path, TRUST_ENTRY))
+		fd = open(path, flags, 0666);
 	if (fd < 0)
 		return fail_errno(error, errno, "cannot write %s", path);
 	*output = (struct output){ .fd = fd, .name = path };

@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/trust.h"
 #include "history/tape.h"
 #include "sysstat/safile.h"
 
@@ -42,6 +43,22 @@ static bool add_lone_file(struct shelf *shelf, char *path, struct error *error)
 	return ok;
 }
 
+/* A file has to be the folder's owner's, ours or root's; and a link one of the last two. */
+static bool is_trusted(const char *folder, const char *name)
+{
+	char *path = mem_format("%s/%s", folder, name);
+	struct stat about, around;
+	bool trusted = lstat(path, &about) != 0 || trust_owner(&about) ||
+		       (!S_ISLNK(about.st_mode) && stat(folder, &around) == 0 &&
+			around.st_uid == about.st_uid);
+
+	if (!trusted)
+		notice("%s is left out: it is another user's %s", path,
+		       S_ISLNK(about.st_mode) ? "link" : "file");
+	free(path);
+	return trusted;
+}
+
 static void add_entry(void *context, const char *name, uint64_t inode)
 {
 	struct listing *listing = context;
@@ -51,6 +68,9 @@ static void add_entry(void *context, const char *name, uint64_t inode)
 	int64_t day;
 
 	(void)inode;
+	if ((archive_parse_name(name, &day, &part) || is_sysstat_name(name)) &&
+	    !is_trusted(shelf->path, name))
+		return;
 	if (archive_parse_name(name, &day, &part)) {
 		struct volume *volume = LIST_ADD(&shelf->volumes);
 
@@ -120,7 +140,8 @@ static bool list_file(struct shelf *shelf, struct error *error)
 	for (enum archive_part part = 0; part < ARCHIVE_PARTS; part++) {
 		char *path = archive_path(folder, day, part);
 
-		if (access(path, F_OK) == 0)
+		if (access(path, F_OK) == 0 &&
+		    (part == named || is_trusted(folder, basename(path))))
 			volume->paths[part] = path;
 		else
 			free(path);
@@ -134,6 +155,9 @@ bool shelf_open(struct shelf *shelf, const char *path, struct error *error)
 	struct stat about;
 
 	*shelf = (struct shelf){ path ? mem_string(path) : archive_default_folder(true, error) };
+	if (!shelf->path || !trust_check(shelf->path, TRUST_LINKS, "read", error))
+		return false;
+
 	bool found = stat(shelf->path, &about) == 0 ||
 		     fail_errno(error, errno, "cannot read %s", shelf->path);
 

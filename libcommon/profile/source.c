@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/escape.h"
+#include "base/trust.h"
 #include "perfdata/perfdata.h"
 #include "profile/readers.h"
 
@@ -225,6 +226,9 @@ bool source_read(const struct source *source, const char *path, struct profile *
 
 	*profile = (struct profile){ source->merge_tiers };
 	profile_init(profile);
+	if (!source->input && !source->has_path && path == source->path &&
+	    !trust_check(path, TRUST_ENTRY, "read", error))
+		return fail_remedy(error, "if you mean that file, name it with -i");
 	if (source->input)
 		reading.input = *source->input;
 	else if (!input_open(&reading.input, path, error))

@@ -34,8 +34,8 @@ bool jit_is_dump(const char *path);
 bool jit_is_anonymous(const char *path);
 /* /tmp/perf-PID.map; the caller frees it. */
 char *jit_map_path(int64_t pid);
-/* In a folder that anyone may write, the file has to be no link, and to belong to root, to us or
- * to that process, if it is alive. If not, this is -1 with errno EPERM. */
+/* A file that may have been planted has to belong to that process, and it to be alive. If not, this
+ * is -1 with errno EPERM. */
 int jit_open(const char *path, int64_t pid);
 /* The same for a process's perf map, which may be in a container. */
 int jit_open_map(int64_t pid);

@@ -3,11 +3,10 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/scan.h"
+#include "base/trust.h"
 #include "symbol/jit.h"
 
 bool jit_is_anonymous(const char *path)
@@ -36,21 +35,17 @@ char *jit_map_path(int64_t pid)
 
 int jit_open(const char *path, int64_t pid)
 {
-	char *folder = mem_format("%.*s.", (int)(basename(path) - path), path),
-	     *process = mem_format("/proc/%" PRId64, pid);
-	struct stat about, link, other;
+	char *process = mem_format("/proc/%" PRId64, pid);
+	struct stat about, owner;
 	int fd = file_open_plain(path);
 
-	if (fd >= 0 && (stat(folder, &other) != 0 || other.st_mode & S_IWOTH) &&
-	    (fstat(fd, &about) != 0 || lstat(path, &link) != 0 || link.st_ino != about.st_ino ||
-	     link.st_dev != about.st_dev || about.st_nlink > 1 ||
-	     (about.st_uid && about.st_uid != geteuid() &&
-	      (stat(process, &other) != 0 || other.st_uid != about.st_uid)))) {
+	if (!trust_path(path, TRUST_ENTRY) &&
+	    (fstat(fd, &about) != 0 || stat(process, &owner) != 0 || owner.st_uid != about.st_uid ||
+	     about.st_nlink > 1)) {
 		file_close(&fd);
 		errno = EPERM;
 	}
 	free(process);
-	free(folder);
 	return fd;
 }
 

@@ -2,9 +2,8 @@
  */
 #include "fuzz.h"
 
-#include <stdio.h>
-
 #include "perfdata/perfdata.h"
+#include "profile/code.h"
 #include "profile/source.h"
 
 static bool take_sample(void *context, const struct sample *sample)
@@ -20,24 +19,24 @@ static bool take_sample(void *context, const struct sample *sample)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
+	struct input input = fuzz_input(bytes, length);
+	struct code code = { 0 };
 	struct source source = { .symfs = "/nonexistent",
 				 .kallsyms = "/nonexistent",
-				 .start.ns = GAP,
-				 .end.ns = GAP,
 				 .callers = true,
 				 .addresses = length % 2,
-				 .lines = true };
-	struct input input = fuzz_input(bytes, length);
+				 .lines = true,
+				 .all_events = true,
+				 .code = length % 4 == 1 ? &code : NULL,
+				 .input = &input };
 	struct sums sums = { 0 };
 	struct profile profile;
 	struct error error;
 	bool damaged = false;
-	char path[32];
 
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", input.fd);
-	source_read(&source, path, &profile, take_sample, &sums, &damaged, &error);
+	source_read(&source, "input", &profile, take_sample, &sums, &damaged, &error);
+	code_free(&code);
 	profile_free(&profile);
 	sums_free(&sums);
-	input_close(&input);
 	return 0;
 }

@@ -23,6 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 		if (found)
 			jit_line_at(&jit, found, code->start);
 		symtab_find(&kernel, code->start);
+		free(code_name_brief(jit.names.data + code->name));
 		free(code_name_without_tier(jit.names.data + code->name));
 	}
 	symtab_free(&kernel);

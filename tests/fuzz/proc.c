@@ -1,0 +1,112 @@
+/* The kernel's files. The input is parts that each start with a form feed and a line that names
+ * one of the paths below; any other name takes a sample of the tree so far. */
+#include "fuzz.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/strings.h"
+#include "proc/proc.h"
+#include "samples.h"
+
+#define MAX_SAMPLES 4
+
+static const char paths[] =
+	"proc/uptime proc/stat proc/loadavg proc/meminfo proc/vmstat proc/cpuinfo proc/diskstats proc/interrupts proc/softirqs proc/schedstat proc/version "
+	"proc/net/dev proc/net/snmp proc/net/netstat proc/pressure/cpu proc/pressure/io proc/pressure/memory proc/sys/fs/file-nr "
+	"proc/sys/kernel/hostname proc/sys/kernel/pid_max proc/sys/kernel/random/boot_id proc/sys/kernel/task_delayacct "
+	"proc/5/stat proc/5/status proc/5/schedstat proc/5/io proc/5/cmdline proc/5/cgroup proc/5/limits "
+	"proc/5/task/5/stat proc/5/task/5/status proc/5/task/5/schedstat proc/5/task/5/io proc/5/task/6/stat proc/5/task/6/status proc/5/task/6/schedstat "
+	"sys/block/dm-2/dm/name sys/class/net/eth0/speed sys/class/net/eth0/duplex sys/devices/system/node/node0/cpulist "
+	"sys/fs/cgroup/cgroup.controllers sys/fs/cgroup/app/cpu.stat sys/fs/cgroup/app/cpu.max sys/fs/cgroup/app/cpu.pressure sys/fs/cgroup/app/io.stat "
+	"sys/fs/cgroup/app/memory.current sys/fs/cgroup/app/memory.events sys/fs/cgroup/app/memory.max sys/fs/cgroup/app/pids.current";
+
+/* The tree is made once, and emptied for each input. */
+static struct {
+	char *root;
+	string_list names;
+	LIST(int) fds;
+} tree;
+
+static int remove_entry(const char *path, const struct stat *about, int type, struct FTW *walk)
+{
+	(void)about, (void)type, (void)walk;
+	return remove(path);
+}
+
+static void remove_tree(void)
+{
+	nftw(tree.root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void make_tree(void)
+{
+	tree.root = mkdtemp(mem_format("%s/fuzz.XXXXXX", file_temporary_folder()));
+	tree.names = string_list_split(paths, " ");
+	if (!tree.root || atexit(remove_tree) != 0)
+		abort();
+	LIST_EACH(name, &tree.names) {
+		char *path = mem_format("%s/%s", tree.root, *name);
+
+		for (char *slash = path + strlen(tree.root); (slash = strchr(slash + 1, '/'));
+		     *slash = '/') {
+			*slash = '\0';
+			mkdir(path, 0700);
+		}
+		*LIST_ADD(&tree.fds) = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+		free(path);
+	}
+}
+
+static void fill(size_t file, struct cursor text)
+{
+	if (ftruncate(tree.fds.items[file], 0) != 0 ||
+	    !file_write(tree.fds.items[file], text.at, cursor_left(&text)))
+		abort();
+}
+
+static struct cursor take_until(struct cursor *in, int end)
+{
+	const unsigned char *found = memchr(in->at, end, cursor_left(in));
+	struct cursor part = cursor_take(in, found ? (size_t)(found - in->at) : cursor_left(in));
+
+	cursor_take(in, found != NULL);
+	return part;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
+{
+	struct proc *proc = proc_new(&(struct proc_request){
+		~(NEED(SECTION_FILESYSTEM) | NEED_TASK_DELAYS), .recorded = true });
+	struct cursor in = cursor_over(bytes, length);
+	struct fuzz_samples samples;
+	struct snapshot now;
+	struct error error;
+
+	if (!tree.root)
+		make_tree();
+	for (size_t file = 0; file < tree.fds.count; file++)
+		fill(file, cursor_over("", 0));
+	fuzz_samples_init(&samples);
+	snapshot_init(&now);
+	take_until(&in, '\f');
+	for (int taken = 0; cursor_left(&in) && taken < MAX_SAMPLES;) {
+		struct cursor part = take_until(&in, '\f'), name = take_until(&part, '\n');
+		size_t file = 0;
+
+		while (file < tree.fds.count && !cursor_equals(name, tree.names.items[file]))
+			file++;
+		if (file < tree.fds.count)
+			fill(file, part);
+		else if (++taken &&
+			 proc_sample(proc, tree.root, samples.has_before ? &samples.before : NULL,
+				     &now, &error))
+			fuzz_samples_add(&samples, &now);
+	}
+	snapshot_free(&now);
+	fuzz_samples_free(&samples);
+	proc_free(proc);
+	return 0;
+}
