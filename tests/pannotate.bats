@@ -49,12 +49,26 @@ counts() {
 	contains "$(pannotate --source --source-dir moved)" "x = (x * x + j)"
 }
 
+@test "a loop around a table of jumps is found" {
+	need_sampling
+	{
+		echo 'volatile unsigned x; int main(void) { for (unsigned i = 0; i < 30000000; i++) switch (i & 7) {'
+		for i in {0..7}; do echo "case $i: x $(cut -c$((i + 1)) <<<'+-*^|&/%')= $((i + 3)); break;"; done
+		echo '} return 0; }'
+	} >cases.c
+	gcc -O2 -o cases cases.c
+	precord -q -e cpu-clock ./cases
+	pannotate --json main >all
+	holds all '(map(select(.loop_depth == 1) | .self_pct) | add) > 99 and .[0].loop_depth == 0'
+}
+
 @test "compiled JavaScript and Wasm come from the jitdump, each tier apart" {
 	need_sampling
 	need_node
 	precord -q -e cpu-clock node --perf-prof mixed.js 0.7
 	[[ $(hottest '"\(.line) \(.tier)"' --source fibonacci) =~ ^1[67]\ turbofan$ ]]
 	same "$(hottest '"\(.line)"' --source grow)" 21
+	contains "$(rows target pannotate grow)" Builtins_
 	pannotate --json wasm-function >wasm
 	holds wasm '(map(.tier) | unique) == ["liftoff", "wasm-turbofan"] and (map(select(.loop_depth > 0) | .samples) | add) > 0.9 * (map(.samples) | add)'
 	same "$(rows tier pannotate 'JS:wasm-function[0]-0-liftoff' | sort -u)" liftoff

@@ -105,3 +105,20 @@ attribute() {
 	pflame -p $! --duration 0.4 --json >boxes
 	holds boxes 'map(select(.symbol == "sixty") | .total_pct) | add | . > 45 and . < 75'
 }
+
+@test "--diff matches a script's function that has moved, and a recording's own folded stacks" {
+	echo 'main;JS:*f /a.js:3:9_[j] 5' >before
+	prints all,100.00 main,100.00 "JS:f /a.js,100.00" -- rows symbol,base_pct pflame --diff before <<<'main;JS:^f /a.js:4:9_[j] 5'
+	small_recording little >perf.data
+	pexport --symfs root --folded >folded
+	pflame -i perf.data --symfs root --diff folded --threads by-name --json >boxes
+	holds boxes 'length > 5 and all(.base_pct == .total_pct)'
+}
+
+@test "folded stacks that would be misread are told of, and an odd byte is no obstacle" {
+	refuses 1 "two counts" pflame <<<$'a;b 10 20\na;c 30 5'
+	contains "$(pflame --csv <<<$'a;b 0.4\na;c 1.4' 2>&1)" "counts with a fraction are rounded"
+	contains "$(pflame --csv <<<$'a;b 1\nb;\x01x 5')" '\x01x'
+	prints sparkplug turbofan -- rows tier preport -i - --sort tier <<<$'JS:^f_[j] 2\nJS:*f_[j] 1'
+	prints '""' -- rows tier preport -i - --sort tier --merge-tiers <<<$'JS:^f_[j] 2\nJS:*f_[j] 1'
+}

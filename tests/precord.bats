@@ -108,6 +108,7 @@ has_samples() {
 	between 2.99e8 "$(figure total_period nap --event off-cpu)" 1e9
 	between 2.99e8 "$(figure total_period nap --event wall-clock)" 1e9
 	between 4.5e8 "$(figure total_period work --event wall-clock)" 5e9
+	prints waiting -- rows category preport --event wall-clock --sort category --limit 1
 	contains "$(pexport --folded 2>&1)" "this is off-cpu"
 	lacks "$(preport)" context-switches
 }

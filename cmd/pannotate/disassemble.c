@@ -55,6 +55,7 @@ static void take_flow(const struct decoder *decoder, struct instruction *instruc
 			   cs_insn_group(decoder->handle, decoded, CS_GRP_BRANCH_RELATIVE));
 	instruction->falls_through = !is_one_of(decoded->id, decoder->arm ? arm_ends : x86_ends) &&
 				     !(decoder->arm && strcmp(decoded->mnemonic, "b") == 0);
+	instruction->pads = strncmp(decoded->mnemonic, "nop", 3) == 0;
 	if (!calls && !instruction->jumps)
 		return;
 	if (decoder->arm && arm->op_count && arm->operands[arm->op_count - 1].type == ARM64_OP_IMM)
@@ -92,7 +93,7 @@ static void name_target(const struct pannotate *self, const struct body *body,
 
 	if (instruction->target == NO_TARGET)
 		return;
-	code_put_name(&self->code, body, instruction->target, &name);
+	code_put_name(&self->code, &self->profile, body, instruction->target, &name);
 	instruction->target_name = name.length ? buf_string(&name) : NULL;
 }
 
@@ -160,7 +161,6 @@ void listing_free(struct listing *listing)
 		free(instruction->target_name);
 	}
 	free(listing->instructions.items);
-	free(listing->loops.items);
 }
 
 static int has_offset(const void *offset, const void *instruction)

@@ -1,79 +1,175 @@
-/* A jump back closes a loop if its target leads to it again without leaving the stretch between
- * them. That sets aside the cold paths which compilers put at the end, and which also jump back. */
+/* A loop is a set of instructions that all lead to each other. Its head is where the search first
+ * enters it; with the jumps to that taken away, what still leads to itself is an inner loop. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "pannotate.h"
 
-/* For all of a function's searches; past it, further loops go unmarked. */
-#define MAX_STEPS 20000000
+#define NO_NODE SIZE_MAX
 
-struct search {
-	const struct listing *listing;
-	size_t *targets, *visited; /* for each instruction; the second has the last search's tail */
-	LIST(size_t) pending;
-	size_t steps;
+/* An instruction; or, after the last, whatever an indirect jump leads to. */
+struct node {
+	size_t target;
+	bool falls_through, has_way_in, is_head;
+	size_t loop; /* the innermost so far, or 0 */
+
+	/* Tarjan's search for strongly connected components. */
+	size_t order, low, next_edge;
+	bool open;
 };
 
-static bool leads_to(struct search *search, size_t head, size_t tail)
-{
-	search->pending.count = 0;
-	*LIST_ADD(&search->pending) = head;
-	while (search->pending.count && ++search->steps < MAX_STEPS) {
-		size_t at = search->pending.items[--search->pending.count];
+struct flow {
+	struct listing *listing;
+	struct node *nodes;
+	size_t count, visits, loops;
+	LIST(size_t) cases, path, open;
+};
 
-		if (at == tail)
-			return true;
-		if (at < head || at > tail || search->visited[at] == tail)
-			continue;
-		search->visited[at] = tail;
-		*LIST_ADD(&search->pending) = search->targets[at];
-		if (search->listing->instructions.items[at].falls_through)
-			*LIST_ADD(&search->pending) = at + 1;
-	}
-	return false;
+static size_t edge_count(const struct flow *flow, size_t from)
+{
+	return from == flow->count ? flow->cases.count : 2;
 }
 
-/* Each takes the first lane that is free, so outer loops lie to the left. */
-static void add_loops(struct listing *listing, const size_t *tails)
+static size_t edge(const struct flow *flow, size_t from, size_t index)
 {
-	LIST(size_t) lane_ends = { 0 };
+	const struct node *node = &flow->nodes[from];
+	size_t to = from == flow->count				    ? flow->cases.items[index]
+		    : index					    ? node->target
+		    : node->falls_through && from + 1 < flow->count ? from + 1
+								    : NO_NODE;
 
-	for (size_t head = 0; head < listing->instructions.count; head++) {
-		size_t lane = 0;
+	return to != NO_NODE && !flow->nodes[to].is_head && flow->nodes[to].loop == node->loop
+		       ? to
+		       : NO_NODE;
+}
 
-		while (tails[head] && lane < lane_ends.count && lane_ends.items[lane] > head)
-			lane++;
-		if (tails[head]) {
-			*(lane < lane_ends.count ? &lane_ends.items[lane] : LIST_ADD(&lane_ends)) =
-				tails[head];
-			*LIST_ADD(&listing->loops) =
-				(struct loop){ head, tails[head] - 1, (unsigned)lane };
-		}
-		LIST_EACH(end, &lane_ends)
-			listing->instructions.items[head].loop_depth += *end > head;
+/* Where a table of jumps leads is not known, but nothing else leads to its cases. */
+static void connect(struct flow *flow)
+{
+	const struct instruction *instructions = flow->listing->instructions.items;
+
+	for (size_t i = 0; i < flow->count; i++) {
+		struct node *node = &flow->nodes[i];
+
+		node->falls_through = instructions[i].falls_through;
+		node->target = !instructions[i].jumps ? NO_NODE
+			       : instructions[i].target == NO_TARGET
+				       ? flow->count
+				       : listing_find(flow->listing, instructions[i].target);
+		flow->nodes[i + 1].has_way_in |= node->falls_through;
+		if (node->target != NO_NODE)
+			flow->nodes[node->target].has_way_in = true;
 	}
-	listing->lanes = (unsigned)lane_ends.count;
-	free(lane_ends.items);
+	for (size_t i = 1; i < flow->count; i++)
+		if (!flow->nodes[i].has_way_in)
+			*LIST_ADD(&flow->cases) = i;
+}
+
+static void enter(struct flow *flow, size_t at)
+{
+	flow->nodes[at].order = flow->nodes[at].low = ++flow->visits;
+	flow->nodes[at].open = true;
+	*LIST_ADD(&flow->path) = *LIST_ADD(&flow->open) = at;
+}
+
+/* Its members get the loop's number at once in the listing, and in the flow after the search. */
+static void close_component(struct flow *flow, size_t root, unsigned depth)
+{
+	bool is_loop = flow->open.items[flow->open.count - 1] != root ||
+		       (root < flow->count && edge(flow, root, 1) == root);
+	size_t member;
+
+	flow->loops += is_loop;
+	do {
+		member = flow->open.items[--flow->open.count];
+		flow->nodes[member].open = false;
+		flow->nodes[member].low = is_loop ? flow->loops : 0;
+		if (is_loop && member < flow->count) {
+			flow->listing->instructions.items[member].loops[depth] =
+				(unsigned)flow->loops;
+			flow->listing->instructions.items[member].loop_depth = depth + 1;
+		}
+	} while (member != root);
+	flow->nodes[root].is_head |= is_loop;
+}
+
+static void search(struct flow *flow, size_t start, unsigned depth)
+{
+	for (enter(flow, start); flow->path.count;) {
+		size_t at = flow->path.items[flow->path.count - 1];
+		struct node *node = &flow->nodes[at];
+
+		if (node->next_edge < edge_count(flow, at)) {
+			size_t to = edge(flow, at, node->next_edge++);
+
+			if (to != NO_NODE && !flow->nodes[to].order)
+				enter(flow, to);
+			else if (to != NO_NODE && flow->nodes[to].open)
+				node->low = MIN(node->low, flow->nodes[to].order);
+			continue;
+		}
+		if (--flow->path.count) {
+			struct node *above = &flow->nodes[flow->path.items[flow->path.count - 1]];
+
+			above->low = MIN(above->low, node->low);
+		}
+		if (node->low == node->order)
+			close_component(flow, at, depth);
+	}
+}
+
+/* Outer loops' heads come first, so that an inner one is entered as the program enters it. */
+static bool find_level(struct flow *flow, unsigned depth)
+{
+	size_t before = flow->loops;
+
+	for (int heads = 1; heads >= 0; heads--)
+		for (size_t i = 0; i <= flow->count; i++)
+			if (!flow->nodes[i].order && (!depth || flow->nodes[i].loop) &&
+			    (flow->nodes[i].is_head || !heads))
+				search(flow, i, depth);
+	for (size_t i = 0; i <= flow->count; i++) {
+		struct node *node = &flow->nodes[i];
+
+		node->loop = node->order ? node->low : 0;
+		node->order = node->next_edge = 0;
+	}
+	return flow->loops > before;
+}
+
+/* Padding that nothing leads to should not break a bracket. */
+static void cover_padding(struct listing *listing)
+{
+	struct instruction *instructions = listing->instructions.items;
+
+	for (size_t from = 1, to; from < listing->instructions.count; from = to + 1) {
+		for (to = from; to < listing->instructions.count && instructions[to].pads;)
+			to++;
+		for (unsigned depth = 0;
+		     to < listing->instructions.count && depth < instructions[to].loop_depth &&
+		     instructions[from - 1].loops[depth] == instructions[to].loops[depth];
+		     depth++) {
+			for (size_t i = from; i < to; i++) {
+				instructions[i].loops[depth] = instructions[to].loops[depth];
+				instructions[i].loop_depth =
+					MAX(instructions[i].loop_depth, depth + 1);
+			}
+		}
+	}
 }
 
 void loops_find(struct listing *listing)
 {
-	size_t count = listing->instructions.count,
-	       *tails = mem_alloc(count, sizeof(*tails)); /* plus 1 */
-	struct search search = { listing, mem_alloc(count, sizeof(size_t)),
-				 mem_alloc(count, sizeof(size_t)) };
+	struct flow flow = { listing,
+			     mem_alloc(listing->instructions.count + 1, sizeof(struct node)),
+			     listing->instructions.count };
 
-	for (size_t i = 0; i < count; i++) {
-		const struct instruction *instruction = &listing->instructions.items[i];
-
-		search.targets[i] =
-			instruction->jumps ? listing_find(listing, instruction->target) : SIZE_MAX;
-		if (search.targets[i] <= i && leads_to(&search, search.targets[i], i))
-			tails[search.targets[i]] = i + 1;
-	}
-	add_loops(listing, tails);
-	free(search.pending.items);
-	free(search.targets);
-	free(search.visited);
-	free(tails);
+	connect(&flow);
+	while (listing->lanes < MAX_LOOP_DEPTH && find_level(&flow, listing->lanes))
+		listing->lanes++;
+	cover_padding(listing);
+	free(flow.nodes);
+	free(flow.cases.items);
+	free(flow.path.items);
+	free(flow.open.items);
 }

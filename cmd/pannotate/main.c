@@ -113,6 +113,7 @@ static bool act(struct pannotate *self, bool *damaged, struct error *error)
 				  cli->operands.items[1]);
 	self->function = cli->operands.count ? cli->operands.items[0] : NULL;
 	self->source.addresses = true;
+	self->source.merging = MERGE_NOTHING; /* each body is shown apart in any case */
 	self->source.code = &self->code;
 	if (!report_open(self, error) ||
 	    !source_read(&self->source, self->source.path, &self->profile, take_sample, &self->sums,

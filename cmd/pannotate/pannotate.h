@@ -5,6 +5,7 @@
 #include "profile/source.h"
 
 #define NO_TARGET UINT64_MAX
+#define MAX_LOOP_DEPTH 8
 
 struct weight {
 	uint64_t samples, period;
@@ -28,23 +29,17 @@ struct instruction {
 	uint64_t offset;
 	uint64_t target; /* the address that it calls or jumps to */
 	char *text, *target_name;
-	bool jumps, falls_through;
+	bool jumps, falls_through, pads;
 	struct weight weight;
 	struct source_place place;
-	unsigned loop_depth;
-};
-
-/* From the first instruction to the last, by their indexes. */
-struct loop {
-	size_t head, tail;
-	unsigned lane;
+	unsigned loop_depth,
+		loops[MAX_LOOP_DEPTH]; /* the numbers of its loops, the outermost first */
 };
 
 struct listing {
 	const struct site *site;
 	LIST(struct instruction) instructions;
-	LIST(struct loop) loops;
-	unsigned lanes;
+	unsigned lanes; /* the depth of the deepest loop */
 };
 
 struct source_file {

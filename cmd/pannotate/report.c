@@ -7,7 +7,6 @@
 #include "base/escape.h"
 #include "pannotate.h"
 
-#define MAX_LANES 6
 /* Fewer cold rows than this are not worth a line that says so. */
 #define LEAST_FOLDED 3
 #define HOT_PCT 5
@@ -119,7 +118,8 @@ static void put_title(struct pannotate *self, const struct site *site)
 		   row.tier ? row.tier : "", row.samples, row.event_pct);
 	escape_text(out, row.event);
 	if (self->sites.count > 1)
-		buf_printf(out, "; body %.0f of %zu", row.body, self->sites.count);
+		buf_printf(out, "; body %.0f of %zu, at 0x%" PRIx64, row.body, self->sites.count,
+			   site->body.start);
 	buf_puts(out, skids ? "\n(" SKID ")" : "");
 	buf_printf(out, "\n\nPercent Samples %7s\n", self->lines_only ? "Line" : "Offset");
 	self->table.has_heading = true;
@@ -156,19 +156,29 @@ static bool *rows_to_show(const struct pannotate *self, const bool *hot, size_t 
 	return shown;
 }
 
-/* In a line that stands between two instructions, a loop only passes through. */
+static bool shares_loop(const struct listing *listing, size_t a, size_t b, unsigned depth)
+{
+	const struct instruction *all = listing->instructions.items;
+
+	return a < listing->instructions.count && b < listing->instructions.count &&
+	       all[a].loops[depth] && all[a].loops[depth] == all[b].loops[depth];
+}
+
+/* A loop may lie in several stretches. In a line that stands before an instruction, it only passes
+ * through. */
 static void put_gutter(struct buf *out, const struct listing *listing, size_t index, bool between)
 {
-	char lanes[MAX_LANES + 1] = "";
+	buf_puts(out, "  ");
+	for (unsigned depth = 0; depth < listing->lanes; depth++) {
+		bool above = shares_loop(listing, index - 1, index, depth),
+		     below = shares_loop(listing, index, index + 1, depth);
 
-	memset(lanes, ' ', MIN(listing->lanes, MAX_LANES));
-	LIST_EACH(loop, &listing->loops)
-		if (loop->lane < MAX_LANES && loop->head + between <= index && index <= loop->tail)
-			lanes[loop->lane] =
-				(char)(between || (index != loop->head && index != loop->tail) ? '|'
-				       : index == loop->tail ? '\\'
-							     : '/');
-	buf_printf(out, "  %s%s", lanes, lanes[0] ? " " : "");
+		buf_putc(out,
+			 (between				      ? " | |"
+			  : shares_loop(listing, index, index, depth) ? "-\\/|"
+								      : "    ")[above + 2 * below]);
+	}
+	buf_puts(out, listing->lanes ? " " : "");
 }
 
 static void put_between(struct pannotate *self, const struct listing *listing, size_t index)
@@ -184,7 +194,7 @@ static void put_source(struct pannotate *self, const struct row *row)
 	buf_puts(out, self->table.style.color ? "\033[36m" : "");
 	escape_text(out, basename(row->file));
 	buf_printf(out, ":%.0f%s", row->line, row->source ? "  " : "");
-	escape_text(out, row->source ? scan_blanks(row->source) : "");
+	escape_controls(out, row->source ? scan_blanks(row->source) : "");
 	buf_puts(out, self->table.style.color ? "\033[m\n" : "\n");
 }
 
@@ -238,7 +248,7 @@ static void put_instruction(struct pannotate *self, const struct listing *listin
 	output_relieve(&self->output);
 }
 
-/* The two ends of a loop that has samples are shown too. */
+/* The two ends of a stretch of a loop that has samples are shown too. */
 static void write_instructions(struct pannotate *self, const struct listing *listing)
 {
 	size_t count = listing->instructions.count, folded = 0;
@@ -247,9 +257,14 @@ static void write_instructions(struct pannotate *self, const struct listing *lis
 	for (size_t i = 0; i < count; i++)
 		hot[i] = listing->instructions.items[i].weight.samples ||
 			 listing->instructions.items[i].weight.period;
-	LIST_EACH(loop, &listing->loops)
-		if (memchr(hot + loop->head, true, loop->tail + 1 - loop->head))
-			hot[loop->head] = hot[loop->tail] = true;
+	for (unsigned depth = 0; depth < listing->lanes; depth++) {
+		for (size_t first = 0, last; first < count; first = last + 1) {
+			for (last = first; shares_loop(listing, last, last + 1, depth);)
+				last++;
+			if (memchr(hot + first, true, last + 1 - first))
+				hot[first] = hot[last] = true;
+		}
+	}
 
 	bool *shown = rows_to_show(self, hot, count);
 
@@ -295,7 +310,7 @@ static void put_line(struct pannotate *self, const struct site *site, struct wei
 		buf_printf(out, " %7.0f%s", row.line, row.source && row.source[0] ? "  " : "");
 	else
 		buf_printf(out, " %7s  code without a line", "-");
-	escape_text(out, row.source ? row.source : "");
+	escape_controls(out, row.source ? row.source : "");
 	buf_putc(out, '\n');
 }
 
@@ -383,8 +398,24 @@ static bool write_lines(struct pannotate *self, const struct listing *listing, s
 				   : "");
 }
 
+/* A line above the function's own first one is surely that of inlined code. */
+static void tell_of_inlining(const struct pannotate *self, const struct listing *listing)
+{
+	const struct body *body = &listing->site->body;
+	uint64_t period = 0;
+
+	LIST_EACH(instruction, &listing->instructions)
+		period += instruction->place.line < listing->instructions.items[0].place.line
+				  ? instruction->weight.period
+				  : 0;
+	if (body->jit && pct_of(period, listing->site->weight.period) >= HOT_PCT)
+		notice("%s has inlined code, and V8 does not say from which script: those lines may be another file's",
+		       profile_function_name(&self->profile, body->function));
+}
+
 bool report_listing(struct pannotate *self, const struct listing *listing, struct error *error)
 {
+	tell_of_inlining(self, listing);
 	if (self->lines_only)
 		return write_lines(self, listing, error);
 	put_title(self, listing->site);

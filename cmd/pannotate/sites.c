@@ -148,10 +148,14 @@ static bool find_name(const struct pannotate *self, size_t *name, const char **t
 	bool found = pick_name(&full, self->function, "annotate", &number, &later);
 
 	LIST_EACH(site, &self->sites)
-		if (found && strcmp(full_name(self, site), intern_key(&full, number)) == 0)
+		if (found && intern_string(&full, full_name(self, site)) == number)
 			*tier = full_name(self, site);
 	intern_free(&full);
-	return found;
+	return found ||
+	       (!error->remedy[0] &&
+		fail_remedy(
+			error,
+			"only those that ran themselves count, not their callers; see preport --pivot"));
 }
 
 bool sites_choose(struct pannotate *self, struct error *error)

@@ -32,20 +32,13 @@ struct folder {
 static void put_plain(struct buf *out, const char *text, size_t length, bool tidy)
 {
 	char *part = mem_substring(text, length);
-	string_list pieces = string_list_split(part, "\\");
+	size_t kept = out->length;
 
-	LIST_EACH(piece, &pieces) {
-		size_t kept = out->length + (piece != pieces.items);
-
-		buf_puts(out, piece == pieces.items ? "" : "\\");
-		escape_text(out, *piece);
-		for (size_t i = kept; i < out->length; i++)
-			if (!tidy || (out->data[i] != '"' && out->data[i] != '\''))
-				out->data[kept++] =
-					(char)(out->data[i] == ';' ? ':' : out->data[i]);
-		out->length = kept;
-	}
-	string_list_free(&pieces);
+	escape_controls(out, part);
+	for (size_t i = kept; i < out->length; i++)
+		if (!tidy || (out->data[i] != '"' && out->data[i] != '\''))
+			out->data[kept++] = (char)(out->data[i] == ';' ? ':' : out->data[i]);
+	out->length = kept;
 	free(part);
 }
 

@@ -172,7 +172,7 @@ static bool settle(struct pflame *self, struct error *error)
 	if (!settle_output(self, error))
 		return false;
 	self->source.callers = true;
-	self->source.merge_tiers |= self->base != NULL;
+	self->source.merging = self->base ? MERGE_RUNS : self->source.merging;
 	self->source.all_events = self->html;
 	return true;
 }

@@ -22,6 +22,7 @@ static const struct shade shades[] = {
 	{ "builtin", "V8 built-ins", 176, 0.42, 0.72 },
 	{ "wrapper", "Wasm wrappers", 312, 0.50, 0.80 },
 	{ "jit", "other JIT code", 85, 0.52, 0.66 },
+	{ "waiting", "waiting", 200, 0.35, 0.66 },
 	{ "unknown", "unknown", 0, 0, 0.72 },
 	{ "thread", "threads", 215, 0.16, 0.82 },
 	{ "interpreter", "interpreter", 4, 0.82, 0.72 },

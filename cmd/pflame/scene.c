@@ -71,15 +71,24 @@ static bool take_sample(void *context, const struct sample *sample)
 	return true;
 }
 
-static uint32_t frame_for(struct scene *scene, uint32_t object, const char *name,
+static uint32_t frame_for(struct pflame *self, uint32_t object, const char *name,
 			  struct code_kind kind)
 {
-	size_t known = scene->profile.functions.count;
-	uint32_t function = profile_function(&scene->profile, object, name);
+	struct scene *scene = &self->scene;
+	size_t known = scene->profile.functions.count,
+	       named = self->base ? intern_string(&scene->names, name) : INTERN_NONE;
+
+	if (named < scene->named.count)
+		return scene->named.items[named];
+
+	uint32_t function = profile_function(&scene->profile, object, name),
+		 frame = profile_frame(&scene->profile, &(struct frame){ .function = function });
 
 	if (function == known)
 		scene->profile.functions.items[function].kind = kind;
-	return profile_frame(&scene->profile, &(struct frame){ .function = function });
+	if (self->base)
+		*LIST_ADD(&scene->named) = frame;
+	return frame;
 }
 
 /* A function without a name is called after its object. */
@@ -92,17 +101,14 @@ static uint32_t graft_function(struct graft *graft, uint32_t number)
 	char *name = function->name	   ? mem_string(profile_function_name(&graft->from, number))
 		     : where == OBJECT_JIT ? mem_string("[JIT]")
 					   : mem_format(object[0] == '[' ? "%s" : "[%s]", object);
-	size_t named = graft->self->base ? intern_string(&scene->names, name) : scene->named.count;
+	uint32_t frame = frame_for(
+		graft->self,
+		function->object ? profile_object(&scene->profile, object, object, where, NULL)
+				 : PROFILE_NONE,
+		name, function->kind);
 
-	if (named == scene->named.count)
-		*LIST_ADD(&scene->named) =
-			frame_for(scene,
-				  function->object ? profile_object(&scene->profile, object, object,
-								    where, NULL)
-						   : PROFILE_NONE,
-				  name, function->kind);
 	free(name);
-	return scene->named.items[named];
+	return frame;
 }
 
 static uint32_t root_for(struct pflame *self, struct scene_thread thread)
@@ -117,7 +123,7 @@ static uint32_t root_for(struct pflame *self, struct scene_thread thread)
 			     ? mem_format("%s %" PRId64, comm, thread.tid)
 			     : mem_string(comm);
 	uint32_t frame =
-		frame_for(scene, scene->thread_object, name, (struct code_kind){ NULL, "thread" });
+		frame_for(self, scene->thread_object, name, (struct code_kind){ NULL, "thread" });
 
 	free(name);
 	return profile_push(&scene->profile, PROFILE_NONE, frame);
@@ -233,9 +239,14 @@ static bool graft_base(struct graft *graft, const char *path, struct error *erro
 		if (same != INTERN_NONE)
 			graft_event(graft, (uint32_t)same, own);
 	}
-	return scene_period(scene, BASE, scene->event) ||
-	       fail(error, "cannot compare with %s: it has no samples of %s", path,
-		    profile_text(to, to->events.items[scene->event].name));
+	if ((to->format == FORMAT_FOLDED) != (graft->from.format == FORMAT_FOLDED) &&
+	    (graft->self->html || graft->self->thread_roots == THREADS_MERGED))
+		notice("folded stacks that start with a thread's name match only in a picture with --threads by-name");
+	if (scene_period(scene, BASE, scene->event))
+		return true;
+	fail(error, "cannot compare with %s: it has no samples of %s", path,
+	     profile_text(to, to->events.items[scene->event].name));
+	return fail_remedy(error, "choose an event that both have with --event");
 }
 
 bool scene_read(struct pflame *self, const char *path, enum era era, struct error *error)

@@ -56,7 +56,7 @@ const struct column preport_columns[] = {
 	WORDS("tier", "Tier", "interpreter, sparkplug, maglev, turbofan, liftoff or wasm-turbofan",
 	      KEY_TIER),
 	WORDS("category", "Category",
-	      "js, wasm, wrapper, builtin, gc, compile, jit, native, kernel or unknown",
+	      "js, wasm, wrapper, builtin, gc, compile, jit, native, kernel, waiting or unknown",
 	      KEY_CATEGORY),
 	COUNT("id", "id", 6, "in a tree, the node's number", id),
 	COUNT("parent", "parent", 6, "that of the node above it", parent),

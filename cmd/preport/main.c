@@ -199,7 +199,7 @@ static bool act(struct preport *self, struct error *error)
 	if (self->key_names.count && self->view != VIEW_FLAT && self->view != VIEW_DIFF)
 		return fail_usage(error, "cannot use --sort with --%s", self->view_option);
 	self->text = style.format == TABLE_TEXT;
-	self->source.merge_tiers |= self->view == VIEW_DIFF;
+	self->source.merging = self->view == VIEW_DIFF ? MERGE_RUNS : self->source.merging;
 	self->source.callers = self->view == VIEW_FLAT	 ? !self->no_children
 			       : self->view == VIEW_DIFF ? self->by_total
 							 : self->view != VIEW_INFO;

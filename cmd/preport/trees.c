@@ -141,9 +141,10 @@ static bool find_name(const struct profile *profile, const char *typed, uint32_t
 
 	bool found = pick_name(&names, typed, "pivot on", &number, error);
 
-	if (found && names.keys.count)
-		*name = (uint32_t)intern_find(&profile->strings, intern_key(&names, number),
-					      names.keys.items[number].length);
+	LIST_EACH(function, &profile->functions)
+		if (found && function->name &&
+		    intern_string(&names, profile_text(profile, function->name)) == number)
+			*name = function->name;
 	intern_free(&names);
 	return found;
 }

@@ -57,7 +57,7 @@ static void choose_colors(struct chart *chart)
 		for (size_t i = 1; i < names.keys.count; i++)
 			most = run_ns[i] > run_ns[most] ? i : most;
 		LIST_EACH(task, &trace->tasks) {
-			if (run_ns[most] > 0 && strcmp(task->name, intern_key(&names, most)) == 0) {
+			if (run_ns[most] > 0 && intern_string(&names, task->name) == most) {
 				chart->color_of_task[task - trace->tasks.items] =
 					(unsigned char)command_colors[rank];
 				chart->commands[rank] = task->name;

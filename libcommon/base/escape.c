@@ -1,6 +1,7 @@
 #include "base/escape.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
 
 #define NOT_UTF8 UINT32_MAX
 
@@ -79,6 +80,19 @@ static void put_escaped(struct buf *out, const char *text, bool double_quotes)
 void escape_text(struct buf *out, const char *text)
 {
 	put_escaped(out, text, false);
+}
+
+void escape_controls(struct buf *out, const char *text)
+{
+	for (size_t length;; text += length + 1) {
+		char *piece = mem_substring(text, length = strcspn(text, "\\"));
+
+		escape_text(out, piece);
+		free(piece);
+		if (!text[length])
+			return;
+		buf_putc(out, '\\');
+	}
 }
 
 void escape_csv(struct buf *out, const char *text)

@@ -229,12 +229,32 @@ static const struct jit_code *compiled_target(const struct body *body, uint64_t 
 	return found;
 }
 
-void code_put_name(const struct code *code, const struct body *body, uint64_t address,
-		   struct buf *out)
+/* The runtime's own functions. It moves the address into that binary. */
+static const struct symtab *mapped_target(const struct code *code, const struct profile *profile,
+					  const struct body *body, uint64_t *address)
 {
-	const struct symtab *table = body->binary ? &body->binary->functions : &code->kernel;
+	size_t number = ranges_find(&((const struct compiled *)body->jit)->mappings, *address);
+	const struct mapping *mapping =
+		number == RANGES_NONE ? NULL : &profile->mappings.items[number];
+	const struct binary *binary = mapping && mapping->object < code->binaries.count
+					      ? code->binaries.items[mapping->object]
+					      : NULL;
+
+	if (!binary)
+		return NULL;
+	*address = binary_address(binary, *address - mapping->start + mapping->offset);
+	return &binary->functions;
+}
+
+void code_put_name(const struct code *code, const struct profile *profile, const struct body *body,
+		   uint64_t address, struct buf *out)
+{
 	const struct jit_code *compiled = body->jit ? compiled_target(body, address) : NULL;
-	const struct symbol *symbol = body->jit ? NULL : symtab_find(table, address);
+	const struct symtab *table = body->binary ? &body->binary->functions
+				     : !body->jit ? &code->kernel
+				     : compiled	  ? NULL
+						  : mapped_target(code, profile, body, &address);
+	const struct symbol *symbol = table ? symtab_find(table, address) : NULL;
 
 	if (!compiled && !symbol)
 		return;

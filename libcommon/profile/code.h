@@ -43,8 +43,8 @@ const char *code_machine(const struct code *code, const struct body *body);
 /* The innermost line; its file is NULL if that is unknown. */
 struct source_place code_place(const struct body *body, uint64_t offset);
 /* Appends the name and offset of an address that the body calls or jumps to, if it has one. */
-void code_put_name(const struct code *code, const struct body *body, uint64_t address,
-		   struct buf *out);
+void code_put_name(const struct code *code, const struct profile *profile, const struct body *body,
+		   uint64_t address, struct buf *out);
 
 /* For the readers: its number, plus 1. `key` is its symbol or its compiled code. */
 uint32_t code_add_body(struct code *code, const void *key, const struct body *body);

@@ -34,6 +34,7 @@ void compiled_free(struct compiled *compiled)
 	if (!compiled)
 		return;
 	jit_free(&compiled->jit);
+	free(compiled->mappings.items);
 	free(compiled->key);
 	free(compiled->dump);
 	free(compiled);
@@ -46,10 +47,13 @@ static bool keeps_code(const struct machine *machine)
 
 void machine_forget_jit(struct machine *machine, struct process *process)
 {
-	if (process->compiled && keeps_code(machine))
+	if (process->compiled && keeps_code(machine)) {
+		LIST_EACH(range, &process->mappings)
+			*LIST_ADD(&process->compiled->mappings) = *range;
 		*LIST_ADD(&machine->retired) = process->compiled;
-	else
+	} else {
 		compiled_free(process->compiled);
+	}
 	process->compiled = NULL;
 }
 

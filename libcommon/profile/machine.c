@@ -78,9 +78,9 @@ static void take_fork(struct machine *machine, const struct record *record)
 	struct process *process = machine_process(machine, pid),
 		       *from = machine_process(machine, parent_pid);
 
+	machine_forget_jit(machine, process);
 	process->mappings.count = 0;
 	process->era = ++machine->eras;
-	machine_forget_jit(machine, process);
 	if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC))
 		LIST_EACH(range, &from->mappings)
 			*LIST_ADD(&process->mappings) = *range;

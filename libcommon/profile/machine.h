@@ -10,7 +10,8 @@
 #define ANSWER_BITS 16
 
 struct compiled {
-	struct jit jit;
+	struct jit jit;	     /* first, so that a body's leads here */
+	range_list mappings; /* its process's last, if its code is kept */
 	uint32_t object;
 	bool from_dump;
 	int64_t clock_offset_ns; /* from the recording's to its own */

@@ -85,6 +85,14 @@ bool offcpu_take_sample(struct machine *machine, const struct sample *sample)
 	return true;
 }
 
+static uint32_t push_mark(struct machine *machine, uint32_t stack, const char *name)
+{
+	struct frame frame = { .function = profile_function(machine->profile,
+							    machine->kernel_object, name) };
+
+	return profile_push(machine->profile, stack, profile_frame(machine->profile, &frame));
+}
+
 /* The part of its sleep up to then, as far as that lies in --time. Only the first part counts as a
  * sample. */
 static bool offer_sleep(struct machine *machine, struct thread *thread, int64_t time_ns)
@@ -110,18 +118,19 @@ static bool offer_sleep(struct machine *machine, struct thread *thread, int64_t 
 				 true };
 
 	if (thread->preempted)
-		sample.stack = profile_push(
-			profile, sample.stack,
-			profile_frame(profile,
-				      &(struct frame){ .function = profile_function(
-							       profile, machine->kernel_object,
-							       "[waiting for a CPU]") }));
+		sample.stack = push_mark(machine, sample.stack, CODE_PREEMPTED);
 	thread->left_ns = time_ns;
 	thread->counted = true;
 	if (!machine->reading->source->code)
 		profile->default_event = profile_event(profile, OFF_CPU);
-	return offer_as(machine, OFF_CPU, sample) &&
-	       (!wall_clock_source(machine) || offer_as(machine, WALL_CLOCK, sample));
+	if (!offer_as(machine, OFF_CPU, sample))
+		return false;
+	if (!wall_clock_source(machine))
+		return true;
+	/* Beside time on the CPU, a sleep must not pass for the kernel's work. */
+	if (!thread->preempted)
+		sample.stack = push_mark(machine, sample.stack, CODE_ASLEEP);
+	return offer_as(machine, WALL_CLOCK, sample);
 }
 
 bool offcpu_take_switch(struct machine *machine, const struct record *record)

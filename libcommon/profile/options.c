@@ -64,7 +64,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	struct stat about;
 
 	source->strict |= id == OPT_STRICT;
-	source->merge_tiers |= id == OPT_MERGE_TIERS;
+	source->merging = id == OPT_MERGE_TIERS ? MERGE_TIERS : source->merging;
 	source->inlines = id == OPT_INLINE || (source->inlines && id != OPT_NO_INLINE);
 	switch (id) {
 	case 'i':

@@ -45,6 +45,14 @@ bool pprof_recognises(struct cursor start)
 	struct proto_field field;
 	bool binary = false;
 
+	/* Text may have any byte in a name, but not in its first line's count. */
+	const unsigned char *end = memchr(start.at, '\n', cursor_left(&start)), *digits = end;
+
+	while (digits && digits > start.at && scan_is_digit((char)digits[-1]))
+		digits--;
+	if (!is_gzip(start) && digits != end && digits > start.at + 1 && digits[-1] == ' ' &&
+	    start.at[0] >= ' ' && start.at[1] >= ' ')
+		return false;
 	for (size_t i = 0; i < MIN(cursor_left(&start), 64); i++)
 		binary |= start.at[i] < ' ' && !strchr("\t\n\r\033", start.at[i]);
 	return is_gzip(start) || (binary && proto_next(&start, &field) && field.number &&

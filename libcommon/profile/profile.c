@@ -98,14 +98,20 @@ uint32_t profile_object_from_path(struct profile *profile, const char *path,
 uint32_t profile_function(struct profile *profile, uint32_t object, const char *name)
 {
 	enum object_kind where = profile->objects.items[object].kind;
-	char *merged = profile->merge_tiers ? code_name_without_tier(name) : NULL;
+	char *merged = profile->merging ? code_name_without_tier(name) : NULL;
+
+	if (profile->merging == MERGE_RUNS)
+		code_name_drop_line(merged);
+
 	uint32_t key[] = { object, profile_string(profile, merged ? merged : name) };
 	size_t number = intern_add(&profile->function_keys, key, sizeof(key));
 
 	if (number == profile->functions.count) {
 		struct code_kind kind = code_kind_of(name, where == OBJECT_JIT);
 
-		if (where == OBJECT_KERNEL || (object == PROFILE_NONE && !name[0]))
+		kind.tier = merged ? NULL : kind.tier;
+		if ((where == OBJECT_KERNEL && !code_is_waiting(name)) ||
+		    (object == PROFILE_NONE && !name[0]))
 			kind = (struct code_kind){ NULL, object ? "kernel" : "unknown" };
 		*LIST_ADD(&profile->functions) = (struct function){ key[1], object, kind };
 	}

@@ -79,9 +79,16 @@ enum profile_format {
 	FORMAT_FOLDED,
 };
 
-/* All zero but for `merge_tiers`, then profile_init. */
+/* What of a script's function is dropped from its name, and so makes it no other function. */
+enum merging {
+	MERGE_NOTHING,
+	MERGE_TIERS,
+	MERGE_RUNS, /* its line too, which an edit moves */
+};
+
+/* All zero but for `merging`, then profile_init. */
 struct profile {
-	bool merge_tiers;
+	enum merging merging;
 	enum profile_format format;
 	uint32_t default_event;
 	int64_t first_ns, last_ns;

@@ -224,7 +224,7 @@ bool source_read(const struct source *source, const char *path, struct profile *
 {
 	struct reading reading = { source, profile, .visit = visit, .context = context };
 
-	*profile = (struct profile){ source->merge_tiers };
+	*profile = (struct profile){ source->merging };
 	profile_init(profile);
 	if (!source->input && !source->has_path && path == source->path &&
 	    !trust_check(path, TRUST_ENTRY, "read", error))

@@ -13,7 +13,8 @@ struct plan;
 
 struct source {
 	const char *path, *symfs, *kallsyms, *weight;
-	bool has_path, strict, inlines, merge_tiers;
+	bool has_path, strict, inlines;
+	enum merging merging;
 	string_list events, comms;
 	struct idset pids, tids, cpus;
 	struct window window;

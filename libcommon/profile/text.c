@@ -11,6 +11,7 @@ struct text_reader {
 	bool known; /* which of the two it is */
 	uint64_t lines, bad_lines, first_bad_line, samples;
 	bool too_deep;
+	uint64_t fractions, second_counts; /* of folded lines */
 
 	/* Of perf script: the sample whose frames are coming. */
 	bool open;
@@ -230,6 +231,7 @@ static bool take_folded_line(struct text_reader *reader, char *line)
 
 	const char *p = space;
 	int64_t tenths = scan_fixed(&p, 1);
+	const char *point = strchr(space, '.');
 
 	if (space == line || tenths == GAP || *p)
 		return false;
@@ -242,8 +244,11 @@ static bool take_folded_line(struct text_reader *reader, char *line)
 				 .has_chain = true };
 
 	sample.count = sample.period = ((uint64_t)tenths + 5) / 10;
+	reader->fractions += point && point[1 + strspn(point + 1, "0")];
 	*space = '\0';
 	trim_end(line);
+	space = strrchr(line, ' ');
+	reader->second_counts += space && strchr(line, ';') && scan_whole_number(space + 1) != GAP;
 	for (char *name; !reader->too_deep && (name = strsep(&line, ";"));
 	     reader->too_deep = ++depth > PROFILE_MAX_DEPTH)
 		sample.stack = profile_push(profile, sample.stack, folded_frame(profile, name));
@@ -304,11 +309,23 @@ bool read_text(struct reading *reading, struct error *error)
 			error,
 			"cannot read %s: it is not perf.data, a pprof profile, folded stacks or the output of perf script",
 			input->name);
+	if (reader.samples > 1 && reader.second_counts == reader.samples) {
+		fail(error,
+		     "cannot read %s: its lines have two counts, as those of difffolded.pl do",
+		     input->name);
+		return fail_remedy(error,
+				   "give the two profiles themselves, the earlier with --diff");
+	}
+	if (reader.fractions)
+		reading_warn(
+			reading,
+			"%s: counts with a fraction are rounded, which skews small ones; multiply them first",
+			input->name);
 	if (reader.bad_lines)
-		reading_warn(reading,
-			     "%s: %" PRIu64
-			     " line%s made no sense and were skipped, from line %" PRIu64 " on",
-			     input->name, reader.bad_lines, reader.bad_lines == 1 ? "" : "s",
+		reading_warn(reading, "%s: %" PRIu64 " %s skipped, from line %" PRIu64 " on",
+			     input->name, reader.bad_lines,
+			     reader.bad_lines == 1 ? "line made no sense and was"
+						   : "lines made no sense and were",
 			     reader.first_bad_line);
 	reading->damaged = reader.bad_lines;
 	return true;

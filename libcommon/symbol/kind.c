@@ -84,12 +84,19 @@ static struct code_kind kind_of_script(const char *name)
 	return (struct code_kind){ NULL, "js" };
 }
 
+bool code_is_waiting(const char *name)
+{
+	return strcmp(name, CODE_ASLEEP) == 0 || strcmp(name, CODE_PREEMPTED) == 0;
+}
+
 struct code_kind code_kind_of(const char *name, bool jit)
 {
 	const char *builtin =
 		after(name, "Builtin:") ? after(name, "Builtin:") : after(name, "Builtins_");
 	const char *script = script_name(name), *own = strstr(name, V8);
 
+	if (code_is_waiting(name))
+		return (struct code_kind){ NULL, "waiting" };
 	if (strstr(name, ":wasm-to-js") || strstr(name, ":js-to-wasm") ||
 	    (builtin && (strstr(builtin, "JSToWasm") || strstr(builtin, "WasmToJs"))))
 		return (struct code_kind){ NULL, "wrapper" };
@@ -120,6 +127,16 @@ char *code_name_without_tier(const char *name)
 	if (strcmp(kind.category, "wasm") == 0)
 		return mem_substring(name, (size_t)(strrchr(name, '-') - name));
 	return mem_format("JS:%s", script + 1 + (script[1] == '\''));
+}
+
+void code_name_drop_line(char *name)
+{
+	const char *script = script_name(name);
+
+	for (char *colon; script && script[0] != ' ' && (colon = strrchr(name, ':')) &&
+			  colon > script && colon[1] &&
+			  !colon[1 + strspn(colon + 1, "0123456789")];)
+		*colon = '\0';
 }
 
 char *code_name_brief(const char *name)

@@ -5,13 +5,21 @@
 
 struct code_kind {
 	const char *tier;     /* V8's compiler for it; NULL for other code */
-	const char *category; /* js, wasm, wrapper, builtin, gc, compile, jit, native or kernel */
+	const char *category; /* js, wasm, wrapper, builtin, gc, compile, jit, native, kernel or
+				 waiting */
 };
+
+/* These stand in a stack for time in which no code ran. */
+#define CODE_ASLEEP "[asleep]"
+#define CODE_PREEMPTED "[waiting for a CPU]"
+bool code_is_waiting(const char *name);
 
 /* `jit` says that it was compiled as the program ran. */
 struct code_kind code_kind_of(const char *name, bool jit);
 /* One name for all of a function's tiers. The caller frees it. */
 char *code_name_without_tier(const char *name);
+/* Cuts the line and column off such a name, unless they are all that tells the function. */
+void code_name_drop_line(char *name);
 /* For a label: without a script's folders, or with only the last two parts of a qualified name. The
  * caller frees it. */
 char *code_name_brief(const char *name);

@@ -39,7 +39,7 @@ duel 7 1 cpu "pflame -i long.data -o long.svg" "pexport -i long.data --folded"
 ratio "pflame to SVG: CPU over pexport --folded's" 1.5 ms
 if [[ -e ${FLAMEGRAPH-}/stackcollapse-perf.pl ]]; then
 	# shellcheck disable=SC2016  # for the inner shell
-	take 1 sh -c 'perf script -i long.data | perl "$0/stackcollapse-perf.pl" | perl "$0/flamegraph.pl"' "$FLAMEGRAPH"
+	take 1 sh -c 'perf script -F -symoff -i long.data | perl "$0/stackcollapse-perf.pl" | perl "$0/flamegraph.pl"' "$FLAMEGRAPH"
 	theirs=$cpu
 	ratio "  over that of perf script | stackcollapse | flamegraph" 1/100 ms
 else
