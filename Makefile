@@ -1,6 +1,6 @@
 # make [all|TOOL]      build into build/bin; installs nothing
 # make setup GOAL...   install what those goals need, then make them
-# make demo | test | test-guest | test-browser | lint | fuzz | bench | generated | install | uninstall | clean
+# make demo | test | test-guest | test-browser | lint | fuzz | bench | generated | install | uninstall | dist | deb | clean
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -103,7 +103,7 @@ links_of = $(foreach lib,$(1),$($(lib).link))
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers -Wno-sign-conversion
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilibcommon
-HARDENING := -fPIE -fstack-protector-strong
+HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection
 ifdef SANITIZE
 HARDENING += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 else ifeq ($(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),)
@@ -121,7 +121,7 @@ WORKLOADS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/workloads/*.c))
 TEST_TOOLS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)))
 
-.PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest test-browser lint fuzz fuzzers bench generated install uninstall clean
+.PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest test-browser lint fuzz fuzzers bench generated install uninstall dist deb clean
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -130,7 +130,7 @@ all: $(TOOLS)
 $(TOOLS): %: $(BUILD)/bin/%
 
 # Stops before anything is compiled, and names every package that the goals lack.
-GOAL_TOOLS := $(if $(filter-out $(TOOLS) workloads,$(or $(MAKECMDGOALS),all)),$(TOOLS),$(MAKECMDGOALS))
+GOAL_TOOLS := $(if $(filter-out $(TOOLS) workloads dist,$(or $(MAKECMDGOALS),all)),$(TOOLS),$(MAKECMDGOALS))
 GOAL_LIBRARIES := libc $(foreach tool,$(GOAL_TOOLS),$($(tool).uses)) \
 	$(if $(filter test test-programs lint,$(MAKECMDGOALS)),cmocka)
 LACKING := $(foreach lib,$(filter $(GOAL_LIBRARIES),$(MISSING)),$($(lib).package))
@@ -231,7 +231,7 @@ generated: all
 	tests/generate $(BUILD) .
 
 C_FILES := $(wildcard cmd/*/*.[ch] cmd/*/*/*.[ch] libcommon/*/*.[ch] tests/*/*.[ch])
-SHELL_FILES = .ci/run $(wildcard completions/bash/* tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.bash) \
+SHELL_FILES = .ci/run .dist/deb $(wildcard completions/bash/* tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.bash) \
 	$(shell grep -rlE '^\#!/(usr/bin/env bash|bin/sh)$$' tests)
 MAN_PAGES := $(wildcard man/*.[1-8])
 
@@ -243,14 +243,17 @@ lint: lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FIL
 	NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads tests/browser $(WEB)
 	tsc -p $(WEB)
 
+# Some of gcc's warnings come from its optimiser, and none of clang's.
+gcc.lint := -O2
+clang.lint := -O0 -U_FORTIFY_SOURCE
 lint-gcc lint-clang: lint-%:
-	@$(MAKE) --no-print-directory -s BUILD=$(BUILD)/$* CC=$* CFLAGS='-O2 -Werror' test-programs
+	@$(MAKE) --no-print-directory -s BUILD=$(BUILD)/$* CC=$* CFLAGS='$($*.lint) -Werror' test-programs
 
 # The paths to explore in each function. The default of 225,000 makes CI too slow.
 ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=50000
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | packages
 	@mkdir -p $(@D)
-		@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYZER_BUDGET) >$@ 2>&1 || { cat $@; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYZER_BUDGET) >$@ 2>&1 || { cat $@; exit 1; }
 
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 
@@ -279,6 +282,19 @@ install: all $(addprefix $(BUILD)/schedules/sysrec.,cron service timer)
 
 uninstall:
 	rm -f $(foreach entry,$(INSTALLED),'$(DESTDIR)$(call part,2,$(entry))')
+
+VERSION := $(shell sed -n 's/.*define USEKIT_VERSION "\(.*\)"/\1/p' libcommon/cli/cli.h)
+SOURCES := .ci .clang-format .clang-tidy .dist .gitignore LICENSE Makefile README.md cmd completions libcommon man tests
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/usekit-$(VERSION).tar.gz --transform 's,^,usekit-$(VERSION)/,S' --sort=name --owner=0 --group=0 \
+		--numeric-owner $(SOURCES)
+
+deb: all
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) --no-print-directory -s -o all install DESTDIR=$(abspath $(BUILD))/deb PREFIX=/usr UNITDIR=/lib/systemd/system
+	@.dist/deb $(BUILD)/deb $(VERSION)
 
 clean:
 	rm -rf $(BUILD)

@@ -2,27 +2,73 @@
 # shellcheck source=tests/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
-# precord's table goes to standard error, since standard output may have the recording.
-summary() {
-	(($# > 1)) || precord -q -o - true || return
-	"$@" true 2>summary || { cat summary >&2 && return 125; }
-	cat summary
+TOY=$PROJECT/tests/fixtures/recording-1/perf.data
+HOSTILE=$'=a,"<\e[2J\xff'
+
+# How to run each tool: briefly; until it is stopped, where it can; and on a hostile name. Options go
+# in place of the @. Tools that read standard input get folded stacks there.
+declare -gA BRIEF ENDLESS ON_HOSTILE
+while IFS='|' read -r tool brief endless hostile; do
+	BRIEF[${tool// /}]=$brief ENDLESS[${tool// /}]=$endless ON_HOSTILE[${tool// /}]=$hostile
+done <<-'EOF'
+	cgstat    | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
+	cpustat   | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
+	diskstat  | ALL @ 0.02 2               | ALL @ 0.02         | -N @ --sysroot a --sysroot b
+	linkstat  | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
+	loadavg   | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
+	pannotate | @ -i TOY                   |                    | @ -i recorded
+	pcount    | -o - @ true                | -o - @ -p BUSY     | -o - @ HOSTILE 1
+	pexport   | @ -i -                     |                    | @ -i recorded
+	pflame    | @ -i -                     | @ -p BUSY          | @ -i recorded
+	precord   | @ true                     | @ -p BUSY          | @ -o HOSTILE.data true
+	preport   | @ -i -                     | @ --live -p BUSY   | @ -i recorded
+	pstat     | -p SELF @ 0.02 2           | -p SELF @ 0.02     | @ --sysroot a --sysroot b
+	schedlat  | --by all @ -- sleep 0.02   | -p BUSY @          | @ -- HOSTILE 20
+	sysplot   | --archive GOLDEN @         |                    | @ --archive archive
+	sysrec    | --info --archive GOLDEN @  | 0.02               | @ --info
+	usestat   | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
+	vstat     | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
+EOF
+
+# spell TEMPLATE TOOL [OPTION...]: sets $command.
+spell() {
+	local word words
+	read -ra words <<<"$1"
+	command=("$2")
+	for word in "${words[@]}"; do
+		case $word in
+		@) command+=("${@:3}") ;;
+		TOY | GOLDEN | BUSY) command+=("${!word}") ;;
+		SELF) command+=("$$") ;;
+		*) command+=("${word/#HOSTILE/./$HOSTILE}") ;;
+		esac
+	done
 }
 
-# A short run of the tool that writes to standard output.
+# precord's table goes to standard error, since standard output may have the recording.
+from_table() {
+	spell "$@"
+	if [[ $2 != precord ]]; then
+		"${command[@]}" <<<'main;work 3'
+	elif "${command[@]}" 2>summary; then
+		cat summary
+	else
+		cat summary >&2 && return 125
+	fi
+}
+
 brief() {
-	case $1 in
-	pcount) pcount -o - "${@:2}" true ;;
-	pannotate) "$@" -i "$PROJECT/tests/fixtures/recording-1/perf.data" ;;
-	pexport | pflame | preport) "$@" -i - <<<'main;work 3' ;;
-	precord) summary "$@" ;;
-	schedlat) schedlat --by all "${@:2}" -- sleep 0.02 ;;
-	sysplot) sysplot --archive "$GOLDEN" "${@:2}" ;;
-	sysrec) sysrec --info --archive "$GOLDEN" "${@:2}" ;;
-	pstat) pstat -p $$ "${@:2}" 0.02 2 ;;
-	diskstat) diskstat ALL "${@:2}" 0.02 2 ;;
-	*) "$@" 0.02 2 ;;
-	esac
+	from_table "${BRIEF[$1]}" "$@"
+}
+
+# A brief run whose main output is standard output.
+streaming() {
+	if [[ $1 == precord ]]; then precord -q -o - true; else brief "$1"; fi
+}
+
+@test "the table has every tool" {
+	same "$(printf '%s\n' "${!BRIEF[@]}" | sort)" "$(ls "$BUILD/bin")"
+	same "$(printf '%s\n' "${TOOLS[@]}" | sort)" "$(ls "$BUILD/bin")"
 }
 
 @test "help is about a screen and ends with examples" {
@@ -118,6 +164,47 @@ brief() {
 				"$("$tool" "$format" "${roots[@]}")"
 		done
 	done
+	for tool in "${TOOLS[@]}"; do
+		german() { LC_ALL=de_DE.UTF-8 brief "$tool" "$@"; }
+		if [[ ${BRIEF[$tool]} =~ -i|GOLDEN ]]; then
+			same "$(german | cksum) $(german --csv | cksum)" "$(brief "$tool" | cksum) $(brief "$tool" --csv | cksum)"
+		fi
+		german --json | jq -e . >/dev/null
+		german --csv | mlr --icsv --ojson cat >/dev/null
+	done
+}
+
+@test "a hostile name stays text, and one cell, in every format" {
+	for up in 1 2; do
+		tree "$up" "$up" && process "$up" 5 "$HOSTILE" utime="$up" && devices "$up" "$up"
+		put "$up/proc/sys/kernel/hostname" "$HOSTILE"
+		put "$up/sys/block/dm-2/dm/name" "$HOSTILE"
+		mv "$up/sys/fs/cgroup/app" "$up/sys/fs/cgroup/$HOSTILE"
+		sed -i "s/eth0/$HOSTILE/" "$up/proc/net/dev"
+	done
+	mv 1 a && mv 2 b && record a b
+	cp "$(command -v parts)" "$HOSTILE"
+	precord -q -o recorded "./$HOSTILE" 5 || skip "this kernel lets nothing be sampled"
+	for tool in "${TOOLS[@]}"; do
+		echo "$tool"
+		from_table "${ON_HOSTILE[$tool]}" "$tool" >text
+		from_table "${ON_HOSTILE[$tool]}" "$tool" --csv >out.csv
+		from_table "${ON_HOSTILE[$tool]}" "$tool" --json >out.json
+		same "$(cat text out.csv out.json | tr -dc '\033\377')" ""
+		mlr -S --icsv --ojson cat out.csv | jq -e 'all(.[][] | strings; startswith("=") | not)' >/dev/null
+		jq -e . out.json >/dev/null
+		# These three show nothing that has a name.
+		[[ $tool =~ loadavg|vstat|sysrec ]] || contains "$(cat text out.csv)" '\x1b[2J\xff'
+	done
+}
+
+@test "a pipe that is closed from the start ends every tool quietly" {
+	for tool in "${TOOLS[@]}"; do
+		exec 5> >(:)
+		wait $!
+		streaming "$tool" >&5 2>errors
+		lacks "$(<errors)" "cannot write"
+	done
 }
 
 @test "a closed pipe ends a monitor quietly" {
@@ -129,7 +216,7 @@ brief() {
 
 @test "a full disk is reported" {
 	for tool in "${TOOLS[@]}"; do
-		brief "$tool" >/dev/full 2>errors && false
+		streaming "$tool" >/dev/full 2>errors && false
 		contains "$(<errors)" "$tool: cannot write standard output: No space left on device"
 	done
 }
@@ -141,6 +228,30 @@ brief() {
 		kill "-$signal" $!
 		wait $!
 		contains "$(tail -1 "$signal")" "Average:     all"
+	done
+}
+
+@test "SIGINT and SIGTERM end every tool that runs on, with whole rows and status 0" {
+	start parts 1000000
+	BUSY=$!
+	is_catching() { (((16#$(sed -n 's/^SigCgt:\s*//p' "/proc/$1/status") & 16#4002) == 16#4002)) && [[ $(<"/proc/$1/comm") == "$2" ]]; }
+	for signal in INT TERM; do
+		declare -A pids=()
+		for tool in "${TOOLS[@]}"; do
+			[[ ${ENDLESS[$tool]// /} ]] || continue
+			spell "${ENDLESS[$tool]}" "$tool" --json
+			start "${command[@]}" >"$tool.out" 2>"$tool.errors"
+			pids[$tool]=$!
+			await is_catching $! "$tool"
+		done
+		sleep 1
+		kill "-$signal" "${pids[@]}"
+		for tool in "${!pids[@]}"; do
+			wait "${pids[$tool]}" || same "$tool: $? $(<"$tool.errors")" 0
+			[[ $tool != precord ]] || mv precord.errors precord.out
+			[[ $tool != sysrec ]] || sysrec --info --json >sysrec.out
+			holds "$tool.out" 'length > 0'
+		done
 	done
 }
 

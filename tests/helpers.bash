@@ -47,6 +47,10 @@ has_lines() {
 	[[ -e $1 && $(wc -l <"$1") -ge $2 ]]
 }
 
+is_sanitized() {
+	[[ $BUILD == */sanitized ]]
+}
+
 need_root() {
 	((EUID == 0)) || skip "needs root"
 }

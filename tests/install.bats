@@ -2,6 +2,10 @@
 # shellcheck source=tests/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
+in_project() {
+	MAKEFLAGS='' make -s -C "$PROJECT" -o all BUILD="$BUILD" "$@"
+}
+
 @test "completions and lists of fields match the tools' own tables" {
 	cp -r "$PROJECT/man" .
 	"$PROJECT/tests/generate" "$BUILD" .
@@ -34,8 +38,7 @@
 }
 
 @test "install and uninstall honour PREFIX and DESTDIR" {
-	in_project() { MAKEFLAGS='' make -s -C "$PROJECT" -o all BUILD="$BUILD" DESTDIR="$PWD/a root" PREFIX=/opt/kit "$@"; }
-	in_project install
+	in_project install DESTDIR="$PWD/a root" PREFIX=/opt/kit
 	for tool in "${TOOLS[@]}"; do
 		"a root/opt/kit/bin/$tool" --version
 		ls "a root"/opt/kit/share/{man/man1/"$tool".1,bash-completion/completions/"$tool",zsh/site-functions/_"$tool"}
@@ -43,7 +46,7 @@
 	contains "$(<"a root/opt/kit/share/usekit/sysrec.cron")" "* root /opt/kit/bin/sysrec "
 	contains "$(<"a root/opt/kit/lib/systemd/system/sysrec.service")" "ExecStart=/opt/kit/bin/sysrec "
 	same "$(ls "a root")" opt
-	in_project uninstall
+	in_project uninstall DESTDIR="$PWD/a root" PREFIX=/opt/kit
 	same "$(find "a root" -type f)" ""
 }
 
@@ -53,4 +56,58 @@
 	contains "$output" "missing packages: libproc2-dev"
 	run -0 without_libproc2 cpustat
 	lacks "$output" describe.c
+}
+
+@test "every program is hardened, and a packager's flags reach the compiler and the linker" {
+	for tool in "${TOOLS[@]}"; do
+		about=$(readelf -Wdl --dyn-syms "$BUILD/bin/$tool")
+		for mark in 'Flags: NOW PIE' GNU_RELRO __stack_chk_fail printf_chk; do
+			contains "$about" "$mark"
+		done
+		[[ $(grep GNU_STACK <<<"$about") == *' RW '* ]]
+	done
+	commands=$(MAKEFLAGS='' CFLAGS=-DOF_C CPPFLAGS=-D_FORTIFY_SOURCE=3 LDFLAGS=-Lof/ld make -n -C "$PROJECT" BUILD="$PWD/out" loadavg)
+	contains "$(grep 'cmd/loadavg/main.c$' <<<"$commands")" "-D_FORTIFY_SOURCE=3 -DOF_C"
+	lacks "$commands" _FORTIFY_SOURCE=2
+	[[ $(grep -- '-o [^ ]*/bin/loadavg' <<<"$commands") == *-pie*relro*-Lof/ld* ]]
+}
+
+@test "the tarball builds a tool that works when the sources have gone" {
+	MAKEFLAGS='' make -s -C "$PROJECT" BUILD="$PWD/out" dist
+	tar -xf out/usekit-*.tar.gz
+	if git -C "$PROJECT" ls-files >tracked 2>/dev/null; then
+		same "$(cd usekit-* && xargs ls <../tracked 2>&1 >/dev/null)" ""
+	fi
+	MAKEFLAGS='' make -s -C usekit-* -j"$(nproc)" BUILD=build CFLAGS='-O0 -U_FORTIFY_SOURCE' pflame
+	mv usekit-*/build/bin/pflame .
+	rm -r usekit-*
+	contains "$(./pflame --html <<<'main 1')" "class FlameView"
+}
+
+@test "the package has every tool and its libraries, and lintian finds no error" {
+	command -v lintian >/dev/null || skip "no lintian"
+	package=$(in_project deb)
+	dpkg -x "$package" root
+	depends=$(dpkg -f "$package" Depends)
+	for tool in "${TOOLS[@]}"; do
+		"root/usr/bin/$tool" --version
+		ls "root/usr/share/man/man1/$tool.1.gz"
+	done
+	for library in libbpf libcapstone libdw libproc2 libtraceevent libpfm4; do
+		contains "$depends" "$library"
+	done
+	# The one path that Debian's cpustat could share.
+	[[ -e root/usr/share/bash-completion/completions/cpustat.bash && ! -e root/usr/share/bash-completion/completions/cpustat ]]
+	lintian --allow-root --fail-on error "$package"
+}
+
+@test "a library folder includes only folders above it in the map, and no command another" {
+	cd "$PROJECT/libcommon"
+	allowed=none
+	while read -r folder; do
+		allowed+="|$folder"
+		same "$(grep -rE '^#include "[a-z]+/' "$folder" | grep -vE "\"($allowed)/")" ""
+	done < <(sed -n 's/^| .\([a-z]*\)\/. .*/\1/p' README.md)
+	same "$(tr '|' '\n' <<<"${allowed#none|}" | sort)" "$(find . -mindepth 1 -type d -printf '%P\n' | sort)"
+	same "$(grep -rE '^#include "(\.\.|cmd)/' ../cmd)" ""
 }

@@ -211,7 +211,10 @@ bool decode_sample(struct decoder *decoder, struct cursor in)
 		if (!code)
 			section_truncate(section, 0);
 		else if (code > 1 &&
-			 !take_section(section, decoder->fields.items + stored->first_field,
+			 !take_section(section,
+				       stored->field_count
+					       ? &decoder->fields.items[stored->first_field]
+					       : NULL,
 				       stored->field_count, changes))
 			return false;
 		section->collected = code;

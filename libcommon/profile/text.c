@@ -159,7 +159,7 @@ static void close_sample(struct text_reader *reader)
 {
 	struct sample *sample = &reader->sample;
 
-	if (!reader->open)
+	if (!reader->open || reader->too_deep)
 		return;
 	sample->has_chain = reader->frames.count > 0;
 	if (!sample->has_chain && reader->own_frame)
@@ -252,7 +252,8 @@ static bool take_folded_line(struct text_reader *reader, char *line)
 	for (char *name; !reader->too_deep && (name = strsep(&line, ";"));
 	     reader->too_deep = ++depth > PROFILE_MAX_DEPTH)
 		sample.stack = profile_push(profile, sample.stack, folded_frame(profile, name));
-	reading_offer(reader->reading, &sample);
+	if (!reader->too_deep)
+		reading_offer(reader->reading, &sample);
 	reader->samples++;
 	return true;
 }
