@@ -15,6 +15,7 @@ examples_of() {
 furnish() {
 	printf '%s\n' '#include <time.h>' 'int main(void) { while (clock() < 200000) for (volatile int i = 0; i < 99999; i++); }' >app.c
 	gcc -g -o app app.c
+	cp app app.old
 	sed 's/process.argv\[2\] || 1/0.4/' mixed.js >app.js
 	precord -q -g -o before.data ./app
 	cp before.data perf.data

@@ -42,6 +42,12 @@ struct listing {
 	unsigned lanes; /* the depth of the deepest loop */
 };
 
+struct row {
+	const char *event, *symbol, *dso, *tier, *address, *offset, *instruction, *target, *file,
+		*source;
+	double body, self_pct, event_pct, samples, period, loop_depth, line;
+};
+
 struct source_file {
 	string_list lines;
 };
@@ -93,3 +99,13 @@ void sources_free(struct pannotate *self);
 extern const struct column annotation_columns[];
 bool report_open(struct pannotate *self, struct error *error);
 bool report_listing(struct pannotate *self, const struct listing *listing, struct error *error);
+/* With all that its site, its weight and its line tell. */
+struct row report_row(struct pannotate *self, const struct site *site, struct weight weight,
+		      const struct source_place *place);
+void report_title(struct pannotate *self, const struct site *site);
+/* In text, the start of a row. */
+void report_shares(struct pannotate *self, const struct row *row);
+
+/* instructions.c, lines.c */
+void instructions_write(struct pannotate *self, const struct listing *listing);
+bool lines_write(struct pannotate *self, const struct listing *listing, struct error *error);

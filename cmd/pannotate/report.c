@@ -1,23 +1,12 @@
-/* The columns, and a listing as rows: of instructions, or of source lines. */
+/* The columns, and what both views of a listing share. */
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/param.h>
 
 #include "base/escape.h"
 #include "pannotate.h"
 
-/* Fewer cold rows than this are not worth a line that says so. */
-#define LEAST_FOLDED 3
 #define HOT_PCT 5
 #define SKID                                                                                       \
 	"the event is not precise: with skid, a sample lands after the instruction that took the time"
-
-struct row {
-	const char *event, *symbol, *dso, *tier, *address, *offset, *instruction, *target, *file,
-		*source;
-	double body, self_pct, event_pct, samples, period, loop_depth, line;
-};
 
 #define WORDS(member, heading, width, help)                                                        \
 	{                                                                                          \
@@ -73,8 +62,8 @@ static double pct_of(uint64_t part, uint64_t whole)
 	return whole ? (double)part / (double)whole * 100 : NAN;
 }
 
-static struct row row_of(struct pannotate *self, const struct site *site, struct weight weight,
-			 const struct source_place *place)
+struct row report_row(struct pannotate *self, const struct site *site, struct weight weight,
+		      const struct source_place *place)
 {
 	const struct profile *profile = &self->profile;
 	const struct profile_event *event = &profile->events.items[self->event];
@@ -95,9 +84,9 @@ static struct row row_of(struct pannotate *self, const struct site *site, struct
 			     .line = place->file ? (double)place->line : NAN };
 }
 
-static void put_title(struct pannotate *self, const struct site *site)
+void report_title(struct pannotate *self, const struct site *site)
 {
-	struct row row = row_of(self, site, site->weight, &(struct source_place){ 0 });
+	struct row row = report_row(self, site, site->weight, &(struct source_place){ 0 });
 	struct buf *out = &self->output.buf;
 	bool skids = !self->table.has_heading && !self->profile.events.items[self->event].exact;
 
@@ -126,7 +115,7 @@ static void put_title(struct pannotate *self, const struct site *site)
 }
 
 /* A row without samples is left blank, so that the others stand out. */
-static void put_shares(struct pannotate *self, const struct row *row)
+void report_shares(struct pannotate *self, const struct row *row)
 {
 	bool color = self->table.style.color && row->self_pct >= HOT_PCT;
 
@@ -135,267 +124,6 @@ static void put_shares(struct pannotate *self, const struct row *row)
 			   row->self_pct, row->samples, color ? "\033[m" : "");
 	else
 		buf_repeat(&self->output.buf, ' ', 15);
-}
-
-/* Which rows lie near one with samples. The caller frees them. */
-static bool *rows_to_show(const struct pannotate *self, const bool *hot, size_t count)
-{
-	bool *shown = mem_alloc(count, sizeof(*shown));
-
-	for (size_t from = 0, to; from < count; from = to + 1) {
-		for (to = from; to < count && !hot[to];)
-			to++;
-
-		size_t after = from ? (size_t)self->context : 0,
-		       before = to < count ? (size_t)self->context : 0;
-		bool folds = !self->unfolded && to - from >= after + before + LEAST_FOLDED;
-
-		for (size_t i = from; i <= to && i < count; i++)
-			shown[i] = !folds || i < from + after || i + before >= to;
-	}
-	return shown;
-}
-
-static bool shares_loop(const struct listing *listing, size_t a, size_t b, unsigned depth)
-{
-	const struct instruction *all = listing->instructions.items;
-
-	return a < listing->instructions.count && b < listing->instructions.count &&
-	       all[a].loops[depth] && all[a].loops[depth] == all[b].loops[depth];
-}
-
-/* A loop may lie in several stretches. In a line that stands before an instruction, it only passes
- * through. */
-static void put_gutter(struct buf *out, const struct listing *listing, size_t index, bool between)
-{
-	buf_puts(out, "  ");
-	for (unsigned depth = 0; depth < listing->lanes; depth++) {
-		bool above = shares_loop(listing, index - 1, index, depth),
-		     below = shares_loop(listing, index, index + 1, depth);
-
-		buf_putc(out,
-			 (between				      ? " | |"
-			  : shares_loop(listing, index, index, depth) ? "-\\/|"
-								      : "    ")[above + 2 * below]);
-	}
-	buf_puts(out, listing->lanes ? " " : "");
-}
-
-static void put_between(struct pannotate *self, const struct listing *listing, size_t index)
-{
-	buf_repeat(&self->output.buf, ' ', 23);
-	put_gutter(&self->output.buf, listing, index, true);
-}
-
-static void put_source(struct pannotate *self, const struct row *row)
-{
-	struct buf *out = &self->output.buf;
-
-	buf_puts(out, self->table.style.color ? "\033[36m" : "");
-	escape_text(out, basename(row->file));
-	buf_printf(out, ":%.0f%s", row->line, row->source ? "  " : "");
-	escape_controls(out, row->source ? scan_blanks(row->source) : "");
-	buf_puts(out, self->table.style.color ? "\033[m\n" : "\n");
-}
-
-static bool same_place(const struct source_place *a, const struct source_place *b)
-{
-	return a->line == b->line && a->file && b->file && strcmp(a->file, b->file) == 0;
-}
-
-static void put_target(struct buf *out, const struct body *body,
-		       const struct instruction *instruction)
-{
-	if (instruction->jumps && instruction->target - body->start < body->bytes) {
-		buf_printf(out, " <+0x%" PRIx64 ">", instruction->target - body->start);
-	} else if (instruction->target_name) {
-		buf_puts(out, " <");
-		escape_text(out, instruction->target_name);
-		buf_putc(out, '>');
-	}
-}
-
-static void put_instruction(struct pannotate *self, const struct listing *listing, size_t index,
-			    bool resumes)
-{
-	const struct instruction *instruction = &listing->instructions.items[index];
-	struct row row = row_of(self, listing->site, instruction->weight, &instruction->place);
-	struct buf *out = &self->output.buf;
-	char address[20], offset[20];
-
-	snprintf(address, sizeof(address), "0x%" PRIx64,
-		 listing->site->body.start + instruction->offset);
-	snprintf(offset, sizeof(offset), "0x%" PRIx64, instruction->offset);
-	row.address = address;
-	row.offset = offset;
-	row.instruction = instruction->text;
-	row.target = instruction->target_name;
-	row.loop_depth = instruction->loop_depth;
-	if (!self->text) {
-		table_row(&self->table, &row);
-		return;
-	}
-	if (row.file && (resumes || !same_place(&instruction->place, &instruction[-1].place))) {
-		put_between(self, listing, index);
-		put_source(self, &row);
-	}
-	put_shares(self, &row);
-	buf_printf(out, " %7s", offset);
-	put_gutter(out, listing, index, false);
-	buf_printf(out, "    %s", row.instruction);
-	put_target(out, &listing->site->body, instruction);
-	buf_putc(out, '\n');
-	output_relieve(&self->output);
-}
-
-/* The two ends of a stretch of a loop that has samples are shown too. */
-static void write_instructions(struct pannotate *self, const struct listing *listing)
-{
-	size_t count = listing->instructions.count, folded = 0;
-	bool *hot = mem_alloc(count, sizeof(*hot));
-
-	for (size_t i = 0; i < count; i++)
-		hot[i] = listing->instructions.items[i].weight.samples ||
-			 listing->instructions.items[i].weight.period;
-	for (unsigned depth = 0; depth < listing->lanes; depth++) {
-		for (size_t first = 0, last; first < count; first = last + 1) {
-			for (last = first; shares_loop(listing, last, last + 1, depth);)
-				last++;
-			if (memchr(hot + first, true, last + 1 - first))
-				hot[first] = hot[last] = true;
-		}
-	}
-
-	bool *shown = rows_to_show(self, hot, count);
-
-	for (size_t i = 0; i <= count; i++) {
-		if (i < count && self->text && !shown[i]) {
-			folded++;
-			continue;
-		}
-		if (folded) {
-			put_between(self, listing, i);
-			buf_printf(&self->output.buf, "... %zu cold instructions\n", folded);
-		}
-		if (i < count)
-			put_instruction(self, listing, i, !i || folded);
-		folded = 0;
-	}
-	free(shown);
-	free(hot);
-}
-
-static int by_place(const void *a, const void *b)
-{
-	const struct source_place *left = &((const struct instruction *)a)->place,
-				  *right = &((const struct instruction *)b)->place;
-	int order = left->file && right->file ? strcmp(left->file, right->file)
-					      : !left->file - !right->file;
-
-	return order ? order : COMPARE(left->line, right->line);
-}
-
-static void put_line(struct pannotate *self, const struct site *site, struct weight weight,
-		     const struct source_place *place)
-{
-	struct row row = row_of(self, site, weight, place);
-	struct buf *out = &self->output.buf;
-
-	if (!self->text) {
-		table_row(&self->table, &row);
-		return;
-	}
-	put_shares(self, &row);
-	if (row.file)
-		buf_printf(out, " %7.0f%s", row.line, row.source && row.source[0] ? "  " : "");
-	else
-		buf_printf(out, " %7s  code without a line", "-");
-	escape_controls(out, row.source ? row.source : "");
-	buf_putc(out, '\n');
-}
-
-/* Of one file. Text has the lines between and around as well, where the file is here. */
-static void write_file(struct pannotate *self, const struct site *site,
-		       const struct instruction *lines, size_t count)
-{
-	int64_t reach = self->unfolded ? INT32_MAX : self->context, done = 0;
-
-	if (self->text && lines->place.file) {
-		buf_repeat(&self->output.buf, ' ', 25);
-		escape_text(&self->output.buf, lines->place.file);
-		buf_puts(&self->output.buf, source_line(self, &lines->place)
-						    ? "\n"
-						    : ", which is not here; see --source-dir\n");
-	}
-	for (size_t i = 0; i < count; i++) {
-		struct source_place place = lines[i].place;
-		int64_t own = place.line,
-			last = MIN(own + reach, lines[count - 1].place.line + self->context);
-
-		if (self->text && !self->unfolded && !lines[i].weight.samples &&
-		    !lines[i].weight.period)
-			continue;
-
-		int64_t first = MAX(own - reach, MAX(lines->place.line - self->context, done + 1));
-
-		if (self->text && done && first > done + 1)
-			buf_printf(&self->output.buf, "%23s\n", "...");
-		for (place.line = (int)MIN(first, own);
-		     self->text && place.line < own && source_line(self, &place); place.line++)
-			put_line(self, site, (struct weight){ 0 }, &place);
-		put_line(self, site, lines[i].weight, &lines[i].place);
-		for (size_t next = i + 1; next < count && lines[next].place.line <= last; next++)
-			if (self->unfolded || lines[next].weight.samples ||
-			    lines[next].weight.period)
-				last = lines[next].place.line - 1;
-		for (done = own; self->text && done < MIN(last, INT32_MAX - 1) &&
-				 (place.line = (int)done + 1) && source_line(self, &place);
-		     done++)
-			put_line(self, site, (struct weight){ 0 }, &place);
-	}
-}
-
-static bool write_lines(struct pannotate *self, const struct listing *listing, struct error *error)
-{
-	size_t count = 0;
-	struct instruction *lines = mem_resize(NULL, listing->instructions.count, sizeof(*lines));
-
-	memcpy(lines, listing->instructions.items, listing->instructions.count * sizeof(*lines));
-	qsort(lines, listing->instructions.count, sizeof(*lines), by_place);
-	for (size_t i = 0; i < listing->instructions.count; i++) {
-		if (!count || by_place(&lines[count - 1], &lines[i]) != 0) {
-			lines[count++] = lines[i];
-		} else {
-			lines[count - 1].weight.samples += lines[i].weight.samples;
-			lines[count - 1].weight.period += lines[i].weight.period;
-		}
-	}
-
-	bool known = lines->place.file;
-
-	if (known)
-		put_title(self, listing->site);
-	for (size_t from = 0, to; known && from < count; from = to) {
-		uint64_t weight = 0;
-
-		for (to = from;
-		     to < count &&
-		     (to == from || (lines[to].place.file &&
-				     strcmp(lines[to].place.file, lines[from].place.file) == 0));
-		     to++)
-			weight |= lines[to].weight.samples | lines[to].weight.period;
-		if (weight || !self->text || self->unfolded)
-			write_file(self, listing->site, lines + from, to - from);
-	}
-	free(lines);
-	if (known)
-		return true;
-	fail(error, "cannot show the source of %s: nothing tells its lines",
-	     profile_function_name(&self->profile, listing->site->body.function));
-	return fail_remedy(error, "%sleave out --source",
-			   listing->site->body.binary
-				   ? "build it with -g, install its debug symbols, or "
-				   : "");
 }
 
 /* A line above the function's own first one is surely that of inlined code. */
@@ -417,8 +145,8 @@ bool report_listing(struct pannotate *self, const struct listing *listing, struc
 {
 	tell_of_inlining(self, listing);
 	if (self->lines_only)
-		return write_lines(self, listing, error);
-	put_title(self, listing->site);
-	write_instructions(self, listing);
+		return lines_write(self, listing, error);
+	report_title(self, listing->site);
+	instructions_write(self, listing);
 	return true;
 }

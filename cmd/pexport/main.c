@@ -18,6 +18,8 @@ enum {
 	OPT_PERCENT_LIMIT,
 };
 
+static sample_visitor add_to_sums;
+
 static const struct exporter exporters[] = {
 	{ "--folded", add_to_sums, folded_write },
 	{ "--pprof", add_to_sums, pprof_write },
@@ -100,7 +102,7 @@ bool output_is_ready(struct pexport *self)
 	return self->opened && !self->output.failure;
 }
 
-bool add_to_sums(void *context, const struct sample *sample)
+static bool add_to_sums(void *context, const struct sample *sample)
 {
 	struct pexport *self = context;
 	struct origin origin = { self->by_process ? sample->pid : GAP,

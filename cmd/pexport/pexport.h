@@ -47,7 +47,7 @@ struct pexport {
 
 /* main.c. False if it cannot be, or no more can be written. */
 bool output_is_ready(struct pexport *self);
-sample_visitor add_to_sums;
+
 struct origin origin_of(const struct pexport *self, uint32_t context);
 
 void folded_write(struct pexport *self);

@@ -1,6 +1,6 @@
 /* The page: its markup, style and script, and the whole scene for web/data.js to unpack. That is
- * JSON and then columns of varints, compressed, in base64; so no name is ever part of the markup.
- */
+ * JSON and then columns of varints, compressed, in base64; so no name is ever part of the
+ * markup. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <zlib.h>

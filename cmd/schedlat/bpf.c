@@ -126,8 +126,8 @@ static struct figures take_figures(const struct harvester *harvester, struct pro
 	figures.max_at_ns = (int64_t)slot->max_at_ns;
 	if (figures.max_at_ns)
 		figures.max_at_ns += harvester->wall_offset_ns;
-	/* Unless a wait has ended just now, the next one is to note its time even if it takes none.
-	 */
+	/* Unless a wait has ended just now, the next one is to note its time even if it takes
+	 * none. */
 	if (!__atomic_load_n(&slot->max_ns, __ATOMIC_ACQUIRE))
 		slot->max_at_ns = 0;
 	if (figures.waiting_ns > figures.max_ns) {

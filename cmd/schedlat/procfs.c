@@ -23,8 +23,8 @@ struct procfs {
 	struct delta delta;
 };
 
-/* A parent's pid may be above its child's, so one pass may not find them all. Orphans come to us.
- */
+/* A parent's pid may be above its child's, so one pass may not find them all. Orphans come to
+ * us. */
 static void find_descendants(struct procfs *procfs, const struct section *processes)
 {
 	struct idset tree = { 0 };

@@ -12,7 +12,8 @@
 /* The bits of prev_state above these only say that it was preempted. */
 #define SLEEPING_STATES 0xff
 
-const struct backend file_backend = { "file", true };
+/* It has only a name, since replay_run does the pacing. */
+static const struct backend file_backend = { "file", true };
 
 enum tracepoint {
 	OTHER,

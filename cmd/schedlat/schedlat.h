@@ -22,8 +22,6 @@ struct backend {
 };
 
 extern const struct backend bpf_backend, proc_backend;
-/* It has only a name; replay_run does the rest. */
-extern const struct backend file_backend;
 
 struct long_wait {
 	int64_t at_ns;

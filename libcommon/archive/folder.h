@@ -1,5 +1,5 @@
-/* Where archives are kept, and what their files are called. Each UTC day has a file for each part.
- */
+/* Where archives are kept, and what their files are called. Each UTC day has a file for each
+ * part. */
 #pragma once
 
 #include <stdint.h>

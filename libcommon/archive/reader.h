@@ -16,8 +16,8 @@ void archive_reader_free(struct archive_reader *reader);
  * more before it than a key frame covers. It returns that
  * sample's time or a later one; or GAP, and is at the start, if there is none. */
 int64_t archive_seek(struct archive_reader *reader, int64_t wall_ns);
-/* Whether the clock was ever stepped back, so that a late sample may be followed by earlier ones.
- */
+/* Whether the clock was ever stepped back, so that a late sample may be followed by earlier
+ * ones. */
 bool archive_goes_back(struct archive_reader *reader);
 
 struct entry archive_next(struct archive_reader *reader);

@@ -15,6 +15,6 @@ void capabilities_lower(void);
 void capabilities_drop(void);
 
 #define CAPABILITY_NONE (-1)
-/* Gives up every other for good, as root too. If it is held, it stays in force or merely allowed.
- */
+/* Gives up every other for good, as root too. If it is held, it stays in force or merely
+ * allowed. */
 void capabilities_keep_only(cap_value_t capability, bool in_force);

@@ -211,8 +211,8 @@ static void open_event(struct counters *all, size_t index)
 		state->refusal = access_explain_user_only(survey(all));
 	else if (state->refusal.unsupported && event->parts.items[0].attr.type >= PERF_TYPE_MAX &&
 		 state->code != ENOENT)
-		*state = denied; /* its PMU cannot tell the modes apart, so privilege is what it
-				    lacks */
+		/* Its PMU cannot tell the modes apart, so privilege is what it lacks. */
+		*state = denied;
 }
 
 struct counters *counters_open(const struct event_list *list, const struct place *places,

@@ -21,8 +21,8 @@ event_lister generic_list, pmu_list, tracepoint_list, vendor_list;
 struct event *event_add(struct event_list *list, const char *name);
 void event_add_part(struct event *event, uint32_t type, uint64_t config, const struct pmu *pmu);
 
-/* generic.c: notes which generic hardware event a PMU's alias is, if any; and says whether it is.
- */
+/* generic.c: notes which generic hardware event a PMU's alias is, if any; and says whether it
+ * is. */
 bool generic_identify(struct event *event, const char *alias);
 
 /* pmu.c */

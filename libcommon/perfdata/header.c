@@ -74,8 +74,8 @@ static bool take_events(struct perfdata *file, struct extent all, uint64_t each_
 	return file->events.count > 0;
 }
 
-/* The bits are in words of the writer's size, which nothing records; but it always has a host name.
- */
+/* The bits are in words of the writer's size, which nothing records; but it always has a host
+ * name. */
 static void take_feature_bits(struct cursor header, uint64_t bits[FEATURE_BITS / 64])
 {
 	for (int i = 0; i < FEATURE_BITS / 64; i++)

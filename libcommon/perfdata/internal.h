@@ -22,8 +22,8 @@ bool record_place(const struct perfdata *file, struct record *record);
 
 typedef LIST(struct waiting) waiting_list;
 
-/* order.c: records wait here until no earlier one can come. All zero but for the visitor is empty.
- */
+/* order.c: records wait here until no earlier one can come. All zero but for the visitor is
+ * empty. */
 struct order {
 	record_visitor *visit;
 	void *context;

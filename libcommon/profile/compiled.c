@@ -63,8 +63,8 @@ static bool has_monotonic_times(const struct perfdata *file)
 	       file->events.items[0].attr.clockid == CLOCK_MONOTONIC;
 }
 
-/* A runtime maps its dump just before it writes the first record, which ties two clocks together.
- */
+/* A runtime maps its dump just before it writes the first record, which ties two clocks
+ * together. */
 static void settle_clock(struct machine *machine, struct compiled *compiled)
 {
 	if ((has_monotonic_times(&machine->file) && !compiled->jit.foreign_clock) ||

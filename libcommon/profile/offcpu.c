@@ -19,8 +19,8 @@ static bool is_on_cpu_time(const struct perf_event_attr *attr)
 						    attr->config == PERF_COUNT_SW_TASK_CLOCK);
 }
 
-/* The first clock of a recording that has both halves; none if there is none or it is not wanted.
- */
+/* The first clock of a recording that has both halves; none if there is none or it is not
+ * wanted. */
 static const struct recorded_event *wall_clock_source(const struct machine *machine)
 {
 	const struct recorded_event *clock = NULL;

@@ -38,8 +38,8 @@ bool recorder_step(struct recorder *recorder, int64_t deadline_ns, const struct 
 bool recorder_finish(struct recorder *recorder, const char *name, struct error *error);
 /* Notices on losses and on broken stacks. */
 void recorder_advise(const struct recorder *recorder);
-/* Ends a command that is still running and what it has started, and makes that no failure of its.
- */
+/* Ends a command that is still running and what it has started, and makes that no failure of
+ * its. */
 void recorder_end_command(struct recorder *recorder);
 /* Frees all, waits for the command, and gives the tool's exit status. */
 int recorder_close(struct recorder *recorder, int own_status);

@@ -22,8 +22,8 @@ size_t build_id_bytes(const struct build_id *id, unsigned char bytes[BUILD_ID_BY
 struct build_id build_id_of_file(int fd);
 /* Of the running kernel. */
 struct build_id build_id_of_kernel(void);
-/* The path of a file of that id in perf's cache, such as "elf" or "kallsyms". The caller frees it.
- */
+/* The path of a file of that id in perf's cache, such as "elf" or "kallsyms". The caller frees
+ * it. */
 char *build_id_cached(const struct build_id *id, const char *file);
 
 struct binary_request {

@@ -1,5 +1,5 @@
-/* perf.data, pprof, perf script and folded stacks: the input's start decides which reader gets it.
- */
+/* perf.data, pprof, perf script and folded stacks: the input's start decides which reader gets
+ * it. */
 #include "fuzz.h"
 
 #include "perfdata/perfdata.h"

@@ -59,7 +59,8 @@ seed_perfdata() {
 }
 
 exported() {
-	small_recording little | pexport --symfs root -i - "$@"
+	small_recording little >small.data
+	pexport --symfs root -i small.data "$@"
 }
 
 seed_pprof() {

@@ -45,6 +45,8 @@ int main(int argc, char **argv)
 	bool ok = writer && proc_sample(proc, NULL, NULL, &sample, &error) &&
 		  archive_lock(writer, &error);
 
+	/* Its steady times are not this boot's. */
+	memcpy(sample.host.boot_id, "forged", sizeof("forged"));
 	for (long i = 0; ok && i < argument(argc, argv, 4); i++) {
 		sample.at.steady_ns = sample.at.uptime_ns =
 			(i * argument(argc, argv, 3) + 1) * NS_PER_S + draw(NS_PER_MS);

@@ -217,8 +217,8 @@ TEST(a_change_to_any_byte_is_reported_and_costs_at_most_61_samples)
 	}
 }
 
-/* As a later release might write it: a section and a field that we lack, and a new kind of frame.
- */
+/* As a later release might write it: a section and a field that we lack, and a new kind of
+ * frame. */
 TEST(what_a_reader_does_not_know_is_skipped)
 {
 	static const char description[] = "\3box\0\0\0\144\1\2"

@@ -169,8 +169,8 @@ static void compare_scans(uint64_t needs)
 		snapshot_init(&watchers[i].now);
 	}
 	for (int round = 0; round < 80; round++) {
-		/* Mostly the same two workers, so that the shortcut is taken and then proved wrong.
-		 */
+		/* Mostly the same two workers, so that the shortcut is taken and then proved
+		 * wrong. */
 		for (int64_t orders = draw(&seed, 4); orders > 0; orders--)
 			tell(&troupe, draw(&seed, draw(&seed, 3) ? 2 : WORKERS),
 			     "wwwwbbnr"[draw(&seed, 8)]);

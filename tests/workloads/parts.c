@@ -1,6 +1,6 @@
 /* parts ROUNDS [THREADS [NAP_MS]]: each thread spends 60%, 30% and 10% of its CPU time in three
- * functions, 10 ms to a round, and then naps. With several threads, it says "ready" once all run.
- */
+ * functions, 10 ms to a round, and then naps. With several threads, it says "ready" once all
+ * run. */
 #include <pthread.h>
 
 #include "work.h"

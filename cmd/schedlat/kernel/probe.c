@@ -487,8 +487,8 @@ int on_survey(struct bpf_iter__task *context)
 		(void *)bpf_get_current_task(); /* NOLINT(performance-no-int-to-ptr) */
 	__u64 clock_ns = BPF_CORE_READ(self, se.cfs_rq, rq, clock);
 
-	/* The slot is read first, so a switch in between makes the sums too small, never too large.
-	 */
+	/* The slot is read first, so a switch in between makes the sums too small, never too
+	 * large. */
 	pending.slot = config.by_cpu ? queue->cpu : tracked->slot;
 	pending.slot_run_ns = slot->run_ns;
 	pending.slot_wait_ns = slot->wait_ns;
