@@ -248,3 +248,31 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 	[[ $output =~ 30ns\ [^$'\n']*\ 80ns\ [^$'\n']*parse ]]
 	contains "$(HOME=$PWD go tool pprof -symbolize=none -tags cpu.pb.gz)" helper
 }
+
+@test "each line of a jitdump has its own file" {
+	jitdump little <<<$'1 lines 1000 Caller.java Inlined.java\n1 load 1000 1 run' >jit-7.dump
+	recording little >perf.data <<-EOF
+		1 mmap 7 9000 1000 $PWD/jit-7.dump
+		1 mmap 7 1000 1000 //anon
+		2 sample 7 0 2 1002
+		3 sample 7 0 1 100a
+	EOF
+	prints Caller.java:1 Inlined.java:9 -- rows srcline preport --sort srcline
+}
+
+# pruned DROP KEEP: a pprof profile of the one stack main;alloc;lock, with those patterns.
+pruned() {
+	pexport -i - --pprof <<<'main;alloc;lock 3' | gzip -dc >plain.pb
+	# shellcheck disable=SC2016  # Perl's variables
+	perl -0777 -e '$_ = <STDIN>; print; my $strings = 0;
+		sub varint { my ($value, $shift) = (0, 0); s/^([\x80-\xff]*.)//s; $value |= ($_ & 127) << 7 * $shift++ for unpack "C*", $1; $value }
+		while (length) { my $key = varint; my $length = varint; substr $_, 0, $length, "" if $key & 2; $strings++ if $key == 50 }
+		print pack "(C C/a)2 C4", 50, $ARGV[0], 50, $ARGV[1], 56, $strings, 64, $strings + 1' "$1" "$2" <plain.pb | pexport -i - --folded
+}
+
+@test "the frames that a pprof profile says to drop are dropped" {
+	prints "main 3" -- pruned 'free|(::)?all.*' ''
+	prints "main;alloc 3" -- pruned 'all.*|lock' alloc
+	prints "main;alloc;lock 3" -- pruned 'main|loc' ''
+	contains "$(pruned 'a++++++++++++++++++++++++++++++' '' 2>&1)" "too intricate"
+}

@@ -44,7 +44,7 @@ recording() {
 }
 
 # jitdump little|big: from lines of `TIME load ADDRESS INDEX NAME`, `TIME move ADDRESS INDEX` and
-# `TIME lines ADDRESS FILE`. All code is 16 bytes long.
+# `TIME lines ADDRESS FILE [FILE]`, for line 1 at its start and line 9 half way. All code is 16 bytes long.
 jitdump() {
 	perl -e '
 		my $order = $ARGV[0] eq "big" ? ">" : "<";
@@ -52,8 +52,10 @@ jitdump() {
 		print packed "L6 Q Q", 0x4a695444, 1, 40, 62, 0, 7, 0, 0;
 		while (<STDIN>) {
 			my ($seconds, $kind, $address, $index, @name) = split;
+			my $shift = $index =~ /js$/ ? 64 : 0;
 			my $body = $kind eq "load" ? packed "L L Q4 Z* x16", 7, 7, (hex $address) x 2, 16, $index, "@name"
-				: $kind eq "lines" ? packed "Q Q (Q L L Z*)2", hex $address, 2, map { 64 + $_ + hex $address, $_, 0, $index } 1, 9
+				: $kind eq "lines" ? packed "Q Q (Q L L Z*)2", hex $address, 2,
+					$shift + hex $address, 1, 0, $index, $shift + 8 + hex $address, 9, 0, $name[0] // $index
 				: packed "L L Q5", 7, 7, hex $address, 0, hex $address, 16, $index;
 			print packed("L L Q", $kind eq "move" ? 1 : $kind eq "lines" ? 2 : 0, 16 + length $body, $seconds * 1e9), $body;
 		}' "$@"

@@ -17,7 +17,7 @@ static int64_t field_of(struct loaded *loaded, const struct sample *sample, size
 static bool take_sample(void *state, const struct sample *sample)
 {
 	struct loaded *loaded = state;
-	struct context context = { 0 };
+	bool changed = !loaded->contexts.keys.count;
 
 	for (size_t i = 0; i < loaded->self->keys.count; i++) {
 		const int64_t own[] = { [KEY_COMM] = sample->comm,
@@ -25,16 +25,16 @@ static bool take_sample(void *state, const struct sample *sample)
 					[KEY_TID] = sample->tid,
 					[KEY_CPU] = sample->cpu };
 		enum key_kind kind = loaded->self->keys.items[i].kind;
+		int64_t value = kind < KEY_FIELD    ? own[kind]
+				: kind == KEY_FIELD ? field_of(loaded, sample, i)
+						    : 0;
 
-		if (kind <= KEY_FIELD)
-			context.values[i] =
-				kind == KEY_FIELD ? field_of(loaded, sample, i) : own[kind];
+		changed |= value != loaded->last.values[i];
+		loaded->last.values[i] = value;
 	}
-	if (!loaded->contexts.keys.count || memcmp(&context, &loaded->last, sizeof(context)) != 0) {
-		loaded->last = context;
-		loaded->last_number =
-			(uint32_t)intern_add(&loaded->contexts, &context, sizeof(context));
-	}
+	if (changed)
+		loaded->last_number = (uint32_t)intern_add(&loaded->contexts, &loaded->last,
+							   sizeof(loaded->last));
 	sums_add(&loaded->sums, sample, loaded->last_number);
 	return true;
 }

@@ -207,13 +207,12 @@ struct source_place code_place(const struct body *body, uint64_t offset)
 {
 	struct source_place place = { 0 };
 
-	if (body->binary) {
+	if (body->binary)
 		binary_places(body->binary, body->start + offset, &place, 1);
-	} else if (body->jit && body->jit->names.data[body->compiled->file]) {
-		place.line = (int)(jit_line_at(body->jit, body->compiled, body->start + offset) &
+	else if (body->jit)
+		place.line = (int)(jit_line_at(body->jit, body->compiled, body->start + offset,
+					       &place.file) &
 				   INT32_MAX);
-		place.file = body->jit->names.data + body->compiled->file;
-	}
 	return place.line > 0 ? place : (struct source_place){ 0 };
 }
 

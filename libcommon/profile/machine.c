@@ -7,9 +7,20 @@
 
 #define KSYMBOL_GONE 1
 
+static size_t number_of(struct id_index *index, int64_t id)
+{
+	size_t slot = (uint64_t)id % ARRAY_LEN(index->recent);
+
+	if (!index->recent[slot].number || index->recent[slot].id != id) {
+		index->recent[slot].id = id;
+		index->recent[slot].number = intern_add(&index->ids, &id, sizeof(id)) + 1;
+	}
+	return index->recent[slot].number - 1;
+}
+
 struct process *machine_process(struct machine *machine, int64_t pid)
 {
-	size_t number = intern_add(&machine->pids, &pid, sizeof(pid));
+	size_t number = number_of(&machine->pids, pid);
 
 	if (number == machine->processes.count) {
 		struct process *process = mem_alloc(1, sizeof(*process));
@@ -31,7 +42,7 @@ static struct thread nameless(struct machine *machine, int64_t tid)
 
 struct thread *machine_thread(struct machine *machine, int64_t tid)
 {
-	size_t number = intern_add(&machine->tids, &tid, sizeof(tid));
+	size_t number = number_of(&machine->tids, tid);
 
 	if (number == machine->threads.count)
 		*LIST_ADD(&machine->threads) = nameless(machine, tid);
@@ -279,8 +290,8 @@ void machine_free(struct machine *machine)
 		free(machine->recent[i].steps.items);
 	free(machine->processes.items);
 	free(machine->holdings.items);
-	intern_free(&machine->pids);
-	intern_free(&machine->tids);
+	intern_free(&machine->pids.ids);
+	intern_free(&machine->tids.ids);
 	intern_free(&machine->detailed);
 	symtab_free(&machine->kernel);
 	perfdata_close(&machine->file);

@@ -72,6 +72,15 @@ struct recent_step {
 	uint32_t stack;
 };
 
+/* Numbers ids in the order in which they come. Samples bring the same few again and again. */
+struct id_index {
+	struct intern ids;
+	struct {
+		int64_t id;
+		size_t number; /* plus 1 */
+	} recent[16];
+};
+
 struct machine {
 	struct reading *reading;
 	struct profile *profile;
@@ -79,7 +88,7 @@ struct machine {
 	struct deferred deferred;
 	LIST(uint32_t) events; /* the profile's, plus 1, for each of the file's */
 
-	struct intern pids, tids;
+	struct id_index pids, tids;
 	LIST(struct process *) processes;
 	LIST(struct thread) threads;
 	LIST(struct holding) holdings; /* for each object */

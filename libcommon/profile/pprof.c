@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "profile/protobuf.h"
+#include "profile/prune.h"
 #include "profile/readers.h"
 
 #define MAX_BYTES (256 << 20)
@@ -29,6 +30,7 @@ struct pprof {
 	size_t count_type;	     /* the one that counts samples, or SIZE_MAX */
 	bool counts_next[MAX_TYPES]; /* NAME_samples counts those of NAME, which follows it */
 	struct messages mappings, functions, locations;
+	struct prune prune;
 	LIST(struct chain) chains; /* for each location */
 	LIST(uint32_t) frames;
 	LIST(uint64_t) numbers, values;
@@ -217,13 +219,52 @@ static void take_label(const struct pprof *pprof, struct cursor label, struct sa
 		sample->cpu = number;
 }
 
+/* Of the locations in `numbers`. As in pprof, nothing is cut until a frame has been kept. */
+static bool take_stack(struct pprof *pprof, uint32_t *stack)
+{
+	struct profile *profile = pprof->reading->profile;
+	bool has_kept = false;
+
+	for (size_t depth = 0; pprof->numbers.count;) {
+		uint64_t location = pprof->numbers.items[--pprof->numbers.count];
+
+		if (location >= pprof->chains.count ||
+		    (depth += pprof->chains.items[location].count) > PROFILE_MAX_DEPTH)
+			return false;
+		for (size_t i = 0; i < pprof->chains.items[location].count; i++) {
+			uint32_t frame =
+				pprof->frames.items[pprof->chains.items[location].first + i];
+			bool drops = prune_drops(&pprof->prune, profile,
+						 profile->frames.items[frame].function);
+
+			if (drops && has_kept)
+				return true;
+			has_kept |= !drops;
+			*stack = profile_push(profile, *stack, frame);
+		}
+	}
+	return true;
+}
+
+static void take_pruning(struct pprof *pprof)
+{
+	char *drop = string_in(pprof, pprof->whole, PPROF_DROP_FRAMES),
+	     *keep = string_in(pprof, pprof->whole, PPROF_KEEP_FRAMES);
+
+	if (!prune_init(&pprof->prune, drop, keep))
+		reading_warn(pprof->reading,
+			     "%s: its pattern of frames to drop is too intricate, so they are kept",
+			     pprof->reading->input.name);
+	free(drop);
+	free(keep);
+}
+
 /* False if it is damaged, or too deep. */
 static bool take_sample(struct pprof *pprof, struct cursor message)
 {
 	struct sample sample = {
 		.pid = GAP, .tid = GAP, .cpu = GAP, .time_ns = GAP, .has_chain = true
 	};
-	size_t depth = 0;
 
 	pprof->numbers.count = pprof->values.count = 0;
 	for (struct proto_field field; proto_next(&message, &field);) {
@@ -237,17 +278,8 @@ static bool take_sample(struct pprof *pprof, struct cursor message)
 		if (field.number == SAMPLE_LABEL)
 			take_label(pprof, field.bytes, &sample);
 	}
-	while (pprof->numbers.count) {
-		uint64_t location = pprof->numbers.items[--pprof->numbers.count];
-
-		if (location >= pprof->chains.count ||
-		    (depth += pprof->chains.items[location].count) > PROFILE_MAX_DEPTH)
-			return false;
-		for (size_t i = 0; i < pprof->chains.items[location].count; i++)
-			sample.stack = profile_push(
-				pprof->reading->profile, sample.stack,
-				pprof->frames.items[pprof->chains.items[location].first + i]);
-	}
+	if (!take_stack(pprof, &sample.stack))
+		return false;
 	if (message.failed || pprof->values.count != pprof->events.count)
 		return false;
 	for (size_t i = 0; i < pprof->values.count; i++) {
@@ -290,6 +322,7 @@ static bool index_parts(struct pprof *pprof)
 		take_mapping(pprof, *mapping);
 	LIST_EACH(location, &pprof->locations.messages)
 		take_location(pprof, *location);
+	take_pruning(pprof);
 	return true;
 }
 
@@ -305,6 +338,7 @@ static void pprof_free(struct pprof *pprof)
 	}
 	for (size_t i = 0; i < ARRAY_LEN(lists); i++)
 		free(lists[i]);
+	prune_free(&pprof->prune);
 }
 
 bool read_pprof(struct reading *reading, struct error *error)

@@ -116,8 +116,9 @@ static bool find_compiled(struct machine *machine, struct process *process, uint
 	found->body_key = code;
 	found->body = (struct body){ found->function, code->start, code->bytes, NULL,
 				     &compiled->jit,  code };
-	found->line = machine->reading->source->lines ? jit_line_at(&compiled->jit, code, ip) : 0;
-	found->file = found->line ? compiled->jit.names.data + code->file : NULL;
+	found->line = machine->reading->source->lines
+			      ? jit_line_at(&compiled->jit, code, ip, &found->file)
+			      : 0;
 	return true;
 }
 

@@ -160,6 +160,8 @@ void excerpt_put_jit(struct buf *out, const struct jit *jit, int64_t offset_ns)
 		for (size_t i = 0; i < code->line_count; i++) {
 			buf_varint(out, jit->lines.items[code->first_line + i].offset);
 			buf_varint(out, jit->lines.items[code->first_line + i].line);
+			put_string(out,
+				   jit->names.data + jit->lines.items[code->first_line + i].file);
 		}
 		instructions.length = 0;
 		jit_put_instructions(jit, code, &instructions);
@@ -192,10 +194,11 @@ bool excerpt_take_jit(struct jit *jit, struct cursor excerpt)
 		code.file = take_string(jit, &excerpt);
 		for (uint64_t count = cursor_varint(&excerpt); count && !excerpt.failed;
 		     count--, code.line_count++) {
-			uint32_t offset = (uint32_t)cursor_varint(&excerpt);
+			struct jit_line line = { (uint32_t)cursor_varint(&excerpt) };
 
-			*LIST_ADD(&jit->lines) =
-				(struct jit_line){ offset, (uint32_t)cursor_varint(&excerpt) };
+			line.line = (uint32_t)cursor_varint(&excerpt);
+			line.file = take_string(jit, &excerpt);
+			*LIST_ADD(&jit->lines) = line;
 		}
 
 		struct cursor instructions = cursor_counted(&excerpt);

@@ -69,6 +69,26 @@ static bool take_lines(struct jit *jit, struct jit_code *code, struct cursor ent
 	return true;
 }
 
+/* Inlined code has other files than the first entry's. A name of just 0xff repeats the last. */
+static void take_files(struct jit *jit, struct jit_code *code, struct cursor entries, bool walkable)
+{
+	size_t file = 0;
+
+	for (size_t i = 0; i < (walkable ? code->line_count : 1); i++) {
+		cursor_take(&entries, 16);
+
+		struct cursor name = cursor_take(
+			&entries, strnlen((const char *)entries.at, cursor_left(&entries)));
+
+		cursor_take(&entries, 1);
+		if (!i ||
+		    !(cursor_equals(name, "\xff") || cursor_equals(name, jit->names.data + file)))
+			file = add_string(jit, name);
+		code->file = i ? code->file : file;
+		jit->lines.items[code->first_line + i].file = file == code->file ? 0 : file;
+	}
+}
+
 /* V8 starts a script's name with garbage that may hold NULs. Its entries then keep a fixed stride,
  * and the true path is in the code's own name: `JS:*f /app/main.js:12:3`. */
 static void take_debug_info(struct jit *jit, struct jit_code *code, struct cursor info)
@@ -88,9 +108,8 @@ static void take_debug_info(struct jit *jit, struct jit_code *code, struct curso
 		taken = take_lines(jit, code, info, count, stride, V8_LINE_SHIFT);
 	if (!taken && !take_lines(jit, code, info, count, 0, v8 ? V8_LINE_SHIFT : 0))
 		return;
-	cursor_take(&info, 16);
 	if (!v8 || !path) {
-		code->file = add_string(jit, info);
+		take_files(jit, code, info, !taken);
 		return;
 	}
 
@@ -251,14 +270,24 @@ struct jit_code *jit_find(const struct jit *jit, uint64_t address)
 	return number == RANGES_NONE ? NULL : &jit->codes.items[number];
 }
 
-uint32_t jit_line_at(const struct jit *jit, const struct jit_code *code, uint64_t address)
+uint32_t jit_line_at(const struct jit *jit, const struct jit_code *code, uint64_t address,
+		     const char **file)
 {
-	uint32_t line = 0;
+	const struct jit_line *found = NULL;
 
 	for (size_t i = 0; i < code->line_count; i++)
 		if (!i || jit->lines.items[code->first_line + i].offset <= address - code->start)
-			line = jit->lines.items[code->first_line + i].line;
-	return line;
+			found = &jit->lines.items[code->first_line + i];
+
+	const char *name =
+		found ? jit->names.data + (found->file && jit->names.data[found->file] ? found->file
+										       : code->file)
+		      : "";
+
+	if (!name[0] || !found->line)
+		return 0;
+	*file = name;
+	return found->line;
 }
 
 bool jit_put_instructions(const struct jit *jit, const struct jit_code *code, struct buf *out)

@@ -7,6 +7,7 @@
 
 struct jit_line {
 	uint32_t offset, line;
+	size_t file; /* an offset in `names`; 0 for the code's own */
 };
 
 struct jit_code {
@@ -49,8 +50,9 @@ void jit_free(struct jit *jit);
 /* Time only goes forward. True if any code came. */
 bool jit_advance(struct jit *jit, int64_t time_ns);
 struct jit_code *jit_find(const struct jit *jit, uint64_t address);
-/* 0 if unknown. */
-uint32_t jit_line_at(const struct jit *jit, const struct jit_code *code, uint64_t address);
+/* 0, with *file left alone, if it is unknown. */
+uint32_t jit_line_at(const struct jit *jit, const struct jit_code *code, uint64_t address,
+		     const char **file);
 /* Appends its instructions. False if they are not to be had. */
 bool jit_put_instructions(const struct jit *jit, const struct jit_code *code, struct buf *out);
 

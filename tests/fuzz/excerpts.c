@@ -28,7 +28,7 @@ static void take_jit(struct cursor value)
 	excerpt_take_jit(&jit, value);
 	jit_advance(&jit, INT64_MAX);
 	LIST_EACH(each, &jit.codes) {
-		jit_line_at(&jit, each, each->start);
+		jit_line_at(&jit, each, each->start, &(const char *){ NULL });
 		jit_put_instructions(&jit, each, &code);
 	}
 	buf_free(&code);

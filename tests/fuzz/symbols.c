@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 		const struct jit_code *found = jit_find(&jit, code->start);
 
 		if (found)
-			jit_line_at(&jit, found, code->start);
+			jit_line_at(&jit, found, code->start, &(const char *){ NULL });
 		symtab_find(&kernel, code->start);
 		free(code_name_brief(jit.names.data + code->name));
 		free(code_name_without_tier(jit.names.data + code->name));
