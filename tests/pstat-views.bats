@@ -157,3 +157,11 @@ terminal() {
 	tmux send-keys q
 	refuses 2 "takes a terminal" pstat --top
 }
+
+@test "sorted by memory, an idle process is ranked too" {
+	tree a 10 && process a 5 busy && process a 6 asleep pages=9000
+	tree b 11 && process b 5 busy utime=50 minflt=9 && process b 6 asleep pages=9000
+	series a b
+	prints asleep busy -- rows command pstat -r --sort rss "${roots[@]}"
+	prints busy -- rows command pstat -r --sort cpu_pct "${roots[@]}"
+}

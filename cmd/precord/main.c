@@ -86,7 +86,8 @@ static const struct column columns[] = {
 	  COLUMN_NUMBER(struct summary, samples) },
 	{ "size_bytes", "Bytes", 11, COLUMN_INTEGER, "B", "of the recording",
 	  COLUMN_NUMBER(struct summary, bytes) },
-	{ "lost", "Lost", 7, COLUMN_INTEGER, "", "records for which the kernel found no room",
+	{ "lost", "Lost", 7, COLUMN_INTEGER, "",
+	  "records that the kernel dropped, as for want of room",
 	  COLUMN_NUMBER(struct summary, lost) },
 	{ 0 },
 };

@@ -215,6 +215,12 @@ static bool prepare(void *context, struct error *error)
 	if ((self->top.wanted && !top_prepare(self, error)) || !reports_prepare(self, error) ||
 	    !row_order_settle(&monitor->order, pstat_columns, monitor->default_order, error))
 		return false;
+	/* Whoever holds the most memory may well be asleep. */
+	if (monitor->order.column &&
+	    (monitor->order.column->needs & NEED_TASK_MEMORY) == NEED_TASK_MEMORY) {
+		self->idle_too = true;
+		monitor->active_only = false;
+	}
 	if (monitor->order.column && strcmp(monitor->order.column->name, "cpu") == 0)
 		notice("sorting by the number of the CPU; for its use, --sort cpu_pct");
 	return !monitor->live || open_live_sources(self, error);

@@ -10,9 +10,9 @@ static const struct option_spec options[] = {
 	{ 's', "stats", NULL, "totals since boot, one to a line" },
 	{ 'f', "forks", NULL, "forks since boot" },
 	{ 'm', "slabs", NULL, "the kernel's slab caches" },
-	{ 'd', "disk", .help = "iostat reports on disks", OPTION_REFUSED },
-	{ 'D', "disk-sum", .help = "iostat reports on disks", OPTION_REFUSED },
-	{ 'p', "partition", "DEVICE", "iostat -p reports on partitions", OPTION_REFUSED },
+	{ 'd', "disk", .help = "diskstat reports on disks", OPTION_REFUSED },
+	{ 'D', "disk-sum", .help = "diskstat reports on disks", OPTION_REFUSED },
+	{ 'p', "partition", "DEVICE", "diskstat -p reports on partitions", OPTION_REFUSED },
 	{ 0 },
 };
 

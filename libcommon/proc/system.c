@@ -8,13 +8,17 @@ static int scan_named_fields(const char *text, struct section *section)
 {
 	const struct section_type *type = section->type;
 	size_t row = section->rows ? 0 : section_add_row(section);
+	uint64_t initials = 0; /* most lines are passed over by their first letter alone */
 	int found = 0;
 
+	for (int i = 0; i < type->field_count; i++)
+		initials |= UINT64_C(1) << (type->fields[i].name[0] & 63);
 	for (; *text && found < type->field_count; text = scan_next_line(text)) {
-		for (int i = 0; i < type->field_count; i++) {
+		for (int i = 0; initials >> (*text & 63) & 1 && i < type->field_count; i++) {
 			const char *name = type->fields[i].name, *p = text;
 
-			if (*p == *name && scan_prefix(&p, name) && (*p == ':' || *p == ' ')) {
+			if (p[0] == name[0] && p[1] == name[1] && scan_prefix(&p, name) &&
+			    (*p == ':' || *p == ' ')) {
 				p++;
 				section_set(section, row, i, scan_number(&p));
 				found++;

@@ -233,7 +233,10 @@ void recorder_advise(const struct recorder *recorder)
 {
 	const struct sampler *sampler = &recorder->sampler;
 
-	if (recorder->lost)
+	/* A full ring tells of it. The kernel's own count has other causes too. */
+	if (recorder->lost && !recorder->watch.lost)
+		notice("the kernel dropped %" PRIu64 " records", recorder->lost);
+	else if (recorder->lost)
 		notice("%" PRIu64
 		       " records found no room in buffers of %zu KiB; sample less often, or %s",
 		       recorder->lost, sampler->ring_bytes >> 10,

@@ -21,7 +21,7 @@ void section_init(struct section *section, const struct section_type *type)
 
 void section_truncate(struct section *section, size_t rows)
 {
-	for (int i = 0; i < section->used_count; i++)
+	for (int i = 0; rows < section->rows && i < section->used_count; i++)
 		if (holds_text(section, section->used[i]))
 			for (size_t row = rows; row < section->rows; row++)
 				text_release(section->slots[section->used[i]][row].text);
