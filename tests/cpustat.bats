@@ -27,6 +27,7 @@
 	series a b
 	prints 0,30.00,0.00,70.00 1,0.00,0.00,100.00 -- \
 		rows cpu,usr_pct,iowait_pct,idle_pct cpustat -P 0- "${roots[@]}"
+	prints 0 1 -- rows cpu cpustat -P 0-,1- "${roots[@]}"
 }
 
 @test "guest time is taken out of user and nice time, down to zero" {

@@ -1,5 +1,6 @@
 /* The columns, and the rows for CPUs and nodes. */
 #include "cpustat.h"
+#include "view/known.h"
 
 static struct cell get_name(const void *row, int offset)
 {
@@ -95,12 +96,6 @@ struct cpu_row cpu_row_empty(void)
 	};
 }
 
-static void add_known(double *sum, double value)
-{
-	if (!isnan(value))
-		*sum = isnan(*sum) ? value : *sum + value;
-}
-
 static void add_cpu(struct cpu_row *sum, const struct delta *delta, size_t row)
 {
 	const struct section *frequency = &delta->sections[SECTION_FREQUENCY];
@@ -114,8 +109,9 @@ static void add_cpu(struct cpu_row *sum, const struct delta *delta, size_t row)
 		sum->khz_sum += khz;
 		sum->khz_count++;
 	}
-	add_known(&sum->wait_ns_per_s,
-		  delta_rate(delta, runqueue, section_find(runqueue, cpu), RUNQUEUE_WAIT_NS));
+	sum->wait_ns_per_s = sum_known(
+		sum->wait_ns_per_s,
+		delta_rate(delta, runqueue, section_find(runqueue, cpu), RUNQUEUE_WAIT_NS));
 	/* One source that wrapped makes the sum a gap. */
 	for (size_t i = section_find(irqs, cpu); section_get(irqs, i, IRQ_CPU) == cpu; i++)
 		sum->interrupts_per_s = (sum->irq_sources++ ? sum->interrupts_per_s : 0) +

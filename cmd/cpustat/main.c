@@ -34,8 +34,9 @@ static bool take_selected(struct selection *selection, const char *word, const c
 	int64_t first = scan_number(&p);
 
 	if (first != GAP && strcmp(p, "-") == 0) {
+		if (!selection->onward || first < selection->first)
+			selection->first = first;
 		selection->onward = true;
-		selection->first = first;
 		return true;
 	}
 	if (strcasecmp(word, "all") != 0 && strcmp(word, "ON") != 0)
@@ -45,39 +46,33 @@ static bool take_selected(struct selection *selection, const char *word, const c
 	return true;
 }
 
-static bool take_irq_report(struct cpustat *self, const char *word, struct error *error)
+static bool take_irq_reports(struct cpustat *self, const char *list, struct error *error)
 {
 	enum {
-		SUM,
-		CPU,
-		SCPU,
-		ALL
+		SUM = 1,
+		CPU = 2,
+		SCPU = 4,
+		ALL = 8
 	};
-	int choice;
+	unsigned chosen = 0;
 
-	if (!cli_choose(word, "-I", IRQ_CHOICES, &choice, error))
+	if (!cli_choose_several(list, "-I", IRQ_CHOICES, &chosen, error))
 		return false;
-	self->irq_sum |= choice == SUM || choice == ALL;
-	self->irqs |= choice == CPU || choice == ALL;
-	self->softirqs |= choice == SCPU || choice == ALL;
+	self->irq_sum |= chosen & (SUM | ALL);
+	self->irqs |= chosen & (CPU | ALL);
+	self->softirqs |= chosen & (SCPU | ALL);
 	return true;
 }
 
-static bool take_list(struct cpustat *self, int id, const char *list, struct error *error)
+static bool take_selection(struct selection *selection, const char *list, const char *what,
+			   struct error *error)
 {
 	string_list words = string_list_split(list, ",");
 	bool ok = true;
 
-	for (size_t i = 0; ok && i < words.count; i++) {
-		const char *word = words.items[i];
-
-		if (id == 'I')
-			ok = take_irq_report(self, word, error);
-		else if (id == 'P')
-			ok = take_selected(&self->cpus, word, "CPU", error);
-		else
-			ok = take_selected(&self->nodes, word, "node", error);
-	}
+	selection->given = true;
+	LIST_EACH(word, &words)
+		ok = ok && take_selected(selection, *word, what, error);
 	string_list_free(&words);
 	return ok;
 }
@@ -90,9 +85,11 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->by_node |= id == 'n' || id == 'N';
 	self->topology |= id == 'T';
 	self->everything |= id == 'A';
-	self->cpus.given |= id == 'P';
-	self->nodes.given |= id == 'N';
-	return !value || take_list(self, id, value, error);
+	if (id == 'P')
+		return take_selection(&self->cpus, value, "CPU", error);
+	if (id == 'N')
+		return take_selection(&self->nodes, value, "node", error);
+	return id != 'I' || take_irq_reports(self, value, error);
 }
 
 static void choose_defaults(struct cpustat *self)

@@ -120,17 +120,19 @@ static const struct column tcp_columns[] = {
 
 static bool take_reports(struct linkstat *self, const char *list, struct error *error)
 {
-	string_list words = string_list_split(list, ",");
-	bool ok = true;
+	enum {
+		DEV = 1,
+		EDEV = 2,
+		TCP_OR_ETCP = 4 | 8
+	};
+	unsigned chosen = 0;
 
-	for (size_t i = 0; ok && i < words.count; i++) {
-		int choice;
-
-		ok = cli_choose(words.items[i], "-n", REPORTS, &choice, error);
-		*(choice == 0 ? &self->traffic : choice == 1 ? &self->errors : &self->tcp) = true;
-	}
-	string_list_free(&words);
-	return ok;
+	if (!cli_choose_several(list, "-n", REPORTS, &chosen, error))
+		return false;
+	self->traffic |= chosen & DEV;
+	self->errors |= chosen & EDEV;
+	self->tcp |= chosen & TCP_OR_ETCP;
+	return true;
 }
 
 static bool take_option(void *context, int id, const char *value, struct error *error)
@@ -155,12 +157,6 @@ static bool is_meant(const void *self, const struct item *link, const char *name
 	return own && strcmp(own, name) == 0;
 }
 
-static void write_tcp(void *self, struct report *report, const struct delta *delta)
-{
-	(void)self;
-	table_row(&report->table, &delta);
-}
-
 static bool prepare_tcp(struct linkstat *self, struct error *error)
 {
 	struct monitor *monitor = &self->items.monitor;
@@ -172,7 +168,7 @@ static bool prepare_tcp(struct linkstat *self, struct error *error)
 
 	struct report *report = monitor_add_report(
 		monitor, monitor->text ? "time," TCP_DEFAULTS : "time,interval_s," TCP_DEFAULTS,
-		write_tcp, error);
+		report_write_system, error);
 
 	monitor->essential = NEED(SECTION_TCP);
 	if (report)

@@ -37,8 +37,7 @@ static struct cell get_figure(const void *row, int figure)
 	case LOAD_PER_CPU:
 		break;
 	}
-	return cell_number(delta_system_value(delta, SECTION_LOAD, LOAD_1) / 100 /
-			   cpu_usable(delta));
+	return cell_number(system_load(delta, LOAD_1) / cpu_usable(delta));
 }
 
 static const struct column columns[] = {
@@ -80,12 +79,6 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	return true;
 }
 
-static void write_row(void *self, struct report *report, const struct delta *delta)
-{
-	(void)self;
-	table_row(&report->table, &delta);
-}
-
 static void write_sentence(void *context, struct report *report, const struct delta *delta)
 {
 	const struct loadavg *self = context;
@@ -115,11 +108,12 @@ static bool prepare(void *context, struct error *error)
 		return fail_remedy(error, "tables have the column uptime_s");
 	}
 
-	struct report *report = monitor_add_report(monitor,
-						   sentence	   ? "time"
-						   : monitor->text ? TEXT_COLUMNS
-								   : MACHINE_COLUMNS,
-						   sentence ? write_sentence : write_row, error);
+	struct report *report =
+		monitor_add_report(monitor,
+				   sentence	   ? "time"
+				   : monitor->text ? TEXT_COLUMNS
+						   : MACHINE_COLUMNS,
+				   sentence ? write_sentence : report_write_system, error);
 
 	if (!report)
 		return false;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "view/cpu.h"
+#include "view/system.h"
 
 static const char *plural(int64_t count)
 {
@@ -39,11 +40,6 @@ static int count_users(void)
 	return users;
 }
 
-static double load(const struct delta *delta, int field)
-{
-	return delta_system_value(delta, SECTION_LOAD, field) / 100;
-}
-
 void uptime_put_line(struct buf *out, const struct delta *delta, bool live)
 {
 	int64_t minutes = delta->end.uptime_ns / NS_PER_S / 60;
@@ -64,8 +60,8 @@ void uptime_put_line(struct buf *out, const struct delta *delta, bool live)
 	} else {
 		buf_puts(out, " - users, ");
 	}
-	buf_printf(out, " load average: %.2f, %.2f, %.2f\n", load(delta, LOAD_1),
-		   load(delta, LOAD_5), load(delta, LOAD_15));
+	buf_printf(out, " load average: %.2f, %.2f, %.2f\n", system_load(delta, LOAD_1),
+		   system_load(delta, LOAD_5), system_load(delta, LOAD_15));
 }
 
 void uptime_put_pretty(struct buf *out, const struct delta *delta)
@@ -110,7 +106,7 @@ void uptime_put_since(struct buf *out, const struct delta *delta, bool live)
 
 static const char *trend(const struct delta *delta, double cpus)
 {
-	double now = load(delta, LOAD_1), earlier = load(delta, LOAD_5);
+	double now = system_load(delta, LOAD_1), earlier = system_load(delta, LOAD_5);
 	double noise = 0.1 * earlier + 0.05 * (isnan(cpus) ? 1 : cpus);
 
 	if (now > earlier + noise)
@@ -153,7 +149,7 @@ void uptime_put_reading(struct buf *out, const struct delta *delta)
 	if (isnan(cpus)) {
 		buf_puts(out, " load is");
 	} else {
-		double each = load(delta, LOAD_1) / cpus;
+		double each = system_load(delta, LOAD_1) / cpus;
 
 		buf_printf(out, " %.2f per CPU (%g usable", each, cpus);
 		if (cpus < online)

@@ -51,19 +51,6 @@ static bool choose(struct pexport *self, const struct exporter *exporter, struct
 	return true;
 }
 
-static bool take_marks(struct pexport *self, const char *list, struct error *error)
-{
-	string_list words = string_list_split(list, ",");
-	bool ok = true;
-	int choice = 0;
-
-	LIST_EACH(word, &words)
-		if ((ok = ok && cli_choose(*word, "--mark", MARKS, &choice, error)))
-			self->marks |= 1U << choice;
-	string_list_free(&words);
-	return ok;
-}
-
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct pexport *self = context;
@@ -73,7 +60,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 		self->path = value;
 		return true;
 	case OPT_MARK:
-		return take_marks(self, value, error);
+		return cli_choose_several(value, "--mark", MARKS, &self->marks, error);
 	case OPT_PERCENT_LIMIT:
 		return parse_percent(value, "--percent-limit", &self->least_pct, error);
 	default:

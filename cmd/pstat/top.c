@@ -7,24 +7,21 @@
 #include "pstat.h"
 #include "view/cpu.h"
 #include "view/memory.h"
+#include "view/system.h"
 
 #define FIRST_FRAME_NS (250 * NS_PER_MS)
 #define MIN_BAR_CELLS 24
 #define KEYS "q quit  < > sort  P CPU  M memory  W wait  N pid  H threads  i idle  / filter"
-
-static double load(const struct delta *delta, int field)
-{
-	return delta_system_value(delta, SECTION_LOAD, field);
-}
 
 static void put_machine(struct buf *out, const struct delta *delta)
 {
 	escape_text(out, delta->host.name);
 	clock_put_local(out, delta->end.wall_ns, "  %T");
 	buf_printf(out, "  up %s  load %.2f %.2f %.2f  %.0f running, %.0f tasks\n",
-		   clock_length_words(delta->end.uptime_ns).text, load(delta, LOAD_1) / 100,
-		   load(delta, LOAD_5) / 100, load(delta, LOAD_15) / 100,
-		   load(delta, LOAD_RUNNABLE), load(delta, LOAD_TASKS));
+		   clock_length_words(delta->end.uptime_ns).text, system_load(delta, LOAD_1),
+		   system_load(delta, LOAD_5), system_load(delta, LOAD_15),
+		   delta_system_value(delta, SECTION_LOAD, LOAD_RUNNABLE),
+		   delta_system_value(delta, SECTION_LOAD, LOAD_TASKS));
 	buf_printf(out, "memory %.0f MiB used of %.0f, %.0f in cache  swap %.0f MiB used of %.0f\n",
 		   memory_kib(delta, MEMORY_USED) / 1024, memory_kib(delta, MEMORY_TOTAL) / 1024,
 		   memory_kib(delta, MEMORY_CACHE) / 1024,

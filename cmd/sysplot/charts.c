@@ -98,16 +98,14 @@ static void feed_process_memory(struct chart *chart, const struct delta *delta)
 
 static void feed_disks(struct chart *chart, const struct delta *delta)
 {
-	for (struct item disk = { delta, &delta->sections[SECTION_DISK] };
-	     disk.row < disk.section->rows; disk.row++)
+	ITEM_EACH(disk, delta, SECTION_DISK)
 		if (!item_string(&disk, DISK_PARENT) && disk_busy_pct(&disk) > 0)
 			chart_add(chart, disk_name(&disk), disk_busy_pct(&disk));
 }
 
 static void feed_links(struct chart *chart, const struct delta *delta)
 {
-	for (struct item link = { delta, &delta->sections[SECTION_LINK] };
-	     link.row < link.section->rows; link.row++)
+	ITEM_EACH(link, delta, SECTION_LINK)
 		if (item_is_active(&link))
 			chart_add(chart, item_string(&link, LINK_NAME),
 				  (item_rate(&link, LINK_RX_BYTES) +
@@ -118,8 +116,7 @@ static void feed_links(struct chart *chart, const struct delta *delta)
 static void feed_each_cgroup(struct chart *chart, const struct delta *delta,
 			     double (*figure)(const struct item *))
 {
-	for (struct item cgroup = { delta, &delta->sections[SECTION_CGROUP] };
-	     cgroup.row < cgroup.section->rows; cgroup.row++)
+	ITEM_EACH(cgroup, delta, SECTION_CGROUP)
 		if (figure(&cgroup) > 0)
 			chart_add(chart, item_string(&cgroup, CGROUP_NAME), figure(&cgroup));
 }

@@ -16,8 +16,7 @@ struct item own_cgroup(const struct delta *delta)
 {
 	struct item tightest = { delta, &delta->sections[SECTION_CGROUP], NO_ROW };
 
-	for (struct item cgroup = { delta, tightest.section }; cgroup.row < cgroup.section->rows;
-	     cgroup.row++)
+	ITEM_EACH(cgroup, delta, SECTION_CGROUP)
 		if (item_value(&cgroup, CGROUP_QUOTA_MILLICPUS) > 0 && is_ours(&cgroup) &&
 		    !(item_value(&cgroup, CGROUP_QUOTA_MILLICPUS) >
 		      item_value(&tightest, CGROUP_QUOTA_MILLICPUS)))
@@ -100,10 +99,9 @@ static void check_cgroup(struct survey *survey, const struct item *cgroup)
 	struct check *check = check_add(survey, "cgroup", item_string(cgroup, CGROUP_NAME));
 	const char *title = (check->ours = is_ours(cgroup)) ? "Our own cgroup" : "Cgroup";
 
-	check->utilization_pct = greater_known(
+	check->utilization_pct = at_most_100(greater_known(
 		greater_known(cgroup_quota_used_pct(cgroup), cgroup_memory_used_pct(cgroup)),
-		tasks_pct);
-	check->utilization_pct = check->utilization_pct > 100 ? 100 : check->utilization_pct;
+		tasks_pct));
 	check->saturation = has_quota ? cgroup_throttled_pct(cgroup) : NAN;
 	check->saturation_unit = has_quota ? "throttled_pct" : NULL;
 	check->pressure_pct =
@@ -130,7 +128,6 @@ void check_cgroups(struct survey *survey)
 
 	if (!survey_sees(survey, SECTION_CGROUP, "cgroup", true))
 		return;
-	for (struct item cgroup = { delta, &delta->sections[SECTION_CGROUP] };
-	     cgroup.row < cgroup.section->rows; cgroup.row++)
+	ITEM_EACH(cgroup, delta, SECTION_CGROUP)
 		check_cgroup(survey, &cgroup);
 }

@@ -18,14 +18,6 @@ struct load {
 	size_t hot_count, hot[MAX_HOT_CPUS]; /* the first of them */
 };
 
-static struct cpu_time time_of(const struct delta *delta, size_t row)
-{
-	struct cpu_time time = { 0 };
-
-	cpu_time_add(&time, delta, row);
-	return time;
-}
-
 static double busy_pct(struct cpu_time time)
 {
 	return cpu_time_pct(&time, SHARES_BUSY | SHARE(SHARE_STEAL));
@@ -43,7 +35,7 @@ static struct load load_of(const struct survey *survey)
 	bool limited = list && idset_scan(&allowed, list, IDSET_MAX_CPU);
 
 	for (size_t row = 0; row < cpus->rows; row++) {
-		struct cpu_time time = time_of(delta, row);
+		struct cpu_time time = cpu_time_of(delta, row);
 
 		if (limited && !idset_has(&allowed, section_get(cpus, row, CPU_ID))) {
 			load.runnable -= busy_pct(time) / 100;
@@ -62,10 +54,9 @@ static struct load load_of(const struct survey *survey)
 
 static double interrupts_named(const struct delta *delta, const char *name)
 {
-	const struct section *irqs = &delta->sections[SECTION_IRQ];
 	double count = NAN;
 
-	for (struct item irq = { delta, irqs }; irq.row < irqs->rows; irq.row++)
+	ITEM_EACH(irq, delta, SECTION_IRQ)
 		if (item_string(&irq, IRQ_NAME) && strcmp(item_string(&irq, IRQ_NAME), name) == 0)
 			count = sum_known(count, item_value(&irq, IRQ_COUNT));
 	return count;
@@ -124,8 +115,7 @@ static void check_together(struct survey *survey, const struct load *load)
 	if (load->usable < load->cpus && isnan(cgroup_quota_used_pct(&cgroup)))
 		busy = busy * load->cpus < 100 * load->usable ? busy * load->cpus / load->usable
 							      : 100;
-	check->utilization_pct = greater_known(busy, cgroup_quota_used_pct(&cgroup));
-	check->utilization_pct = check->utilization_pct > 100 ? 100 : check->utilization_pct;
+	check->utilization_pct = at_most_100(greater_known(busy, cgroup_quota_used_pct(&cgroup)));
 	check->saturation = load->runnable < load->usable || !reaches(survey, busy, CPU_BUSY_PCT)
 				    ? 0 * load->runnable
 				    : load->runnable - load->usable;
@@ -182,7 +172,7 @@ static void suggest_threads(const struct survey *survey, struct check *check, in
 static void check_hot_cpu(struct survey *survey, size_t row, const struct load *load)
 {
 	int64_t cpu = section_get(&survey->delta->sections[SECTION_CPU], row, CPU_ID);
-	struct cpu_time time = time_of(survey->delta, row);
+	struct cpu_time time = cpu_time_of(survey->delta, row);
 	char name[24];
 
 	snprintf(name, sizeof(name), "%" PRId64, cpu);
@@ -222,26 +212,22 @@ static void check_hot_thread(struct survey *survey)
 {
 	const struct delta *delta = survey->delta;
 
-	for (struct item process = { delta, &delta->sections[SECTION_PROCESS] };
-	     process.row < process.section->rows; process.row++) {
+	ITEM_EACH(process, delta, SECTION_PROCESS) {
 		double pct = weigh_cpu(&process, NULL);
-		struct share share = { item_string(&process, TASK_NAME),
-				       section_get(process.section, process.row, TASK_PID), 1 };
 
-		if (!share.name || !reaches(survey, pct, CPU_HOT_PCT) || pct > 105)
+		if (!item_string(&process, TASK_NAME) || !reaches(survey, pct, CPU_HOT_PCT) ||
+		    pct > 105)
 			continue;
 
 		struct check *check = check_add(survey, "cpu", "thread");
 
-		check->utilization_pct = pct > 100 ? 100 : pct;
+		check->utilization_pct = at_most_100(pct);
 		check_find(
 			check, VERDICT_BUSY,
 			"%s hot thread: a process uses all of one CPU and no more, while others are idle",
 			item_value(&process, TASK_THREADS) > 1 ? "Perhaps one" : "One");
-		buf_puts(&check->culprits, "It is ");
-		share_put(&check->culprits, &share);
-		buf_putc(&check->culprits, '.');
-		suggest_threads(survey, check, share.pid);
+		check_blame_process(check, &process);
+		suggest_threads(survey, check, section_get(process.section, process.row, TASK_PID));
 		return;
 	}
 }

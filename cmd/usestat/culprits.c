@@ -57,8 +57,7 @@ share_list shares_by(const struct delta *delta, int field, weigher *weigh, const
 	struct intern names = { 0 };
 	share_list shares = { 0 };
 
-	for (struct item process = { delta, &delta->sections[SECTION_PROCESS] };
-	     process.row < process.section->rows; process.row++) {
+	ITEM_EACH(process, delta, SECTION_PROCESS) {
 		const char *name = item_string(&process, field);
 		double weight = weigh(&process, context);
 
@@ -83,7 +82,7 @@ share_list shares_by(const struct delta *delta, int field, weigher *weigh, const
 	return shares;
 }
 
-void share_put(struct buf *out, const struct share *share)
+static void share_put(struct buf *out, const struct share *share)
 {
 	if (share->processes == 1)
 		buf_printf(out, "%s (pid %" PRId64 ")", share->name, share->pid);
@@ -110,4 +109,10 @@ void check_blame(const struct survey *survey, struct check *check, const char *o
 	}
 	buf_puts(&check->culprits, shares.count ? "." : "");
 	free(shares.items);
+}
+
+void check_blame_process(struct check *check, const struct item *process)
+{
+	buf_printf(&check->culprits, "It is %s (pid %" PRId64 ").", item_string(process, TASK_NAME),
+		   section_get(process->section, process->row, TASK_PID));
 }

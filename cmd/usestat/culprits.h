@@ -21,10 +21,9 @@ typedef LIST(struct share) share_list;
 
 /* The processes added up by a field of text, heaviest first. The caller frees the items. */
 share_list shares_by(const struct delta *delta, int field, weigher *weigh, const void *context);
-/* "gzip (4 processes)" or "gzip (pid 123)" */
-void share_put(struct buf *out, const struct share *share);
 
 /* Names the commands that weigh most, after `opening`, unless the check has its culprits already.
  */
 void check_blame(const struct survey *survey, struct check *check, const char *opening,
 		 weigher *weigh, const void *context);
+void check_blame_process(struct check *check, const struct item *process);

@@ -83,8 +83,7 @@ void check_disks(struct survey *survey)
 
 	if (!survey_sees(survey, SECTION_DISK, "disk", false))
 		return;
-	for (struct item disk = { delta, &delta->sections[SECTION_DISK] };
-	     disk.row < disk.section->rows; disk.row++)
+	ITEM_EACH(disk, delta, SECTION_DISK)
 		if (item_value(&disk, DISK_USED) > 0 && !item_string(&disk, DISK_PARENT))
 			explained |= check_disk(survey, &disk);
 	if (!explained)
@@ -160,8 +159,7 @@ void check_network(struct survey *survey)
 
 	if (!survey_sees(survey, SECTION_LINK, "network", false))
 		return;
-	for (struct item link = { delta, &delta->sections[SECTION_LINK] };
-	     link.row < link.section->rows; link.row++)
+	ITEM_EACH(link, delta, SECTION_LINK)
 		if (item_value(&link, LINK_USED) > 0 || item_is_active(&link))
 			check_link(survey, &link);
 	check_tcp(survey);

@@ -52,8 +52,7 @@ void check_filesystems(struct survey *survey)
 
 	if (!survey_sees(survey, SECTION_FILESYSTEM, "filesystem", true))
 		return;
-	for (struct item each = { delta, &delta->sections[SECTION_FILESYSTEM] };
-	     each.row < each.section->rows; each.row++)
+	ITEM_EACH(each, delta, SECTION_FILESYSTEM)
 		check_filesystem(survey, &each);
 }
 
@@ -76,7 +75,7 @@ static void check_tasks(struct survey *survey)
 	double tasks = delta_system_value(delta, SECTION_LOAD, LOAD_TASKS);
 	double threads = delta_system_value(delta, SECTION_LIMITS, LIMITS_MAX_THREADS);
 	double pids = delta_system_value(delta, SECTION_LIMITS, LIMITS_MAX_PID),
-	       limit = -greater_known(-threads, -pids);
+	       limit = least_known(threads, pids);
 	struct check *check = check_count(survey, "tasks", "all", tasks, limit);
 
 	if (check->verdict <= VERDICT_UNKNOWN)
@@ -101,21 +100,18 @@ static void check_process_descriptors(struct survey *survey, const struct item *
 {
 	double count = item_value(process, TASK_DESCRIPTORS),
 	       limit = item_value(process, TASK_DESCRIPTOR_LIMIT);
-	struct share share = { item_string(process, TASK_NAME),
-			       section_get(process->section, process->row, TASK_PID), 1 };
 
-	if (!share.name || !(limit > 0) || !verdict_of_fullness(survey, count / limit * 100))
+	if (!item_string(process, TASK_NAME) || !(limit > 0) ||
+	    !verdict_of_fullness(survey, count / limit * 100))
 		return;
 
-	char *pid = mem_format("%" PRId64, share.pid);
+	char *pid = mem_format("%" PRId64, section_get(process->section, process->row, TASK_PID));
 	struct check *check = check_count(survey, "descriptors", pid, count, limit);
 
 	check_find(check, check->verdict,
 		   "A process is running out of descriptors: %.0f of its %.0f are open", count,
 		   limit);
-	buf_puts(&check->culprits, "It is ");
-	share_put(&check->culprits, &share);
-	buf_putc(&check->culprits, '.');
+	check_blame_process(check, process);
 	check_suggest(survey, check, "pstat --columns +descriptors,descriptor_limit -p ", pid,
 		      true);
 	free(pid);
@@ -140,7 +136,6 @@ void check_limits(struct survey *survey)
 			      "pstat -p ALL --columns +descriptors --sort descriptors --limit 10",
 			      NULL, true);
 	}
-	for (struct item process = { delta, &delta->sections[SECTION_PROCESS] };
-	     process.row < process.section->rows; process.row++)
+	ITEM_EACH(process, delta, SECTION_PROCESS)
 		check_process_descriptors(survey, &process);
 }

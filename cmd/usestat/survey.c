@@ -71,13 +71,3 @@ void check_suggest(const struct survey *survey, struct check *check, const char 
 	if (monitor)
 		buf_puts(&check->next, survey->span);
 }
-
-double sum_known(double a, double b)
-{
-	return isnan(a) ? b : isnan(b) ? a : a + b;
-}
-
-double greater_known(double a, double b)
-{
-	return isnan(a) || b > a ? b : a;
-}

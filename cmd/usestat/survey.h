@@ -91,7 +91,3 @@ static inline bool reaches(const struct survey *survey, double value, enum thres
 {
 	return value >= survey->thresholds[threshold];
 }
-
-/* These two leave gaps out, unless both are. */
-double sum_known(double a, double b);
-double greater_known(double a, double b);

@@ -5,6 +5,7 @@
 #include "culprits.h"
 #include "usestat.h"
 #include "view/cpu.h"
+#include "view/system.h"
 
 #define TOP_COUNT 5
 
@@ -37,8 +38,7 @@ static double sum_of_processes(const struct delta *delta, int field)
 {
 	double sum = NAN;
 
-	for (struct item process = { delta, &delta->sections[SECTION_PROCESS] };
-	     process.row < process.section->rows; process.row++)
+	ITEM_EACH(process, delta, SECTION_PROCESS)
 		sum = sum_known(sum, item_rate(&process, field));
 	return sum;
 }
@@ -52,9 +52,8 @@ static void put_cpu_time(struct table *table, const struct delta *delta)
 	double busiest = NAN;
 
 	for (size_t row = 0; row < cpus->rows; row++) {
-		struct cpu_time one = { 0 };
+		struct cpu_time one = cpu_time_of(delta, row);
 
-		cpu_time_add(&one, delta, row);
 		busiest = greater_known(busiest, cpu_time_pct(&one, SHARES_BUSY));
 	}
 	put(table, "user_pct", user, "%", NULL);
@@ -121,9 +120,9 @@ void write_workload(void *context, struct report *report, const struct delta *de
 	const struct usestat *self = context;
 	struct table *table = &report->table;
 
-	put(table, "load1", delta_system_value(delta, SECTION_LOAD, LOAD_1) / 100, "tasks", NULL);
-	put(table, "load5", delta_system_value(delta, SECTION_LOAD, LOAD_5) / 100, "tasks", NULL);
-	put(table, "load15", delta_system_value(delta, SECTION_LOAD, LOAD_15) / 100, "tasks", NULL);
+	put(table, "load1", system_load(delta, LOAD_1), "tasks", NULL);
+	put(table, "load5", system_load(delta, LOAD_5), "tasks", NULL);
+	put(table, "load15", system_load(delta, LOAD_15), "tasks", NULL);
 	put_cpu_time(table, delta);
 	put(table, "syscalls_per_s", report->average ? self->mean_calls_per_s : self->calls_per_s,
 	    "1/s", NULL);

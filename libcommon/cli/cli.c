@@ -6,6 +6,7 @@
 
 #include "base/parse.h"
 #include "base/scan.h"
+#include "base/strings.h"
 
 enum {
 	OPT_CSV = OPTION_IDS_COMMON,
@@ -45,6 +46,20 @@ bool cli_choose(const char *value, const char *what, const char *choices, int *i
 		choice += length + (choice[length] == '|');
 	}
 	return fail_usage(error, "bad %s '%s': expected %s", what, value, choices);
+}
+
+bool cli_choose_several(const char *list, const char *what, const char *choices, unsigned *chosen,
+			struct error *error)
+{
+	string_list words = string_list_split(list, ",");
+	bool ok = true;
+	int index = 0;
+
+	LIST_EACH(word, &words)
+		if ((ok = ok && cli_choose(*word, what, choices, &index, error)))
+			*chosen |= 1U << index;
+	string_list_free(&words);
+	return ok;
 }
 
 bool cli_set_format(struct cli *cli, enum table_format format, struct error *error)

@@ -107,6 +107,9 @@ struct table_style cli_style(const struct cli *cli, const struct output *output)
 /* Finds `value`, in any case, among `choices`, which is written a|b|c. */
 bool cli_choose(const char *value, const char *what, const char *choices, int *index,
 		struct error *error);
+/* The same for each of a comma-separated list, adding 1 << index to *chosen. */
+bool cli_choose_several(const char *list, const char *what, const char *choices, unsigned *chosen,
+			struct error *error);
 
 /* Prints the error unless it is NULL, frees `cli`, and returns the exit status. */
 int cli_finish(struct cli *cli, const struct error *error);

@@ -18,10 +18,9 @@ static bool is_named(struct item_tool *self, const struct item *item)
 void items_write(void *context, struct report *report, const struct delta *delta)
 {
 	struct item_tool *self = context;
-	const struct section *section = &delta->sections[self->kind->section];
 	LIST(struct item) items = { 0 };
 
-	for (struct item item = { delta, section }; item.row < section->rows; item.row++) {
+	ITEM_EACH(item, delta, self->kind->section) {
 		bool named = is_named(self, &item);
 
 		if ((named || !self->monitor.names.count) &&

@@ -115,6 +115,9 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 struct report *monitor_add_report(struct monitor *monitor, const char *columns,
 				  report_writer *write, struct error *error);
 
+/* One row, for the columns of view/system.h. */
+report_writer report_write_system;
+
 /* Adds each of a comma-separated list to the names. */
 void monitor_add_names(struct monitor *monitor, const char *list);
 /* Starts a bare report's table as any other's would be started. */

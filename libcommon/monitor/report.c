@@ -39,6 +39,12 @@ struct report *monitor_add_report(struct monitor *monitor, const char *columns,
 	return report;
 }
 
+void report_write_system(void *self, struct report *report, const struct delta *delta)
+{
+	(void)self;
+	table_row(&report->table, &delta);
+}
+
 void reports_free(struct monitor *monitor)
 {
 	LIST_EACH(report, &monitor->reports) {

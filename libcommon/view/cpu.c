@@ -1,5 +1,7 @@
 #include "view/cpu.h"
 
+#include "view/known.h"
+
 static double without_guest(double ticks, double guest)
 {
 	if (isnan(ticks) || isnan(guest))
@@ -36,6 +38,14 @@ void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row)
 	}
 }
 
+struct cpu_time cpu_time_of(const struct delta *delta, size_t row)
+{
+	struct cpu_time time = { 0 };
+
+	cpu_time_add(&time, delta, row);
+	return time;
+}
+
 struct cpu_time cpu_time_of_all(const struct delta *delta)
 {
 	struct cpu_time time = { 0 };
@@ -57,11 +67,6 @@ double cpu_time_pct(const struct cpu_time *time, int shares)
 		if (shares & SHARE(share))
 			ticks += time->ticks[share];
 	return ticks / time->total * 100;
-}
-
-static double least_known(double a, double b)
-{
-	return isnan(a) || b < a ? b : a;
 }
 
 double cpu_usable(const struct delta *delta)

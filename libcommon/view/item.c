@@ -29,12 +29,6 @@ struct cell item_get_kib_rate(const void *item, int field)
 	return cell_number(item_rate(item, field) / 1024);
 }
 
-/* A counter and the clock are not read at one instant. */
-static double at_most_100(double pct)
-{
-	return pct > 100 ? 100 : pct;
-}
-
 double item_time_pct(const struct item *item, int field)
 {
 	return at_most_100(item_rate(item, field) / 1e4);

@@ -3,6 +3,7 @@
 
 #include "snapshot/delta.h"
 #include "table/column.h"
+#include "view/known.h"
 
 /* What such a table's row is. */
 struct item {
@@ -10,6 +11,10 @@ struct item {
 	const struct section *section;
 	size_t row;
 };
+
+#define ITEM_EACH(name, of_delta, section_id)                                                      \
+	for (struct item name = { (of_delta), &(of_delta)->sections[section_id] };                 \
+	     (name).row < (name).section->rows; (name).row++)
 
 static inline double item_value(const struct item *item, int field)
 {

@@ -1,5 +1,7 @@
 #include "view/system.h"
 
+#include "view/known.h"
+
 struct cell system_get_value(const void *row, int arg)
 {
 	return cell_number(delta_system_value(system_delta(row), arg >> 8, arg & 0xff));
@@ -15,12 +17,14 @@ struct cell system_get_hundredths(const void *row, int arg)
 	return cell_number(system_get_value(row, arg).number / 100);
 }
 
+double system_load(const struct delta *delta, int field)
+{
+	return delta_system_value(delta, SECTION_LOAD, field) / 100;
+}
+
 double system_stalled_pct(const struct delta *delta, int field)
 {
-	double pct = delta_system_rate(delta, SECTION_PRESSURE, field) / 1e4;
-
-	/* The counter and the clock are not read at one instant. */
-	return pct > 100 ? 100 : pct;
+	return at_most_100(delta_system_rate(delta, SECTION_PRESSURE, field) / 1e4);
 }
 
 struct cell system_get_stalled_pct(const void *row, int arg)

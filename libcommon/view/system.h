@@ -9,6 +9,8 @@
 #define SYSTEM_FIELD(getter, section, field) getter, (section) << 8 | (field), NEED(section)
 
 column_getter system_get_value, system_get_rate, system_get_hundredths;
+/* The field is LOAD_1, LOAD_5 or LOAD_15. */
+double system_load(const struct delta *delta, int field);
 /* Of all the segments that TCP sent. */
 double system_retransmit_pct(const struct delta *delta);
 /* The share of the time that a field of the pressure section grew. */
