@@ -30,17 +30,23 @@ static size_t edge_count(const struct flow *flow, size_t from)
 	return from == flow->count ? flow->cases.count : 2;
 }
 
+static size_t successor(const struct flow *flow, size_t from, size_t index)
+{
+	if (from == flow->count)
+		return index < flow->cases.count ? flow->cases.items[index] : NO_NODE;
+	if (index)
+		return flow->nodes[from].target;
+	return flow->nodes[from].falls_through && from + 1 < flow->count ? from + 1 : NO_NODE;
+}
+
+/* Only edges that stay inside the loop, and do not lead back to its head, are followed. */
 static size_t edge(const struct flow *flow, size_t from, size_t index)
 {
-	const struct node *node = &flow->nodes[from];
-	size_t to = from == flow->count				    ? flow->cases.items[index]
-		    : index					    ? node->target
-		    : node->falls_through && from + 1 < flow->count ? from + 1
-								    : NO_NODE;
+	size_t to = successor(flow, from, index);
 
-	return to != NO_NODE && !flow->nodes[to].is_head && flow->nodes[to].loop == node->loop
-		       ? to
-		       : NO_NODE;
+	if (to == NO_NODE || flow->nodes[to].is_head)
+		return NO_NODE;
+	return flow->nodes[to].loop == flow->nodes[from].loop ? to : NO_NODE;
 }
 
 /* Where a table of jumps leads is not known, but nothing else leads to its cases. */
