@@ -172,7 +172,7 @@ static bool take_section(struct section *section, const struct stored_field *fie
 		uint64_t more = (head & 3) == 3 ? cursor_varint(&in) : 0,
 			 count = (head & 3) + 1 + more;
 
-		if (more > cells || skipped + count > cells - cell)
+		if (!fields || more > cells || skipped + count > cells - cell)
 			return false;
 		for (cell += skipped; count && !in.failed; count--, cell++) {
 			struct stored_field stored = fields[cell / section->rows];
