@@ -2,6 +2,7 @@
 # shellcheck source=tests/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
+# shellcheck disable=SC2034 # spell reads it by name
 TOY=$PROJECT/tests/fixtures/recording-1/perf.data
 HOSTILE=$'=a,"<\e[2J\xff'
 
@@ -233,6 +234,7 @@ streaming() {
 
 @test "SIGINT and SIGTERM end every tool that runs on, with whole rows and status 0" {
 	start parts 1000000
+	# shellcheck disable=SC2034 # spell reads it by name
 	BUSY=$!
 	is_catching() { (((16#$(sed -n 's/^SigCgt:\s*//p' "/proc/$1/status") & 16#4002) == 16#4002)) && [[ $(<"/proc/$1/comm") == "$2" ]]; }
 	for signal in INT TERM; do

@@ -131,7 +131,7 @@ capture() {
 	capture -N -e cpu-clock -k mono -g node --perf-prof mixed.js 1
 	perf inject -j -i perf.data -o injected
 	compiled() { grep -E '^[0-9]+ (JS|RegExp):'; }
-	diff <(our_symbols | compiled) <(perf_symbols -i injected | compiled)
+	diff <(our_symbols -i perf.data | compiled) <(perf_symbols -i injected | compiled)
 	rm jitted-*
 	categories=$(rows category preport --sort category)
 	for category in js wasm builtin gc native; do

@@ -35,8 +35,8 @@ perf_symbols() {
 }
 
 agrees_with_perf() {
-	our_symbols >ours
-	perf_symbols | diff ours -
+	our_symbols -i perf.data >ours
+	perf_symbols -i perf.data | diff ours -
 	[[ -s ours ]]
 }
 

@@ -95,7 +95,8 @@ seed_annex() {
 seed_words() {
 	local count=0 word
 	for word in "${@:3}"; do
-		printf %s "$2$word" >"$1/$((count++))"
+		printf %s "$2$word" >"$1/$count"
+		count=$((count + 1))
 	done
 }
 
