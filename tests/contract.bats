@@ -125,7 +125,8 @@ streaming() {
 		brief "$tool" --csv >out.csv
 		brief "$tool" --json >out.json
 		same "$(mlr --ijsonl --ocsv head -n 1 out.json | head -1)" "$(head -1 out.csv)"
-		same "$(mlr --icsv --onidx count out.csv)" "$(wc -l <out.json)"
+		same "$(mlr --icsv --onidx count out.csv)" "$(tail -n +2 out.csv | wc -l)"
+		same "$(mlr --ijsonl --onidx count out.json)" "$(wc -l <out.json)"
 		[[ $tool =~ sysrec|pannotate|pexport|pflame|precord|preport ]] || jq -es 'all(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))
 			and all(.interval_s | type == "number")' out.json
 	done

@@ -1,6 +1,8 @@
 # preport and pexport beside perf, on what the installed perf records.
 # shellcheck source=tests/profiles.bash
 . "$BATS_TEST_DIRNAME/profiles.bash"
+# shellcheck source=tests/recordings.bash
+. "$BATS_TEST_DIRNAME/recordings.bash"
 
 # capture PERF_OPTIONS... COMMAND...: into perf.data, with a cache of build ids of its own.
 capture() {
@@ -77,10 +79,13 @@ capture() {
 		'int main(void) { for (int i = 0; i < 3000000; i++) work(i); return 0; }' >names.c
 	gcc -fno-builtin -o names names.c
 	capture -N -e cpu-clock -- ./names
-	symbols=$(rows dso,symbol preport)
-	contains "$symbols" "names,toupper@plt"
-	contains "$symbols" "names,shop::cart::total"
+	contains "$(rows dso,symbol preport)" "names,shop::cart::total"
 	lacks "$(preport)" "in [vdso]: the file is not here"
+
+	# On some CPUs a timer never lands on a stub's one instruction.
+	stub=$(objdump -d names | sed -n 's/ <toupper@plt>:$//p')
+	printf '1 mmap 7 400000 10000 %s\n2 sample 7 0 1 %x\n' "$PWD/names" $((0x400000 + 16#$stub)) | recording little >perf.data
+	prints names,toupper@plt -- rows dso,symbol preport
 }
 
 @test "a process in a container is named through its root, and its perf map by its own pid" {

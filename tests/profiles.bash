@@ -23,14 +23,17 @@ build() {
 	gcc -g -O1 -pthread -fno-omit-frame-pointer "${@:2}" -o "$1" "$WORKLOADS/$1.c"
 }
 
-# Samples by symbol. Perf gives each nameless address a row, where we give them one.
+# Samples by symbol, in user code: of a kernel function's several names, perf may take another. Perf
+# gives each nameless address a row, where we give them one.
 our_symbols() {
-	preport --json --sort symbol --no-children "$@" | jq -r 'select(.symbol != "[unknown]") | "\(.samples) \(.symbol)"' | sort
+	preport --json --sort category,symbol --no-children "$@" |
+		jq -rs 'map(select(.symbol != "[unknown]" and .category != "kernel")) | group_by(.symbol)[]
+			| "\(map(.samples) | add) \(.[0].symbol)"' | sort
 }
 
 perf_symbols() {
 	perf report --stdio -q --no-children -g none -F sample,sym --sort sym "$@" |
-		sed -En 's/^ *([0-9]+) +\[.\] (.*[^ ]) *$/\2\t\1/p' | sed -E 's/ +- +- *\t/\t/' |
+		sed -En 's/^ *([0-9]+) +\[\.\] (.*[^ ]) *$/\2\t\1/p' | sed -E 's/ +- +- *\t/\t/' |
 		awk -F'\t' '$1 !~ /^(0x|0000)/ { sum[$1] += $2 } END { for (name in sum) print sum[name], name }' | sort
 }
 
