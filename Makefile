@@ -187,9 +187,9 @@ demo: all
 sanitized:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS='-O1 -g' test-programs
 
-# Asked for together, the kinds of test are one run with one total.
+# Asked for together, the kinds of test are one run with one total, after the linters have left the CPUs.
 WITH_GUESTS := $(filter test-guest,$(MAKECMDGOALS))
-test: test-programs sanitized $(if $(WITH_GUESTS),guests)
+test: $(if $(WITH_GUESTS),guests) test-programs sanitized $(filter lint,$(MAKECMDGOALS))
 	@GUESTS=$(WITH_GUESTS) BROWSER_TESTS=$(filter test-browser,$(MAKECMDGOALS)) tests/run $(BUILD) $(BUILD)/sanitized
 
 # The guests run the plain build for x86-64, and two tools with the workloads cross-built for arm64.
@@ -235,8 +235,10 @@ SHELL_FILES = .ci/run .dist/deb $(wildcard completions/bash/* tests/*.bats tests
 	$(shell grep -rlE '^\#!/(usr/bin/env bash|bin/sh)$$' tests)
 MAN_PAGES := $(wildcard man/*.[1-8])
 
-.PHONY: lint-gcc lint-clang
-lint: lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+.PHONY: lint-text lint-gcc lint-clang
+lint: lint-text lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+lint-text:
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(sort $(SHELL_FILES))
 	mandoc -Tlint -Wwarning $(MAN_PAGES)
