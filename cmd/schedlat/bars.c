@@ -1,5 +1,4 @@
 /* --hist: the distribution of waits, drawn by octaves or listed by buckets. */
-
 #include "kernel/shared.h"
 #include "schedlat.h"
 

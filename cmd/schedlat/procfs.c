@@ -132,21 +132,13 @@ static bool has_schedstat(const struct section *threads, struct error *error)
 	       fail(error, "cannot read waits: this kernel keeps no /proc/PID/schedstat");
 }
 
-static bool proc_is_ours(struct error *error)
-{
-	char name[24] = "";
-
-	if (readlink("/proc/self", name, sizeof(name) - 1) > 0 &&
-	    scan_whole_number(name) == getpid())
-		return true;
-	fail(error, "cannot read waits: /proc is not that of this PID namespace");
-	return fail_remedy(error, "mount one, as unshare --mount-proc does");
-}
-
 static void *start(struct schedlat *self, struct error *error)
 {
-	if (!proc_is_ours(error))
+	if (!proc_has_our_ids()) {
+		fail(error, "cannot read waits: /proc is not that of this PID namespace");
+		fail_remedy(error, "mount one, as unshare --mount-proc does");
 		return NULL;
+	}
 
 	struct procfs *procfs = mem_alloc(1, sizeof(*procfs));
 	struct proc_request request = {

@@ -1,7 +1,6 @@
 #include "base/spool.h"
 
 #include <errno.h>
-
 #include <stdlib.h>
 #include <unistd.h>
 

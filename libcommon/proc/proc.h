@@ -27,6 +27,8 @@ bool proc_sample(struct proc *proc, const char *root, const struct snapshot *bef
 
 /* The process that a task belongs to, or GAP if there is no such task. */
 int64_t proc_process_of(const char *root, int64_t tid);
+/* Whether /proc is mounted for our own PID namespace. */
+bool proc_has_our_ids(void);
 /* Whether a thread of this machine, or any thread of a process, has yet to end. */
 bool proc_is_alive(int64_t id, bool process);
 /* Adds a process of this machine, its children, and theirs. */

@@ -12,7 +12,6 @@
  *
  * Under another root or another PID namespace's /proc the clocks are no guide, and all is read. */
 #include <errno.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "proc/task_files.h"
@@ -71,15 +70,6 @@ void task_scanner_free(struct task_scanner *scanner)
 	free(scanner);
 }
 
-/* NSpid lists our pid in each namespace from that of /proc down to our own. */
-static bool proc_is_ours(struct proc *proc)
-{
-	const char *status = file_read(proc->root, "proc/self/status", &proc->text);
-	const char *pids = scan_find_key(status ? status : "", "NSpid:");
-
-	return scan_number(&pids) == getpid() && scan_number(&pids) == GAP;
-}
-
 static struct task_scanner *scanner_new(struct proc *proc)
 {
 	struct task_scanner *scanner = mem_alloc(1, sizeof(*scanner));
@@ -88,7 +78,7 @@ static struct task_scanner *scanner_new(struct proc *proc)
 	scanner->reader.needs = needs;
 	scanner->reader.live = proc->live;
 	scanner->reader.page_kib = proc->host.page_bytes / 1024;
-	scanner->use_clocks = proc->live && proc_is_ours(proc);
+	scanner->use_clocks = proc->live && proc_has_our_ids();
 	scanner->want_threads = needs & (NEED(SECTION_THREAD) | NEED_TASK_SUMS);
 	scanner->reread_idle_threads =
 		!scanner->use_clocks || needs_all(needs, NEED(SECTION_THREAD) | NEED_TASK_IDLE);

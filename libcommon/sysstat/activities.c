@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-
 #include <sys/param.h>
 
 enum {
