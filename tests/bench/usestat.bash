@@ -7,13 +7,16 @@ echo wait >>six
 duel 5 1 cpu usestat "sh six"
 ratio "usestat, 10,000 threads: CPU over the six tools'" 1/4 ms
 
-# A refresh costs what 20 more of them add to a run on a terminal.
+# A refresh costs what 20 more of them add to a run on a terminal. Starting costs much more, and varies.
 refresh_ms() {
-	local first
-	take 1 script -qec "stty rows 40 cols 120; $1 2" /dev/null </dev/null
-	first=$cpu
-	take 1 script -qec "stty rows 40 cols 120; $1 22" /dev/null </dev/null
-	calc "($cpu - $first) / 20"
+	local round costs=() first
+	for round in 1 2 3 4 5; do
+		take 1 script -qec "stty rows 40 cols 120; $1 2" /dev/null </dev/null
+		first=$cpu
+		take 1 script -qec "stty rows 40 cols 120; $1 22" /dev/null </dev/null
+		costs[round]=$(calc "($cpu - $first) / 20")
+	done
+	median "${costs[@]}"
 }
 export TERM=xterm
 ours=$(refresh_ms "pstat --top 0.5") theirs=$(refresh_ms "top -d 0.5 -n")
