@@ -259,18 +259,13 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | packages
 
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 
-# These name the installed program, so each installation makes them anew.
-$(BUILD)/schedules/%: cmd/sysrec/% packages
-	@mkdir -p $(@D)
-	sed 's|@BINDIR@|$(BINDIR)|' $< >$@
-
 # Each entry is SOURCE:DESTINATION:MODE.
 INSTALLED = $(foreach tool,$(TOOLS),$(BUILD)/bin/$(tool):$(BINDIR)/$(tool):755 \
 		completions/bash/$(tool):$(DATADIR)/bash-completion/completions/$(tool):644 \
 		completions/zsh/_$(tool):$(DATADIR)/zsh/site-functions/_$(tool):644 \
 		completions/fish/$(tool).fish:$(DATADIR)/fish/vendor_completions.d/$(tool).fish:644) \
-	$(BUILD)/schedules/sysrec.cron:$(DATADIR)/usekit/sysrec.cron:644 \
-	$(foreach unit,sysrec.service sysrec.timer,$(BUILD)/schedules/$(unit):$(UNITDIR)/$(unit):644) \
+	cmd/sysrec/sysrec.cron:$(DATADIR)/usekit/sysrec.cron:644 \
+	$(foreach unit,sysrec.service sysrec.timer,cmd/sysrec/$(unit):$(UNITDIR)/$(unit):644) \
 	$(foreach page,$(MAN_PAGES),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page)):644)
 part = $(word $(1),$(subst :, ,$(2)))
 define newline
@@ -278,9 +273,11 @@ define newline
 
 endef
 
-install: all $(addprefix $(BUILD)/schedules/sysrec.,cron service timer)
+# It writes nothing in $(BUILD), where sudo would leave files that the user cannot remove.
+install: all
 	$(foreach entry,$(INSTALLED),install -D -m $(call part,3,$(entry)) $(call part,1,$(entry)) \
 		'$(DESTDIR)$(call part,2,$(entry))'$(newline))
+	sed -i 's|@BINDIR@|$(BINDIR)|' '$(DESTDIR)$(DATADIR)/usekit/sysrec.cron' '$(DESTDIR)$(UNITDIR)/sysrec.service'
 
 uninstall:
 	rm -f $(foreach entry,$(INSTALLED),'$(DESTDIR)$(call part,2,$(entry))')

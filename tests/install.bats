@@ -37,8 +37,11 @@ in_project() {
 	same "${COMPREPLY[*]}" cpu,mhz
 }
 
-@test "install and uninstall honour PREFIX and DESTDIR" {
-	in_project install DESTDIR="$PWD/a root" PREFIX=/opt/kit
+@test "install and uninstall honour PREFIX and DESTDIR, and write nothing in the build" {
+	mkdir built && cp -r "$BUILD/bin" built
+	BUILD=$PWD/built in_project install DESTDIR="$PWD/a root" PREFIX=/opt/kit
+	same "$(ls built)" bin
+	run -1 grep -r @BINDIR@ "a root"
 	for tool in "${TOOLS[@]}"; do
 		"a root/opt/kit/bin/$tool" --version
 		ls "a root"/opt/kit/share/{man/man1/"$tool".1,bash-completion/completions/"$tool",zsh/site-functions/_"$tool"}
