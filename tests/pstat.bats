@@ -191,6 +191,8 @@ Average:     1000         5   45.00   10.00    5.00   25.00   60.00     -  busy"
 	start sleep 60
 	await grep -q '(sleep) S' "/proc/$!/stat"
 	prints 0,,,,sleep -- as_user pstat -p $! --csv --no-header --columns uid,read_kib_per_s,pss_kib,exe,command
+	contains "$(as_user pstat -d 0.02 1 2>&1)" "only root may see the I/O of other users' processes"
+	lacks "$(as_user pstat -d -U 65534 0.02 1 2>&1; as_user pstat 0.02 1 2>&1; pstat -d 0.02 1 2>&1)" "only root"
 }
 
 @test "under hidepid and subset=pid, one's own processes are still shown" {

@@ -1,5 +1,7 @@
-/* Following the processes that -p named: whether they exist, and when the last has gone. */
+/* Whether what was asked for is there: the processes that -p named, until the last has gone, and
+ * the figures that were not recorded or may not be read. */
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "proc/proc.h"
 #include "pstat.h"
@@ -67,6 +69,21 @@ static void tell_what_is_unrecorded(const struct pstat *self, const struct snaps
 		notice("command lines were not recorded; sysrec --command-lines stores them");
 }
 
+/* A process whose I/O is a gap never counts as active, and an empty table would pass for no I/O. */
+static void tell_of_hidden_io(const struct pstat *self, const struct section *processes)
+{
+	size_t hidden = 0;
+
+	if (!(self->topics & TOPIC(TOPIC_IO)) || self->idle_too || geteuid() == 0 ||
+	    self->uid == geteuid())
+		return;
+	for (size_t row = 0; row < processes->rows; row++)
+		hidden += section_get(processes, row, TASK_WRITE_BYTES) == GAP;
+	if (hidden)
+		notice("only root may see the I/O of other users' processes; %zu are left out",
+		       hidden);
+}
+
 enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapshot,
 				    struct error *error)
 {
@@ -77,6 +94,8 @@ enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapsh
 	self->inspected = true;
 	if (first && self->monitor.history)
 		tell_what_is_unrecorded(self, snapshot);
+	else if (first && self->monitor.live)
+		tell_of_hidden_io(self, processes);
 	if (!idset_count(&self->monitor.pids))
 		return MONITOR_GO_ON;
 	if (first && !self->monitor.recorded)
