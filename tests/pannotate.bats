@@ -87,7 +87,17 @@ counts() {
 	same "$(hottest .symbol -i "$TOY" compiled)" compiled_loop
 	refuses 1 "they are: native_loop; compiled_loop" pannotate -i "$TOY" _loop
 	refuses 1 "did you mean native_loop?" pannotate -i "$TOY" nativ_loop
-	refuses 1 "build it with -g" pannotate -i "$TOY" --source
+}
+
+@test "where there are no lines or no names, it says why" {
+	refuses 1 "changed or gone since the recording" pannotate -i "$TOY" --source
+	need_sampling
+	build shares -g0
+	precord -q -e cpu-clock ./shares 50
+	refuses 1 "build it with -g" pannotate --source
+	refuses 1 "not their callers" pannotate zzzzzzzz
+	strip shares
+	refuses 1 "in shares, has no names: it is stripped" pannotate zzzzzzzz
 }
 
 @test "embedded code is disassembled in either syntax, with its lines" {

@@ -75,6 +75,15 @@ static void write_file(struct pannotate *self, const struct site *site,
 	}
 }
 
+static const char *way_to_lines(const struct binary *binary)
+{
+	if (!binary)
+		return "";
+	return binary->image
+		       ? "its program has changed or gone since the recording; put the old one under --symfs, or "
+		       : "build it with -g, install its debug symbols, or ";
+}
+
 bool lines_write(struct pannotate *self, const struct listing *listing, struct error *error)
 {
 	size_t count = 0;
@@ -112,8 +121,5 @@ bool lines_write(struct pannotate *self, const struct listing *listing, struct e
 		return true;
 	fail(error, "cannot show the source of %s: nothing tells its lines",
 	     profile_function_name(&self->profile, listing->site->body.function));
-	return fail_remedy(error, "%sleave out --source",
-			   listing->site->body.binary
-				   ? "build it with -g, install its debug symbols, or "
-				   : "");
+	return fail_remedy(error, "%sleave out --source", way_to_lines(listing->site->body.binary));
 }

@@ -132,6 +132,20 @@ static const char *full_name(const struct pannotate *self, const struct site *si
 	return profile_function_name(&self->profile, site->body.function);
 }
 
+static bool explain_absence(const struct pannotate *self, struct error *error)
+{
+	const struct site *hottest = self->sites.items;
+	const struct object *object = object_of(self, hottest);
+
+	if (self->profile.functions.items[hottest->body.function].name == PROFILE_NONE &&
+	    object->trouble)
+		return fail_remedy(error, "the hottest code, in %s, has no names: %s",
+				   profile_text(&self->profile, object->name), object->trouble);
+	return fail_remedy(
+		error,
+		"only those that ran themselves count, not their callers; see preport --pivot");
+}
+
 /* A name with the mark of a tier means that tier alone. */
 static bool find_name(const struct pannotate *self, size_t *name, const char **tier,
 		      struct error *error)
@@ -151,11 +165,7 @@ static bool find_name(const struct pannotate *self, size_t *name, const char **t
 		if (found && intern_string(&full, full_name(self, site)) == number)
 			*tier = full_name(self, site);
 	intern_free(&full);
-	return found ||
-	       (!error->remedy[0] &&
-		fail_remedy(
-			error,
-			"only those that ran themselves count, not their callers; see preport --pivot"));
+	return found || (!error->remedy[0] && explain_absence(self, error));
 }
 
 bool sites_choose(struct pannotate *self, struct error *error)
