@@ -45,6 +45,16 @@
 	contains "$(on_terminal sysplot)" "-o day.html"
 }
 
+@test "sysplot marks a note among the samples, and only lists one that follows them" {
+	sysrec --no-tasks 0.02 2 && sysrec --note later
+	sysplot -o page.svg
+	contains "$(<page.svg)" "   later</text>"
+	lacks "$(<page.svg)" 'class="line ink dashed"'
+	sysrec --no-tasks
+	sysplot -o page.svg
+	contains "$(<page.svg)" 'class="line ink dashed"'
+}
+
 @test "live metrics are one interval without timestamps" {
 	for tool in "${MONITORS[@]}"; do
 		"$tool" --openmetrics 0.05 >out

@@ -275,9 +275,18 @@ static void put_tip(const struct panel *panel, int first)
 	buf_free(&tip);
 }
 
+/* A note may come before the first sample or after the last. It is then only listed. */
+static bool is_on_axis(const struct plot *plot, const struct plot_event *event)
+{
+	return event->end_ns >= plot->from_ns && event->start_ns <= plot->to_ns;
+}
+
 static void put_event_marks(const struct panel *panel)
 {
 	LIST_EACH(event, &panel->plot->events) {
+		if (!is_on_axis(panel->plot, event))
+			continue;
+
 		double x = LEFT + plot_place(panel->plot, event->start_ns);
 		double width = LEFT + plot_place(panel->plot, event->end_ns) - x;
 
@@ -341,7 +350,7 @@ static double put_events(struct buf *out, const struct plot *plot, double y, boo
 		if (listed) {
 			svg_put_text(out, LEFT - 6, y += 16, "bold end", number, 0);
 			svg_put_text(out, LEFT, y, "", line, 150);
-		} else if (x >= free_from) {
+		} else if (x >= free_from && is_on_axis(plot, event)) {
 			svg_put_text(out, x, y, "bold middle", number, 0);
 			svg_put_box(out, (struct svg_box){ x - 8, y - 12, 16, 16 }, "hot", line);
 			free_from = x + 16;
