@@ -71,7 +71,7 @@ counts() {
 	contains "$(rows target pannotate grow)" Builtins_
 	pannotate --json wasm-function >wasm
 	holds wasm '(map(.tier) | unique) == ["liftoff", "wasm-turbofan"] and (map(select(.loop_depth > 0) | .samples) | add) > 0.9 * (map(.samples) | add)'
-	same "$(rows tier pannotate 'JS:wasm-function[0]-0-liftoff' | sort -u)" liftoff
+	same "$(rows tier pannotate "$(jq -rs 'map(select(.tier == "liftoff"))[0].symbol' wasm)" | sort -u)" liftoff
 }
 
 @test "with only a perf map, it says to use --perf-prof" {

@@ -64,7 +64,7 @@ has_samples() {
 @test "perf inject joins our file or pipe to a jitdump, and agrees" {
 	need_perf
 	need_node
-	compiled() { grep -E '^[0-9]+ JS:'; }
+	compiled() { grep -E '^[0-9]+ (JS|LazyCompile|Function):'; }
 	precord -q -g node --perf-prof mixed.js 0.3
 	perf inject -j -i perf.data -o injected
 	diff <(our_symbols | compiled) <(perf_symbols -i injected | compiled)
@@ -288,6 +288,12 @@ has_samples() {
 	refuses 125 "seccomp" no_perf precord true
 	[[ -e /sys/bus/event_source/devices/cpu ]] ||
 		refuses 125 "use -e cpu-clock, with --call-graph fp or dwarf" precord -e cycles:pp --freq=256 --call-graph lbr -- true
+}
+
+@test "an ordinary user is told the same of LBR as root" {
+	need_root
+	(($(</proc/sys/kernel/perf_event_paranoid) <= 2)) || skip "users may not sample"
+	refuses 125 "cannot record callers by LBR" as_user precord -e cpu-clock --call-graph lbr -o /dev/null true
 }
 
 @test "an ordinary user with little memory to lock gets a profile" {

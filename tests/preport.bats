@@ -260,6 +260,19 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 	prints Caller.java:1 Inlined.java:9 -- rows srcline preport --sort srcline
 }
 
+@test "lines are found behind the garbage that Node.js 18 and 20 write for a script's name" {
+	recording little >perf.data <<-EOF
+		1 mmap 7 9000 1000 $PWD/jit-7.dump
+		1 mmap 7 1000 1000 //anon
+		2 sample 7 0 2 1002
+		3 sample 7 0 1 100a
+	EOF
+	for form in 'LazyCompile %ff%00%00' 'Function %ff' 'JS %cd%00%00x.js%00%00%00'; do
+		printf '%s\n' "1 lines 1000 %cd%00%00x.js ${form#* }" "1 load 1000 1 ${form% *}:*f /app/main.js:1" | jitdump little >jit-7.dump
+		prints main.js:1 main.js:9 -- rows srcline preport --sort srcline
+	done
+}
+
 # pruned DROP KEEP: a pprof profile of the one stack main;alloc;lock, with those patterns.
 pruned() {
 	pexport -i - --pprof <<<'main;alloc;lock 3' | gzip -dc >plain.pb

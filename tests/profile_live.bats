@@ -135,14 +135,14 @@ capture() {
 	need_node
 	capture -N -e cpu-clock -k mono -g node --perf-prof mixed.js 1
 	perf inject -j -i perf.data -o injected
-	compiled() { grep -E '^[0-9]+ (JS|RegExp):'; }
+	compiled() { grep -E '^[0-9]+ (JS|LazyCompile|Function|RegExp):'; }
 	diff <(our_symbols -i perf.data | compiled) <(perf_symbols -i injected | compiled)
 	rm jitted-*
 	categories=$(rows category preport --sort category)
 	for category in js wasm builtin gc native; do
 		grep -qx "$category" <<<"$categories"
 	done
-	contains "$(rows symbol,tier preport --sort symbol,tier --focus fibonacci)" "mixed.js:16:19,turbofan"
+	[[ $(rows symbol,tier preport --sort symbol,tier --focus fibonacci) =~ mixed.js:16(:19)?,turbofan ]]
 	contains "$(rows srcline preport --sort srcline --focus fibonacci)" "mixed.js:17"
 }
 

@@ -45,6 +45,7 @@ recording() {
 
 # jitdump little|big: from lines of `TIME load ADDRESS INDEX NAME`, `TIME move ADDRESS INDEX` and
 # `TIME lines ADDRESS FILE [FILE]`, for line 1 at its start and line 9 half way. All code is 16 bytes long.
+# %ff is that byte.
 jitdump() {
 	perl -e '
 		my $order = $ARGV[0] eq "big" ? ">" : "<";
@@ -52,6 +53,7 @@ jitdump() {
 		print packed "L6 Q Q", 0x4a695444, 1, 40, 62, 0, 7, 0, 0;
 		while (<STDIN>) {
 			my ($seconds, $kind, $address, $index, @name) = split;
+			s/%(..)/chr hex $1/ge for $index, @name;
 			my $shift = $index =~ /js$/ ? 64 : 0;
 			my $body = $kind eq "load" ? packed "L L Q4 Z* x16", 7, 7, (hex $address) x 2, 16, $index, "@name"
 				: $kind eq "lines" ? packed "Q Q (Q L L Z*)2", hex $address, 2,

@@ -120,7 +120,7 @@ static bool opens_with_less(const struct event *event, bool counting)
 
 	attr.sample_type &= counting ? 0 : ~(uint64_t)PERF_SAMPLE_BRANCH_STACK;
 	attr.sample_period = counting ? 0 : attr.sample_period;
-	attr.disabled = attr.exclude_kernel = attr.exclude_hv = 1;
+	attr.disabled = attr.exclude_kernel = attr.exclude_callchain_kernel = attr.exclude_hv = 1;
 	attr.freq &= !counting;
 	return kernel_takes(attr);
 }

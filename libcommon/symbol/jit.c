@@ -6,6 +6,7 @@
 
 #include "base/intern.h"
 #include "base/scan.h"
+#include "symbol/kind.h"
 
 #define MAGIC 0x4a695444
 #define RECORD_HEAD_BYTES 16
@@ -46,12 +47,18 @@ static size_t add_string(struct jit *jit, struct cursor bytes)
 	return jit_add_name(jit, bytes.at, strnlen((const char *)bytes.at, cursor_left(&bytes)));
 }
 
-/* Each entry is an address, a line, a column and a file's name. With a `stride` of 0 that ends at a
- * NUL. False, with nothing added, unless all lie within the code. */
+/* The bytes of an entry of debug information: an address, a line, a column and a file's name. With
+ * 0, that name ends at a NUL. */
+struct strides {
+	size_t first, others;
+};
+
+/* False, with nothing added, unless all lie within the code. */
 static bool take_lines(struct jit *jit, struct jit_code *code, struct cursor entries,
-		       uint64_t count, size_t stride, uint64_t shift)
+		       uint64_t count, struct strides strides, uint64_t shift)
 {
-	for (jit->lines.count = code->first_line; count; count--) {
+	jit->lines.count = code->first_line;
+	for (size_t stride = strides.first; count; count--, stride = strides.others) {
 		uint64_t offset = cursor_u64(&entries) - shift - code->start;
 		uint32_t line = cursor_u32(&entries);
 
@@ -89,24 +96,44 @@ static void take_files(struct jit *jit, struct jit_code *code, struct cursor ent
 	}
 }
 
-/* V8 starts a script's name with garbage that may hold NULs. Its entries then keep a fixed stride,
- * and the true path is in the code's own name: `JS:*f /app/main.js:12:3`. */
+/* V8 starts a script's name with garbage that may hold NULs, so only the record's size, less up to
+ * 7 bytes of padding, tells where entries start. Node.js 20 repeats that name in each entry; 18 has
+ * 0xff in all but the first. */
+static bool take_garbled_lines(struct jit *jit, struct jit_code *code, struct cursor entries,
+			       uint64_t count)
+{
+	const size_t repeat = 16 + sizeof("\xff"), repeats = (count - 1) * repeat;
+
+	for (size_t padding = 0; padding < 8 && padding < cursor_left(&entries); padding++) {
+		size_t bytes = cursor_left(&entries) - padding, each = bytes / count;
+
+		if (bytes % count == 0 && each > 16 &&
+		    take_lines(jit, code, entries, count, (struct strides){ each, each },
+			       V8_LINE_SHIFT))
+			return true;
+		if (bytes > repeats + 16 &&
+		    take_lines(jit, code, entries, count,
+			       (struct strides){ bytes - repeats, repeat }, V8_LINE_SHIFT))
+			return true;
+	}
+	return false;
+}
+
+/* V8's true path is in the code's own name: `JS:*f /app/main.js:12:3`. */
 static void take_debug_info(struct jit *jit, struct jit_code *code, struct cursor info)
 {
 	uint64_t address = cursor_u64(&info), count = cursor_u64(&info);
 	const char *name = jit->names.data + code->name, *path = strchr(name, ' ');
-	bool v8 = strncmp(name, "JS:", 3) == 0 || strncmp(name, "Eval:", 5) == 0 ||
-		  strncmp(name, "Script:", 7) == 0;
-	size_t bytes = cursor_left(&info);
-	bool taken = false;
+	bool v8 = code_is_script(name);
 
-	if (address != code->start || !count || count > bytes / 17)
+	if (address != code->start || !count || count > cursor_left(&info) / 17)
 		return;
 	code->first_line = jit->lines.count;
-	for (size_t stride = bytes / count;
-	     v8 && !taken && stride > 16 && stride * count + 8 > bytes; stride--)
-		taken = take_lines(jit, code, info, count, stride, V8_LINE_SHIFT);
-	if (!taken && !take_lines(jit, code, info, count, 0, v8 ? V8_LINE_SHIFT : 0))
+
+	bool taken = v8 && take_garbled_lines(jit, code, info, count);
+
+	if (!taken &&
+	    !take_lines(jit, code, info, count, (struct strides){ 0 }, v8 ? V8_LINE_SHIFT : 0))
 		return;
 	if (!v8 || !path) {
 		take_files(jit, code, info, !taken);

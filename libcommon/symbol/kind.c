@@ -84,6 +84,11 @@ static struct code_kind kind_of_script(const char *name)
 	return (struct code_kind){ NULL, "js" };
 }
 
+bool code_is_script(const char *name)
+{
+	return script_name(name);
+}
+
 bool code_is_waiting(const char *name)
 {
 	return strcmp(name, CODE_ASLEEP) == 0 || strcmp(name, CODE_PREEMPTED) == 0;
