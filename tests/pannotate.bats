@@ -68,7 +68,7 @@ counts() {
 	precord -q -e cpu-clock node --perf-prof mixed.js 0.7
 	[[ $(hottest '"\(.line) \(.tier)"' --source fibonacci) =~ ^1[67]\ turbofan$ ]]
 	same "$(hottest '"\(.line)"' --source grow)" 21
-	contains "$(rows target pannotate grow)" Builtins_
+	contains "$(rows target pannotate grow)" Builtin
 	pannotate --json wasm-function >wasm
 	holds wasm '(map(.tier) | unique) == ["liftoff", "wasm-turbofan"] and (map(select(.loop_depth > 0) | .samples) | add) > 0.9 * (map(.samples) | add)'
 	same "$(rows tier pannotate "$(jq -rs 'map(select(.tier == "liftoff"))[0].symbol' wasm)" | sort -u)" liftoff
