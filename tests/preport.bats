@@ -273,6 +273,13 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 	done
 }
 
+@test "a script's function is chosen by its bare name, under any V8's prefix" {
+	for prefix in JS LazyCompile; do
+		printf '%s\n' "main;$prefix:*grow /a.js:1 3" "main;$prefix:*grow_more /a.js:5 1" >folded
+		contains "$(rows relation,symbol preport -i folded --pivot grow)" "itself,$prefix:*grow /a.js:1"
+	done
+}
+
 # pruned DROP KEEP: a pprof profile of the one stack main;alloc;lock, with those patterns.
 pruned() {
 	pexport -i - --pprof <<<'main;alloc;lock 3' | gzip -dc >plain.pb

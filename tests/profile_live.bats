@@ -98,11 +98,11 @@ capture() {
 
 	await pgrep -x -P "$!" node
 	node=$(pgrep -P "$!")
-	await grep -q 'JS:\*fibonacci' "/proc/$node/root/tmp/perf-1.map"
+	await grep -q ':\*fibonacci' "/proc/$node/root/tmp/perf-1.map"
 	capture -N -e cpu-clock -p "$node,$(pgrep -P "$node")" -- sleep 0.5
 	symbols=$(rows dso,symbol preport)
 	contains "$symbols" "inside,grind"
-	contains "$symbols" "JS:*fibonacci"
+	contains "$symbols" ":*fibonacci"
 }
 
 @test "a recording whose recorder was killed is salvaged" {

@@ -1,6 +1,7 @@
 #include "profile/pick.h"
 
 #include "base/parse.h"
+#include "symbol/kind.h"
 
 #define MAX_CANDIDATES 8
 #define MAX_LIST_BYTES 440
@@ -16,8 +17,8 @@ enum match {
 static enum match match(const char *name, const char *typed)
 {
 	size_t length = strlen(typed);
-	const char *bare =
-		strncmp(name, "JS:", 3) == 0 ? name + 3 + strspn(name + 3, "~^+*'") : NULL;
+	const char *script = code_script_name(name);
+	const char *bare = script ? script + strspn(script, "~^+*'") : NULL;
 
 	if (strcmp(name, typed) == 0)
 		return MATCH_WHOLE;

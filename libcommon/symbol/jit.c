@@ -124,7 +124,7 @@ static void take_debug_info(struct jit *jit, struct jit_code *code, struct curso
 {
 	uint64_t address = cursor_u64(&info), count = cursor_u64(&info);
 	const char *name = jit->names.data + code->name, *path = strchr(name, ' ');
-	bool v8 = code_is_script(name);
+	bool v8 = code_script_name(name);
 
 	if (address != code->start || !count || count > cursor_left(&info) / 17)
 		return;

@@ -61,8 +61,7 @@ static bool has_any(const char *name, const char *const *parts)
 	return *parts;
 }
 
-/* What follows the prefix, or NULL. */
-static const char *script_name(const char *name)
+const char *code_script_name(const char *name)
 {
 	for (const char *const *prefix = script_prefixes; *prefix; prefix++)
 		if (after(name, *prefix))
@@ -84,11 +83,6 @@ static struct code_kind kind_of_script(const char *name)
 	return (struct code_kind){ NULL, "js" };
 }
 
-bool code_is_script(const char *name)
-{
-	return script_name(name);
-}
-
 bool code_is_waiting(const char *name)
 {
 	return strcmp(name, CODE_ASLEEP) == 0 || strcmp(name, CODE_PREEMPTED) == 0;
@@ -98,7 +92,7 @@ struct code_kind code_kind_of(const char *name, bool jit)
 {
 	const char *builtin =
 		after(name, "Builtin:") ? after(name, "Builtin:") : after(name, "Builtins_");
-	const char *script = script_name(name), *own = strstr(name, V8);
+	const char *script = code_script_name(name), *own = strstr(name, V8);
 
 	if (code_is_waiting(name))
 		return (struct code_kind){ NULL, "waiting" };
@@ -124,7 +118,7 @@ struct code_kind code_kind_of(const char *name, bool jit)
 
 char *code_name_without_tier(const char *name)
 {
-	const char *script = script_name(name);
+	const char *script = code_script_name(name);
 	struct code_kind kind = script ? kind_of_script(script) : (struct code_kind){ 0 };
 
 	if (!kind.tier)
@@ -136,7 +130,7 @@ char *code_name_without_tier(const char *name)
 
 void code_name_drop_line(char *name)
 {
-	const char *script = script_name(name);
+	const char *script = code_script_name(name);
 
 	for (char *colon; script && script[0] != ' ' && (colon = strrchr(name, ':')) &&
 			  colon > script && colon[1] &&
@@ -146,7 +140,7 @@ void code_name_drop_line(char *name)
 
 char *code_name_brief(const char *name)
 {
-	const char *space = script_name(name) ? strchr(name, ' ') : NULL, *last = name,
+	const char *space = code_script_name(name) ? strchr(name, ' ') : NULL, *last = name,
 		   *before = name;
 	int depth = 0;
 

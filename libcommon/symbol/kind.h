@@ -13,8 +13,8 @@ struct code_kind {
 #define CODE_ASLEEP "[asleep]"
 #define CODE_PREEMPTED "[waiting for a CPU]"
 bool code_is_waiting(const char *name);
-/* Whether V8 compiled it from JavaScript or Wasm. */
-bool code_is_script(const char *name);
+/* If V8 compiled it from JavaScript or Wasm, what follows the prefix that says so; or NULL. */
+const char *code_script_name(const char *name);
 
 /* `jit` says that it was compiled as the program ran. */
 struct code_kind code_kind_of(const char *name, bool jit);
