@@ -28,12 +28,17 @@ sleep 18
 at_most "  memory of its own after 20 s, over that after 2 s" 1.1 "$(own_kib $!) / $early" "$early KiB"
 at_most "  peak memory with its rings, MB" 16 "$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status") / 1024"
 wait $!
-IFS=, read -r samples lost < <(grep -E '^[0-9]+,' summary)
-no_room=$(sed -n 's/^precord: \([0-9]*\) records found no room.*/\1/p' summary)
-at_most "  records lost for want of room" 0 "${no_room:-0}" "of $samples"
+at_most "  records lost" 0 "$(cut -d, -f2 summary)" "of $(cut -d, -f1 summary)"
+
+# Only a full ring writes a LOST record. The kernel's count, in LOST_SAMPLES, has other causes too.
+losses() {
+	perf report --stats | awk '/ LOST events:/ { full = $3 } / stats:/ { lost = 0 } /LOST_SAMPLES/ { lost = $3 }
+		END { printf "%d lost, and a ring was full %d times", lost, full }'
+}
+
+echo "    precord: $(losses)"
 perf record -q --no-bpf-event -N -B "${words[@]}" sleep 21
-echo "  dropped by the kernel for any reason: $lost; under perf record:" \
-	"$(perf report --stats | awk '/ stats:/ { lost = 0 } /LOST_SAMPLES/ { lost = $3 } END { print lost }')"
+echo "    perf record: $(losses)"
 kill "${busy[@]}"
 wait "${busy[@]}" 2>/dev/null || true
 rm -f perf.data perf.data.old
