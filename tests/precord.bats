@@ -64,7 +64,6 @@ has_samples() {
 @test "perf inject joins our file or pipe to a jitdump, and agrees" {
 	need_perf
 	need_node
-	compiled() { grep -E '^[0-9]+ (JS|LazyCompile|Function):'; }
 	precord -q -g node --perf-prof mixed.js 0.3
 	perf inject -j -i perf.data -o injected
 	diff <(our_symbols | compiled) <(perf_symbols -i injected | compiled)

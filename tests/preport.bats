@@ -249,24 +249,24 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 	contains "$(HOME=$PWD go tool pprof -symbolize=none -tags cpu.pb.gz)" helper
 }
 
-@test "each line of a jitdump has its own file" {
-	jitdump little <<<$'1 lines 1000 Caller.java Inlined.java\n1 load 1000 1 run' >jit-7.dump
+# Of the code at 1000 in jit-7.dump; the first weighs more.
+sample_both_lines() {
 	recording little >perf.data <<-EOF
 		1 mmap 7 9000 1000 $PWD/jit-7.dump
 		1 mmap 7 1000 1000 //anon
 		2 sample 7 0 2 1002
 		3 sample 7 0 1 100a
 	EOF
+}
+
+@test "each line of a jitdump has its own file" {
+	jitdump little <<<$'1 lines 1000 Caller.java Inlined.java\n1 load 1000 1 run' >jit-7.dump
+	sample_both_lines
 	prints Caller.java:1 Inlined.java:9 -- rows srcline preport --sort srcline
 }
 
 @test "lines are found behind the garbage that Node.js 18 and 20 write for a script's name" {
-	recording little >perf.data <<-EOF
-		1 mmap 7 9000 1000 $PWD/jit-7.dump
-		1 mmap 7 1000 1000 //anon
-		2 sample 7 0 2 1002
-		3 sample 7 0 1 100a
-	EOF
+	sample_both_lines
 	for form in 'LazyCompile %ff%00%00' 'Function %ff' 'JS %cd%00%00x.js%00%00%00'; do
 		printf '%s\n' "1 lines 1000 %cd%00%00x.js ${form#* }" "1 load 1000 1 ${form% *}:*f /app/main.js:1" | jitdump little >jit-7.dump
 		prints main.js:1 main.js:9 -- rows srcline preport --sort srcline

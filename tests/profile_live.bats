@@ -135,7 +135,6 @@ capture() {
 	need_node
 	capture -N -e cpu-clock -k mono -g node --perf-prof mixed.js 1
 	perf inject -j -i perf.data -o injected
-	compiled() { grep -E '^[0-9]+ (JS|LazyCompile|Function|RegExp):'; }
 	diff <(our_symbols -i perf.data | compiled) <(perf_symbols -i injected | compiled)
 	rm jitted-*
 	categories=$(rows category preport --sort category)

@@ -23,18 +23,29 @@ build() {
 	gcc -g -O1 -pthread -fno-omit-frame-pointer "${@:2}" -o "$1" "$WORKLOADS/$1.c"
 }
 
-# Samples by symbol, in user code: of a kernel function's several names, perf may take another. Perf
-# gives each nameless address a row, where we give them one.
+# Sums lines of `SYMBOL<tab>SAMPLES`. A kernel function may have several names, of which perf and we
+# may take different ones, so the first at its address stands for them all.
+sum_by_function() {
+	awk -F'\t' 'FILENAME != "-" { split($1, word, " "); if (word[1] ~ /^0+$/) next
+			if (!(word[1] in first)) first[word[1]] = word[3]; usual[word[3]] = first[word[1]]; next }
+		{ sum[$1 in usual ? usual[$1] : $1] += $2 } END { for (name in sum) print sum[name], name }' /proc/kallsyms - | sort
+}
+
+# Samples by symbol. Perf gives each nameless address a row, where we give them one.
 our_symbols() {
-	preport --json --sort category,symbol --no-children "$@" |
-		jq -rs 'map(select(.symbol != "[unknown]" and .category != "kernel")) | group_by(.symbol)[]
-			| "\(map(.samples) | add) \(.[0].symbol)"' | sort
+	preport --json --sort symbol --no-children "$@" |
+		jq -r 'select(.symbol != "[unknown]") | "\(.symbol)\t\(.samples)"' | sum_by_function
 }
 
 perf_symbols() {
 	perf report --stdio -q --no-children -g none -F sample,sym --sort sym "$@" |
-		sed -En 's/^ *([0-9]+) +\[\.\] (.*[^ ]) *$/\2\t\1/p' | sed -E 's/ +- +- *\t/\t/' |
-		awk -F'\t' '$1 !~ /^(0x|0000)/ { sum[$1] += $2 } END { for (name in sum) print sum[name], name }' | sort
+		sed -En 's/^ *([0-9]+) +\[.\] (.*[^ ]) *$/\2\t\1/p' | sed -E 's/ +- +- *\t/\t/' |
+		sed -E '/^(0x|0000)/d' | sum_by_function
+}
+
+# Of those, V8's compiled code.
+compiled() {
+	grep -E '^[0-9]+ (JS|LazyCompile|Function|RegExp):'
 }
 
 agrees_with_perf() {
