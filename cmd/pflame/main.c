@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "base/strings.h"
 #include "base/trust.h"
 #include "cli/capability.h"
 #include "draw/svg.h"
@@ -115,7 +116,7 @@ static bool is_sampling(const struct pflame *self)
 static bool check_output(const struct pflame *self, struct error *error)
 {
 	const char *path = self->path;
-	char *folder = mem_format("%.*s.", (int)(basename(path) - path), path);
+	char *folder = string_path_beside(path, ".");
 	bool writable = access(path, W_OK) == 0 || (errno == ENOENT && access(folder, W_OK) == 0) ||
 			fail_errno(error, errno, "cannot write %s", path);
 

@@ -143,11 +143,8 @@ static void put_stacks_and_sums(struct buf *out, const struct scene *scene)
 		uint32_t previous = 0;
 
 		buf_varint(out, scene->sums[era].list.count);
-		/* The step from the last, with its sign in the lowest bit. */
 		LIST_EACH(sum, &scene->sums[era].list) {
-			buf_varint(out, sum->stack >= previous
-						? UINT64_C(2) * (sum->stack - previous)
-						: UINT64_C(2) * (previous - sum->stack) - 1);
+			buf_varint(out, zigzag((uint64_t)sum->stack - previous));
 			previous = sum->stack;
 		}
 		LIST_EACH(sum, &scene->sums[era].list) {

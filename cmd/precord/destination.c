@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "base/strings.h"
 #include "base/trust.h"
 
 static bool open_stream(struct destination *destination, struct error *error)
@@ -44,7 +45,7 @@ bool destination_open(struct destination *destination, const char *path, struct 
 	if (!*basename(path))
 		return fail_usage(error, "bad output '%s': it names no file", path);
 
-	char *draft = mem_format("%.*s.precord.XXXXXX", (int)(basename(path) - path), path);
+	char *draft = string_path_beside(path, ".precord.XXXXXX");
 
 	destination->fd = mkostemp(draft, O_CLOEXEC);
 	if (destination->fd >= 0) {

@@ -1,10 +1,10 @@
 /* sysplot: a range of history as a page of charts. */
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "cli/signals.h"
 #include "draw/svg.h"
 #include "history/replay.h"
 #include "plot.h"
@@ -241,8 +241,7 @@ int main(int argc, char **argv)
 	struct error error;
 
 	(void)argc;
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
+	signals_spare_writes();
 	cli_init(&self.cli, &sysplot, take_option, &self);
 	range_add_options(&self.range, &self.cli);
 

@@ -7,16 +7,6 @@
 
 #define CODEC_MAX_ROWS (1 << 22)
 
-static inline uint64_t zigzag(uint64_t difference)
-{
-	return difference << 1 ^ -(difference >> 63);
-}
-
-static inline uint64_t unzigzag(uint64_t code)
-{
-	return code >> 1 ^ -(code & 1);
-}
-
 /* What a number is counted from: its old value, or failing that the new one in the row above. */
 static inline uint64_t codec_base(int64_t old, int64_t above)
 {

@@ -125,3 +125,14 @@ static inline void buf_u64(struct buf *buf, uint64_t value)
 {
 	buf_add(buf, &value, sizeof(value));
 }
+
+/* For a varint: a signed difference, with its sign in the lowest bit. */
+static inline uint64_t zigzag(uint64_t difference)
+{
+	return difference << 1 ^ -(difference >> 63);
+}
+
+static inline uint64_t unzigzag(uint64_t code)
+{
+	return code >> 1 ^ -(code & 1);
+}

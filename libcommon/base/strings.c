@@ -50,3 +50,8 @@ string_list string_list_folder(const char *path)
 	string_list_sort(&names);
 	return names;
 }
+
+char *string_path_beside(const char *path, const char *name)
+{
+	return mem_format("%.*s%s", (int)(basename(path) - path), path, name);
+}

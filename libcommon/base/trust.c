@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/strings.h"
+
 bool trust_owner(const struct stat *about)
 {
 	return about->st_uid == 0 || about->st_uid == geteuid();
@@ -22,7 +24,7 @@ static bool is_planted(const char *path, bool any_type)
 	if (!(any_type || S_ISLNK(about.st_mode)) || (trust_owner(&about) && !second_name))
 		return false;
 
-	char *folder = mem_format("%.*s.", (int)(basename(path) - path), path);
+	char *folder = string_path_beside(path, ".");
 	bool shared = stat(folder, &around) != 0 ||
 		      (around.st_mode & S_IWOTH && (around.st_uid != about.st_uid || second_name));
 

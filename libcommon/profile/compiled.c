@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/strings.h"
 #include "profile/machine.h"
 #include "record/kept.h"
 #include "symbol/excerpt.h"
@@ -105,10 +106,7 @@ static int open_names(const struct machine *machine, const struct compiled *comp
 	if (compiled->dump) {
 		try_path(&fd, source->symfs ? NULL : mem_string(path), pid, distrusted);
 		try_path(&fd, mem_format("/proc/%" PRId64 "/root%s", pid, path), pid, distrusted);
-		try_path(&fd,
-			 mem_format("%.*s%s", (int)(basename(recording) - recording), recording,
-				    basename(path)),
-			 pid, distrusted);
+		try_path(&fd, string_path_beside(recording, basename(path)), pid, distrusted);
 	} else if (fd < 0) {
 		fd = jit_open_map(pid);
 		*distrusted = fd < 0 && errno == EPERM;
