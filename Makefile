@@ -28,7 +28,7 @@ else
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
 LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl dw iberty traceevent capstone cmocka
-PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/profile/*.c libcommon/record/*.c)) \
+PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/space/*.c libcommon/profile/*.c libcommon/record/*.c)) \
 	$(addprefix symbol/,binary.c elf_symbols.c excerpt.c lines.c unwind.c)
 libc.header := stdio.h
 libc.package := gcc libc6-dev
@@ -142,17 +142,9 @@ $(BUILD)/obj/%.o: %.c Makefile | packages
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-# schedlat's program for the kernel is embedded in its loader.
-BPF_LANGUAGE = -target bpf -mcpu=v3 -std=gnu11 -ffreestanding -idirafter /usr/include/$(shell $(CC) -print-multiarch)
-$(BUILD)/bpf/probe.o: $(wildcard cmd/schedlat/kernel/*.[ch]) Makefile | packages
-	@mkdir -p $(@D)
-	$(CLANG) $(BPF_LANGUAGE) -Wall -Wextra -Wshadow $(filter -Werror,$(CFLAGS)) -O2 -g -fdebug-prefix-map=$(CURDIR)=. \
-		-c -o $@ cmd/schedlat/kernel/probe.c
-$(BUILD)/obj/cmd/schedlat/loader.o: $(BUILD)/bpf/probe.o
-$(BUILD)/obj/cmd/schedlat/loader.o: private COMPILE += -Wa,-I$(BUILD)/bpf
-$(BUILD)/tidy/cmd/schedlat/kernel/%.ok: LANGUAGE = $(BPF_LANGUAGE)
+include libcommon/bpf/probes.mk
 
-# So are pflame's scripts. The page's modules become one, whose names have to differ.
+# pflame's scripts are embedded in it. The page's modules become one, whose names have to differ.
 WEB := cmd/pflame/web
 PAGE_MODULES := $(addprefix $(WEB)/,$(addsuffix .js,format dom data calls state flame tables pivot main))
 $(BUILD)/web/page.js: $(PAGE_MODULES) Makefile
