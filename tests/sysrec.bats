@@ -200,3 +200,22 @@ has_samples() {
 		rows pid,tid,user,cpu_pct,wait_pct,rss_kib,command pstat -tl --archive "$GOLDEN" --summary
 	prints 400000,2 -- rows free_kib,blocked vstat --archive "$GOLDEN" --summary
 }
+
+@test "a note hides no later sample" {
+	ramp {10..700..10}
+	btime=$((EPOCHSECONDS / 86400 * 86400))
+	sed -i "s/^btime .*/btime $btime/" ./*/proc/stat
+	record {10..50..10}
+	sysrec --note deploy
+	record {60..700..10}
+	contains "$(sysrec --verify)" "140 records, no damage"
+}
+
+# Its writer could not read a compressed frame after the note, and so wrote key frames in a row.
+@test "the golden archive with a note before its later key frames opens whole" {
+	noted=$GOLDEN-noted
+	same "$(sysrec --verify --archive "$noted")" "1 file, 70 records, no damage"
+	run -0 --separate-stderr rows interval_s,usr_pct,intr_per_s cpustat --archive "$noted" --strict
+	same "$(uniq -c <<<"$output" | xargs)" "69 10.000,25.00,100.00"
+	contains "$stderr" deploy
+}

@@ -29,5 +29,5 @@ struct archive_reader {
 	int64_t header_damage;
 	bool newer;	   /* the last key frame was of a later version */
 	struct entry held; /* it follows the loss that was just reported */
-	struct buf plain;
+	struct buf plain, note;
 };

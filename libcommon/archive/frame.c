@@ -100,6 +100,7 @@ struct cursor frame_unpack(struct cursor *body, struct buf *room)
 
 	if (!length)
 		return rest;
+	room->length = 0;
 	if (length <= FRAME_MAX_BYTES && ZSTD_decompress(buf_reserve(room, length), length, rest.at,
 							 cursor_left(&rest)) == length)
 		return cursor_over(room->data, length);

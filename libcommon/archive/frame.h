@@ -20,7 +20,7 @@ uint32_t frame_put(struct buf *out, enum frame_kind kind, uint32_t seed, const s
 
 /* Appends `plain`, compressed if that pays. */
 void frame_pack(struct buf *body, const struct buf *plain);
-/* Takes the rest of `body`. The result may lie in `room`. */
+/* Takes the rest of `body`. The result may lie in `room`, whose contents it replaces. */
 struct cursor frame_unpack(struct cursor *body, struct buf *room);
 
 struct frame_file {

@@ -50,6 +50,7 @@ void archive_reader_free(struct archive_reader *reader)
 	frame_file_free(&reader->file);
 	decoder_free(&reader->decoder);
 	buf_free(&reader->plain);
+	buf_free(&reader->note);
 	free(reader);
 }
 
@@ -157,9 +158,9 @@ static struct entry take_note(struct archive_reader *reader, struct cursor body)
 
 	if (body.failed || wall_ns > CLOCK_MAX_NS)
 		return (struct entry){ ENTRY_LOSS };
-	reader->plain.length = 0;
-	buf_add(&reader->plain, text.at, cursor_left(&text));
-	return (struct entry){ ENTRY_NOTE, (int64_t)wall_ns, .text = buf_string(&reader->plain) };
+	reader->note.length = 0;
+	buf_add(&reader->note, text.at, cursor_left(&text));
+	return (struct entry){ ENTRY_NOTE, (int64_t)wall_ns, .text = buf_string(&reader->note) };
 }
 
 /* A sound frame of a kind that we do not know gives ENTRY_END. */
