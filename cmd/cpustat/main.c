@@ -163,7 +163,7 @@ static bool prepare(void *context, struct error *error)
 	choose_defaults(self);
 	monitor->essential = NEED(SECTION_CPU);
 	if (self->by_node)
-		monitor->needs |= NEED(SECTION_TOPOLOGY);
+		monitor->needs.sections |= NEED(SECTION_TOPOLOGY);
 	if ((self->usage && !add_sums(self, usage_columns(self), false, error)) ||
 	    (self->by_node && !add_sums(self, "node," SHARES, true, error)) ||
 	    (self->irq_sum && !add_sums(self, "cpu,intr_per_s", false, error)) ||
@@ -172,14 +172,14 @@ static bool prepare(void *context, struct error *error)
 		return false;
 	/* -A shows what there is; a report that was asked for by name has to be there. */
 	if (self->everything) {
-		monitor->needs |= monitor->essential;
+		monitor->needs.sections |= monitor->essential;
 		monitor->essential = NEED(SECTION_CPU);
 	}
 	/* /proc/interrupts is costly, and the `all` row does without it. */
 	if (self->cpus.every || selection_is_list(&self->cpus) || self->by_node)
 		LIST_EACH(report, &monitor->reports)
 			if (!(*report)->arg && table_column(&(*report)->table, "intr_per_s"))
-				monitor->needs |= NEED(SECTION_IRQ);
+				monitor->needs.sections |= NEED(SECTION_IRQ);
 	return true;
 }
 

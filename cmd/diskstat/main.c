@@ -305,7 +305,7 @@ static bool prepare(void *context, struct error *error)
 	report->bare = monitor->no_average = true;
 	monitor->boot_first = !self->no_first;
 	monitor->default_order = "device";
-	monitor->needs |= self->cpu ? NEED(SECTION_CPU) : 0;
+	monitor->needs.sections |= self->cpu ? NEED(SECTION_CPU) : 0;
 	if (self->mebibytes)
 		show_mebibytes(&report->table);
 	return true;

@@ -43,16 +43,31 @@ static struct cell get_figure(const void *row, int figure)
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
 	{ "uptime_s", "uptime", 12, COLUMN_REAL, "s", "time since boot", get_figure, UPTIME },
-	{ "cpus", "cpus", 6, COLUMN_LEVEL, "CPUs", "what affinity, cpuset and quota leave usable",
-	  get_figure, USABLE_CPUS, NEED(SECTION_CAPACITY), COLUMN_EXACT },
+	{ "cpus",
+	  "cpus",
+	  6,
+	  COLUMN_LEVEL,
+	  "CPUs",
+	  "what affinity, cpuset and quota leave usable",
+	  get_figure,
+	  USABLE_CPUS,
+	  { NEED(SECTION_CAPACITY) },
+	  COLUMN_EXACT },
 	{ "load1", "ldavg-1", 9, COLUMN_REAL, "tasks", "runnable or blocked, over about a minute",
 	  SYSTEM_FIELD(system_get_hundredths, SECTION_LOAD, LOAD_1) },
 	{ "load5", "ldavg-5", 9, COLUMN_REAL, "tasks", "the same over 5 minutes",
 	  SYSTEM_FIELD(system_get_hundredths, SECTION_LOAD, LOAD_5) },
 	{ "load15", "ldavg-15", 9, COLUMN_REAL, "tasks", "the same over 15 minutes",
 	  SYSTEM_FIELD(system_get_hundredths, SECTION_LOAD, LOAD_15) },
-	{ "load_per_cpu", "ldavg/cpu", 9, COLUMN_REAL, "tasks", "load1 for each usable CPU",
-	  get_figure, LOAD_PER_CPU, NEED(SECTION_CAPACITY) },
+	{ "load_per_cpu",
+	  "ldavg/cpu",
+	  9,
+	  COLUMN_REAL,
+	  "tasks",
+	  "load1 for each usable CPU",
+	  get_figure,
+	  LOAD_PER_CPU,
+	  { NEED(SECTION_CAPACITY) } },
 	{ "running", "runq-sz", 9, COLUMN_LEVEL, "tasks", "running or queued, besides the observer",
 	  SYSTEM_FIELD(system_get_value, SECTION_LOAD, LOAD_RUNNABLE) },
 	{ "blocked", "blocked", 9, COLUMN_LEVEL, "tasks", "waiting for I/O",
@@ -122,7 +137,7 @@ static bool prepare(void *context, struct error *error)
 	monitor->timeless = true;
 	monitor->essential = self->form ? 0 : NEED(SECTION_LOAD);
 	if (sentence && monitor->terminal_rows)
-		monitor->needs |= NEED(SECTION_CAPACITY) | NEED(SECTION_PRESSURE);
+		monitor->needs.sections |= NEED(SECTION_CAPACITY) | NEED(SECTION_PRESSURE);
 	return true;
 }
 

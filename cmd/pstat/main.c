@@ -174,15 +174,16 @@ static bool open_live_sources(struct pstat *self, struct error *error)
 	struct monitor *monitor = &self->monitor;
 	unsigned described = column_described(monitor->order.column);
 
-	monitor->needs |=
-		monitor->order.column ? monitor->order.column->needs & NEED_TASK_DELAYS : 0;
+	monitor->needs.details |=
+		monitor->order.column ? monitor->order.column->needs.details & DETAIL_TASK_DELAYS
+				      : 0;
 	LIST_EACH(column, &monitor->reports.items[0]->table.columns) {
 		described |= column_described(column);
-		monitor->needs |= column->needs & NEED_TASK_DELAYS;
+		monitor->needs.details |= column->needs.details & DETAIL_TASK_DELAYS;
 	}
 	if (described && !(self->describer = describer_new(described)))
 		return fail(error, "cannot describe processes: libproc2 did not start");
-	if (!self->exited && !(monitor->needs & NEED_TASK_DELAYS))
+	if (!self->exited && !(monitor->needs.details & DETAIL_TASK_DELAYS))
 		return true;
 
 	bool asked = self->exited || self->topics & TOPIC(TOPIC_DELAYS);
@@ -190,7 +191,7 @@ static bool open_live_sources(struct pstat *self, struct error *error)
 	self->accounting = accounting_open(self->exited, error);
 	if (!self->accounting && !asked)
 		error_print(error);
-	else if (self->accounting && monitor->needs & NEED_TASK_DELAYS &&
+	else if (self->accounting && monitor->needs.details & DETAIL_TASK_DELAYS &&
 		 !accounting_counts_delays())
 		notice("only waits for a CPU are counted; for the rest: sysctl kernel.task_delayacct=1");
 	monitor->tend_ns = self->exited ? DRAIN_NS : 0;
@@ -217,7 +218,7 @@ static bool prepare(void *context, struct error *error)
 		return false;
 	/* Whoever holds the most memory may well be asleep. */
 	if (monitor->order.column &&
-	    (monitor->order.column->needs & NEED_TASK_MEMORY) == NEED_TASK_MEMORY) {
+	    (monitor->order.column->needs.details & DETAIL_TASK_MEMORY) == DETAIL_TASK_MEMORY) {
 		self->idle_too = true;
 		monitor->active_only = false;
 	}
@@ -240,7 +241,7 @@ static void amend(void *context, const struct snapshot *before, struct snapshot 
 	struct pstat *self = context;
 	const struct idset *pids = &self->monitor.pids;
 
-	if (self->accounting && self->monitor.needs & NEED_TASK_DELAYS) {
+	if (self->accounting && self->monitor.needs.details & DETAIL_TASK_DELAYS) {
 		accounting_add_delays(self->accounting, &now->sections[SECTION_PROCESS]);
 		if (self->threads)
 			accounting_add_delays(self->accounting, &now->sections[SECTION_THREAD]);

@@ -4,17 +4,17 @@
 static const struct {
 	char letter;
 	const char *columns;
-	uint64_t needs; /* to tell who is active, whichever columns are shown */
+	uint64_t details; /* to tell who is active, whichever columns are shown */
 } topics[TOPIC_COUNT] = {
 	[TOPIC_CPU] = { 'u', "usr_pct,sys_pct,guest_pct,wait_pct,cpu_pct,cpu" },
 	[TOPIC_MEMORY] = { 'r', "minflt_per_s,majflt_per_s,vsz_kib,rss_kib,mem_pct",
-			   NEED_TASK_MEMORY },
+			   DETAIL_TASK_MEMORY },
 	[TOPIC_IO] = { 'd', "read_kib_per_s,write_kib_per_s,cancelled_kib_per_s,iodelay_ticks",
-		       NEED_TASK_IO | NEED_TASK_IO_DELAY },
-	[TOPIC_SWITCHES] = { 'w', "cswch_per_s,nvcswch_per_s", NEED_TASK_SWITCHES },
-	[TOPIC_REALTIME] = { 'R', "prio,policy", NEED_TASK_SCHEDULING },
+		       DETAIL_TASK_IO | DETAIL_TASK_IO_DELAY },
+	[TOPIC_SWITCHES] = { 'w', "cswch_per_s,nvcswch_per_s", DETAIL_TASK_SWITCHES },
+	[TOPIC_REALTIME] = { 'R', "prio,policy", DETAIL_TASK_SCHEDULING },
 	[TOPIC_DELAYS] = { 0, "cpu_delay_pct,io_delay_pct,swap_delay_pct,reclaim_delay_pct",
-			   NEED_TASK_DELAYS },
+			   DETAIL_TASK_DELAYS },
 };
 
 int reports_topic_of(int letter)
@@ -110,39 +110,39 @@ static bool add_reports(struct pstat *self, struct error *error)
 	return true;
 }
 
-static uint64_t needs_of_options(const struct pstat *self)
+static struct needs needs_of_options(const struct pstat *self)
 {
-	uint64_t needs = 0;
+	struct needs needs = { 0 };
 
 	for (int topic = 0; topic < TOPIC_COUNT; topic++)
 		if (self->topics & TOPIC(topic))
-			needs |= topics[topic].needs;
+			needs.details |= topics[topic].details;
 	if (self->threads)
-		needs |= NEED(SECTION_THREAD);
+		needs.sections |= NEED(SECTION_THREAD);
 	if (self->command_lines)
-		needs |= NEED_TASK_CMDLINE;
+		needs.details |= DETAIL_TASK_CMDLINE;
 	if (self->uid != GAP || self->by == BY_USER)
-		needs |= NEED_TASK_USER;
+		needs.details |= DETAIL_TASK_USER;
 	if (self->cgroup || self->by == BY_CGROUP)
-		needs |= NEED_TASK_CGROUP;
+		needs.details |= DETAIL_TASK_CGROUP;
 	/* One thread can rename another that sleeps. */
 	if (self->idle_too && self->threads)
-		needs |= NEED_TASK_IDLE;
+		needs.details |= DETAIL_TASK_IDLE;
 	return needs;
 }
 
 /* Redrawing has to be cheap, so what idle tasks hold is as it was when they last ran. */
 static void spare_idle_tasks(struct pstat *self)
 {
-	self->monitor.needs = NEED_AS_LAST_RUN(self->monitor.needs);
+	self->monitor.needs.details = DETAIL_AS_LAST_RUN(self->monitor.needs.details);
 	LIST_EACH(column, &self->monitor.reports.items[0]->table.columns)
-		if (column->needs & NEED_AS_LAST_RUN(NEED_TASK_MEMORY))
-			column->needs = NEED_AS_LAST_RUN(column->needs);
+		if (column->needs.details & DETAIL_AS_LAST_RUN(DETAIL_TASK_MEMORY))
+			column->needs.details = DETAIL_AS_LAST_RUN(column->needs.details);
 }
 
 bool reports_prepare(struct pstat *self, struct error *error)
 {
-	self->monitor.needs |= needs_of_options(self);
+	needs_add(&self->monitor.needs, needs_of_options(self));
 	if (!add_reports(self, error))
 		return false;
 	if (self->top.wanted && !(self->topics & TOPIC(TOPIC_REALTIME)) && !self->cgroup &&

@@ -159,7 +159,7 @@ static void toggle_threads(struct pstat *self)
 	self->threads = !self->threads;
 	if (id && !table_column(table, self->threads ? "tid" : "pid"))
 		*id = *column_find(pstat_columns, self->threads ? "tid" : "pid", 3);
-	self->monitor.needs ^= NEED(SECTION_THREAD);
+	self->monitor.needs.sections ^= NEED(SECTION_THREAD);
 	self->monitor.start_over = true;
 	self->top.delta = NULL;
 }
@@ -231,7 +231,7 @@ bool top_prepare(struct pstat *self, struct error *error)
 	monitor->first_interval_ns = MIN(monitor->interval_ns, FIRST_FRAME_NS);
 	monitor->since_boot = monitor->active_only = false;
 	monitor->no_banner = monitor->no_average = self->idle_too = true;
-	monitor->needs |= NEED(SECTION_CPU) | NEED(SECTION_LOAD) | NEED(SECTION_MEMORY);
+	monitor->needs.sections |= NEED(SECTION_CPU) | NEED(SECTION_LOAD) | NEED(SECTION_MEMORY);
 	monitor->default_order = "cpu_pct";
 	return true;
 }

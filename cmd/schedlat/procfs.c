@@ -141,9 +141,9 @@ static void *start(struct schedlat *self, struct error *error)
 	}
 
 	struct procfs *procfs = mem_alloc(1, sizeof(*procfs));
-	struct proc_request request = {
-		NEED(SECTION_THREAD) | NEED_TASK_WAIT | NEED_TASK_TIMESLICES, NEED(SECTION_PROCESS)
-	};
+	struct proc_request request = { { NEED(SECTION_THREAD),
+					  DETAIL_TASK_WAIT | DETAIL_TASK_TIMESLICES },
+					NEED(SECTION_PROCESS) };
 
 	procfs->self = self;
 	IDSET_EACH(pid, &self->pids)
@@ -159,7 +159,7 @@ static void *start(struct schedlat *self, struct error *error)
 		prctl(PR_SET_CHILD_SUBREAPER, 1);
 	}
 	if (self->cgroup || self->tally.by == BY_CGROUP)
-		request.needs |= NEED_TASK_CGROUP;
+		request.needs.details |= DETAIL_TASK_CGROUP;
 	if (self->cpus.word_count || self->tally.by == BY_CPU)
 		notice("without BPF, a thread's waits go to the CPU that it was last seen on");
 	procfs->proc = proc_new(&request);

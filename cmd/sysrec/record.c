@@ -37,16 +37,22 @@ static bool end(struct recording *recording, bool ok, struct error *error)
 	return ok;
 }
 
-static uint64_t needs_of(const struct sysrec *self)
+static struct needs needs_of(const struct sysrec *self)
 {
-	uint64_t needs = archive_sections(ARCHIVE_SYSTEM) | NEED_CGROUP_ALL;
+	struct needs needs = { .sections = archive_sections(ARCHIVE_SYSTEM),
+			       .details = DETAIL_CGROUP_ALL };
 
-	if (!self->no_tasks)
-		needs |= NEED(SECTION_PROCESS) | NEED_TASK_USER_NAME | NEED_TASK_SUMS |
-			 NEED_TASK_IO | NEED_TASK_DESCRIPTORS | NEED_TASK_MEMORY |
-			 NEED_TASK_SCHEDULING | NEED_TASK_AFFINITY | NEED_TASK_CGROUP;
-	return needs | (self->threads ? NEED(SECTION_THREAD) : 0) |
-	       (self->command_lines ? NEED_TASK_CMDLINE : 0);
+	if (!self->no_tasks) {
+		needs.sections |= NEED(SECTION_PROCESS);
+		needs.details |= DETAIL_TASK_USER_NAME | DETAIL_TASK_SUMS | DETAIL_TASK_IO |
+				 DETAIL_TASK_DESCRIPTORS | DETAIL_TASK_MEMORY |
+				 DETAIL_TASK_SCHEDULING | DETAIL_TASK_AFFINITY | DETAIL_TASK_CGROUP;
+	}
+	if (self->threads)
+		needs.sections |= NEED(SECTION_THREAD);
+	if (self->command_lines)
+		needs.details |= DETAIL_TASK_CMDLINE;
+	return needs;
 }
 
 static bool take_sample(struct recording *recording, struct error *error)

@@ -38,7 +38,8 @@ static bool prepare_workload(struct usestat *self, struct error *error)
 	if (self->check)
 		return fail_usage(error,
 				  "cannot use --check with --workload, which has no verdict");
-	monitor->needs |= NEED(SECTION_TOPOLOGY) | NEED_TASK_USER_NAME | NEED_TASK_SWITCHES;
+	monitor->needs.sections |= NEED(SECTION_TOPOLOGY);
+	monitor->needs.details |= DETAIL_TASK_USER_NAME | DETAIL_TASK_SWITCHES;
 	if (!monitor_add_report(monitor,
 				monitor->text ? "figure,value,unit,subject"
 					      : "time,interval_s,figure,subject,value,unit",
@@ -72,8 +73,8 @@ static bool prepare(void *context, struct error *error)
 		return thresholds_list(self->thresholds, &monitor->output, &style, error);
 	}
 	monitor->essential = NEED(SECTION_SYSTEM);
-	monitor->needs = NEED(SECTION_CPU) | NEED(SECTION_LOAD) | NEED(SECTION_CAPACITY) |
-			 NEED(SECTION_HARDWARE) | NEED(SECTION_PROCESS);
+	monitor->needs.sections = NEED(SECTION_CPU) | NEED(SECTION_LOAD) | NEED(SECTION_CAPACITY) |
+				  NEED(SECTION_HARDWARE) | NEED(SECTION_PROCESS);
 	monitor->active_only = true;
 	if (self->workload)
 		return prepare_workload(self, error);
@@ -83,12 +84,13 @@ static bool prepare(void *context, struct error *error)
 		return fail_usage(error, "cannot use --check with --every: it gives one verdict");
 	monitor->summary |= self->check;
 	monitor->no_banner = self->check;
-	monitor->needs |= NEED(SECTION_MEMORY) | NEED(SECTION_PAGING) | NEED(SECTION_PRESSURE) |
-			  NEED(SECTION_IRQ) | NEED(SECTION_DISK) | NEED(SECTION_LINK) |
-			  NEED(SECTION_TCP) | NEED(SECTION_FILESYSTEM) | NEED(SECTION_LIMITS) |
-			  NEED(SECTION_CGROUP) | (NEED_CGROUP_ALL & ~NEED_CGROUP_IO) |
-			  NEED_TASK_IO | NEED_TASK_DESCRIPTORS |
-			  NEED_AS_LAST_RUN(NEED_TASK_MEMORY | NEED_TASK_CGROUP);
+	monitor->needs.sections |=
+		NEED(SECTION_MEMORY) | NEED(SECTION_PAGING) | NEED(SECTION_PRESSURE) |
+		NEED(SECTION_IRQ) | NEED(SECTION_DISK) | NEED(SECTION_LINK) | NEED(SECTION_TCP) |
+		NEED(SECTION_FILESYSTEM) | NEED(SECTION_LIMITS) | NEED(SECTION_CGROUP);
+	monitor->needs.details |= (DETAIL_CGROUP_ALL & ~DETAIL_CGROUP_IO) | DETAIL_TASK_IO |
+				  DETAIL_TASK_DESCRIPTORS |
+				  DETAIL_AS_LAST_RUN(DETAIL_TASK_MEMORY | DETAIL_TASK_CGROUP);
 
 	struct report *report =
 		monitor_add_report(monitor, default_columns(monitor), write_checks, error);

@@ -36,7 +36,7 @@ static struct cell get_share(const void *row, int shares)
 #define MEMORY(name, heading, figure, help)                                                        \
 	{                                                                                          \
 		name, heading, 6, COLUMN_INTEGER, "KiB", help, get_memory, figure,                 \
-			NEED(SECTION_MEMORY), .group = "memory"                                    \
+			{ NEED(SECTION_MEMORY) }, .group = "memory"                                \
 	}
 #define RATE(name, heading, width, unit, help, title, ...)                                         \
 	{                                                                                          \
@@ -44,7 +44,7 @@ static struct cell get_share(const void *row, int shares)
 			.group = (title)                                                           \
 	}
 #define CPU(name, heading, shares, help)                                                           \
-	RATE(name, heading, 2, "%", help, "cpu", get_share, shares, NEED(SECTION_CPU))
+	RATE(name, heading, 2, "%", help, "cpu", get_share, shares, { NEED(SECTION_CPU) })
 
 const struct column overview_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
@@ -63,9 +63,9 @@ const struct column overview_columns[] = {
 	MEMORY("dirty_kib", "dirty", MEMORY_DIRTY, "cached changes that are not yet written"),
 	MEMORY("total_kib", "total", MEMORY_TOTAL, "all usable memory"),
 	RATE("swap_in_kib_per_s", "si", 4, "KiB/s", "read from swap", "swap", get_swapping,
-	     PAGING_SWAP_IN_PAGES, NEED(SECTION_PAGING)),
+	     PAGING_SWAP_IN_PAGES, { NEED(SECTION_PAGING) }),
 	RATE("swap_out_kib_per_s", "so", 4, "KiB/s", "written to swap", "swap", get_swapping,
-	     PAGING_SWAP_OUT_PAGES, NEED(SECTION_PAGING)),
+	     PAGING_SWAP_OUT_PAGES, { NEED(SECTION_PAGING) }),
 	RATE("read_kib_per_s", "bi", 5, "KiB/s", "read from block devices", "io",
 	     SYSTEM_FIELD(system_get_rate, SECTION_PAGING, PAGING_IN_KIB)),
 	RATE("write_kib_per_s", "bo", 5, "KiB/s", "written to block devices", "io",

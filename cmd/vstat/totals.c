@@ -101,6 +101,6 @@ bool totals_prepare(struct vstat *self, struct error *error)
 		return false;
 	report->bare = true;
 	monitor->essential = NEED(SECTION_SYSTEM);
-	monitor->needs = NEED(SECTION_CPU) | NEED(SECTION_MEMORY) | NEED(SECTION_PAGING);
+	monitor->needs.sections = NEED(SECTION_CPU) | NEED(SECTION_MEMORY) | NEED(SECTION_PAGING);
 	return true;
 }

@@ -44,7 +44,7 @@ struct replay *replay_open(const struct range *range, uint64_t needs, uint64_t e
 {
 	struct replay *replay = mem_alloc(1, sizeof(*replay));
 
-	needs |= essential | (needs & NEED_TASK_SUMS ? NEED(SECTION_THREAD) : 0);
+	needs |= essential;
 	replay->range = range;
 	replay->deck = (struct deck){ &range->shelf, needs, essential, pids };
 	replay->latest_ns = GAP;

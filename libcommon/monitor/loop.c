@@ -44,7 +44,7 @@ static bool begin(struct run *run, const struct snapshot *first, struct error *e
 
 static void merge_into(struct run *run, struct delta *total)
 {
-	delta_merge(total, &run->delta, run->monitor->needs);
+	delta_merge(total, &run->delta, run->monitor->needs.sections);
 }
 
 static void report_bucket(struct run *run)
@@ -159,9 +159,10 @@ bool monitor_run(struct monitor *monitor, struct error *error)
 	if (monitor->cli.command && !start_command(monitor, error))
 		return false;
 	LIST_EACH(report, &monitor->reports)
-		monitor->needs |= table_needs(&(*report)->table);
-	monitor->needs |= NEED(SECTION_SYSTEM) | monitor->essential |
-			  (monitor->order.column ? monitor->order.column->needs : 0);
+		needs_add(&monitor->needs, table_needs(&(*report)->table));
+	if (monitor->order.column)
+		needs_add(&monitor->needs, monitor->order.column->needs);
+	monitor->needs.sections |= NEED(SECTION_SYSTEM) | monitor->essential;
 
 	struct run *run = mem_alloc(1, sizeof(*run));
 	struct source *source = source_open(monitor);

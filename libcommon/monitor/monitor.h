@@ -76,7 +76,7 @@ struct monitor {
 	struct row_order order; /* settled after `prepare` */
 
 	/* For the tool to set. */
-	uint64_t needs;	    /* beyond those of the columns */
+	struct needs needs; /* beyond those of the columns */
 	uint64_t essential; /* sections without which the run fails */
 	struct idset pids;  /* the only processes to read, unless it is empty */
 	bool active_only;   /* tasks are shown only when they were active */

@@ -38,14 +38,20 @@ static void start_sampling(struct source *source)
 	source->monitor->start_over = false;
 }
 
+/* An archive that has threads gives the figures that a process has only as their sums. */
+static uint64_t sections_to_replay(struct needs needs)
+{
+	return needs.sections | (needs.details & DETAIL_TASK_SUMS ? NEED(SECTION_THREAD) : 0);
+}
+
 struct source *source_open(struct monitor *monitor)
 {
 	struct source *source = mem_alloc(1, sizeof(*source));
 
 	source->monitor = monitor;
 	if (monitor->history)
-		source->replay = replay_open(&monitor->range, monitor->needs, monitor->essential,
-					     request_of(monitor).pids);
+		source->replay = replay_open(&monitor->range, sections_to_replay(monitor->needs),
+					     monitor->essential, request_of(monitor).pids);
 	else
 		start_sampling(source);
 	snapshot_init(&source->snapshots[0]);

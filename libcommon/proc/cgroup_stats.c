@@ -14,7 +14,7 @@ struct visit;
 struct hierarchy {
 	const char *mount;
 	void (*read)(struct visit *visit);
-	uint64_t needs;
+	uint64_t details;
 };
 
 struct visit {
@@ -52,9 +52,9 @@ static bool has(const struct visit *visit, int field)
 	return section_get(visit->section, visit->row, field) != GAP;
 }
 
-static bool wants(const struct visit *visit, uint64_t needs)
+static bool wants(const struct visit *visit, uint64_t details)
 {
-	return visit->proc->request.needs & needs;
+	return visit->proc->request.needs.details & details;
 }
 
 static void set_quota(struct visit *visit, int64_t quota_us, int64_t period_us)
@@ -149,20 +149,20 @@ static void read_pressures(struct visit *visit)
 /* Beside hierarchies of the first version, it has no controllers. */
 static void read_bare_unified(struct visit *visit)
 {
-	if (wants(visit, NEED_CGROUP_CPU))
+	if (wants(visit, DETAIL_CGROUP_CPU))
 		read_unified_cpu(visit);
-	if (wants(visit, NEED_CGROUP_PRESSURE))
+	if (wants(visit, DETAIL_CGROUP_PRESSURE))
 		read_pressures(visit);
 }
 
 static void read_unified(struct visit *visit)
 {
 	read_bare_unified(visit);
-	if (wants(visit, NEED_CGROUP_MEMORY))
+	if (wants(visit, DETAIL_CGROUP_MEMORY))
 		read_unified_memory(visit);
-	if (wants(visit, NEED_CGROUP_IO))
+	if (wants(visit, DETAIL_CGROUP_IO))
 		read_unified_io(visit);
-	if (wants(visit, NEED_CGROUP_TASKS))
+	if (wants(visit, DETAIL_CGROUP_TASKS))
 		read_pids(visit);
 }
 
@@ -231,7 +231,7 @@ static void visit_cgroup(void *context, int folder, const char *name, uint64_t i
 static bool walk(struct visit *visit, const struct hierarchy *hierarchy)
 {
 	visit->hierarchy = hierarchy;
-	return wants(visit, hierarchy->needs) &&
+	return wants(visit, hierarchy->details) &&
 	       cgroup_walk(visit->proc->root, hierarchy->mount, visit_cgroup, visit);
 }
 
@@ -244,11 +244,11 @@ bool read_cgroups(struct proc *proc, struct section *section)
 		{ { "sys/fs/cgroup/unified", read_bare_unified, NEED(SECTION_CGROUP) } },
 		{ { "sys/fs/cgroup/cpu", read_cpu, NEED(SECTION_CGROUP) },
 		  { "sys/fs/cgroup/cpu,cpuacct", read_cpu, NEED(SECTION_CGROUP) } },
-		{ { "sys/fs/cgroup/cpuacct", read_cpuacct, NEED_CGROUP_CPU },
-		  { "sys/fs/cgroup/cpu,cpuacct", read_cpuacct, NEED_CGROUP_CPU } },
-		{ { "sys/fs/cgroup/memory", read_memory_controller, NEED_CGROUP_MEMORY } },
-		{ { "sys/fs/cgroup/blkio", read_blkio, NEED_CGROUP_IO } },
-		{ { "sys/fs/cgroup/pids", read_pids, NEED_CGROUP_TASKS } },
+		{ { "sys/fs/cgroup/cpuacct", read_cpuacct, DETAIL_CGROUP_CPU },
+		  { "sys/fs/cgroup/cpu,cpuacct", read_cpuacct, DETAIL_CGROUP_CPU } },
+		{ { "sys/fs/cgroup/memory", read_memory_controller, DETAIL_CGROUP_MEMORY } },
+		{ { "sys/fs/cgroup/blkio", read_blkio, DETAIL_CGROUP_IO } },
+		{ { "sys/fs/cgroup/pids", read_pids, DETAIL_CGROUP_TASKS } },
 	};
 	struct visit visit = { proc, section };
 

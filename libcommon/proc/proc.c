@@ -44,10 +44,10 @@ struct proc *proc_new(const struct proc_request *request)
 	struct proc *proc = mem_alloc(1, sizeof(*proc));
 
 	proc->request = *request;
-	proc->request.needs |= request->essential | NEED(SECTION_SYSTEM);
-	if (request->needs & (NEED(SECTION_TOPOLOGY) | NEED(SECTION_FREQUENCY) |
-			      NEED(SECTION_CAPACITY) | NEED(SECTION_HARDWARE)))
-		proc->request.needs |= NEED(SECTION_CPU);
+	proc->request.needs.sections |= request->essential | NEED(SECTION_SYSTEM);
+	if (request->needs.sections & (NEED(SECTION_TOPOLOGY) | NEED(SECTION_FREQUENCY) |
+				       NEED(SECTION_CAPACITY) | NEED(SECTION_HARDWARE)))
+		proc->request.needs.sections |= NEED(SECTION_CPU);
 	proc->root = -1;
 	snapshot_init(&proc->empty);
 	return proc;
@@ -214,7 +214,7 @@ bool proc_sample(struct proc *proc, const char *root, const struct snapshot *bef
 	for (int id = 0; id < SECTION_COUNT; id++) {
 		struct section *section = &snapshot->sections[id];
 
-		if (!(proc->request.needs & NEED(id)) || !readers[id])
+		if (!(proc->request.needs.sections & NEED(id)) || !readers[id])
 			continue;
 		section->collected = readers[id](proc, section);
 		if (!section->collected && proc->request.essential & NEED(id))

@@ -6,7 +6,7 @@
 #include "snapshot/snapshot.h"
 
 struct proc_request {
-	uint64_t needs;		  /* NEED bits */
+	struct needs needs;
 	uint64_t essential;	  /* the sections without which sampling fails */
 	const struct idset *pids; /* NULL for all; borrowed */
 	/* Tasks will be shown only for intervals in which they were active. The rows of others may

@@ -126,7 +126,7 @@ static void store_shown_fields(const struct task_reader *reader, struct task_row
 	set(task, TASK_SYSTEM_TICKS, fields[STAT_SYSTEM]);
 	set(task, TASK_GUEST_TICKS, fields[STAT_GUEST]);
 	set(task, TASK_CPU, fields[STAT_CPU]);
-	if (reader->needs & NEED_AS_LAST_RUN(NEED_TASK_MEMORY)) {
+	if (reader->needs.details & DETAIL_AS_LAST_RUN(DETAIL_TASK_MEMORY)) {
 		set(task, TASK_MINOR_FAULTS, fields[STAT_MINOR_FAULTS]);
 		set(task, TASK_MAJOR_FAULTS, fields[STAT_MAJOR_FAULTS]);
 		/* A zombie shows zeros, even while other threads use its memory. */
@@ -135,7 +135,7 @@ static void store_shown_fields(const struct task_reader *reader, struct task_row
 		set(task, TASK_RSS_KIB,
 		    stat->state == 'Z' ? GAP : scaled(fields[STAT_RSS], reader->page_kib, 1));
 	}
-	if (needs_all(reader->needs, NEED_TASK_SCHEDULING)) {
+	if (details_include(reader->needs.details, DETAIL_TASK_SCHEDULING)) {
 		set(task, TASK_STATE, (unsigned char)stat->state);
 		set(task, TASK_NICE, fields[STAT_NICE]);
 		set(task, TASK_PRIORITY, fields[STAT_PRIORITY]);
@@ -160,7 +160,7 @@ static bool is_same_task(const struct task_reader *reader, int64_t known_start, 
 void task_assume_unused(const struct task_reader *reader, struct task_row task, int64_t now_ticks)
 {
 	set(task, TASK_START, now_ticks);
-	if (reader->needs & NEED(SECTION_THREAD)) {
+	if (reader->needs.sections & NEED(SECTION_THREAD)) {
 		set(task, TASK_USER_TICKS, 0);
 		set(task, TASK_SYSTEM_TICKS, 0);
 		set(task, TASK_GUEST_TICKS, 0);
@@ -179,7 +179,7 @@ bool task_read_stat(struct task_reader *reader, struct task_row task)
 			empty_row(task);
 		set(task, TASK_START, stat.fields[STAT_START]);
 	}
-	if (!task.tid || reader->needs & NEED(SECTION_THREAD))
+	if (!task.tid || reader->needs.sections & NEED(SECTION_THREAD))
 		store_shown_fields(reader, task, &stat);
 	if (!task.tid) {
 		set(task, TASK_STATE, (unsigned char)stat.state);
@@ -187,7 +187,7 @@ bool task_read_stat(struct task_reader *reader, struct task_row task)
 		set(task, TASK_KERNEL, (stat.fields[STAT_FLAGS] & FLAG_KERNEL_THREAD) != 0);
 		set(task, TASK_THREADS, stat.fields[STAT_THREADS]);
 		set(task, TASK_IMAGE, image_of(&stat));
-	} else if (reader->needs & NEED_TASK_IO_DELAY) {
+	} else if (reader->needs.details & DETAIL_TASK_IO_DELAY) {
 		set(task, TASK_IO_DELAY_TICKS,
 		    reader->delays_counted ? stat.fields[STAT_IO_DELAY] : GAP);
 	}
@@ -200,7 +200,7 @@ void task_read_schedstat(struct task_reader *reader, struct task_row task)
 
 	set(task, TASK_RUN_NS, p ? scan_number(&p) : GAP);
 	set(task, TASK_WAIT_NS, p ? scan_number(&p) : GAP);
-	if (reader->needs & NEED_TASK_TIMESLICES)
+	if (reader->needs.details & DETAIL_TASK_TIMESLICES)
 		set(task, TASK_TIMESLICES, p ? scan_number(&p) : GAP);
 }
 
@@ -210,9 +210,9 @@ static void read_status(struct task_reader *reader, struct task_row task)
 
 	if (!text)
 		text = "";
-	if (needs_all(reader->needs, NEED_TASK_AFFINITY))
+	if (details_include(reader->needs.details, DETAIL_TASK_AFFINITY))
 		set_line(task, TASK_AFFINITY, scan_find_key(text, "Cpus_allowed_list:"));
-	if (task.tid && reader->needs & NEED_TASK_SWITCHES) {
+	if (task.tid && reader->needs.details & DETAIL_TASK_SWITCHES) {
 		text = strstr(text, "\nvoluntary_ctxt_switches:");
 		set(task, TASK_VOLUNTARY,
 		    text ? scan_keyed_number(text, "voluntary_ctxt_switches:") : GAP);
@@ -222,7 +222,7 @@ static void read_status(struct task_reader *reader, struct task_row task)
 		int64_t uid = scan_keyed_number(text, "Uid:");
 
 		set(task, TASK_UID, uid);
-		if (needs_all(reader->needs, NEED_TASK_USER_NAME))
+		if (details_include(reader->needs.details, DETAIL_TASK_USER_NAME))
 			section_set_text(task.section, task.row, TASK_USER_NAME,
 					 uid == GAP ? NULL : users_name(&reader->users, uid));
 	}
@@ -291,30 +291,31 @@ static void read_descriptors(struct task_reader *reader, struct task_row task)
 
 void task_read_process_details(struct task_reader *reader, struct task_row task, bool ran)
 {
-	uint64_t needs = reader->needs;
+	uint64_t details = reader->needs.details;
 
-	if ((ran && needs & NEED_TASK_USER) || needs_all(needs, NEED_TASK_AFFINITY))
+	if ((ran && details & DETAIL_TASK_USER) || details_include(details, DETAIL_TASK_AFFINITY))
 		read_status(reader, task);
-	if (needs & NEED_AS_LAST_RUN(NEED_TASK_CGROUP) &&
-	    (needs & NEED_TASK_IDLE || !reader->labels_can_wait))
+	if (details & DETAIL_AS_LAST_RUN(DETAIL_TASK_CGROUP) &&
+	    (details & DETAIL_TASK_IDLE || !reader->labels_can_wait))
 		read_cgroup(reader, task);
-	if (ran && needs & NEED_TASK_DESCRIPTORS)
+	if (ran && details & DETAIL_TASK_DESCRIPTORS)
 		read_descriptors(reader, task);
-	if (ran && needs & NEED_TASK_IO)
+	if (ran && details & DETAIL_TASK_IO)
 		read_io(reader, task);
-	if (ran && needs & NEED_TASK_CMDLINE)
+	if (ran && details & DETAIL_TASK_CMDLINE)
 		read_cmdline(reader, task);
 }
 
 void task_read_thread_details(struct task_reader *reader, struct task_row task, bool ran)
 {
-	uint64_t shown = reader->needs & NEED(SECTION_THREAD) ? reader->needs : 0;
+	uint64_t shown = reader->needs.sections & NEED(SECTION_THREAD) ? reader->needs.details : 0;
 
-	if ((ran && reader->needs & NEED_TASK_SWITCHES) || needs_all(shown, NEED_TASK_AFFINITY))
+	if ((ran && reader->needs.details & DETAIL_TASK_SWITCHES) ||
+	    details_include(shown, DETAIL_TASK_AFFINITY))
 		read_status(reader, task);
-	if (needs_all(shown, NEED_TASK_CGROUP))
+	if (details_include(shown, DETAIL_TASK_CGROUP))
 		read_cgroup(reader, task);
-	if (ran && shown & NEED_TASK_IO)
+	if (ran && shown & DETAIL_TASK_IO)
 		read_io(reader, task);
 }
 

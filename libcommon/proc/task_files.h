@@ -7,7 +7,7 @@
 
 /* What reading a task needs, and keeps from one to the next. */
 struct task_reader {
-	uint64_t needs;
+	struct needs needs;
 	bool live;
 	int64_t page_kib;
 	bool labels_can_wait; /* nothing of this scan will be shown */

@@ -73,19 +73,20 @@ void task_scanner_free(struct task_scanner *scanner)
 static struct task_scanner *scanner_new(struct proc *proc)
 {
 	struct task_scanner *scanner = mem_alloc(1, sizeof(*scanner));
-	uint64_t needs = proc->request.needs;
+	struct needs needs = proc->request.needs;
+	bool shows_threads = needs.sections & NEED(SECTION_THREAD);
 
 	scanner->reader.needs = needs;
 	scanner->reader.live = proc->live;
 	scanner->reader.page_kib = proc->host.page_bytes / 1024;
 	scanner->use_clocks = proc->live && proc_has_our_ids();
-	scanner->want_threads = needs & (NEED(SECTION_THREAD) | NEED_TASK_SUMS);
+	scanner->want_threads = shows_threads || needs.details & DETAIL_TASK_SUMS;
 	scanner->reread_idle_threads =
-		!scanner->use_clocks || needs_all(needs, NEED(SECTION_THREAD) | NEED_TASK_IDLE);
-	scanner->frugal =
-		scanner->use_clocks && proc->request.active_only &&
-		!(needs & (NEED_TASK_IDLE | NEED_TASK_SWITCHES | NEED_TASK_IO | NEED_TASK_IO_DELAY |
-			   NEED_TASK_CMDLINE | NEED_TASK_DESCRIPTORS));
+		!scanner->use_clocks || (shows_threads && needs.details & DETAIL_TASK_IDLE);
+	scanner->frugal = scanner->use_clocks && proc->request.active_only &&
+			  !(needs.details &
+			    (DETAIL_TASK_IDLE | DETAIL_TASK_SWITCHES | DETAIL_TASK_IO |
+			     DETAIL_TASK_IO_DELAY | DETAIL_TASK_CMDLINE | DETAIL_TASK_DESCRIPTORS));
 	scanner->half_tick_ns = NS_PER_S / proc->host.ticks_per_s / 2;
 	return scanner;
 }
@@ -184,7 +185,8 @@ static bool finish_thread(struct task_scanner *scanner, const struct visit *visi
 	struct task_row thread = thread_at(scanner, visit, row);
 	char *recency = &scanner->new.recency.data[row];
 	bool ran = thread_ran(scanner, row, old_row), is_main = thread.tid == visit->listed->id;
-	bool figures = scanner->reader.needs & (NEED(SECTION_THREAD) | NEED_TASK_IO_DELAY);
+	bool figures = scanner->reader.needs.sections & NEED(SECTION_THREAD) ||
+		       scanner->reader.needs.details & DETAIL_TASK_IO_DELAY;
 	int64_t process_start = section_get(scanner->processes, visit->row, TASK_START);
 
 	if (ran && old_row != NO_ROW)
@@ -396,7 +398,7 @@ static void visit_process(struct task_scanner *scanner, int proc_dir, struct lis
 	bool still = old && old_row != NO_ROW && listed->clock_ns > 0 &&
 		     listed->clock_ns == old->clock_ns && listed->inode == old->inode;
 
-	if (still && !(scanner->reader.needs & NEED_TASK_IDLE))
+	if (still && !(scanner->reader.needs.details & DETAIL_TASK_IDLE))
 		copy_threads(scanner, &visit);
 	else if (!read_process(scanner, &visit, proc_dir, !still))
 		section_truncate(scanner->processes, visit.row);
@@ -447,7 +449,7 @@ static void begin_scan(struct task_scanner *scanner, struct proc *proc)
 	scanner->baseline = scanner->frugal && !scanner->old_processes->collected;
 	scanner->reader.labels_can_wait = scanner->use_clocks && proc->request.active_only &&
 					  !scanner->old_processes->collected;
-	if (scanner->reader.needs & NEED_TASK_IO_DELAY)
+	if (scanner->reader.needs.details & DETAIL_TASK_IO_DELAY)
 		scanner->reader.delays_counted =
 			file_read_number(proc->root, "proc/sys/kernel/task_delayacct") != 0;
 }

@@ -1,6 +1,7 @@
 /* Every section and field that a snapshot can have. schema.c gives their names and kinds. */
 #pragma once
 
+#include "base/needs.h"
 #include "snapshot/section.h"
 
 enum section_id {
@@ -30,43 +31,47 @@ enum section_id {
 
 extern const struct section_type section_types[SECTION_COUNT];
 
-/* What to collect: sections, and the details of tasks that each cost another file. */
+/* A section's bit in a set of sections, such as needs.sections. */
 #define NEED(section) (UINT64_C(1) << (section))
-#define NEED_TASK_USER (UINT64_C(1) << 40) /* the uid, which the name needs too */
-#define NEED_TASK_USER_NAME (UINT64_C(1) << 41 | NEED_TASK_USER)
-#define NEED_TASK_WAIT (UINT64_C(1) << 42)
-#define NEED_TASK_SWITCHES (UINT64_C(1) << 43)
-#define NEED_TASK_IO (UINT64_C(1) << 44)
-#define NEED_TASK_CMDLINE (UINT64_C(1) << 45)
-#define NEED_TASK_TIMESLICES (UINT64_C(1) << 51)
-#define NEED_TASK_IO_DELAY (UINT64_C(1) << 52)
-#define NEED_TASK_DESCRIPTORS (UINT64_C(1) << 53)
-#define NEED_TASK_DELAYS (UINT64_C(1) << 59)
+_Static_assert(SECTION_COUNT <= 64, "a set of sections is one uint64_t");
+
+/* The bits of needs.details. The compiler warns of a number past 63, and `make lint` fails. */
+#define DETAIL(number) (UINT64_C(1) << (number))
+
+#define DETAIL_TASK_USER DETAIL(0) /* the uid, which the name needs too */
+#define DETAIL_TASK_USER_NAME (DETAIL(1) | DETAIL_TASK_USER)
+#define DETAIL_TASK_WAIT DETAIL(2)
+#define DETAIL_TASK_SWITCHES DETAIL(3)
+#define DETAIL_TASK_IO DETAIL(4)
+#define DETAIL_TASK_CMDLINE DETAIL(5)
+#define DETAIL_TASK_TIMESLICES DETAIL(6)
+#define DETAIL_TASK_IO_DELAY DETAIL(7)
+#define DETAIL_TASK_DESCRIPTORS DETAIL(8)
+#define DETAIL_TASK_DELAYS DETAIL(9)
 /* For these, a process's figures are the sums of its threads'. */
-#define NEED_TASK_SUMS (NEED_TASK_WAIT | NEED_TASK_SWITCHES | NEED_TASK_IO_DELAY)
+#define DETAIL_TASK_SUMS (DETAIL_TASK_WAIT | DETAIL_TASK_SWITCHES | DETAIL_TASK_IO_DELAY)
 /* The rest can change while a task sleeps, so idle tasks have to be read again. */
-#define NEED_TASK_IDLE (UINT64_C(1) << 46)
-#define NEED_TASK_MEMORY (UINT64_C(1) << 47 | NEED_TASK_IDLE)
-#define NEED_TASK_SCHEDULING (UINT64_C(1) << 48 | NEED_TASK_IDLE)
-#define NEED_TASK_AFFINITY (UINT64_C(1) << 49 | NEED_TASK_IDLE)
-#define NEED_TASK_CGROUP (UINT64_C(1) << 50 | NEED_TASK_IDLE)
+#define DETAIL_TASK_IDLE DETAIL(10)
+#define DETAIL_TASK_MEMORY (DETAIL(11) | DETAIL_TASK_IDLE)
+#define DETAIL_TASK_SCHEDULING (DETAIL(12) | DETAIL_TASK_IDLE)
+#define DETAIL_TASK_AFFINITY (DETAIL(13) | DETAIL_TASK_IDLE)
+#define DETAIL_TASK_CGROUP (DETAIL(14) | DETAIL_TASK_IDLE)
 
 /* One of those, as it stood when the task last ran: idle tasks then cost nothing. */
-#define NEED_AS_LAST_RUN(need) ((need) & ~NEED_TASK_IDLE)
+#define DETAIL_AS_LAST_RUN(detail) ((detail) & ~DETAIL_TASK_IDLE)
 
-/* The details of cgroups. */
-#define NEED_CGROUP_CPU (UINT64_C(1) << 54)
-#define NEED_CGROUP_MEMORY (UINT64_C(1) << 55)
-#define NEED_CGROUP_IO (UINT64_C(1) << 56)
-#define NEED_CGROUP_TASKS (UINT64_C(1) << 57)
-#define NEED_CGROUP_PRESSURE (UINT64_C(1) << 58)
-#define NEED_CGROUP_ALL                                                                            \
-	(NEED_CGROUP_CPU | NEED_CGROUP_MEMORY | NEED_CGROUP_IO | NEED_CGROUP_TASKS |               \
-	 NEED_CGROUP_PRESSURE)
+#define DETAIL_CGROUP_CPU DETAIL(15)
+#define DETAIL_CGROUP_MEMORY DETAIL(16)
+#define DETAIL_CGROUP_IO DETAIL(17)
+#define DETAIL_CGROUP_TASKS DETAIL(18)
+#define DETAIL_CGROUP_PRESSURE DETAIL(19)
+#define DETAIL_CGROUP_ALL                                                                          \
+	(DETAIL_CGROUP_CPU | DETAIL_CGROUP_MEMORY | DETAIL_CGROUP_IO | DETAIL_CGROUP_TASKS |       \
+	 DETAIL_CGROUP_PRESSURE)
 
-static inline bool needs_all(uint64_t needs, uint64_t wanted)
+static inline bool details_include(uint64_t details, uint64_t wanted)
 {
-	return (needs & wanted) == wanted;
+	return (details & wanted) == wanted;
 }
 
 enum system_field {

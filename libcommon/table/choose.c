@@ -23,12 +23,12 @@ struct column *table_column(struct table *table, const char *name)
 	return NULL;
 }
 
-uint64_t table_needs(const struct table *table)
+struct needs table_needs(const struct table *table)
 {
-	uint64_t needs = 0;
+	struct needs needs = { 0 };
 
 	LIST_EACH(column, &table->columns)
-		needs |= column->needs;
+		needs_add(&needs, column->needs);
 	return needs;
 }
 

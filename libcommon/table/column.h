@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/needs.h"
 
 enum column_type {
 	COLUMN_TEXT,
@@ -63,7 +64,7 @@ struct column {
 	const char *help;
 	column_getter *get;
 	int arg;
-	uint64_t needs; /* what must be collected for it; the table only gathers these bits */
+	struct needs needs; /* what must be collected for it; the table only gathers these */
 	unsigned flags;
 	int decimals;	   /* 0 means 2 */
 	const char *group; /* a title that spans neighbours, above the headings */

@@ -43,7 +43,7 @@ bool table_choose(struct table *table, const struct column *catalogue, const cha
 		  struct error *error);
 /* The table's copy of a column, or NULL if it is not shown. */
 struct column *table_column(struct table *table, const char *name);
-uint64_t table_needs(const struct table *table);
+struct needs table_needs(const struct table *table);
 
 /* Sets what the time and interval columns show. In text, a label such as "Average:" stands in for
  * the time, and the heading carries the start. An end of GAP is a gap. */

@@ -6,7 +6,11 @@
 #include "table/column.h"
 
 /* Fills in a column's getter, argument and needs. */
-#define SYSTEM_FIELD(getter, section, field) getter, (section) << 8 | (field), NEED(section)
+#define SYSTEM_FIELD(getter, section, field)                                                       \
+	getter, (section) << 8 | (field),                                                          \
+	{                                                                                          \
+		NEED(section)                                                                      \
+	}
 
 column_getter system_get_value, system_get_rate, system_get_hundredths;
 /* The field is LOAD_1, LOAD_5 or LOAD_15. */

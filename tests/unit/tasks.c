@@ -152,19 +152,19 @@ static void assert_scans_agree(struct watcher *frugal, struct watcher *full)
 	assert_true(same_tasks(&frugal->now, &full->now));
 }
 
-static void compare_scans(uint64_t needs)
+static void compare_scans(uint64_t sections, uint64_t details)
 {
 	struct watcher *watchers = mem_alloc(2, sizeof(*watchers));
 	struct idset pids = { 0 };
 	struct troupe troupe;
-	uint64_t seed = needs;
+	uint64_t seed = sections + details;
 
 	troupe_start(&troupe);
 	idset_add(&pids, troupe.pid);
 	watchers[1].root = "/";
 	for (int i = 0; i < 2; i++) {
-		watchers[i].proc = proc_new(&(struct proc_request){ needs, NEED(SECTION_PROCESS),
-								    &pids, .active_only = true });
+		watchers[i].proc = proc_new(&(struct proc_request){
+			{ sections, details }, NEED(SECTION_PROCESS), &pids, .active_only = true });
 		snapshot_init(&watchers[i].before);
 		snapshot_init(&watchers[i].now);
 	}
@@ -193,17 +193,17 @@ static void compare_scans(uint64_t needs)
 
 TEST(threads_equal_a_full_scan)
 {
-	compare_scans(NEED(SECTION_THREAD) | NEED_TASK_WAIT | NEED_TASK_USER);
+	compare_scans(NEED(SECTION_THREAD), DETAIL_TASK_WAIT | DETAIL_TASK_USER);
 }
 
 TEST(sums_over_threads_equal_a_full_scan)
 {
-	compare_scans(NEED_TASK_WAIT | NEED_TASK_SWITCHES | NEED_TASK_IO);
+	compare_scans(0, DETAIL_TASK_WAIT | DETAIL_TASK_SWITCHES | DETAIL_TASK_IO);
 }
 
 TEST(figures_of_idle_tasks_equal_a_full_scan)
 {
-	compare_scans(NEED(SECTION_THREAD) | NEED_TASK_MEMORY);
+	compare_scans(NEED(SECTION_THREAD), DETAIL_TASK_MEMORY);
 }
 
 int main(void)
