@@ -1,11 +1,10 @@
 #include "base/error.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "base/escape.h"
+#include "base/buf.h"
 
 /* A message that quotes something huge loses its middle, since the cause stands at the end. */
 PRINTF_LIKE(3, 0)
@@ -51,18 +50,4 @@ void error_print(const struct error *error)
 	notice("%s", error->message);
 	if (error->remedy[0])
 		notice("%s", error->remedy);
-}
-
-void notice(const char *format, ...)
-{
-	struct buf raw = { 0 }, line = { 0 };
-	va_list args;
-
-	va_start(args, format);
-	buf_vprintf(&raw, format, args);
-	va_end(args);
-	escape_text(&line, buf_string(&raw));
-	fprintf(stderr, "%s: %s\n", program_invocation_short_name, buf_string(&line));
-	buf_free(&raw);
-	buf_free(&line);
 }

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "base/mem.h"
+#include "base/notice.h"
 
 struct error {
 	bool usage; /* the command line was at fault */
@@ -29,7 +29,5 @@ static inline bool error_false(void)
 void error_set(struct error *error, bool usage, int code, const char *format, ...)
 	PRINTF_LIKE(4, 5);
 void error_set_remedy(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+/* As notices. */
 void error_print(const struct error *error);
-
-/* One line on standard error, after the tool's name. It may quote any text: all is escaped. */
-void notice(const char *format, ...) PRINTF_LIKE(1, 2);
