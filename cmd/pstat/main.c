@@ -194,8 +194,37 @@ static bool open_live_sources(struct pstat *self, struct error *error)
 	else if (self->accounting && monitor->needs.details & DETAIL_TASK_DELAYS &&
 		 !accounting_counts_delays())
 		notice("only waits for a CPU are counted; for the rest: sysctl kernel.task_delayacct=1");
-	monitor->tend_ns = self->exited ? DRAIN_NS : 0;
+	self->collector.tend_ns = self->exited ? DRAIN_NS : 0;
 	return self->accounting || !asked;
+}
+
+/* SHIM: to become the collectors of taskstats and of the keyboard. */
+static enum tend_outcome tend(void *context, struct error *error)
+{
+	struct pstat *self = context;
+
+	(void)error;
+	if (self->accounting)
+		accounting_drain(self->accounting);
+	return !self->top.screen.entered || top_tend(self) ? TEND_GO_ON : TEND_END;
+}
+
+static bool fill(void *context, const struct sample_in_hand *sample, struct error *error)
+{
+	struct snapshot *now = sample->now;
+	struct pstat *self = context;
+	const struct idset *pids = &self->monitor.pids;
+
+	if (self->accounting && self->monitor.needs.details & DETAIL_TASK_DELAYS) {
+		accounting_add_delays(self->accounting, &now->sections[SECTION_PROCESS]);
+		if (self->threads)
+			accounting_add_delays(self->accounting, &now->sections[SECTION_THREAD]);
+	}
+	if (self->exited && accounting_add_exits(self->accounting, sample->before, now,
+						 pids->word_count ? pids : NULL))
+		notice("processes ended faster than they could be noted, so some are missing");
+	(void)error;
+	return true;
 }
 
 static bool prepare(void *context, struct error *error)
@@ -224,31 +253,9 @@ static bool prepare(void *context, struct error *error)
 	}
 	if (monitor->order.column && strcmp(monitor->order.column->name, "cpu") == 0)
 		notice("sorting by the number of the CPU; for its use, --sort cpu_pct");
-	return !monitor->live || open_live_sources(self, error);
-}
-
-static bool tend(void *context)
-{
-	struct pstat *self = context;
-
-	if (self->accounting)
-		accounting_drain(self->accounting);
-	return !self->top.screen.entered || top_tend(self);
-}
-
-static void amend(void *context, const struct snapshot *before, struct snapshot *now)
-{
-	struct pstat *self = context;
-	const struct idset *pids = &self->monitor.pids;
-
-	if (self->accounting && self->monitor.needs.details & DETAIL_TASK_DELAYS) {
-		accounting_add_delays(self->accounting, &now->sections[SECTION_PROCESS]);
-		if (self->threads)
-			accounting_add_delays(self->accounting, &now->sections[SECTION_THREAD]);
-	}
-	if (self->exited &&
-	    accounting_add_exits(self->accounting, before, now, pids->word_count ? pids : NULL))
-		notice("processes ended faster than they could be noted, so some are missing");
+	self->collector = (struct collector){ .self = self, .tend = tend, .fill = fill };
+	return (!monitor->live || open_live_sources(self, error)) &&
+	       monitor_add_collector(monitor, &self->collector, error);
 }
 
 static enum monitor_verdict inspect(void *context, const struct snapshot *snapshot,
@@ -281,8 +288,6 @@ static const struct monitor_tool pstat = {
 		  .columns = pstat_columns },
 	.take_option = take_option,
 	.prepare = prepare,
-	.tend = tend,
-	.amend = amend,
 	.inspect = inspect,
 	.leave = leave,
 	.conclude = chosen_conclude,

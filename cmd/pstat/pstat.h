@@ -43,6 +43,8 @@ struct top {
 
 struct pstat {
 	struct monitor monitor;
+	struct collector collector;
+	struct pollfd watched[2];
 	int topics; /* TOPIC bits */
 	bool threads, command_lines, per_cpu, one_line, user_names;
 	bool idle_too; /* -p or -e chose the processes, so they are shown whatever they do */

@@ -160,7 +160,7 @@ static void toggle_threads(struct pstat *self)
 	if (id && !table_column(table, self->threads ? "tid" : "pid"))
 		*id = *column_find(pstat_columns, self->threads ? "tid" : "pid", 3);
 	self->monitor.needs.sections ^= NEED(SECTION_THREAD);
-	self->monitor.start_over = true;
+	monitor_start_over(&self->monitor);
 	self->top.delta = NULL;
 }
 
@@ -241,7 +241,8 @@ bool top_begin(struct pstat *self, struct error *error)
 {
 	if (!screen_enter(&self->top.screen, error))
 		return false;
-	screen_descriptors(&self->top.screen, self->monitor.tended);
-	self->monitor.tended_count = 2;
+	screen_descriptors(&self->top.screen, self->watched);
+	self->collector.watched = self->watched;
+	self->collector.watched_count = 2;
 	return true;
 }

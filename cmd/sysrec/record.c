@@ -3,17 +3,14 @@
 
 #include "archive/writer.h"
 #include "base/clock.h"
-#include "cli/signals.h"
-#include "proc/proc.h"
+#include "collect/procfs.h"
+#include "collect/sampler.h"
 #include "sysrec.h"
 
 struct recording {
 	const struct sysrec *self;
 	char *folder;
 	struct archive_writer *writer;
-	struct proc *proc;
-	struct snapshot snapshots[2];
-	int64_t taken;
 };
 
 static bool begin(struct recording *recording, const struct sysrec *self, struct error *error)
@@ -55,42 +52,32 @@ static struct needs needs_of(const struct sysrec *self)
 	return needs;
 }
 
-static bool take_sample(struct recording *recording, struct error *error)
+/* Under the lock, so that two recorders' samples stand in the order of their times. */
+static bool take_sample(struct recording *recording, struct sampler *sampler, struct error *error)
 {
-	const struct sysrec *self = recording->self;
-	const char *root =
-		self->roots.count ? self->roots.items[recording->taken % (int64_t)self->roots.count]
-				  : NULL;
-	const struct snapshot *before =
-		recording->taken ? &recording->snapshots[recording->taken % 2] : NULL;
-	struct snapshot *now = &recording->snapshots[++recording->taken % 2];
-
 	if (!archive_lock(recording->writer, error))
 		return false;
 
-	bool ok = proc_sample(recording->proc, root, before, now, error) &&
-		  archive_prune(recording->folder, self->limits, now->at.wall_ns, error) &&
-		  archive_append(recording->writer, now, error);
+	struct step step = sampler_take(sampler, error);
+	bool ok = step.kind != STEP_FAILED &&
+		  archive_prune(recording->folder, recording->self->limits, step.now->at.wall_ns,
+				error) &&
+		  archive_append(recording->writer, step.now, error);
 
 	archive_unlock(recording->writer);
 	return ok;
 }
 
-/* `interval_ns` is 0 for a series, which does not sleep. */
-static bool take_samples(struct recording *recording, int64_t interval_ns, int64_t count,
+/* `count` is 0 for no limit. */
+static bool take_samples(struct recording *recording, struct sampler *sampler, int64_t count,
 			 struct error *error)
 {
-	int64_t deadline_ns = clock_now_ns(CLOCK_MONOTONIC);
+	for (int64_t taken = 0; !count || taken < count; taken++) {
+		enum sampler_wake wake = sampler_wait(sampler, error);
 
-	while (!count || recording->taken < count) {
-		bool due = signals_sleep(deadline_ns, NULL, 0);
-
-		if (signals_take_stop().signal)
-			break;
-		if (!due)
-			continue;
-		deadline_ns = signals_next_deadline(deadline_ns, interval_ns);
-		if (!take_sample(recording, error))
+		if (wake != SAMPLER_DUE)
+			return wake == SAMPLER_ENDED;
+		if (!take_sample(recording, sampler, error))
 			return false;
 	}
 	return true;
@@ -98,32 +85,31 @@ static bool take_samples(struct recording *recording, int64_t interval_ns, int64
 
 bool record_samples(struct sysrec *self, struct error *error)
 {
-	struct proc_request request = { needs_of(self), NEED(SECTION_SYSTEM),
-					.recorded = self->roots.count > 1 };
-	int64_t interval_ns = 0, count = self->cli.operands.count ? 0 : 1;
+	bool series = self->roots.count > 1;
+	struct procfs_collector procfs = {
+		.request = { .needs = needs_of(self),
+			     .essential = NEED(SECTION_SYSTEM),
+			     .recorded = series },
+		.roots = self->roots.items,
+		.root_count = self->roots.count,
+	};
+	struct sampler_pace pace = { .unpaced = series };
+	int64_t count = self->cli.operands.count || series ? 0 : 1;
 	struct recording recording;
 
-	if (!cli_take_interval(&self->cli, &interval_ns, &count, error))
+	if (!cli_take_interval(&self->cli, &pace.interval_ns, &count, error))
 		return false;
-	if (self->cli.operands.count && !interval_ns)
+	if (self->cli.operands.count && !pace.interval_ns)
 		return fail_usage(error, "bad interval '%s': leave it out for one sample",
 				  self->cli.operands.items[0]);
-	if (request.recorded) {
-		interval_ns = 0;
-		if (self->cli.operands.count < 2 || count > (int64_t)self->roots.count)
-			count = (int64_t)self->roots.count;
-	}
 	if (!begin(&recording, self, error))
 		return false;
-	recording.proc = proc_new(&request);
-	snapshot_init(&recording.snapshots[0]);
-	snapshot_init(&recording.snapshots[1]);
 
-	bool ok = take_samples(&recording, interval_ns, count, error);
+	struct sampler *sampler = sampler_new(&pace);
+	bool ok = sampler_add(sampler, procfs_collector(&procfs), error) &&
+		  take_samples(&recording, sampler, count, error);
 
-	snapshot_free(&recording.snapshots[0]);
-	snapshot_free(&recording.snapshots[1]);
-	proc_free(recording.proc);
+	sampler_free(sampler);
 	return end(&recording, ok, error);
 }
 

@@ -1,12 +1,16 @@
 /* snapshot -> delta -> merge -> reports */
 #include "base/clock.h"
 #include "monitor/internal.h"
+#include "monitor/marks.h"
+#include "monitor/origin.h"
 
 /* An interval that is longer than this many buckets is a row by itself. */
 #define LONE_BUCKETS 1.5
 
+/* All that changes while a monitor runs. */
 struct run {
 	struct monitor *monitor;
+	struct marks marks;
 	struct delta delta, bucket, total;
 	int64_t bucket_end_ns;
 	bool averages;
@@ -18,8 +22,8 @@ static void report(struct run *run, const struct delta *delta, bool average)
 	struct monitor *monitor = run->monitor;
 
 	if (monitor->history && monitor->text && !average)
-		marks_watch_clocks(monitor, delta->end.wall_ns);
-	marks_write(monitor, average ? INT64_MAX : delta->end.wall_ns);
+		marks_watch_clocks(&run->marks, delta->end.wall_ns);
+	marks_write(&run->marks, average ? INT64_MAX : delta->end.wall_ns);
 	reports_write(monitor, delta, average);
 }
 
@@ -105,7 +109,7 @@ static enum monitor_verdict take_step(struct run *run, const struct step *step, 
 		verdict = monitor->tool->inspect(monitor->self, step->now, error);
 	if (verdict == MONITOR_GONE || verdict == MONITOR_FAILED)
 		return verdict;
-	marks_add(monitor, step);
+	marks_add(&run->marks, step);
 	if (step->kind == STEP_FIRST && !begin(run, step->now, error))
 		return MONITOR_FAILED;
 	if (step->kind == STEP_INTERVAL)
@@ -123,13 +127,13 @@ static bool wants_more(struct run *run)
 	       (!monitor->count || run->intervals < monitor->count);
 }
 
-static bool follow(struct run *run, struct source *source, struct error *error)
+static bool follow(struct run *run, struct error *error)
 {
 	struct monitor *monitor = run->monitor;
 	enum monitor_verdict verdict;
 
 	do {
-		struct step step = source_next(source, error);
+		struct step step = origin_next(monitor->origin, error);
 
 		verdict = take_step(run, &step, error);
 	} while (verdict == MONITOR_GO_ON && wants_more(run));
@@ -137,7 +141,7 @@ static bool follow(struct run *run, struct source *source, struct error *error)
 	if (run->total.intervals)
 		report(run, &run->total, true);
 	if (!monitor->history || run->intervals)
-		marks_write(monitor, INT64_MAX);
+		marks_write(&run->marks, INT64_MAX);
 	if (monitor->recorded && !run->intervals && verdict != MONITOR_FAILED)
 		return fail(error, "nothing to report: no two samples make an interval");
 	return verdict != MONITOR_FAILED;
@@ -165,20 +169,19 @@ bool monitor_run(struct monitor *monitor, struct error *error)
 	monitor->needs.sections |= NEED(SECTION_SYSTEM) | monitor->essential;
 
 	struct run *run = mem_alloc(1, sizeof(*run));
-	struct source *source = source_open(monitor);
-	struct error later;
 
 	run->monitor = monitor;
 	run->averages = monitor->summary || (monitor->text && !monitor->no_average &&
 					     (monitor->interval_ns || monitor->recorded));
-	monitor->clock_offset_s = GAP;
+	marks_init(&run->marks, monitor);
 	delta_init(&run->delta);
 	delta_init(&run->bucket);
 	delta_init(&run->total);
+	origin_open(monitor->origin);
 
-	bool ok = follow(run, source, error);
+	bool ok = follow(run, error) && origin_was_whole(monitor->origin, error);
 
-	ok &= source_close(source, ok ? error : &later);
+	marks_free(&run->marks);
 	delta_free(&run->total);
 	delta_free(&run->bucket);
 	delta_free(&run->delta);

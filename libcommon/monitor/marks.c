@@ -1,10 +1,9 @@
-/* The lines between rows. Where there is no room for them, those that bear on the figures go to
- * standard error. */
+#include "monitor/marks.h"
+
 #include <inttypes.h>
 
 #include "base/clock.h"
 #include "base/escape.h"
-#include "monitor/internal.h"
 
 struct mark {
 	int64_t wall_ns;
@@ -12,22 +11,22 @@ struct mark {
 	char *warning; /* for standard error; NULL if it is not worth one */
 };
 
-static void add(struct monitor *monitor, int64_t wall_ns, char *line, char *warning)
+static void add(struct marks *marks, int64_t wall_ns, char *line, char *warning)
 {
-	struct mark *mark = LIST_ADD(&monitor->marks);
+	struct mark *mark = LIST_ADD(&marks->waiting);
 
 	mark->wall_ns = wall_ns;
 	mark->line = line;
 	mark->warning = warning;
 }
 
-static void add_restart(struct monitor *monitor, const struct snapshot *after)
+static void add_restart(struct marks *marks, const struct snapshot *after)
 {
 	int64_t cpus = section_get(&after->sections[SECTION_SYSTEM], 0, SYSTEM_CPUS);
 	struct buf when = { 0 };
 
 	clock_put_utc(&when, after->at.wall_ns);
-	add(monitor, after->at.wall_ns,
+	add(marks, after->at.wall_ns,
 	    cpus == GAP ? mem_string("LINUX RESTART")
 			: mem_format("LINUX RESTART\t(%" PRId64 " CPU)", cpus),
 	    mem_format("the machine restarted before %s; nothing is paired across that",
@@ -35,33 +34,35 @@ static void add_restart(struct monitor *monitor, const struct snapshot *after)
 	buf_free(&when);
 }
 
-static void add_note(struct monitor *monitor, int64_t wall_ns, const char *note)
+static void add_note(struct marks *marks, int64_t wall_ns, const char *note)
 {
 	struct buf line = { 0 }, when = { 0 };
 
 	buf_puts(&line, "NOTE ");
 	escape_text(&line, note);
 	clock_put_utc(&when, wall_ns);
-	add(monitor, wall_ns, buf_string(&line),
+	add(marks, wall_ns, buf_string(&line),
 	    mem_format("note at %s: %s", buf_string(&when), note));
 	buf_free(&when);
 }
 
-void marks_add(struct monitor *monitor, const struct step *step)
+void marks_add(struct marks *marks, const struct step *step)
 {
+	const struct monitor *monitor = marks->monitor;
+
 	if (step->kind == STEP_RESTART)
-		add_restart(monitor, step->now);
+		add_restart(marks, step->now);
 	else if (step->kind == STEP_NOTE && !monitor->summary)
-		add_note(monitor, step->note_ns, step->note);
+		add_note(marks, step->note_ns, step->note);
 	else if (step->hole && !monitor->summary)
-		add(monitor, step->before->at.wall_ns,
+		add(marks, step->before->at.wall_ns,
 		    mem_format(
 			    "NO SAMPLES for %s; the next figures span that time",
 			    clock_length_words(step->now->at.steady_ns - step->before->at.steady_ns)
 				    .text),
 		    NULL);
 	if (!monitor->recorded)
-		marks_write(monitor, INT64_MAX);
+		marks_write(marks, INT64_MAX);
 }
 
 static void write_line(struct monitor *monitor, int64_t wall_ns, const char *line)
@@ -82,13 +83,14 @@ static bool has_room(const struct monitor *monitor)
 	       (monitor->history || !monitor->no_banner);
 }
 
-void marks_write(struct monitor *monitor, int64_t before_ns)
+void marks_write(struct marks *marks, int64_t before_ns)
 {
-	size_t kept = 0;
+	struct monitor *monitor = marks->monitor;
+	size_t left = 0;
 
-	LIST_EACH(mark, &monitor->marks) {
+	LIST_EACH(mark, &marks->waiting) {
 		if (mark->wall_ns >= before_ns) {
-			monitor->marks.items[kept++] = *mark;
+			marks->waiting.items[left++] = *mark;
 			continue;
 		}
 		if (has_room(monitor)) {
@@ -100,14 +102,15 @@ void marks_write(struct monitor *monitor, int64_t before_ns)
 		free(mark->line);
 		free(mark->warning);
 	}
-	monitor->marks.count = kept;
+	marks->waiting.count = left;
 }
 
-void marks_watch_clocks(struct monitor *monitor, int64_t wall_ns)
+void marks_watch_clocks(struct marks *marks, int64_t wall_ns)
 {
-	int64_t offset_s = clock_offset_s(wall_ns / NS_PER_S), old_s = monitor->clock_offset_s;
+	struct monitor *monitor = marks->monitor;
+	int64_t offset_s = clock_offset_s(wall_ns / NS_PER_S), old_s = marks->clock_offset_s;
 
-	monitor->clock_offset_s = offset_s;
+	marks->clock_offset_s = offset_s;
 	if (old_s == GAP || old_s == offset_s || !has_room(monitor))
 		return;
 
@@ -116,16 +119,21 @@ void marks_watch_clocks(struct monitor *monitor, int64_t wall_ns)
 	buf_printf(&line, "CLOCKS WENT %s %s, to ", offset_s < old_s ? "BACK" : "FORWARD",
 		   clock_length_words(imaxabs(offset_s - old_s) * NS_PER_S).text);
 	clock_put_local(&line, wall_ns, "%Z");
-	marks_write(monitor, wall_ns);
+	marks_write(marks, wall_ns);
 	write_line(monitor, wall_ns, buf_string(&line));
 	buf_free(&line);
 }
 
-void marks_free(struct monitor *monitor)
+void marks_init(struct marks *marks, struct monitor *monitor)
 {
-	LIST_EACH(mark, &monitor->marks) {
+	*marks = (struct marks){ .monitor = monitor, .clock_offset_s = GAP };
+}
+
+void marks_free(struct marks *marks)
+{
+	LIST_EACH(mark, &marks->waiting) {
 		free(mark->line);
 		free(mark->warning);
 	}
-	free(monitor->marks.items);
+	free(marks->waiting.items);
 }

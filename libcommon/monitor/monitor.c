@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/parse.h"
 #include "monitor/internal.h"
+#include "monitor/origin.h"
 
 enum {
 	OPT_SUMMARY = OPTION_IDS_FAMILY,
@@ -155,6 +156,7 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 	monitor->tool = tool;
 	monitor->self = self;
 	monitor->output = output_standard(STDOUT_FILENO);
+	monitor->origin = origin_new(monitor);
 	signals_catch(&monitor->signals);
 	cli_init(&monitor->cli, &tool->tool, tool->take_option, self);
 	if (monitor->ranks)
@@ -174,14 +176,13 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 		     (!tool->conclude || tool->conclude(self, &error)) &&
 		     reports_finish(monitor, &error);
 	ok &= output_close(&monitor->output, ok ? &error : &closing);
-
+	origin_free(monitor->origin);
 	if (tool->leave)
 		tool->leave(self);
 
 	int status = cli_finish(&monitor->cli, ok ? NULL : &error);
 
 	reports_free(monitor);
-	marks_free(monitor);
 	range_free(&monitor->range);
 	idset_free(&monitor->pids);
 	free(monitor->roots.items);

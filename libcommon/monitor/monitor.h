@@ -6,12 +6,14 @@
 #include "base/strings.h"
 #include "cli/cli.h"
 #include "cli/workload.h"
+#include "collect/collector.h"
 #include "history/range.h"
 #include "snapshot/delta.h"
 
 #define MONITOR_USAGE "[options] [INTERVAL [COUNT]]"
 
 struct monitor;
+struct origin;
 struct report;
 
 typedef void report_writer(void *self, struct report *report, const struct delta *delta);
@@ -41,10 +43,6 @@ struct monitor_tool {
 	option_handler *take_option;
 	/* Adds the reports, once the options are known. If it adds none, nothing is sampled. */
 	bool (*prepare)(void *self, struct error *error);
-	/* Optional, live only: is called between samples. False ends the run. */
-	bool (*tend)(void *self);
-	/* Optional, live only: adds to a snapshot. `before` is NULL at the first. */
-	void (*amend)(void *self, const struct snapshot *before, struct snapshot *now);
 	/* Optional: sees each snapshot first. */
 	enum monitor_verdict (*inspect)(void *self, const struct snapshot *snapshot,
 					struct error *error);
@@ -89,23 +87,17 @@ struct monitor {
 	int64_t interval_ns;	   /* 0 if none was given */
 	int64_t count;		   /* 0 for no limit */
 	int64_t first_interval_ns; /* 0 if it is as long as the rest */
-	/* `tend` is called this often, and when one of these is ready. */
-	int64_t tend_ns;
-	struct pollfd tended[2];
-	size_t tended_count;
-	bool start_over; /* with the needs as they now are; cleared when that is done */
 
-	/* The loop's own. */
+	/* For this folder: the rest of the settings. What changes during a run is in loop.c. */
 	const struct monitor_tool *tool;
 	void *self;
 	int64_t every_ns; /* 0 unless intervals are merged into buckets */
 	struct range range;
 	bool dated;
-	LIST(struct mark) marks;
-	int64_t clock_offset_s; /* of the last row; GAP before any */
 	LIST(struct report *) reports;
 	struct signals signals;
 	struct workload workload;
+	struct origin *origin;
 };
 
 /* Parses, runs, and returns the exit status. `monitor` starts as all zero. */
@@ -114,6 +106,13 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 /* Adds a report with these columns of the tool's, or with the user's choice. NULL on failure. */
 struct report *monitor_add_report(struct monitor *monitor, const char *columns,
 				  report_writer *write, struct error *error);
+
+/* Starts a collector, which fills each sample after /proc's has. For `prepare`, and not on history.
+ * It is stopped before `leave`. */
+bool monitor_add_collector(struct monitor *monitor, struct collector *collector,
+			   struct error *error);
+/* Takes a new first sample, with the needs as they now are. For a collector's `tend`. */
+void monitor_start_over(struct monitor *monitor);
 
 /* One row, for the columns of view/system.h. */
 report_writer report_write_system;
