@@ -14,7 +14,7 @@ struct visit;
 struct hierarchy {
 	const char *mount;
 	void (*read)(struct visit *visit);
-	uint64_t details;
+	uint64_t details; /* it is read if one of these is needed; 0 for always */
 };
 
 struct visit {
@@ -231,19 +231,17 @@ static void visit_cgroup(void *context, int folder, const char *name, uint64_t i
 static bool walk(struct visit *visit, const struct hierarchy *hierarchy)
 {
 	visit->hierarchy = hierarchy;
-	return wants(visit, hierarchy->details) &&
+	return (!hierarchy->details || wants(visit, hierarchy->details)) &&
 	       cgroup_walk(visit->proc->root, hierarchy->mount, visit_cgroup, visit);
 }
 
 bool read_cgroups(struct proc *proc, struct section *section)
 {
-	static const struct hierarchy unified = { "sys/fs/cgroup", read_unified,
-						  NEED(SECTION_CGROUP) };
+	static const struct hierarchy unified = { "sys/fs/cgroup", read_unified };
 	/* Each has a second place, for a copy of the tree that lacks the links. */
 	static const struct hierarchy several[][2] = {
-		{ { "sys/fs/cgroup/unified", read_bare_unified, NEED(SECTION_CGROUP) } },
-		{ { "sys/fs/cgroup/cpu", read_cpu, NEED(SECTION_CGROUP) },
-		  { "sys/fs/cgroup/cpu,cpuacct", read_cpu, NEED(SECTION_CGROUP) } },
+		{ { "sys/fs/cgroup/unified", read_bare_unified } },
+		{ { "sys/fs/cgroup/cpu", read_cpu }, { "sys/fs/cgroup/cpu,cpuacct", read_cpu } },
 		{ { "sys/fs/cgroup/cpuacct", read_cpuacct, DETAIL_CGROUP_CPU },
 		  { "sys/fs/cgroup/cpu,cpuacct", read_cpuacct, DETAIL_CGROUP_CPU } },
 		{ { "sys/fs/cgroup/memory", read_memory_controller, DETAIL_CGROUP_MEMORY } },
