@@ -133,10 +133,10 @@ static bool gather(struct sysplot *self, enum archive_part part, struct error *e
 	return step.kind == STEP_END;
 }
 
-static bool has_tasks(const struct shelf *shelf)
+static bool has_tasks(const struct history_files *files)
 {
-	LIST_EACH(volume, &shelf->volumes)
-		if (volume->paths[ARCHIVE_TASKS])
+	LIST_EACH(day, &files->days)
+		if (day->paths[ARCHIVE_TASKS])
 			return true;
 	return false;
 }
@@ -183,12 +183,12 @@ static bool plot_range(struct sysplot *self, struct table *table, struct error *
 {
 	const struct range *range = &self->range;
 
-	plot_init(&self->plot, MAX(range->from_ns, shelf_first_ns(&range->shelf)),
-		  MIN(range->to_ns, shelf_last_ns(&range->shelf)));
+	plot_init(&self->plot, MAX(range->from_ns, range->files.span.first_ns),
+		  MIN(range->to_ns, range->files.span.last_ns));
 
 	bool ok = gather(self, ARCHIVE_SYSTEM, error);
 
-	if (ok && has_tasks(&range->shelf) && !gather(self, ARCHIVE_TASKS, error))
+	if (ok && has_tasks(&range->files) && !gather(self, ARCHIVE_TASKS, error))
 		error_print(error);
 	ok = ok && output_open(table->output, self->path, false, error);
 

@@ -135,9 +135,9 @@ static bool act(struct sysrec *self, struct error *error)
 	case OPT_NOTE:
 		return record_note(self, error);
 	case OPT_INFO:
-		return survey_describe(self, error);
+		return inspect_info(self, error);
 	case OPT_VERIFY:
-		return survey_verify(self, error);
+		return inspect_verify(self, error);
 	default:
 		return record_samples(self, error);
 	}

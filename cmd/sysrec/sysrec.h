@@ -2,6 +2,7 @@
 #pragma once
 
 #include "archive/folder.h"
+#include "archive/prune.h"
 #include "cli/cli.h"
 
 struct sysrec {
@@ -21,5 +22,5 @@ extern const struct column sysrec_columns[];
 
 bool record_samples(struct sysrec *self, struct error *error);
 bool record_note(struct sysrec *self, struct error *error);
-bool survey_describe(struct sysrec *self, struct error *error);
-bool survey_verify(struct sysrec *self, struct error *error);
+bool inspect_info(struct sysrec *self, struct error *error);
+bool inspect_verify(struct sysrec *self, struct error *error);

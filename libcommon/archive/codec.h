@@ -2,7 +2,7 @@
  * the schema gives them, and none is known here. Private to this folder. */
 #pragma once
 
-#include "base/cursor.h"
+#include "archive/log.h"
 #include "snapshot/snapshot.h"
 
 #define CODEC_MAX_ROWS (1 << 22)
@@ -21,7 +21,7 @@ void encode_description(struct buf *out, const struct host *host, uint64_t secti
 void encode_sample(struct buf *out, const struct snapshot *before, const struct snapshot *now,
 		   uint64_t sections);
 
-/* decode.c. It starts as all zero but for `wanted`, with `snapshot` initialised. */
+/* decode.c */
 struct decoder {
 	uint64_t wanted; /* NEED bits: other sections are skipped */
 	struct snapshot snapshot;
@@ -30,7 +30,12 @@ struct decoder {
 	LIST(struct stored_field) fields;
 };
 
+void decoder_init(struct decoder *decoder, uint64_t wanted);
 void decoder_free(struct decoder *decoder);
+/* A key frame holds a description and a sample, and a delta frame a sample alone. */
+struct log_payload decoder_payload(struct decoder *decoder);
+bool decoder_has_description(const struct decoder *decoder, struct cursor description);
+
 /* After a failure only a description can follow. */
 bool decode_description(struct decoder *decoder, struct cursor in);
 bool decode_sample(struct decoder *decoder, struct cursor in);

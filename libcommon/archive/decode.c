@@ -16,6 +16,12 @@ struct stored_section {
 	size_t first_field, field_count;
 };
 
+void decoder_init(struct decoder *decoder, uint64_t wanted)
+{
+	*decoder = (struct decoder){ .wanted = wanted };
+	snapshot_init(&decoder->snapshot);
+}
+
 void decoder_free(struct decoder *decoder)
 {
 	snapshot_free(&decoder->snapshot);
@@ -43,8 +49,8 @@ static int find_field(const struct section_type *type, struct cursor name, bool 
 /* A section whose rows have another identity than ours is another section. */
 static void take_type(struct decoder *decoder, struct cursor *in)
 {
-	struct stored_section stored = { find_section(decoder, cursor_counted(in)),
-					 decoder->fields.count };
+	struct stored_section stored = { .id = find_section(decoder, cursor_counted(in)),
+					 .first_field = decoder->fields.count };
 	const struct section_type *type = stored.id == UNKNOWN ? NULL : &section_types[stored.id];
 	uint64_t count = cursor_varint(in);
 	int keys = 0;
@@ -56,7 +62,7 @@ static void take_type(struct decoder *decoder, struct cursor *in)
 		bool key = cursor_u8(in) == 'k', text = cursor_u8(in) == 's';
 		int field = find_field(type, name, text);
 
-		*LIST_ADD(&decoder->fields) = (struct stored_field){ field, text };
+		*LIST_ADD(&decoder->fields) = (struct stored_field){ .field = field, .text = text };
 		if (key && field != keys++)
 			stored.id = UNKNOWN;
 	}
@@ -85,19 +91,26 @@ static bool take_description(struct decoder *decoder, struct cursor in)
 	       host->ticks_per_s <= NS_PER_S && host->page_bytes > 0;
 }
 
+bool decoder_has_description(const struct decoder *decoder, struct cursor description)
+{
+	const struct buf *known = &decoder->description;
+
+	return known->length && known->length == cursor_left(&description) &&
+	       memcmp(description.at, known->data, known->length) == 0;
+}
+
 bool decode_description(struct decoder *decoder, struct cursor in)
 {
 	struct buf *known = &decoder->description;
-	size_t length = cursor_left(&in);
 
 	snapshot_clear(&decoder->snapshot);
 	decoder->snapshot.at = (struct moment){ 0 };
-	if (length && length == known->length && memcmp(in.at, known->data, length) == 0)
+	if (decoder_has_description(decoder, in))
 		return true;
 	known->length = 0;
 	if (!take_description(decoder, in))
 		return false;
-	buf_add(known, in.at, length);
+	buf_add(known, in.at, cursor_left(&in));
 	return true;
 }
 
@@ -111,19 +124,20 @@ static void take_edits(struct section *section, struct cursor *in)
 		return;
 	section_init(&edited, section->type);
 	for (; count && !in->failed; count--) {
-		uint64_t kept = cursor_varint(in), dropped = cursor_varint(in),
+		uint64_t carried = cursor_varint(in), dropped = cursor_varint(in),
 			 added = cursor_varint(in);
 		/* A row with an identity takes at least a byte to tell it. */
-		size_t most = section->type->key_count ? edited.rows + kept + cursor_left(in) : 1;
+		size_t most =
+			section->type->key_count ? edited.rows + carried + cursor_left(in) : 1;
 
-		if (kept > section->rows - old || dropped > section->rows - old - kept ||
-		    added > CODEC_MAX_ROWS || edited.rows + kept + added > CODEC_MAX_ROWS ||
-		    edited.rows + kept + added > most) {
+		if (carried > section->rows - old || dropped > section->rows - old - carried ||
+		    added > CODEC_MAX_ROWS || edited.rows + carried + added > CODEC_MAX_ROWS ||
+		    edited.rows + carried + added > most) {
 			cursor_fail(in);
 			break;
 		}
-		section_copy_rows(&edited, section, old, kept);
-		old += kept + dropped;
+		section_copy_rows(&edited, section, old, carried);
+		old += carried + dropped;
 		while (added--)
 			section_add_row(&edited);
 	}
@@ -220,4 +234,21 @@ bool decode_sample(struct decoder *decoder, struct cursor in)
 		section->collected = code;
 	}
 	return !in.failed;
+}
+
+static bool decode_record(void *state, bool key, struct cursor content, struct log_time *time)
+{
+	struct decoder *decoder = state;
+	const struct moment *at = &decoder->snapshot.at;
+
+	if ((key && !decode_description(decoder, cursor_counted(&content))) ||
+	    !decode_sample(decoder, content))
+		return false;
+	*time = (struct log_time){ .wall_ns = at->wall_ns, .steady_ns = at->steady_ns };
+	return true;
+}
+
+struct log_payload decoder_payload(struct decoder *decoder)
+{
+	return (struct log_payload){ .decode = decode_record, .state = decoder };
 }

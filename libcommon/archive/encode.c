@@ -45,24 +45,24 @@ void encode_description(struct buf *out, const struct host *host, uint64_t secti
 			put_type(out, &section_types[id]);
 }
 
-/* Each edit keeps some old rows, drops some and adds some new. False if none was needed. */
+/* Each edit carries some old rows over, drops some and adds some new. False if none was needed. */
 static bool put_edits(struct buf *out, size_t old_rows, const size_t *partners, size_t rows)
 {
 	struct buf edits = { 0 };
 	size_t count = 0;
 
 	for (size_t row = 0, old = 0; row < rows || old < old_rows;) {
-		size_t kept = 0, added = 0;
+		size_t carried = 0, added = 0;
 
 		for (; row < rows && partners[row] == old; row++, old++)
-			kept++;
+			carried++;
 		for (; row < rows && partners[row] == NO_ROW; row++)
 			added++;
 
 		size_t dropped = (row < rows ? partners[row] : old_rows) - old;
 
 		if (added || dropped) {
-			buf_varint(&edits, kept);
+			buf_varint(&edits, carried);
 			buf_varint(&edits, dropped);
 			buf_varint(&edits, added);
 			count++;
@@ -136,7 +136,7 @@ static void put_section(struct buf *out, const struct section *before, const str
 {
 	size_t *partners = mem_alloc(now->rows, sizeof(*partners)), cursor = 0;
 	struct buf changes = { 0 };
-	struct runs runs = { &changes };
+	struct runs runs = { .out = &changes };
 
 	for (size_t row = 0; row < now->rows; row++)
 		partners[row] = section_seek(before, &cursor, now, row);

@@ -5,44 +5,36 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "snapshot/schema.h"
-
-static const char *const suffixes[ARCHIVE_PARTS] = { ".system.usekit", ".tasks.usekit" };
-
-uint64_t archive_sections(enum archive_part part)
-{
-	uint64_t sections = 0;
-
-	for (int id = 0; id < SECTION_COUNT; id++)
-		if (section_types[id].confidential == (part == ARCHIVE_TASKS))
-			sections |= NEED(id);
-	return sections;
-}
 
 char *archive_path(const char *folder, int64_t day, enum archive_part part)
 {
 	struct tm date = { 0 };
 
 	gmtime_r(&(time_t){ (time_t)(day * S_PER_DAY) }, &date);
-	return mem_format("%s/%04d-%02d-%02d%s", folder, date.tm_year + 1900, date.tm_mon + 1,
-			  date.tm_mday, suffixes[part]);
+	return mem_format("%s/%04d-%02d-%02d.%s.usekit", folder, date.tm_year + 1900,
+			  date.tm_mon + 1, date.tm_mday, archive_parts[part].name);
+}
+
+static bool is_named(const char *name, int64_t day, enum archive_part part)
+{
+	char *proper = archive_path("", day, part);
+	bool same = strcmp(proper + 1, name) == 0;
+
+	free(proper);
+	return same;
 }
 
 bool archive_parse_name(const char *name, int64_t *day, enum archive_part *part)
 {
 	struct tm date = { 0 };
-	const char *suffix = strptime(name, "%Y-%m-%d", &date);
 
-	if (!suffix)
+	if (!strptime(name, "%Y-%m-%d", &date))
 		return false;
-	*part = strcmp(suffix, suffixes[ARCHIVE_TASKS]) == 0 ? ARCHIVE_TASKS : ARCHIVE_SYSTEM;
 	*day = timegm(&date) / S_PER_DAY;
-
-	char *proper = archive_path("", *day, *part);
-	bool same = strcmp(proper + 1, name) == 0;
-
-	free(proper);
-	return same && *day >= 0 && *day <= CLOCK_MAX_NS / NS_PER_DAY;
+	for (*part = 0; *part < ARCHIVE_PARTS; ++*part)
+		if (is_named(name, *day, *part))
+			return *day >= 0 && *day <= CLOCK_MAX_NS / NS_PER_DAY;
+	return false;
 }
 
 static char *own_folder(void)

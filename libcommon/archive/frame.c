@@ -35,7 +35,7 @@ static void stuff(struct buf *out, size_t *block, const char *bytes, size_t leng
 	out->data[*block] = (char)(out->length - *block);
 }
 
-uint32_t frame_put(struct buf *out, enum frame_kind kind, uint32_t seed, const struct buf *body)
+uint32_t frame_put(struct buf *out, enum log_frame_kind kind, uint32_t seed, const struct buf *body)
 {
 	uint32_t checksum = checksum_of((int)kind, seed, body->data, body->length);
 	uint32_t stored = htole32(checksum);
@@ -47,7 +47,7 @@ uint32_t frame_put(struct buf *out, enum frame_kind kind, uint32_t seed, const s
 	return checksum;
 }
 
-struct cursor frame_open(struct frame_file *file, struct frame *frame, uint32_t seed)
+struct cursor frame_open(struct frame_file *file, struct log_frame *frame, uint32_t seed)
 {
 	struct cursor in = frame->bytes, body = cursor_over("", 0);
 	struct buf *out = &file->body;
@@ -129,7 +129,7 @@ static void slide_window(struct frame_file *file)
 	window->length += got <= 0 ? wanted : (size_t)got;
 }
 
-bool frame_next(struct frame_file *file, struct frame *frame)
+bool frame_next(struct frame_file *file, struct log_frame *frame)
 {
 	if (file->offset >= file->size)
 		return false;
@@ -146,9 +146,11 @@ bool frame_next(struct frame_file *file, struct frame *frame)
 		if (end || file->offset + (int64_t)held >= file->size || held > FRAME_MAX_BYTES) {
 			size_t length = end ? (size_t)(end - start) : held;
 
-			*frame = (struct frame){ file->offset, cursor_over(start, length),
-						 length > 1 && !start[0] ? (unsigned char)start[1]
-									 : 0 };
+			*frame = (struct log_frame){
+				.offset = file->offset,
+				.bytes = cursor_over(start, length),
+				.kind = length > 1 && !start[0] ? (unsigned char)start[1] : 0,
+			};
 			file->offset += (int64_t)length;
 			return true;
 		}

@@ -9,14 +9,15 @@
 #define ARCHIVE_HEADER_BYTES ((int64_t)sizeof(ARCHIVE_HEADER) - 1)
 #define FRAME_MAX_BYTES (256 << 20)
 
-enum frame_kind {
+enum log_frame_kind {
 	FRAME_KEY = 'K',
 	FRAME_DELTA = 'D',
 	FRAME_NOTE = 'N',
 };
 
 /* Appends a frame and returns its checksum. `seed` is that of the frame that it builds on, or 0. */
-uint32_t frame_put(struct buf *out, enum frame_kind kind, uint32_t seed, const struct buf *body);
+uint32_t frame_put(struct buf *out, enum log_frame_kind kind, uint32_t seed,
+		   const struct buf *body);
 
 /* Appends `plain`, compressed if that pays. */
 void frame_pack(struct buf *body, const struct buf *plain);
@@ -32,7 +33,7 @@ struct frame_file {
 };
 
 /* As it lies in the file: whole or not, up to the next zero. */
-struct frame {
+struct log_frame {
 	int64_t offset;
 	struct cursor bytes;
 	int kind;
@@ -40,8 +41,8 @@ struct frame {
 };
 
 /* False at the end. The frame lasts until the next call. */
-bool frame_next(struct frame_file *file, struct frame *frame);
+bool frame_next(struct frame_file *file, struct log_frame *frame);
 /* Its body, or a failed cursor if it is damaged or builds on another frame than `seed`'s. */
-struct cursor frame_open(struct frame_file *file, struct frame *frame, uint32_t seed);
+struct cursor frame_open(struct frame_file *file, struct log_frame *frame, uint32_t seed);
 /* Leaves the descriptor open. */
 void frame_file_free(struct frame_file *file);

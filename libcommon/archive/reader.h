@@ -1,4 +1,4 @@
-/* Reading one of our archive files. Damage is passed over, and reported as an entry. */
+/* Reading the snapshots in one of our files. Damage is passed over, and reported as an entry. */
 #pragma once
 
 #include "snapshot/entry.h"
@@ -12,12 +12,10 @@ bool archive_recognises(const char *start, size_t length);
 struct archive_reader *archive_reader_new(int fd, uint64_t sections);
 void archive_reader_free(struct archive_reader *reader);
 
-/* Goes to some sample before that time, from which every later one will be met, and to not many
- * more before it than a key frame covers. It returns that
- * sample's time or a later one; or GAP, and is at the start, if there is none. */
+/* As log_seek and log_goes_back. */
 int64_t archive_seek(struct archive_reader *reader, int64_t wall_ns);
-/* Whether the clock was ever stepped back, so that a late sample may be followed by earlier
- * ones. */
 bool archive_goes_back(struct archive_reader *reader);
 
 struct entry archive_next(struct archive_reader *reader);
+/* In place of any reading. */
+struct time_span archive_span(struct archive_reader *reader);

@@ -1,13 +1,9 @@
-/* Appending to an archive folder. Any number of writers may share one: each takes the lock,
- * samples, appends and lets go, so that records are whole and in order. */
+/* Appending snapshots and notes to an archive folder, each section to its part. Any number of
+ * writers may share one: each takes the lock, samples, appends and lets go. */
 #pragma once
 
 #include "base/error.h"
 #include "snapshot/snapshot.h"
-
-/* A key frame comes at least this often, which bounds what damage to one frame can cost. */
-#define ARCHIVE_KEY_SAMPLES 60
-#define ARCHIVE_KEY_NS (3600 * NS_PER_S)
 
 struct archive_writer;
 

@@ -67,16 +67,16 @@ bool range_settle(struct range *range, struct error *error)
 	int64_t now_ns = clock_now_ns(CLOCK_REALTIME);
 	struct when_context context = { now_ns, now_ns };
 	struct error unopened;
-	bool opened = shelf_open(&range->shelf, range->path, &unopened);
+	bool opened = history_files_open(&range->files, range->path, &unopened);
 
 	/* In one day's file, a time of day is that day's. */
-	if (opened && range->shelf.is_file && (range->from || range->to)) {
-		int64_t first_ns = shelf_first_ns(&range->shelf);
+	if (opened && range->files.is_file && (range->from || range->to)) {
+		int64_t first_ns = range->files.span.first_ns;
 
 		if (first_ns != GAP)
 			context.anchor_ns =
-				first_ns +
-				(shelf_last_ns(&range->shelf) - first_ns + NS_PER_DAY) / 2 - 1;
+				first_ns + (range->files.span.last_ns - first_ns + NS_PER_DAY) / 2 -
+				1;
 	}
 	if (!parse_times(range, context, error))
 		return false;
@@ -87,13 +87,13 @@ bool range_settle(struct range *range, struct error *error)
 
 void range_free(struct range *range)
 {
-	shelf_close(&range->shelf);
+	history_files_close(&range->files);
 }
 
 bool range_spans_days(const struct range *range)
 {
-	int64_t first_ns = range->from ? range->from_ns : shelf_first_ns(&range->shelf);
-	int64_t last_ns = range->to ? range->to_ns : shelf_last_ns(&range->shelf);
+	int64_t first_ns = range->from ? range->from_ns : range->files.span.first_ns;
+	int64_t last_ns = range->to ? range->to_ns : range->files.span.last_ns;
 
 	return first_ns != GAP && last_ns > clock_period_end(first_ns, NS_PER_DAY);
 }

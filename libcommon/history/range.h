@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "history/shelf.h"
+#include "history/files.h"
 
 /* It starts as all zero. */
 struct range {
@@ -10,7 +10,7 @@ struct range {
 	bool strict;
 
 	/* Set by range_settle. An end that was left open is 0 or INT64_MAX. */
-	struct shelf shelf;
+	struct history_files files;
 	int64_t from_ns, to_ns;
 };
 

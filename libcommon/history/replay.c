@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/stats.h"
-#include "history/deck.h"
+#include "history/stream.h"
 
 /* An interval is a hole if it is this many times the median of the last few, and no mere jitter. */
 #define HOLE_FACTOR 2.5
@@ -24,15 +24,16 @@ struct loss {
 
 struct replay {
 	const struct range *range;
-	struct deck deck;
+	int64_t from_ns; /* the range's, or that of the last seek */
+	struct history_stream stream;
 	struct snapshot snapshots[2], *before, *now;
 	bool has_before, shift; /* `now` is to become `before` */
 	bool restarted;
-	size_t leaving_volume; /* the one in which the range was first seen to have ended */
+	size_t leaving_day; /* the one in which the range was first seen to have ended */
 	bool ended;
 
 	double beat_ns[BEAT_INTERVALS], slowest_beat_ns;
-	size_t volume; /* of `before` */
+	size_t day; /* of `before` */
 	size_t beats, intervals, losses;
 	struct loss loss;
 	int64_t latest_ns; /* of the last sample of any kind, or GAP */
@@ -46,20 +47,32 @@ struct replay *replay_open(const struct range *range, uint64_t needs, uint64_t e
 
 	needs |= essential;
 	replay->range = range;
-	replay->deck = (struct deck){ &range->shelf, needs, essential, pids };
+	replay->from_ns = range->from_ns;
+	replay->stream = (struct history_stream){ &range->files, needs, essential, pids };
 	replay->latest_ns = GAP;
 	snapshot_init(replay->before = &replay->snapshots[0]);
 	snapshot_init(replay->now = &replay->snapshots[1]);
 	if (range->from)
-		deck_seek(&replay->deck, range->from_ns);
+		replay_seek(replay, range->from_ns);
 	return replay;
+}
+
+void replay_seek(struct replay *replay, int64_t wall_ns)
+{
+	replay->from_ns = MAX(wall_ns, replay->range->from_ns);
+	replay->has_before = replay->shift = replay->restarted = replay->ended = false;
+	replay->leaving_day = replay->beats = 0;
+	replay->slowest_beat_ns = 0;
+	replay->loss.bytes = 0;
+	replay->latest_ns = GAP;
+	history_stream_seek(&replay->stream, replay->from_ns);
 }
 
 void replay_close(struct replay *replay)
 {
 	if (!replay)
 		return;
-	deck_close(&replay->deck);
+	history_stream_close(&replay->stream);
 	snapshot_free(replay->before);
 	snapshot_free(replay->now);
 	free(replay);
@@ -67,7 +80,7 @@ void replay_close(struct replay *replay)
 
 static bool is_within(const struct replay *replay, int64_t wall_ns)
 {
-	return wall_ns >= replay->range->from_ns && wall_ns <= replay->range->to_ns;
+	return wall_ns >= replay->from_ns && wall_ns <= replay->range->to_ns;
 }
 
 /* `until_ns` is INT64_MAX at the end of the archive. */
@@ -77,7 +90,7 @@ static void report_loss(struct replay *replay, int64_t until_ns)
 	struct buf when = { 0 };
 
 	replay->loss.bytes = 0;
-	if (!loss.bytes || until_ns < replay->range->from_ns ||
+	if (!loss.bytes || until_ns < replay->from_ns ||
 	    replay->latest_ns >= replay->range->to_ns || ++replay->losses > MAX_LOSS_NOTICES)
 		return;
 	if (replay->latest_ns != GAP)
@@ -109,13 +122,13 @@ static bool is_hole(struct replay *replay, int64_t length_ns)
 
 /* An interval belongs to a range that holds half of it, or of which it holds half. A hole says too
  * little about any part of it for the second. */
-static bool belongs(const struct range *range, int64_t end_ns, int64_t length_ns, bool hole)
+static bool belongs(const struct replay *replay, int64_t end_ns, int64_t length_ns, bool hole)
 {
-	int64_t shared_ns = MIN(end_ns, range->to_ns) - MAX(end_ns - length_ns, range->from_ns);
+	int64_t from_ns = replay->from_ns, to_ns = replay->range->to_ns;
+	int64_t shared_ns = MIN(end_ns, to_ns) - MAX(end_ns - length_ns, from_ns);
 
-	return shared_ns >=
-		       (hole ? length_ns : MIN(length_ns, range->to_ns - range->from_ns)) / 2 &&
-	       shared_ns > 0;
+	return shared_ns > 0 &&
+	       shared_ns >= (hole ? length_ns : MIN(length_ns, to_ns - from_ns)) / 2;
 }
 
 /* Without boot ids, an uptime shorter than the time between two samples shows a restart too. */
@@ -142,7 +155,7 @@ static bool is_covered(const struct replay *replay)
 
 	return same_boot && (now->at.steady_ns == before->at.steady_ns ||
 			     (now->at.steady_ns < before->at.steady_ns &&
-			      replay->volume != replay->deck.next_volume));
+			      replay->day != replay->stream.next_day));
 }
 
 /* STEP_END means that there is nothing to tell of this one. */
@@ -152,7 +165,7 @@ static struct step pair(struct replay *replay)
 	int64_t length_ns = step.now->at.steady_ns - step.before->at.steady_ns;
 	bool restarted = replay->has_before && has_restarted(replay);
 
-	bool marked = replay->restarted && replay->volume == replay->deck.next_volume;
+	bool marked = replay->restarted && replay->day == replay->stream.next_day;
 
 	if (replay->has_before && !marked && (is_covered(replay) || (!restarted && !length_ns))) {
 		replay->restarted = false;
@@ -163,12 +176,12 @@ static struct step pair(struct replay *replay)
 	} else if (replay->has_before) {
 		step.hole = is_hole(replay, length_ns);
 
-		if (belongs(replay->range, step.now->at.wall_ns, length_ns,
+		if (belongs(replay, step.now->at.wall_ns, length_ns,
 			    step.hole && length_ns > SURE_HOLE_NS))
 			step.kind = STEP_INTERVAL;
 	}
 	replay->has_before = replay->shift = true;
-	replay->volume = replay->deck.next_volume;
+	replay->day = replay->stream.next_day;
 	replay->restarted = false;
 	replay->intervals += step.kind == STEP_INTERVAL;
 	return step;
@@ -177,16 +190,16 @@ static struct step pair(struct replay *replay)
 /* Past the range, only the rest of a file whose clock went back is still read. */
 static void note_progress(struct replay *replay, int64_t wall_ns)
 {
-	if (wall_ns >= replay->range->to_ns && !replay->leaving_volume) {
-		replay->leaving_volume = replay->deck.next_volume;
-		replay->ended = deck_leave_if_ordered(&replay->deck);
+	if (wall_ns >= replay->range->to_ns && !replay->leaving_day) {
+		replay->leaving_day = replay->stream.next_day;
+		replay->ended = history_stream_leave_if_ordered(&replay->stream);
 	}
 }
 
 static struct step take_sample(struct replay *replay)
 {
 	int64_t wall_ns = replay->now->at.wall_ns;
-	uint64_t lacking = replay->deck.essential & ~snapshot_collected(replay->now);
+	uint64_t lacking = replay->stream.essential & ~snapshot_collected(replay->now);
 
 	if (lacking) {
 		replay->lacking |= is_within(replay, wall_ns) ? lacking : 0;
@@ -215,9 +228,9 @@ static struct step take_entry(struct replay *replay, struct entry entry)
 		replay->restarted = true;
 		break;
 	case ENTRY_LOSS:
-		if (replay->loss.path != replay->deck.path)
+		if (replay->loss.path != replay->stream.path)
 			report_loss(replay, INT64_MAX);
-		replay->loss = (struct loss){ replay->deck.path, entry.text,
+		replay->loss = (struct loss){ replay->stream.path, entry.text,
 					      replay->loss.bytes + entry.lost_bytes };
 		break;
 	case ENTRY_END:
@@ -230,7 +243,7 @@ static struct step take_entry(struct replay *replay, struct entry entry)
 static bool refuse_empty(const struct replay *replay, struct error *error)
 {
 	const struct range *range = replay->range;
-	int64_t first_ns = shelf_first_ns(&range->shelf), last_ns = shelf_last_ns(&range->shelf);
+	int64_t first_ns = range->files.span.first_ns, last_ns = range->files.span.last_ns;
 	struct buf when = { 0 };
 
 	if (range->from)
@@ -240,13 +253,13 @@ static bool refuse_empty(const struct replay *replay, struct error *error)
 	if (replay->lacking & NEED(SECTION_PROCESS))
 		fail(error,
 		     "no data in %s%s: processes were not recorded, as with sysstat or --no-tasks",
-		     range->shelf.path, buf_string(&when));
+		     range->files.path, buf_string(&when));
 	else if (replay->lacking)
-		fail(error, "no data in %s%s: the %s section was not recorded", range->shelf.path,
+		fail(error, "no data in %s%s: the %s section was not recorded", range->files.path,
 		     buf_string(&when), section_types[__builtin_ctzll(replay->lacking)].name);
 	else
 		fail(error, "no data in %s%s: no two samples make an interval there",
-		     range->shelf.path, buf_string(&when));
+		     range->files.path, buf_string(&when));
 	buf_free(&when);
 	if (first_ns == GAP || replay->lacking)
 		return false;
@@ -264,8 +277,8 @@ struct step replay_next(struct replay *replay, struct error *error)
 			SWAP(replay->before, replay->now);
 		replay->shift = false;
 
-		struct entry entry = deck_next(&replay->deck, replay->now);
-		if (replay->leaving_volume && replay->leaving_volume != replay->deck.next_volume)
+		struct entry entry = history_stream_next(&replay->stream, replay->now);
+		if (replay->leaving_day && replay->leaving_day != replay->stream.next_day)
 			break;
 
 		struct step step = take_entry(replay, entry);
@@ -276,14 +289,14 @@ struct step replay_next(struct replay *replay, struct error *error)
 	if (replay->losses > MAX_LOSS_NOTICES)
 		notice("there is damage in %zu more places; sysrec --verify lists them",
 		       replay->losses - MAX_LOSS_NOTICES);
-	if (replay->deck.failed)
-		*error = replay->deck.error;
-	bool ok = !replay->deck.failed && (replay->intervals || refuse_empty(replay, error));
+	if (replay->stream.failed)
+		*error = replay->stream.error;
+	bool ok = !replay->stream.failed && (replay->intervals || refuse_empty(replay, error));
 	return (struct step){ ok ? STEP_END : STEP_FAILED };
 }
 
 bool replay_was_whole(const struct replay *replay, struct error *error)
 {
-	return !replay->range->strict || !(replay->losses || replay->range->shelf.unreadable) ||
-	       fail(error, "%s is damaged, and --strict was given", replay->range->shelf.path);
+	return !replay->range->strict || !(replay->losses || replay->range->files.unreadable) ||
+	       fail(error, "%s is damaged, and --strict was given", replay->range->files.path);
 }

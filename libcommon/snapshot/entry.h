@@ -11,6 +11,21 @@ enum entry_kind {
 	ENTRY_LOSS,    /* some bytes could not be read */
 };
 
+/* The times of the earliest and the latest sample. Both are GAP if there is none. */
+struct time_span {
+	int64_t first_ns, last_ns;
+};
+
+#define NO_TIME_SPAN ((struct time_span){ .first_ns = GAP, .last_ns = GAP })
+
+static inline void time_span_include(struct time_span *span, int64_t wall_ns)
+{
+	if (span->first_ns == GAP || wall_ns < span->first_ns)
+		span->first_ns = wall_ns;
+	if (wall_ns > span->last_ns)
+		span->last_ns = wall_ns;
+}
+
 struct entry {
 	enum entry_kind kind;
 	int64_t wall_ns;

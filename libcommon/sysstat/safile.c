@@ -2,6 +2,7 @@
  * and, if it is a sample, every activity's items. */
 #include "sysstat/safile.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -268,4 +269,46 @@ struct entry safile_next(struct safile *file)
 			};
 	}
 	return entry;
+}
+
+static void move_to(struct safile *file, int64_t offset)
+{
+	file->failed = fseeko(file->stream, offset, SEEK_SET) != 0;
+	file->offset = offset;
+}
+
+static int64_t boot_time_ns(const struct safile *file)
+{
+	return file->snapshot.at.wall_ns - file->snapshot.at.uptime_ns;
+}
+
+/* Records can be found only from the start, but the last is as long as the one just read unless a
+ * device came or went. If both give the same time of boot, the clock was not stepped between. */
+static bool jump_to_last_sample(struct safile *file, int64_t sample_bytes)
+{
+	int64_t offset = file->offset, boot_ns = boot_time_ns(file);
+
+	move_to(file, file->size - sample_bytes);
+	if (take_record(file).kind == ENTRY_SAMPLE && !file->failed && file->offset == file->size &&
+	    imaxabs(boot_time_ns(file) - boot_ns) < 2 * NS_PER_S)
+		return true;
+	move_to(file, offset);
+	return false;
+}
+
+struct time_span safile_span(struct safile *file)
+{
+	struct time_span span = NO_TIME_SPAN;
+	int64_t offset = file->offset;
+
+	for (struct entry entry; (entry = safile_next(file)).kind; offset = file->offset) {
+		bool first = span.first_ns == GAP;
+
+		if (entry.kind != ENTRY_SAMPLE)
+			continue;
+		time_span_include(&span, entry.wall_ns);
+		if (first && jump_to_last_sample(file, file->offset - offset))
+			time_span_include(&span, file->snapshot.at.wall_ns);
+	}
+	return span;
 }

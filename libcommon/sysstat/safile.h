@@ -16,3 +16,5 @@ void safile_close(struct safile *file);
 /* When the file was begun. */
 int64_t safile_start_ns(const struct safile *file);
 struct entry safile_next(struct safile *file);
+/* In place of any reading. As a rule it looks at the first and the last sample alone. */
+struct time_span safile_span(struct safile *file);

@@ -5,7 +5,7 @@
 
 #include "archive/codec.h"
 #include "base/file.h"
-#include "history/tape.h"
+#include "history/reader.h"
 #include "perfdata/perfdata.h"
 
 /* Only the first sample, which stands alone, and once more as its own successor. */
@@ -31,12 +31,12 @@ int main(int argc, char **argv)
 {
 	struct perfdata file = { 0 };
 	struct input input = { -1 };
-	struct tape tape = { 0 };
+	struct history_reader reader = { 0 };
 	struct error error;
 	struct entry entry;
 
-	if (argc == 2 && tape_open(&tape, argv[1], UINT64_MAX, &error) &&
-	    (entry = tape_next(&tape)).kind == ENTRY_SAMPLE)
+	if (argc == 2 && history_reader_open(&reader, argv[1], UINT64_MAX, &error) &&
+	    (entry = history_reader_next(&reader)).kind == ENTRY_SAMPLE)
 		put_sample(&file.annex, *entry.sample);
 	else if (argc == 2 && input_open(&input, argv[1], &error))
 		perfdata_open(&file, &input, &error);
@@ -46,6 +46,6 @@ int main(int argc, char **argv)
 
 	perfdata_close(&file);
 	input_close(&input);
-	tape_close(&tape);
+	history_reader_close(&reader);
 	return !ok;
 }

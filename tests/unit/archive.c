@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "archive/folder.h"
-#include "archive/frame.h"
+#include "archive/log.h"
 #include "archive/reader.h"
 #include "archive/writer.h"
 #include "base/clock.h"
@@ -33,7 +33,7 @@ static int64_t any_number(uint64_t *seed)
 	return draw(seed, 8) ? draw(seed, 100) : odd[draw(seed, ARRAY_LEN(odd))];
 }
 
-static void invent(struct snapshot *sample, int index, uint64_t *seed)
+static void make_sample(struct snapshot *sample, int index, uint64_t *seed)
 {
 	static const char *const names[] = { "", "LOC", "a\nb" };
 	struct section *system = &sample->sections[SECTION_SYSTEM],
@@ -81,7 +81,7 @@ static int set_up(void **state)
 	assert_non_null(mkdtemp(fixture->folder));
 	fixture->path = archive_path(fixture->folder, START_NS / NS_PER_DAY, ARCHIVE_SYSTEM);
 	for (int i = 0; i < SAMPLES; i++) {
-		invent(&fixture->samples[i], i, &seed);
+		make_sample(&fixture->samples[i], i, &seed);
 		append(fixture, i);
 		assert_int_equal(stat(fixture->path, &about), 0);
 		fixture->ends[i] = about.st_size;
@@ -173,7 +173,7 @@ TEST(seeking_lands_shortly_before_the_time)
 	for (int i = 1; i < SAMPLES; i++) {
 		struct reading reading = read_from(*state, START_NS + i * NS_PER_S);
 
-		assert_in_range(i - reading.first, 1, ARCHIVE_KEY_SAMPLES);
+		assert_in_range(i - reading.first, 1, LOG_KEY_RECORDS);
 		assert_int_equal(reading.first + reading.count, SAMPLES);
 	}
 }

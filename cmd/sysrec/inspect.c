@@ -5,17 +5,17 @@
 
 #include "base/clock.h"
 #include "base/escape.h"
-#include "history/shelf.h"
-#include "history/tape.h"
+#include "history/files.h"
+#include "history/reader.h"
 #include "sysrec.h"
 
 /* Of one file. */
-struct summary {
+struct file_summary {
 	const char *file, *format, *host, *sections;
 	double bytes, samples, notes, restarts, lost_bytes, first_ms, last_ms;
 };
 
-struct survey {
+struct inspection {
 	struct output output;
 	struct table *table; /* NULL to list the damage instead */
 	size_t files, damaged, unread;
@@ -25,17 +25,18 @@ struct survey {
 #define COUNT(name, heading, width, unit, help, member)                                            \
 	{                                                                                          \
 		name, heading, width, COLUMN_INTEGER, unit, help,                                  \
-			COLUMN_NUMBER(struct summary, member)                                      \
+			COLUMN_NUMBER(struct file_summary, member)                                 \
 	}
 #define MOMENT(name, heading, help, member)                                                        \
 	{                                                                                          \
-		name, heading, 19, COLUMN_MOMENT, "", help, COLUMN_NUMBER(struct summary, member), \
+		name, heading, 19, COLUMN_MOMENT, "", help,                                        \
+			COLUMN_NUMBER(struct file_summary, member),                                \
 			.flags = COLUMN_DATED | COLUMN_LEFT                                        \
 	}
 #define WORDS(name, heading, width, help, member)                                                  \
 	{                                                                                          \
 		name, heading, width, COLUMN_TEXT, "", help,                                       \
-			COLUMN_STRING(struct summary, member), .flags = COLUMN_LEFT                \
+			COLUMN_STRING(struct file_summary, member), .flags = COLUMN_LEFT           \
 	}
 
 const struct column sysrec_columns[] = {
@@ -56,7 +57,7 @@ const struct column sysrec_columns[] = {
 
 #define TEXT_COLUMNS "file,first,last,samples,notes,restarts,size_bytes,lost_bytes,host"
 
-static void put_loss(struct buf *out, const struct summary *summary, struct entry loss)
+static void put_loss(struct buf *out, const struct file_summary *summary, struct entry loss)
 {
 	escape_text(out, summary->file);
 	buf_printf(out, ": lost %" PRId64 " byte%s ", loss.lost_bytes,
@@ -70,20 +71,20 @@ static void put_loss(struct buf *out, const struct summary *summary, struct entr
 }
 
 /* Returns the sections that were seen. `last` keeps the host and the moment of the last sample. */
-static uint64_t read_through(struct survey *survey, struct tape *tape, struct summary *summary,
-			     struct snapshot *last)
+static uint64_t read_through(struct inspection *inspection, struct history_reader *reader,
+			     struct file_summary *summary, struct snapshot *last)
 {
 	uint64_t sections = 0;
 	bool restarted = false;
 
-	for (struct entry entry; (entry = tape_next(tape)).kind;) {
+	for (struct entry entry; (entry = history_reader_next(reader)).kind;) {
 		int64_t wall_ms = entry.wall_ns / NS_PER_MS;
 
 		summary->notes += entry.kind == ENTRY_NOTE;
 		summary->lost_bytes += (double)entry.lost_bytes;
 		restarted |= entry.kind == ENTRY_RESTART;
-		if (entry.kind == ENTRY_LOSS && !survey->table)
-			put_loss(&survey->output.buf, summary, entry);
+		if (entry.kind == ENTRY_LOSS && !inspection->table)
+			put_loss(&inspection->output.buf, summary, entry);
 		if (entry.kind != ENTRY_SAMPLE)
 			continue;
 		summary->restarts += restarted || snapshot_restarted(last, entry.sample);
@@ -100,92 +101,95 @@ static uint64_t read_through(struct survey *survey, struct tape *tape, struct su
 	return sections;
 }
 
-static void survey_file(struct survey *survey, const char *path)
+static void inspect_file(struct inspection *inspection, const char *path)
 {
-	struct summary summary = { basename(path), .first_ms = NAN, .last_ms = NAN };
+	struct file_summary summary = { .file = basename(path), .first_ms = NAN, .last_ms = NAN };
 	struct snapshot last = { 0 };
 	struct buf names = { 0 };
 	struct error error;
 	struct stat about;
-	struct tape tape;
+	struct history_reader reader;
 
-	if (!tape_open(&tape, path, UINT64_MAX, &error)) {
+	if (!history_reader_open(&reader, path, UINT64_MAX, &error)) {
 		error_print(&error);
-		survey->unread++;
+		inspection->unread++;
 		return;
 	}
 
-	uint64_t sections = read_through(survey, &tape, &summary, &last);
+	uint64_t sections = read_through(inspection, &reader, &summary, &last);
 
 	for (int id = 0; id < SECTION_COUNT; id++)
 		if (sections & NEED(id))
 			buf_printf(&names, "%s%s", names.length ? " " : "", section_types[id].name);
 	summary.sections = names.data;
-	summary.format = tape.ours ? "usekit" : "sysstat";
+	summary.format = reader.usekit ? "usekit" : "sysstat";
 	summary.host = last.host.name[0] ? last.host.name : NULL;
 	summary.bytes = stat(path, &about) == 0 ? (double)about.st_size : NAN;
-	if (survey->table)
-		table_row(survey->table, &summary);
-	survey->files++;
-	survey->damaged += summary.lost_bytes > 0;
-	survey->samples += summary.samples;
+	if (inspection->table)
+		table_row(inspection->table, &summary);
+	inspection->files++;
+	inspection->damaged += summary.lost_bytes > 0;
+	inspection->samples += summary.samples;
 	buf_free(&names);
-	tape_close(&tape);
+	history_reader_close(&reader);
 }
 
-static bool survey_archive(struct survey *survey, const char *path, struct error *error)
+static bool inspect_archive(struct inspection *inspection, const char *path, struct error *error)
 {
-	struct shelf shelf;
-	bool ok = shelf_open(&shelf, path, error);
+	struct history_files files;
+	bool ok = history_files_open(&files, path, error);
 
-	if (ok && survey->table)
-		table_heading(survey->table);
-	survey->unread = shelf.unreadable;
-	LIST_EACH(volume, &shelf.volumes)
+	if (ok && inspection->table)
+		table_heading(inspection->table);
+	inspection->unread = files.unreadable;
+	LIST_EACH(day, &files.days)
 		for (int part = 0; part < ARCHIVE_PARTS; part++)
-			if (volume->paths[part] &&
-			    (!shelf.is_file ||
-			     !strcmp(basename(volume->paths[part]), basename(shelf.path))))
-				survey_file(survey, volume->paths[part]);
-	shelf_close(&shelf);
+			if (day->paths[part] &&
+			    (!files.is_file ||
+			     !strcmp(basename(day->paths[part]), basename(files.path))))
+				inspect_file(inspection, day->paths[part]);
+	history_files_close(&files);
 	return ok;
 }
 
-static bool is_sound(const struct survey *survey, struct error *error)
+static bool is_sound(const struct inspection *inspection, struct error *error)
 {
-	return (!survey->damaged && !survey->unread) ||
+	return (!inspection->damaged && !inspection->unread) ||
 	       fail(error, "the archive is not whole: of %zu files, %zu damaged and %zu unreadable",
-		    survey->files + survey->unread, survey->damaged, survey->unread);
+		    inspection->files + inspection->unread, inspection->damaged,
+		    inspection->unread);
 }
 
-bool survey_describe(struct sysrec *self, struct error *error)
+bool inspect_info(struct sysrec *self, struct error *error)
 {
 	struct table table;
-	struct survey survey = { output_standard(STDOUT_FILENO), &table };
-	struct table_style style = cli_style(&self->cli, &survey.output);
+	struct inspection inspection = { .output = output_standard(STDOUT_FILENO),
+					 .table = &table };
+	struct table_style style = cli_style(&self->cli, &inspection.output);
 	struct error later;
 
-	table_init(&table, &survey.output, &style);
+	table_init(&table, &inspection.output, &style);
 
 	bool ok = table_choose(&table, sysrec_columns,
 			       style.format == TABLE_TEXT ? TEXT_COLUMNS
 							  : TEXT_COLUMNS ",format,sections",
 			       error) &&
-		  survey_archive(&survey, self->archive, error) &&
-		  (!self->strict || is_sound(&survey, error));
+		  inspect_archive(&inspection, self->archive, error) &&
+		  (!self->strict || is_sound(&inspection, error));
 
 	table_free(&table);
-	return output_close(&survey.output, ok ? error : &later) && ok;
+	return output_close(&inspection.output, ok ? error : &later) && ok;
 }
 
-bool survey_verify(struct sysrec *self, struct error *error)
+bool inspect_verify(struct sysrec *self, struct error *error)
 {
-	struct survey survey = { output_standard(STDOUT_FILENO) };
+	struct inspection inspection = { .output = output_standard(STDOUT_FILENO) };
 	struct error later;
-	bool ok = survey_archive(&survey, self->archive, error) && is_sound(&survey, error);
+	bool ok =
+		inspect_archive(&inspection, self->archive, error) && is_sound(&inspection, error);
 
 	if (ok)
-		buf_printf(&survey.output.buf, "%zu file%s, %.0f records, no damage\n",
-			   survey.files, survey.files == 1 ? "" : "s", survey.samples);
-	return output_close(&survey.output, ok ? error : &later) && ok;
+		buf_printf(&inspection.output.buf, "%zu file%s, %.0f records, no damage\n",
+			   inspection.files, inspection.files == 1 ? "" : "s", inspection.samples);
+	return output_close(&inspection.output, ok ? error : &later) && ok;
 }

@@ -1,4 +1,4 @@
-#include "history/tape.h"
+#include "history/reader.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,13 +30,14 @@ static bool has_our_name(const char *path)
 	return archive_parse_name(basename(path), &day, &part);
 }
 
-bool tape_open(struct tape *tape, const char *path, uint64_t sections, struct error *error)
+bool history_reader_open(struct history_reader *reader, const char *path, uint64_t sections,
+			 struct error *error)
 {
 	int fd = file_open(AT_FDCWD, path);
 	struct stat about;
 	char start[32];
 
-	*tape = (struct tape){ path, .refusal = fd < 0 ? errno : 0 };
+	*reader = (struct history_reader){ path, .refusal = fd < 0 ? errno : 0 };
 	if (fd < 0)
 		return fail_errno(error, errno, "cannot read %s", path);
 
@@ -44,9 +45,9 @@ bool tape_open(struct tape *tape, const char *path, uint64_t sections, struct er
 			      ? pread(fd, start, sizeof(start), 0)
 			      : -1;
 	if (got >= 0 && (has_our_name(path) || archive_recognises(start, (size_t)got)))
-		return (tape->ours = archive_reader_new(fd, sections));
+		return (reader->usekit = archive_reader_new(fd, sections));
 	if (got >= 0 && safile_recognises(start, (size_t)got))
-		return (tape->theirs = safile_open(fd, path, sections, error));
+		return (reader->sysstat = safile_open(fd, path, sections, error));
 	file_close(&fd);
 	if (got < 0)
 		return fail(error, "cannot read %s: it is not a plain file that can be read", path);
@@ -57,28 +58,35 @@ bool tape_open(struct tape *tape, const char *path, uint64_t sections, struct er
 		    got ? "an archive of neither sysrec nor sysstat" : "empty");
 }
 
-void tape_close(struct tape *tape)
+void history_reader_close(struct history_reader *reader)
 {
-	archive_reader_free(tape->ours);
-	safile_close(tape->theirs);
-	*tape = (struct tape){ 0 };
+	archive_reader_free(reader->usekit);
+	safile_close(reader->sysstat);
+	*reader = (struct history_reader){ 0 };
 }
 
-int64_t tape_seek(struct tape *tape, int64_t wall_ns)
+int64_t history_reader_seek(struct history_reader *reader, int64_t wall_ns)
 {
-	if (tape->ours)
-		return archive_seek(tape->ours, wall_ns);
-	return tape->theirs && safile_start_ns(tape->theirs) < wall_ns ? wall_ns : GAP;
+	if (reader->usekit)
+		return archive_seek(reader->usekit, wall_ns);
+	return reader->sysstat && safile_start_ns(reader->sysstat) < wall_ns ? wall_ns : GAP;
 }
 
-bool tape_goes_back(struct tape *tape)
+bool history_reader_goes_back(struct history_reader *reader)
 {
-	return tape->ours ? archive_goes_back(tape->ours) : tape->theirs != NULL;
+	return reader->usekit ? archive_goes_back(reader->usekit) : reader->sysstat != NULL;
 }
 
-struct entry tape_next(struct tape *tape)
+struct entry history_reader_next(struct history_reader *reader)
 {
-	if (tape->ours)
-		return archive_next(tape->ours);
-	return tape->theirs ? safile_next(tape->theirs) : (struct entry){ ENTRY_END };
+	if (reader->usekit)
+		return archive_next(reader->usekit);
+	return reader->sysstat ? safile_next(reader->sysstat) : (struct entry){ ENTRY_END };
+}
+
+struct time_span history_reader_span(struct history_reader *reader)
+{
+	if (reader->usekit)
+		return archive_span(reader->usekit);
+	return reader->sysstat ? safile_span(reader->sysstat) : NO_TIME_SPAN;
 }
