@@ -88,7 +88,7 @@ static struct cell get_id(const void *row, int field)
 	const struct task *task = row;
 	int64_t id = section_get(task->section, task->row, field);
 
-	if (id <= 0 || id == DELTA_OTHERS ||
+	if (id <= 0 || id == OTHERS_NUMBER ||
 	    (field == TASK_PID && is_thread(task) && task->pstat->monitor.text && !task->alone))
 		return CELL_GAP;
 	return cell_number((double)id);

@@ -8,7 +8,7 @@ static char *key_of(const struct pstat *self, const struct task *task)
 {
 	const char *cgroup = section_string(task->section, task->row, TASK_CGROUP);
 
-	if (section_get(task->section, task->row, TASK_PID) == DELTA_OTHERS)
+	if (section_get(task->section, task->row, TASK_PID) == OTHERS_NUMBER)
 		return mem_string("others");
 	if (self->by == BY_USER)
 		return mem_format("=%.0f", delta_value(task->section, task->row, TASK_UID));
@@ -27,8 +27,8 @@ static struct task start_group(struct pstat *self, const struct task *first)
 	for (size_t i = 0; i < ARRAY_LEN(labels[0]); i++)
 		section_copy_field(&self->groups, row, labels[self->by][i], first->section,
 				   first->row);
-	if (section_get(first->section, first->row, TASK_PID) == DELTA_OTHERS)
-		section_set(&self->groups, row, TASK_PID, DELTA_OTHERS);
+	if (section_get(first->section, first->row, TASK_PID) == OTHERS_NUMBER)
+		section_set(&self->groups, row, TASK_PID, OTHERS_NUMBER);
 	return (struct task){ self, first->delta, &self->groups, &self->groups,
 			      row,  row,	  first->average };
 }

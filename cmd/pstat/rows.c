@@ -90,7 +90,7 @@ const char *task_command(const struct task *task)
 	struct buf *command = &self->command;
 
 	command->length = 0;
-	if (section_get(task->section, task->row, TASK_PID) == DELTA_OTHERS) {
+	if (section_get(task->section, task->row, TASK_PID) == OTHERS_NUMBER) {
 		buf_printf(command, "(others) %zu ended %s",
 			   task->delta->folded[process ? SECTION_PROCESS : SECTION_THREAD],
 			   process ? "processes" : "threads");
@@ -184,7 +184,7 @@ static task_list gather(struct pstat *self, const struct report *report, const s
 	task_list tasks = { 0 };
 	size_t row = 0;
 
-	for (; row < processes->rows && section_get(processes, row, TASK_PID) != DELTA_OTHERS;
+	for (; row < processes->rows && section_get(processes, row, TASK_PID) != OTHERS_NUMBER;
 	     row++) {
 		struct task task = { self, delta, processes,	   processes,
 				     row,  row,	  report->average, .members = 1 };
@@ -203,7 +203,7 @@ static task_list gather(struct pstat *self, const struct report *report, const s
 		      (struct task){ self, delta, processes, processes, row, row, true,
 				     .members = (double)delta->folded[SECTION_PROCESS] },
 		      report->arg);
-	row = section_find(threads, DELTA_OTHERS);
+	row = section_find(threads, OTHERS_NUMBER);
 	if (self->threads && row != NO_ROW)
 		offer(&tasks,
 		      (struct task){ self, delta, threads, processes, row, NO_ROW, true,

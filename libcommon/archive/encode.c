@@ -16,11 +16,10 @@ static void put_string(struct buf *out, const char *string)
 
 static void put_type(struct buf *out, const struct section_type *type)
 {
-	static const char letters[] = { [FIELD_KEY] = 'k',
-					[FIELD_TICKS] = 't',
-					[FIELD_COUNTER] = 'c',
-					[FIELD_GAUGE] = 'g',
-					[FIELD_LABEL] = 'l' };
+	static const char letters[] = {
+		[FIELD_KEY] = 'k',   [FIELD_TICKS] = 't', [FIELD_COUNTER] = 'c',
+		[FIELD_GAUGE] = 'g', [FIELD_LABEL] = 'l',
+	};
 
 	put_string(out, type->name);
 	buf_varint(out, (uint64_t)type->field_count);

@@ -185,7 +185,7 @@ static int64_t figure(uint64_t value)
 }
 
 static void take_delays(const struct accounting *self, const struct taskstats *record,
-			int64_t fields[SECTION_MAX_FIELDS])
+			int64_t fields[TASK_FIELD_COUNT])
 {
 	fields[TASK_CPU_DELAY_NS] = figure(record->cpu_delay_total);
 	fields[TASK_BLOCK_DELAY_NS] =
@@ -272,7 +272,7 @@ bool accounting_add_exits(struct accounting *self, const struct snapshot *before
 void accounting_add_delays(struct accounting *self, struct section *tasks)
 {
 	for (size_t row = 0; row < tasks->rows; row++) {
-		int64_t tid = section_get(tasks, row, TASK_TID), fields[SECTION_MAX_FIELDS];
+		int64_t tid = section_get(tasks, row, TASK_TID), fields[TASK_FIELD_COUNT];
 		struct taskstats record;
 
 		if (!ask_about(self, tid != 0,

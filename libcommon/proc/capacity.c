@@ -25,7 +25,7 @@ const char *cgroup_path_of(const char *text, const char *controller)
 static const char *read_in(struct proc *proc, const char *folder, const char *file)
 {
 	char *path = mem_format("%s/%s", folder, file);
-	const char *text = file_read_record(proc->root, path, &proc->text);
+	const char *text = file_read_record(proc->root, path, &proc->scratch);
 
 	free(path);
 	return text ? text : "";

@@ -29,7 +29,7 @@ struct visit {
 /* "" if it is not there. */
 static const char *text_of(struct visit *visit, const char *file)
 {
-	const char *text = file_read_record(visit->folder, file, &visit->proc->text);
+	const char *text = file_read_record(visit->folder, file, &visit->proc->scratch);
 
 	return text ? text : "";
 }
@@ -117,7 +117,7 @@ static void read_unified_memory(struct visit *visit)
 /* 8:0 rbytes=1 wbytes=2 rios=3 wios=4 ... */
 static void read_unified_io(struct visit *visit)
 {
-	const char *p = file_read(visit->folder, "io.stat", &visit->proc->text);
+	const char *p = file_read(visit->folder, "io.stat", &visit->proc->scratch);
 
 	if (!p)
 		return;
@@ -196,10 +196,10 @@ static void read_memory_controller(struct visit *visit)
 static void read_blkio(struct visit *visit)
 {
 	const char *p = file_read(visit->folder, "blkio.throttle.io_service_bytes_recursive",
-				  &visit->proc->text);
+				  &visit->proc->scratch);
 
-	if (!p &&
-	    !(p = file_read(visit->folder, "blkio.throttle.io_service_bytes", &visit->proc->text)))
+	if (!p && !(p = file_read(visit->folder, "blkio.throttle.io_service_bytes",
+				  &visit->proc->scratch)))
 		return;
 	set(visit, CGROUP_READ_BYTES, 0, 1);
 	set(visit, CGROUP_WRITE_BYTES, 0, 1);

@@ -32,7 +32,7 @@ void exits_add(struct exits *exits, const struct ended_thread *thread)
 		*LIST_ADD(&exits->processes) = *thread;
 		return;
 	}
-	for (int field = 0; field < SECTION_MAX_FIELDS; field++)
+	for (int field = 0; field < TASK_FIELD_COUNT; field++)
 		if (is_counter(field) && process->counters[field] != GAP)
 			process->counters[field] += thread->counters[field];
 	if (thread->tid == thread->pid)
@@ -53,7 +53,7 @@ static void fill_row(struct section *processes, size_t row, struct ended_thread 
 	counters[TASK_USER_REST_US] %= tick_us;
 	counters[TASK_SYSTEM_TICKS] = counters[TASK_SYSTEM_REST_US] / tick_us;
 	counters[TASK_SYSTEM_REST_US] %= tick_us;
-	for (int field = 0; field < SECTION_MAX_FIELDS; field++)
+	for (int field = 0; field < TASK_FIELD_COUNT; field++)
 		if (is_counter(field))
 			section_set(processes, row, field,
 				    MAX(counters[field], section_get(processes, row, field)));

@@ -13,7 +13,7 @@ struct ended_thread {
 	bool kernel;
 	char name[16];
 	/* By field. All CPU time is in the two fields for what is short of a tick. */
-	int64_t counters[SECTION_MAX_FIELDS];
+	int64_t counters[TASK_FIELD_COUNT];
 	bool merged; /* it is the sum of several */
 };
 

@@ -126,8 +126,8 @@ static void store(struct section *section, size_t row, struct usage usage)
 }
 
 /* It must hold no lock or pipe of ours while it hangs. */
-static _Noreturn void be_asker(const struct section *section, const size_t *rows, size_t count,
-			       int answers)
+static _Noreturn void run_child(const struct section *section, const size_t *rows, size_t count,
+				int answers)
 {
 	dup2(answers, STDIN_FILENO);
 	if (syscall(SYS_close_range, 1, ~0U, 0) != 0)
@@ -156,7 +156,7 @@ static size_t ask_through_child(struct proc *proc, struct section *section, cons
 	pid_t child = fork();
 
 	if (child == 0)
-		be_asker(section, rows, count, ends[1]);
+		run_child(section, rows, count, ends[1]);
 	close(ends[1]);
 	while (answered < count &&
 	       TEMP_FAILURE_RETRY(poll(&(struct pollfd){ ends[0], POLLIN }, 1, PATIENCE_MS)) == 1 &&
@@ -165,25 +165,25 @@ static size_t ask_through_child(struct proc *proc, struct section *section, cons
 	close(ends[0]);
 	if (child > 0) {
 		kill(child, SIGKILL);
-		*LIST_ADD(&proc->askers) = child;
+		*LIST_ADD(&proc->statfs_children) = child;
 	}
 	return answered;
 }
 
-static void reap_askers(struct proc *proc)
+static void reap_children(struct proc *proc)
 {
-	size_t kept = 0;
+	size_t left = 0;
 
-	LIST_EACH(child, &proc->askers)
+	LIST_EACH(child, &proc->statfs_children)
 		if (waitpid(*child, NULL, WNOHANG) == 0)
-			proc->askers.items[kept++] = *child;
-	proc->askers.count = kept;
+			proc->statfs_children.items[left++] = *child;
+	proc->statfs_children.count = left;
 }
 
 /* The way to a local one may lead through one that is not. */
-static bool may_hang(const struct section *section, size_t row, const row_list *distant)
+static bool may_hang(const struct section *section, size_t row, const row_list *remote)
 {
-	LIST_EACH(other, distant)
+	LIST_EACH(other, remote)
 		if (file_is_within(section_string(section, row, FILESYSTEM_PATH),
 				   section_string(section, *other, FILESYSTEM_PATH)))
 			return true;
@@ -204,32 +204,32 @@ bool read_filesystems(struct proc *proc, struct section *section)
 {
 	const struct section *before = &proc->before->sections[SECTION_FILESYSTEM];
 	const char *mounts = proc->live ? reader_text(proc, "proc/self/mountinfo") : NULL;
-	row_list distant = { 0 }, to_ask = { 0 };
+	row_list remote = { 0 }, to_ask = { 0 };
 	size_t cursor = 0;
 
 	if (!mounts)
 		return false;
 	list_mounts(mounts, section);
 	section_sort(section);
-	reap_askers(proc);
+	reap_children(proc);
 	for (size_t row = 0; row < section->rows; row++) {
 		size_t old = section_seek(before, &cursor, section, row);
 		bool was_silent =
 			old != NO_ROW && section_get(before, old, FILESYSTEM_SIZE_KIB) == GAP;
 
-		if (!may_hang(section, row, &distant)) {
+		if (!may_hang(section, row, &remote)) {
 			store(section, row, ask(section_string(section, row, FILESYSTEM_PATH)));
 			continue;
 		}
-		*LIST_ADD(&distant) = row;
-		if (!was_silent || (proc->refreshing && !proc->askers.count))
+		*LIST_ADD(&remote) = row;
+		if (!was_silent || (proc->refreshing && !proc->statfs_children.count))
 			*LIST_ADD(&to_ask) = row;
 	}
 	for (size_t next = 0, silences = 0; next < to_ask.count && silences < MAX_SILENCES;
 	     next++, silences++)
 		next += ask_through_child(proc, section, to_ask.items + next, to_ask.count - next);
 	drop_empty(section);
-	free(distant.items);
+	free(remote.items);
 	free(to_ask.items);
 	return true;
 }

@@ -57,54 +57,65 @@ void proc_free(struct proc *proc)
 {
 	if (!proc)
 		return;
-	LIST_EACH(file, &proc->kept)
+	LIST_EACH(file, &proc->files) {
 		file_close(&file->fd);
-	free(proc->kept.items);
-	free(proc->askers.items);
+		buf_free(&file->text);
+	}
+	free(proc->files.items);
+	free(proc->statfs_children.items);
 	file_close(&proc->root);
-	buf_free(&proc->text);
+	buf_free(&proc->scratch);
 	task_scanner_free(proc->tasks);
 	free(proc);
 }
 
-/* Reading a descriptor again costs half of what opening does. */
-static int kept_descriptor(struct proc *proc, const char *path)
+static struct sampled_file *find_file(struct proc *proc, const char *path)
 {
-	LIST_EACH(file, &proc->kept)
-		if (file->path == path)
-			return file->fd;
+	LIST_EACH(file, &proc->files)
+		if (strcmp(file->path, path) == 0)
+			return file;
 
-	int fd = file_open(proc->root, path);
+	struct sampled_file *file = LIST_ADD(&proc->files);
 
-	if (fd >= 0)
-		*LIST_ADD(&proc->kept) = (struct kept_file){ path, fd };
-	return fd;
+	*file = (struct sampled_file){ .path = path, .fd = -1 };
+	return file;
 }
 
-static const char *read_kept(struct proc *proc, const char *path, bool short_is_end)
+static void read_file(const struct proc *proc, struct sampled_file *file, bool whole)
 {
-	const char *text;
+	bool ok;
 
 	if (proc->live) {
-		int fd = kept_descriptor(proc, path);
-
-		text = fd < 0 ? NULL : file_reread(fd, &proc->text, short_is_end);
+		if (file->fd < 0)
+			file->fd = file_open(proc->root, file->path);
+		ok = file->fd >= 0 && file_reread(file->fd, &file->text, !whole);
 	} else {
-		text = file_read(proc->root, path, &proc->text);
+		ok = file_read(proc->root, file->path, &file->text);
 	}
+	file->failure = ok ? 0 : errno;
+	file->sample = proc->sample;
+	file->whole = whole || !proc->live;
+}
+
+static const char *text_of(struct proc *proc, const char *path, bool whole)
+{
+	struct sampled_file *file = find_file(proc, path);
+
+	if (file->sample != proc->sample || (whole && !file->whole))
+		read_file(proc, file, whole);
 	proc->last_path = path;
-	proc->last_errno = text ? 0 : errno;
-	return text;
+	proc->last_errno = file->failure;
+	return file->failure ? NULL : file->text.data;
 }
 
 const char *reader_text(struct proc *proc, const char *path)
 {
-	return read_kept(proc, path, false);
+	return text_of(proc, path, true);
 }
 
 const char *reader_record(struct proc *proc, const char *path)
 {
-	return read_kept(proc, path, true);
+	return text_of(proc, path, false);
 }
 
 static bool refuse_last_file(const struct proc *proc, const char *root, struct error *error)
@@ -125,7 +136,7 @@ static bool refuse_last_file(const struct proc *proc, const char *root, struct e
 /* Copies the first word after `key` in a file. */
 static void read_word(struct proc *proc, const char *path, const char *key, char *word, size_t size)
 {
-	const char *text = file_read_record(proc->root, path, &proc->text);
+	const char *text = file_read_record(proc->root, path, &proc->scratch);
 
 	if (text && !word[0] && scan_prefix(&text, key)) {
 		text = scan_blanks(text);
@@ -203,6 +214,7 @@ bool proc_sample(struct proc *proc, const char *root, const struct snapshot *bef
 		return false;
 	snapshot_clear(snapshot);
 	snapshot->host = proc->host;
+	proc->sample++;
 	proc->before = before ? before : &proc->empty;
 	proc->now = snapshot;
 	if (!read_moment(proc, &snapshot->at))

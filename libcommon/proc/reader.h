@@ -6,9 +6,15 @@
 #include "base/file.h"
 #include "proc/proc.h"
 
-struct kept_file {
+/* A file that is read at every sample. */
+struct sampled_file {
 	const char *path;
-	int fd;
+	int fd; /* stays open on the live system, where reading again costs half of what opening
+		   does */
+	struct buf text;
+	int failure;	 /* errno, or 0 */
+	uint64_t sample; /* the number of the one in which it was last read */
+	bool whole;
 };
 
 struct proc {
@@ -16,14 +22,15 @@ struct proc {
 	int root;  /* a folder */
 	bool live; /* the root is this machine's */
 	struct host host;
-	LIST(struct kept_file) kept;
-	struct buf text; /* the file last read */
-	const char *last_path;
+	LIST(struct sampled_file) files;
+	uint64_t sample;       /* counts from 1 */
+	struct buf scratch;    /* for any other file; no reader may expect anything in it */
+	const char *last_path; /* for the message, if a reader that is essential fails */
 	int last_errno;
-	bool refreshing; /* what rarely changes is read in this sample, and not copied from the last
+	bool refreshing; /* in this sample, what rarely changes is read and not copied from the last
 			  */
 	int64_t refreshed_ns;
-	LIST(pid_t) askers; /* children that have yet to be reaped */
+	LIST(pid_t) statfs_children; /* killed, and not yet reaped */
 	struct task_scanner *tasks;
 
 	/* During a sample. Without an earlier snapshot, `before` is an empty one. */
@@ -32,8 +39,8 @@ struct proc {
 	struct snapshot empty;
 };
 
-/* The text of a file that is read at every sample, or NULL. `path` is a literal. It is good until
- * the next read. */
+/* The text of a file that is read at every sample, or NULL. `path` is a literal. Readers that ask
+ * for the same file in one sample get the same text, and it is read once. */
 const char *reader_text(struct proc *proc, const char *path);
 /* The same in one system call, for a file that the kernel writes in one piece. Of any other it
  * gives the first page or so, in whole lines. */

@@ -29,8 +29,7 @@ static int scan_named_fields(const char *text, struct section *section)
 	return found;
 }
 
-/* For each page of /proc/vmstat the kernel sums every counter anew, and the first usually will do.
- */
+/* For each page of /proc/vmstat the kernel sums every counter anew; the first usually will do. */
 static bool read_named_fields(struct proc *proc, const char *path, struct section *section)
 {
 	const char *text = reader_record(proc, path);
@@ -66,13 +65,10 @@ bool read_system(struct proc *proc, struct section *section)
 	return any || cpus;
 }
 
-/* Follows read_system, whose text it uses. The `cpu` total is left alone: it takes in CPUs that are
- * offline, and jumps when they leave. */
+/* The `cpu` total is left alone: it takes in CPUs that are offline, and jumps when they leave. */
 bool read_cpus(struct proc *proc, struct section *section)
 {
-	if (proc->last_errno)
-		return false;
-	for (const char *p = proc->text.data; *p; p = scan_next_line(p)) {
+	for (const char *p = reader_record(proc, "proc/stat"); p && *p; p = scan_next_line(p)) {
 		int64_t id = scan_cpu_id(&p);
 
 		if (id == GAP)

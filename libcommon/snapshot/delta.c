@@ -2,6 +2,7 @@
 #include "snapshot/delta.h"
 
 #include "base/clock.h"
+#include "snapshot/histogram.h"
 #include "snapshot/slots.h"
 
 /* What a row is paired with, if not with an earlier row. */
@@ -40,9 +41,17 @@ static int64_t change_of(enum field_kind kind, int64_t before, int64_t now)
 	return now - before;
 }
 
-/* Turns one field of `out`, a copy of the later section, into its change. */
-static void subtract_field(struct section *out, int index, const struct section *before,
-			   const size_t *partners)
+static void mark_moved(struct section *out, size_t row, int field)
+{
+	int word = SLOT_MOVED + field / MOVED_BITS;
+
+	bookkeeping_set(out, row, word,
+			bookkeeping_get(out, row, word) | INT64_C(1) << field % MOVED_BITS);
+}
+
+/* These two turn one field of `out`, a copy of the later section, into its change. */
+static void subtract_numbers(struct section *out, int index, const struct section *before,
+			     const size_t *partners)
 {
 	const struct field *field = &out->type->fields[index];
 	union value *values = out->slots[index];
@@ -52,46 +61,58 @@ static void subtract_field(struct section *out, int index, const struct section 
 		int64_t old =
 			partners[row] == FROM_ZERO ? 0 : section_get(before, partners[row], index);
 
-		if (field_accumulates(field)) {
+		if (field_is_counter(field)) {
 			values[row].number = change_of(field->kind, old, now);
 			continue;
 		}
 		if (now != old && now != GAP)
-			slot_mark(out, row, INT64_C(1) << index);
+			mark_moved(out, row, index);
 		if (field->kind == FIELD_GAUGE && now != GAP)
 			values[row].real = (double)now;
 	}
 }
 
-static bool born_since(const struct section *now, size_t row, const struct snapshot *before)
+static void subtract_histograms(struct section *out, int field, const struct section *before,
+				const size_t *partners)
 {
-	int64_t tick_ns = NS_PER_S / before->host.ticks_per_s;
+	for (size_t row = 0; row < out->rows; row++) {
+		struct histogram *change = NULL;
 
-	return now->type->mortal &&
-	       section_get(now, row, now->type->birth_field) >= before->at.uptime_ns / tick_ns;
+		if (partners[row] == FROM_ZERO)
+			continue;
+		if (partners[row] != NO_ROW)
+			change = histogram_since(section_histogram(before, partners[row], field),
+						 section_histogram(out, row, field));
+		section_set_histogram(out, row, field, change);
+		histogram_release(change);
+	}
 }
 
-static size_t find_partner(const struct snapshot *before, const struct section *old, size_t *cursor,
+/* The earlier row that a row of `now` is paired with, or FROM_ZERO, or NO_ROW. */
+static size_t find_partner(const struct section *before, int64_t before_ticks, size_t *cursor,
 			   const struct section *now, size_t row)
 {
-	if (!before)
+	const struct section_type *type = now->type;
+	size_t partner = section_seek(before, cursor, now, row);
+
+	if (partner != NO_ROW && (!type->continues || type->continues(before, partner, now, row)))
+		return partner;
+	/* A section that was not collected does not show that the row is new. */
+	if (type->new_rows == NEW_ROWS_FROM_ZERO && before->collected)
 		return FROM_ZERO;
-
-	size_t partner = section_seek(old, cursor, now, row);
-
-	if (partner == NO_ROW)
-		return born_since(now, row, before) ? FROM_ZERO : NO_ROW;
-	return !now->type->continues || now->type->continues(old, partner, now, row) ? partner
-										     : NO_ROW;
+	if (type->new_rows == NEW_ROWS_BY_START && partner == NO_ROW &&
+	    section_get(now, row, type->start_field) >= before_ticks)
+		return FROM_ZERO;
+	return NO_ROW;
 }
 
 /* Whether a row that was there for only part of the interval has nothing to show. */
 static bool needs_partner(const struct section_type *type)
 {
-	if (type->mortal || !type->key_count)
+	if (type->new_rows != NEW_ROWS_WAIT || !type->key_count)
 		return false;
 	for (int i = 0; i < type->field_count; i++)
-		if (field_accumulates(&type->fields[i]))
+		if (field_is_counter(&type->fields[i]) || type->fields[i].kind == FIELD_HISTOGRAM)
 			return true;
 	return false;
 }
@@ -106,26 +127,33 @@ static void drop_unpaired(struct section *out)
 	free(keep);
 }
 
-static void pair_section(struct section *out, const struct snapshot *before,
-			 const struct section *old, const struct section *now)
+void delta_section_between(struct section *change, const struct section *before,
+			   int64_t before_ticks, const struct section *now)
 {
+	const struct section_type *type = now->type;
 	size_t *partners = mem_resize(NULL, now->rows, sizeof(*partners));
 	size_t cursor = 0;
 	bool any_unpaired = false;
 
-	section_copy(out, now);
+	section_copy(change, now);
 	for (size_t row = 0; row < now->rows; row++) {
-		partners[row] = find_partner(before, old, &cursor, now, row);
+		partners[row] =
+			before ? find_partner(before, before_ticks, &cursor, now, row) : FROM_ZERO;
 		if (partners[row] == NO_ROW) {
-			slot_mark(out, row, MOVED_UNPAIRED);
+			bookkeeping_set(change, row, SLOT_UNPAIRED, true);
 			any_unpaired = true;
 		}
 	}
-	for (int i = now->type->key_count; i < now->type->field_count; i++)
-		if (now->slots[i] && !now->type->fields[i].text)
-			subtract_field(out, i, old, partners);
-	if (any_unpaired && needs_partner(now->type))
-		drop_unpaired(out);
+	for (int i = type->key_count; i < type->field_count; i++) {
+		if (!now->rows || !now->slots[i] || type->fields[i].text)
+			continue;
+		if (type->fields[i].kind == FIELD_HISTOGRAM)
+			subtract_histograms(change, i, before, partners);
+		else
+			subtract_numbers(change, i, before, partners);
+	}
+	if (any_unpaired && needs_partner(type))
+		drop_unpaired(change);
 	free(partners);
 }
 
@@ -146,6 +174,9 @@ static void sum_parts(struct section *whole, const struct section *parts, int fi
 
 void delta_between(struct delta *delta, const struct snapshot *before, const struct snapshot *now)
 {
+	int64_t before_ticks =
+		before ? before->at.uptime_ns / (NS_PER_S / before->host.ticks_per_s) : 0;
+
 	delta_clear(delta);
 	delta->host = now->host;
 	delta->end = now->at;
@@ -155,8 +186,9 @@ void delta_between(struct delta *delta, const struct snapshot *before, const str
 	delta->intervals = 1;
 	for (int id = 0; id < SECTION_COUNT; id++)
 		if (now->sections[id].collected)
-			pair_section(&delta->sections[id], before,
-				     &(before ? before : now)->sections[id], &now->sections[id]);
+			delta_section_between(&delta->sections[id],
+					      before ? &before->sections[id] : NULL, before_ticks,
+					      &now->sections[id]);
 	for (int id = 0; id < SECTION_COUNT; id++) {
 		const struct section_type *type = &section_types[id];
 		const struct section *parts =
@@ -180,21 +212,29 @@ double delta_value(const struct section *section, size_t row, int field)
 
 double delta_rate(const struct delta *delta, const struct section *section, size_t row, int field)
 {
-	int64_t known_ns = delta->covered_ns - slot_or_zero(section, row, SLOT_UNKNOWN_NS + field);
+	int64_t known_ns =
+		delta->covered_ns - bookkeeping_get(section, row, SLOT_UNKNOWN_NS + field);
 
-	if (!section->type->mortal)
-		known_ns -= slot_or_zero(section, row, SLOT_ABSENT_NS);
+	if (!section->type->idle_when_absent)
+		known_ns -= bookkeeping_get(section, row, SLOT_ABSENT_NS);
 	return known_ns > 0 ? delta_value(section, row, field) / clock_seconds(known_ns) : NAN;
 }
 
 bool delta_moved(const struct section *section, size_t row, int field)
 {
-	if (field_accumulates(&section->type->fields[field]))
+	const struct field *declared = &section->type->fields[field];
+
+	if (field_is_counter(declared) || declared->kind == FIELD_MAXIMUM)
 		return section_get(section, row, field) > 0;
-	return slot_or_zero(section, row, SLOT_MOVED) >> field & 1;
+	if (declared->kind == FIELD_HISTOGRAM)
+		return section_histogram(section, row, field) != NULL;
+
+	int64_t word = bookkeeping_get(section, row, SLOT_MOVED + field / MOVED_BITS);
+
+	return word >> field % MOVED_BITS & 1;
 }
 
 bool delta_unpaired(const struct section *section, size_t row)
 {
-	return slot_or_zero(section, row, SLOT_MOVED) & MOVED_UNPAIRED;
+	return bookkeeping_get(section, row, SLOT_UNPAIRED);
 }

@@ -1,16 +1,16 @@
-/* What happened between two snapshots, or over many such intervals merged. Counters and ticks
- * hold their change, gauges their mean over time, keys and labels their latest value.
+/* What happened between two snapshots, or over many such intervals merged. Counters, ticks and
+ * histograms hold their change, gauges their mean over time, maxima the greatest, and keys and
+ * labels their latest value.
  *
  * Figures are doubles, and a gap is NaN, so that it carries through arithmetic. */
 #pragma once
 
 #include <math.h>
 
+#include "snapshot/fold.h"
 #include "snapshot/snapshot.h"
 
-/* Every key of the row that ended rows were folded into; it sorts last. */
-#define DELTA_OTHERS INT64_MAX
-/* A merge keeps between this many ended rows of a section and twice as many. */
+/* A merge keeps between this many ended rows of a capped section and twice as many. */
 #define DELTA_ENDED_ROWS ((size_t)4096)
 
 struct delta {
@@ -20,7 +20,7 @@ struct delta {
 	int64_t covered_ns; /* without holes and restarts */
 	size_t intervals;   /* how many were merged; 0 if it is empty */
 	bool since_boot;
-	size_t folded[SECTION_COUNT]; /* the rows that went into each DELTA_OTHERS row */
+	size_t folded[SECTION_COUNT]; /* the rows that went into each (others) row */
 	struct section sections[SECTION_COUNT];
 };
 
@@ -29,24 +29,32 @@ void delta_free(struct delta *delta);
 void delta_clear(struct delta *delta);
 
 /* `before` is NULL for the time since boot; otherwise it is earlier in the same boot. The rows are
- * those of `now`. A mortal row that is new counts from zero if it was born since, and is otherwise
- * unpaired: its counters are gaps. Any other new row that has counters is left out. */
+ * those of `now`; each type's `new_rows` says what becomes of one that `before` lacks. */
 void delta_between(struct delta *delta, const struct snapshot *before, const struct snapshot *now);
 
 /* Adds a later delta's sections, those in the NEED mask, to `total`. */
 void delta_merge(struct delta *total, const struct delta *later, uint64_t sections);
 
-/* Adds a row's counters to a row of `sums`, a section of the same type, and its gauges too, each
- * for the part of the time that the row was there. */
+/* The same two steps for one section, of any type. `before` is NULL to count from zero, and
+ * `before_ticks` is its time since boot. The merge takes the time that each side covers, and
+ * returns how many rows it folded into (others). */
+void delta_section_between(struct section *change, const struct section *before,
+			   int64_t before_ticks, const struct section *now);
+size_t delta_section_merge(struct section *total, int64_t total_ns, const struct section *later,
+			   int64_t later_ns);
+
+/* Folds a row into a row of `sums`, a section of the same type, and adds its gauges too, each for
+ * the part of the time that the row was there. */
 void delta_add_row(struct section *sums, size_t sum, const struct delta *delta,
 		   const struct section *section, size_t row);
 
 /* These take a section of a delta. A row that does not exist gives a gap. */
 double delta_value(const struct section *section, size_t row, int field);
-/* Per second, over the time for which it was known. A mortal row was idle while absent. */
+/* Per second, over the time for which it was known. See `idle_when_absent`. */
 double delta_rate(const struct delta *delta, const struct section *section, size_t row, int field);
 /* Whether the field changed, or became known, in any interval. */
 bool delta_moved(const struct section *section, size_t row, int field);
+/* Whether its counters are gaps because it never had an earlier row to be paired with. */
 bool delta_unpaired(const struct section *section, size_t row);
 
 /* For sections of one row. */

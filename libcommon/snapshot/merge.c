@@ -11,9 +11,14 @@ struct side {
 	int64_t covered_ns;
 };
 
+static struct side side_of(const struct section *section, size_t row, int64_t covered_ns)
+{
+	return (struct side){ .section = section, .row = row, .covered_ns = covered_ns };
+}
+
 static int64_t present_ns(struct side side)
 {
-	return side.covered_ns - slot_or_zero(side.section, side.row, SLOT_ABSENT_NS);
+	return side.covered_ns - bookkeeping_get(side.section, side.row, SLOT_ABSENT_NS);
 }
 
 /* A field that is a gap altogether keeps no account of it. */
@@ -21,7 +26,7 @@ static int64_t unknown_ns(struct side side, int field)
 {
 	if (section_get(side.section, side.row, field) == GAP)
 		return present_ns(side);
-	return slot_or_zero(side.section, side.row, SLOT_UNKNOWN_NS + field);
+	return bookkeeping_get(side.section, side.row, SLOT_UNKNOWN_NS + field);
 }
 
 static double mean_of(struct side old, struct side later, int field)
@@ -36,17 +41,13 @@ static double mean_of(struct side old, struct side later, int field)
 	return a == b ? a : a + (b - a) * (b_ns / (a_ns + b_ns));
 }
 
-static void merge_field(struct section *total, struct side old, struct side later, int index)
+/* A counter or a gauge also keeps the time for which it was unknown, which its rate or its mean
+ * leaves out. */
+static void merge_figure(struct section *total, struct side old, struct side later, int index)
 {
 	const struct field *field = &total->type->fields[index];
 	int64_t value = section_get(later.section, later.row, index);
 
-	if (field->kind == FIELD_LABEL) {
-		if (field->text ? section_text(later.section, later.row, index) != NULL
-				: value != GAP)
-			section_copy_field(total, old.row, index, later.section, later.row);
-		return;
-	}
 	if (value == GAP && section_get(total, old.row, index) == GAP)
 		return;
 
@@ -60,7 +61,19 @@ static void merge_field(struct section *total, struct side old, struct side late
 		slot_add(total, old.row, index, value);
 	}
 	if (unknown)
-		section_set(total, old.row, SLOT_UNKNOWN_NS + index, unknown);
+		bookkeeping_set(total, old.row, SLOT_UNKNOWN_NS + index, unknown);
+}
+
+static void merge_field(struct section *total, struct side old, struct side later, int index)
+{
+	const struct field *field = &total->type->fields[index];
+
+	if (field_is_counter(field) || field->kind == FIELD_GAUGE)
+		merge_figure(total, old, later, index);
+	else if (field->kind != FIELD_LABEL)
+		section_fold_field(total, old.row, index, later.section, later.row);
+	else if (!section_is_gap(later.section, later.row, index))
+		section_copy_field(total, old.row, index, later.section, later.row);
 }
 
 /* Most cells are a counter that stood still or a label that stayed, and leave nothing to do. */
@@ -68,44 +81,53 @@ static void merge_column(struct section *total, int64_t total_ns, const struct s
 			 int64_t later_ns, const size_t *partners, int index)
 {
 	const struct field *field = &total->type->fields[index];
-	bool plain = field->kind != FIELD_GAUGE && !later->slots[SLOT_UNKNOWN_NS + index];
-	bool accumulates = field_accumulates(field);
+	bool counter = field_is_counter(field);
+	bool plain = (counter || field->kind == FIELD_LABEL) &&
+		     !section_has_slot(later, slot_of(later, SLOT_UNKNOWN_NS + index));
 
 	for (size_t next = 0; next < later->rows; next++) {
 		int64_t value = section_get(later, next, index);
 		int64_t old = section_get(total, partners[next], index);
 
 		if (partners[next] == NO_ROW ||
-		    (plain && (accumulates ? !value && old != GAP : value == old)))
+		    (plain && (counter ? !value && old != GAP : value == old)))
 			continue;
-		merge_field(total, (struct side){ total, partners[next], total_ns },
-			    (struct side){ later, next, later_ns }, index);
+		merge_field(total, side_of(total, partners[next], total_ns),
+			    side_of(later, next, later_ns), index);
 	}
+}
+
+static void add_absence(struct section *total, size_t row, int64_t absent_ns)
+{
+	if (absent_ns)
+		slot_add(total, row, slot_of(total, SLOT_ABSENT_NS), absent_ns);
 }
 
 static void merge_bookkeeping(struct section *total, size_t row, const struct section *later,
 			      size_t next)
 {
-	int64_t moved = slot_or_zero(total, row, SLOT_MOVED);
-	int64_t later_moved = slot_or_zero(later, next, SLOT_MOVED);
+	int last_word = SLOT_MOVED + (total->type->field_count - 1) / MOVED_BITS;
 
-	/* It stays unpaired only if it never was paired. */
-	moved = ((moved | later_moved) & ~MOVED_UNPAIRED) | (moved & later_moved);
-	section_set(total, row, SLOT_MOVED, moved ? moved : GAP);
-	slot_add(total, row, SLOT_ABSENT_NS, section_get(later, next, SLOT_ABSENT_NS));
-	section_set(total, row, SLOT_ENDED, section_get(later, next, SLOT_ENDED));
+	for (int word = SLOT_MOVED; word <= last_word; word++)
+		bookkeeping_set(total, row, word,
+				bookkeeping_get(total, row, word) |
+					bookkeeping_get(later, next, word));
+	if (!bookkeeping_get(later, next, SLOT_UNPAIRED))
+		bookkeeping_set(total, row, SLOT_UNPAIRED, false);
+	add_absence(total, row, bookkeeping_get(later, next, SLOT_ABSENT_NS));
+	bookkeeping_set(total, row, SLOT_ENDED, bookkeeping_get(later, next, SLOT_ENDED));
 }
 
 static void mark_absent(struct section *total, size_t first, size_t end, int64_t absent_ns)
 {
 	for (size_t row = first; row < end; row++) {
-		slot_add(total, row, SLOT_ABSENT_NS, absent_ns);
-		section_set(total, row, SLOT_ENDED, 1);
+		add_absence(total, row, absent_ns);
+		bookkeeping_set(total, row, SLOT_ENDED, true);
 	}
 }
 
-static void merge_section(struct section *total, int64_t total_ns, const struct section *later,
-			  int64_t later_ns)
+static void merge_rows(struct section *total, int64_t total_ns, const struct section *later,
+		       int64_t later_ns)
 {
 	size_t *partners = mem_resize(NULL, later->rows, sizeof(*partners));
 	size_t old_rows = total->rows, cursor = 0, unmatched = 0;
@@ -114,13 +136,11 @@ static void merge_section(struct section *total, int64_t total_ns, const struct 
 	for (size_t next = 0; next < later->rows; next++)
 		partners[next] = section_seek(total, &cursor, later, next);
 	for (int i = total->type->key_count; i < total->type->field_count; i++)
-		if (total->slots[i] || later->slots[i])
+		if (section_has_slot(total, i) || section_has_slot(later, i))
 			merge_column(total, total_ns, later, later_ns, partners, i);
 	for (size_t next = 0; next < later->rows; next++) {
 		if (partners[next] == NO_ROW) {
-			size_t added = section_copy_row(total, later, next);
-
-			slot_add(total, added, SLOT_ABSENT_NS, total_ns ? total_ns : GAP);
+			add_absence(total, section_copy_row(total, later, next), total_ns);
 			continue;
 		}
 		merge_bookkeeping(total, partners[next], later, next);
@@ -133,53 +153,6 @@ static void merge_section(struct section *total, int64_t total_ns, const struct 
 	free(partners);
 }
 
-static double weight_of(const struct section *section, size_t row)
-{
-	const int *fields = section->type->weight_fields;
-
-	return (double)slot_or_zero(section, row, fields[0]) +
-	       (double)slot_or_zero(section, row, fields[1]);
-}
-
-static int heaviest_first(const void *a, const void *b, void *section)
-{
-	size_t left = *(const size_t *)a, right = *(const size_t *)b;
-	int order = COMPARE(weight_of(section, right), weight_of(section, left));
-
-	return order ? order : COMPARE(left, right);
-}
-
-static size_t others_row(struct section *section)
-{
-	size_t row = section_find(section, DELTA_OTHERS);
-
-	if (row == NO_ROW) {
-		row = section_add_row(section);
-		for (int key = 0; key < section->type->key_count; key++)
-			section_set(section, row, key, DELTA_OTHERS);
-	}
-	return row;
-}
-
-/* Adds the counters of `rows` to the row for all the others, and drops them. */
-static void fold_rows(struct section *section, const size_t *rows, size_t count)
-{
-	size_t others = others_row(section);
-	bool *keep = mem_alloc(section->rows, sizeof(*keep));
-
-	for (size_t row = 0; row < section->rows; row++)
-		keep[row] = true;
-	for (size_t i = 0; i < count; i++) {
-		keep[rows[i]] = false;
-		for (int field = 0; field < section->type->field_count; field++)
-			if (field_accumulates(&section->type->fields[field]))
-				slot_add(section, others, field,
-					 section_get(section, rows[i], field));
-	}
-	section_filter(section, keep);
-	free(keep);
-}
-
 /* Returns how many rows it folded. */
 static size_t cap_ended_rows(struct section *section)
 {
@@ -189,29 +162,31 @@ static size_t cap_ended_rows(struct section *section)
 	if (section->rows <= 2 * DELTA_ENDED_ROWS)
 		return 0;
 	for (size_t row = 0; row < section->rows; row++)
-		if (section_get(section, row, SLOT_ENDED) != GAP &&
-		    section_get(section, row, 0) != DELTA_OTHERS)
+		if (bookkeeping_get(section, row, SLOT_ENDED) && !section_is_others(section, row))
 			*LIST_ADD(&ended) = row;
 	if (ended.count > 2 * DELTA_ENDED_ROWS) {
-		qsort_r(ended.items, ended.count, sizeof(*ended.items), heaviest_first, section);
-		folded = ended.count - DELTA_ENDED_ROWS;
-		fold_rows(section, ended.items + DELTA_ENDED_ROWS, folded);
+		folded = section_cap_among(section, ended.items, ended.count, DELTA_ENDED_ROWS);
+		section_sort(section);
 	}
 	free(ended.items);
 	return folded;
 }
 
+size_t delta_section_merge(struct section *total, int64_t total_ns, const struct section *later,
+			   int64_t later_ns)
+{
+	merge_rows(total, total_ns, later, later_ns);
+	return total->type->capped ? cap_ended_rows(total) : 0;
+}
+
 void delta_merge(struct delta *total, const struct delta *later, uint64_t sections)
 {
 	for (int id = 0; id < SECTION_COUNT; id++) {
-		struct section *section = &total->sections[id];
-
 		if (!(sections & NEED(id)))
 			continue;
-		merge_section(section, total->covered_ns, &later->sections[id], later->covered_ns);
 		total->folded[id] += later->folded[id];
-		if (section->type->mortal)
-			total->folded[id] += cap_ended_rows(section);
+		total->folded[id] += delta_section_merge(&total->sections[id], total->covered_ns,
+							 &later->sections[id], later->covered_ns);
 	}
 	if (!total->intervals) {
 		total->start_wall_ns = later->start_wall_ns;
@@ -226,20 +201,17 @@ void delta_merge(struct delta *total, const struct delta *later, uint64_t sectio
 void delta_add_row(struct section *sums, size_t sum, const struct delta *delta,
 		   const struct section *section, size_t row)
 {
-	double share = (double)present_ns((struct side){ section, row, delta->covered_ns }) /
+	double share = (double)present_ns(side_of(section, row, delta->covered_ns)) /
 		       (double)delta->covered_ns;
 
+	section_fold_row(sums, sum, section, row);
 	for (int i = 0; i < section->type->field_count; i++) {
-		const struct field *field = &section->type->fields[i];
+		if (section->type->fields[i].kind != FIELD_GAUGE ||
+		    section_get(section, row, i) == GAP)
+			continue;
 
-		if (field_accumulates(field)) {
-			slot_add(sums, sum, i, section_get(section, row, i));
-		} else if (field->kind == FIELD_GAUGE && section_get(section, row, i) != GAP) {
-			double so_far =
-				section_get(sums, sum, i) == GAP ? 0 : delta_value(sums, sum, i);
+		double so_far = section_get(sums, sum, i) == GAP ? 0 : delta_value(sums, sum, i);
 
-			section_slot(sums, i)[sum].real =
-				so_far + delta_value(section, row, i) * share;
-		}
+		section_slot(sums, i)[sum].real = so_far + delta_value(section, row, i) * share;
 	}
 }

@@ -338,4 +338,5 @@ enum task_field {
 	TASK_UID,
 	TASK_USER_NAME,
 	TASK_CMDLINE,
+	TASK_FIELD_COUNT,
 };

@@ -2,16 +2,45 @@
 
 #include <string.h>
 
-#include "base/mem.h"
+#include "snapshot/histogram.h"
 
 static bool holds_text(const struct section *section, int slot)
 {
 	return slot < section->type->field_count && section->type->fields[slot].text;
 }
 
+static bool holds_histograms(const struct section *section, int slot)
+{
+	return slot < section->type->field_count &&
+	       section->type->fields[slot].kind == FIELD_HISTOGRAM;
+}
+
 static union value gap_of(const struct section *section, int slot)
 {
-	return (union value){ .number = holds_text(section, slot) ? 0 : GAP };
+	bool pointer = holds_text(section, slot) || holds_histograms(section, slot);
+
+	return (union value){ .number = pointer ? 0 : GAP };
+}
+
+/* These two take and drop the holds of a slot's rows, from `first` up to `end`. */
+static void hold_values(struct section *section, int slot, size_t first, size_t end)
+{
+	if (holds_text(section, slot))
+		for (size_t row = first; row < end; row++)
+			text_hold(section->slots[slot][row].text);
+	else if (holds_histograms(section, slot))
+		for (size_t row = first; row < end; row++)
+			histogram_hold(section->slots[slot][row].histogram);
+}
+
+static void release_values(struct section *section, int slot, size_t first, size_t end)
+{
+	if (holds_text(section, slot))
+		for (size_t row = first; row < end; row++)
+			text_release(section->slots[slot][row].text);
+	else if (holds_histograms(section, slot))
+		for (size_t row = first; row < end; row++)
+			histogram_release(section->slots[slot][row].histogram);
 }
 
 void section_init(struct section *section, const struct section_type *type)
@@ -22,9 +51,7 @@ void section_init(struct section *section, const struct section_type *type)
 void section_truncate(struct section *section, size_t rows)
 {
 	for (int i = 0; rows < section->rows && i < section->used_count; i++)
-		if (holds_text(section, section->used[i]))
-			for (size_t row = rows; row < section->rows; row++)
-				text_release(section->slots[section->used[i]][row].text);
+		release_values(section, section->used[i], rows, section->rows);
 	section->rows = rows;
 }
 
@@ -33,18 +60,30 @@ void section_free(struct section *section)
 	section_truncate(section, 0);
 	for (int i = 0; i < section->used_count; i++)
 		free(section->slots[section->used[i]]);
+	free(section->slots);
+	free(section->used);
 	section_init(section, section->type);
+}
+
+static void create_slot_table(struct section *section)
+{
+	size_t count = 2 * (size_t)section->type->field_count + SECTION_SPARE_SLOTS;
+
+	section->slots = mem_alloc(count, sizeof(union value *));
+	section->used = mem_alloc(count, sizeof(*section->used));
 }
 
 union value *section_slot(struct section *section, int slot)
 {
+	if (!section->slots)
+		create_slot_table(section);
 	if (!section->slots[slot]) {
 		union value *values = mem_resize(NULL, section->capacity, sizeof(*values));
 
 		for (size_t row = 0; row < section->rows; row++)
 			values[row] = gap_of(section, slot);
 		section->slots[slot] = values;
-		section->used[section->used_count++] = (uint8_t)slot;
+		section->used[section->used_count++] = (uint16_t)slot;
 	}
 	return section->slots[slot];
 }
@@ -53,6 +92,8 @@ static void reserve(struct section *section, size_t rows)
 {
 	if (rows <= section->capacity)
 		return;
+	if (!section->slots)
+		create_slot_table(section);
 	section->capacity = rows + rows / 2;
 	for (int i = 0; i < section->used_count; i++) {
 		union value **values = &section->slots[section->used[i]];
@@ -85,11 +126,13 @@ size_t section_copy_rows(struct section *section, const struct section *from, si
 		union value *values = section->slots[slot] + added;
 		const union value *source = from->slots[slot];
 
-		for (size_t n = 0; n < count; n++)
-			values[n] = source ? source[first + n] : gap_of(section, slot);
-		if (holds_text(section, slot))
+		if (source) {
+			memcpy(values, source + first, count * sizeof(*values));
+			hold_values(section, slot, added, added + count);
+		} else {
 			for (size_t n = 0; n < count; n++)
-				text_hold(values[n].text);
+				values[n] = gap_of(section, slot);
+		}
 	}
 	section->rows += count;
 	return added;
@@ -104,7 +147,7 @@ void section_copy(struct section *section, const struct section *from)
 
 void section_filter(struct section *section, const bool *keep)
 {
-	size_t kept = 0;
+	size_t count = 0;
 
 	for (size_t row = 0; row < section->rows; row++) {
 		if (!keep[row])
@@ -112,11 +155,11 @@ void section_filter(struct section *section, const bool *keep)
 		for (int i = 0; i < section->used_count; i++) {
 			union value *values = section->slots[section->used[i]];
 
-			SWAP(values[kept], values[row]);
+			SWAP(values[count], values[row]);
 		}
-		kept++;
+		count++;
 	}
-	section_truncate(section, kept);
+	section_truncate(section, count);
 }
 
 void section_set_text(struct section *section, size_t row, int field, struct text *text)
@@ -140,11 +183,31 @@ void section_set_string(struct section *section, size_t row, int field, const ch
 	text_release(old);
 }
 
+void section_set_histogram(struct section *section, size_t row, int field,
+			   struct histogram *histogram)
+{
+	struct histogram *old = section_histogram(section, row, field);
+
+	if (histogram == old)
+		return;
+	section_slot(section, field)[row].histogram = histogram_hold(histogram);
+	histogram_release(old);
+}
+
+bool section_is_gap(const struct section *section, size_t row, int field)
+{
+	return row >= section->rows || !section->slots[field] ||
+	       section->slots[field][row].number == gap_of(section, field).number;
+}
+
 void section_copy_field(struct section *section, size_t row, int field, const struct section *from,
 			size_t from_row)
 {
 	if (holds_text(section, field))
 		section_set_text(section, row, field, section_text(from, from_row, field));
+	else if (holds_histograms(section, field))
+		section_set_histogram(section, row, field,
+				      section_histogram(from, from_row, field));
 	else
 		section_set(section, row, field, section_get(from, from_row, field));
 }

@@ -2,20 +2,25 @@
  * field that nobody set takes no memory and reads as a gap. */
 #pragma once
 
+#include "base/mem.h"
 #include "base/scan.h"
 #include "base/text.h"
 
-#define SECTION_MAX_FIELDS 44
-/* A delta keeps its bookkeeping in slots past the fields. */
-#define SECTION_MAX_SLOTS (2 * SECTION_MAX_FIELDS + 4)
+/* A section pays for the fields that its type has, and its rows for those that are set. */
+#define SECTION_MAX_FIELDS 250
+/* A delta keeps its bookkeeping in slots past the fields: these, and one more for each field. */
+#define SECTION_SPARE_SLOTS 7
 #define NO_ROW SIZE_MAX
 
 enum field_kind {
-	FIELD_KEY,     /* part of the row's identity; keys come first */
-	FIELD_TICKS,   /* CPU time, which the kernel lets step back: that counts as none */
-	FIELD_COUNTER, /* only rises; a fall is a gap */
-	FIELD_GAUGE,   /* a level, never negative, averaged over time */
-	FIELD_LABEL,   /* describes the row; the latest value stands */
+	FIELD_KEY,	  /* part of the row's identity; keys come first */
+	FIELD_TICKS,	  /* CPU time, which the kernel lets step back: that counts as none */
+	FIELD_COUNTER,	  /* only rises; a fall is a gap */
+	FIELD_GAUGE,	  /* a level, never negative, averaged over time */
+	FIELD_LABEL,	  /* describes the row; the latest value stands */
+	FIELD_MAXIMUM,	  /* the greatest value since the sample before; the greatest stands */
+	FIELD_AT_MAXIMUM, /* follows a maximum and describes it: when it was, or whose */
+	FIELD_HISTOGRAM,  /* a counter for each bucket; see histogram.h */
 };
 
 struct field {
@@ -23,20 +28,41 @@ struct field {
 	enum field_kind kind;
 	bool text;
 	bool summed; /* in a type with `parts`: its change is the sum of theirs */
+	bool weighs; /* where rows are capped, those with the greatest sum of such counters stay */
+};
+
+/* Whether it is one number that rises, so that a delta holds its change. */
+static inline bool field_is_counter(const struct field *field)
+{
+	return field->kind == FIELD_TICKS || field->kind == FIELD_COUNTER;
+}
+
+/* What a delta makes of a row that the earlier snapshot did not have. */
+enum new_rows {
+	/* Its counters have an unknown past, as a disk's do: a row that has any is left out. */
+	NEW_ROWS_WAIT,
+	/* It did not exist, as with sums that a collector keeps: it counts from zero. */
+	NEW_ROWS_FROM_ZERO,
+	/* It counts from zero if its `start_field` is since the earlier snapshot, as with tasks.
+	 * Otherwise it has only come into view, and its counters are gaps. */
+	NEW_ROWS_BY_START,
 };
 
 struct section;
+struct histogram;
 
+/* Those of a snapshot are in schema.c. A collector can declare others for its own use. */
 struct section_type {
 	const char *name;
-	const struct field *fields;
+	const struct field *fields; /* set with SECTION_FIELDS */
 	int field_count, key_count;
 	bool confidential; /* it tells what users do, so not everyone may read it in an archive */
 
-	/* Rows that are born and end, as tasks do. One that is absent is idle, not unknown. */
-	bool mortal;
-	int birth_field;      /* its start, in clock ticks since boot */
-	int weight_fields[2]; /* the counters by whose sum ended rows are kept or folded */
+	enum new_rows new_rows;
+	int start_field;       /* for NEW_ROWS_BY_START: clock ticks since boot */
+	bool idle_when_absent; /* so its rates are over all the time, not just while it was there */
+	bool capped;	       /* a merge folds the lightest of its ended rows into (others) */
+
 	/* The section whose rows make up ours; they share the first key, and the fields. */
 	const struct section_type *parts;
 	/* Optional: false if a row kept its identity but its counters are now another's. */
@@ -44,20 +70,32 @@ struct section_type {
 			  const struct section *now, size_t row);
 };
 
+/* Initialises a type's fields from an array, which must not be too long. */
+#define SECTION_FIELDS(array)                                                                      \
+	.fields = (array),                                                                         \
+	.field_count = (int)sizeof(struct {                                                        \
+		_Static_assert(ARRAY_LEN(array) <= SECTION_MAX_FIELDS, "too many fields");         \
+		char byte_for_each[ARRAY_LEN(array)];                                              \
+	})
+
 union value {
 	int64_t number;
 	double real;	   /* a gauge in a delta. GAP has the bits of -0.0, which no gauge is */
 	struct text *text; /* held by the section; NULL is a gap */
+	struct histogram *histogram; /* held by the section; NULL is empty */
 };
 
+/* With its type set and all else zero, it is empty. */
 struct section {
 	const struct section_type *type;
 	bool collected; /* false if it was not asked for or could not be read; true if just empty */
 	size_t rows, capacity;
-	union value *slots[SECTION_MAX_SLOTS];
-	uint8_t used[SECTION_MAX_SLOTS]; /* the slots that exist */
+	union value **slots; /* each field's values, or NULL; it exists from the first row on */
+	uint16_t *used;	     /* the slots that have values */
 	int used_count;
 };
+
+_Static_assert(2 * SECTION_MAX_FIELDS + SECTION_SPARE_SLOTS <= UINT16_MAX, "widen `used`");
 
 void section_init(struct section *section, const struct section_type *type);
 void section_free(struct section *section);
@@ -83,6 +121,12 @@ void section_copy(struct section *section, const struct section *from);
 /* The slot's values, created as gaps if need be. */
 union value *section_slot(struct section *section, int slot);
 
+/* False if no row ever had a value there. */
+static inline bool section_has_slot(const struct section *section, int slot)
+{
+	return section->slots && section->slots[slot];
+}
+
 static inline int64_t section_get(const struct section *section, size_t row, int field)
 {
 	return row < section->rows && section->slots[field] ? section->slots[field][row].number
@@ -102,6 +146,16 @@ static inline const char *section_string(const struct section *section, size_t r
 	return text ? text->string : NULL;
 }
 
+static inline struct histogram *section_histogram(const struct section *section, size_t row,
+						  int field)
+{
+	return row < section->rows && section->slots[field] ? section->slots[field][row].histogram
+							    : NULL;
+}
+
+/* For a field of any sort. */
+bool section_is_gap(const struct section *section, size_t row, int field);
+
 static inline void section_set(struct section *section, size_t row, int field, int64_t number)
 {
 	if (section->slots[field])
@@ -114,7 +168,10 @@ static inline void section_set(struct section *section, size_t row, int field, i
 void section_set_text(struct section *section, size_t row, int field, struct text *text);
 void section_set_string(struct section *section, size_t row, int field, const char *bytes,
 			size_t length);
-/* Copies one field, of either sort, from a section of the same type. */
+/* Takes its own hold on `histogram`. */
+void section_set_histogram(struct section *section, size_t row, int field,
+			   struct histogram *histogram);
+/* Copies one field, of any sort, from a section of the same type. */
 void section_copy_field(struct section *section, size_t row, int field, const struct section *from,
 			size_t from_row);
 

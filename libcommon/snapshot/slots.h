@@ -2,22 +2,43 @@
  * was never set takes no memory, so each is arranged for its gap to be the usual case. */
 #pragma once
 
-#include "snapshot/delta.h"
+#include "snapshot/section.h"
 
-enum {
-	SLOT_MOVED = SECTION_MAX_FIELDS, /* a bit for each field, and MOVED_UNPAIRED */
-	SLOT_ABSENT_NS,			 /* how long the row was not there */
-	SLOT_ENDED,			 /* set if it was not in the latest interval */
-	SLOT_UNKNOWN_NS,		 /* for each field: how long it was there, but a gap */
+/* A word's last bit is left unused, because that bit alone reads as a gap. */
+#define MOVED_BITS 63
+#define MOVED_WORDS ((SECTION_MAX_FIELDS + MOVED_BITS - 1) / MOVED_BITS)
+
+enum bookkeeping {
+	SLOT_UNPAIRED,	/* set if no interval had an earlier row to subtract from it */
+	SLOT_ABSENT_NS, /* how long the row was not there */
+	SLOT_ENDED,	/* set if it was not in the latest interval */
+	SLOT_MOVED,	/* words with a bit for each field that changed */
+	SLOT_UNKNOWN_NS = SLOT_MOVED + MOVED_WORDS, /* for each field: how long it was a gap */
 };
 
-#define MOVED_UNPAIRED (INT64_C(1) << 62)
+_Static_assert(SLOT_UNKNOWN_NS <= SECTION_SPARE_SLOTS, "raise SECTION_SPARE_SLOTS");
+
+/* Where a section keeps an item of enum bookkeeping. */
+static inline int slot_of(const struct section *section, int item)
+{
+	return section->type->field_count + item;
+}
 
 static inline int64_t slot_or_zero(const struct section *section, size_t row, int slot)
 {
 	int64_t value = section_get(section, row, slot);
 
 	return value == GAP ? 0 : value;
+}
+
+static inline int64_t bookkeeping_get(const struct section *section, size_t row, int item)
+{
+	return slot_or_zero(section, row, slot_of(section, item));
+}
+
+static inline void bookkeeping_set(struct section *section, size_t row, int item, int64_t value)
+{
+	section_set(section, row, slot_of(section, item), value ? value : GAP);
 }
 
 /* A gap counts as nothing; a sum that overflows is a gap. */
@@ -33,16 +54,4 @@ static inline int64_t add_known(int64_t a, int64_t b)
 static inline void slot_add(struct section *section, size_t row, int slot, int64_t amount)
 {
 	section_set(section, row, slot, add_known(section_get(section, row, slot), amount));
-}
-
-static inline void slot_mark(struct section *section, size_t row, int64_t bits)
-{
-	if (bits)
-		section_set(section, row, SLOT_MOVED,
-			    slot_or_zero(section, row, SLOT_MOVED) | bits);
-}
-
-static inline bool field_accumulates(const struct field *field)
-{
-	return field->kind == FIELD_TICKS || field->kind == FIELD_COUNTER;
 }
