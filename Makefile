@@ -222,7 +222,7 @@ bench: all workloads $(TEST_TOOLS)
 generated: all
 	tests/generate $(BUILD) .
 
-C_FILES := $(wildcard cmd/*/*.[ch] cmd/*/*/*.[ch] libcommon/*/*.[ch] tests/*/*.[ch])
+C_FILES := $(wildcard cmd/*/*.[ch] cmd/*/*/*.[ch] libcommon/*/*.[ch] libcommon/*/*/*.[ch] tests/*/*.[ch])
 SHELL_FILES = .ci/run .dist/deb $(wildcard completions/bash/* tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.bash) \
 	$(shell grep -rlE '^\#!/(usr/bin/env bash|bin/sh)$$' tests)
 MAN_PAGES := $(wildcard man/*.[1-8])

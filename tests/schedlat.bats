@@ -186,6 +186,25 @@ hold_off() {
 	await is_unloaded
 }
 
+@test "a kernel without type information is named as the cause, and /proc stands in" {
+	need_bpf
+	unshare -m true || skip "needs a mount namespace"
+	without_btf() { unshare -m sh -c 'mount -t tmpfs none /sys/kernel/btf && exec "$@"' sh "$@"; }
+	refuses 125 "does not describe its types" without_btf schedlat --backend bpf -- true
+	without_btf schedlat --json -- spin 1 20 0 200 >out 2>notice
+	holds out 'length > 0 and all(.backend == "proc")'
+	contains "$(<notice)" "/sys/kernel/btf/vmlinux"
+}
+
+@test "file capabilities are enough, and the command gets none of them" {
+	need_bpf
+	cp "$(command -v schedlat)" .
+	setcap cap_bpf,cap_perfmon=p schedlat || skip "needs file capabilities"
+	as_user ./schedlat --backend bpf --json -- sh -c 'grep -E "CapPrm|NoNewPrivs" /proc/self/status >&2' >out 2>status
+	holds out 'length > 0'
+	same "$(tr -d '\t\n' <status)" "CapPrm:0000000000000000NoNewPrivs:0"
+}
+
 @test "a command's status is ours, and refusals are named" {
 	run -7 schedlat -- sh -c 'exit 7'
 	run -127 schedlat -- no-such-command

@@ -1,6 +1,6 @@
 /* --hist: the distribution of waits, drawn by octaves or listed by buckets. */
-#include "kernel/shared.h"
 #include "schedlat.h"
+#include "snapshot/bucket.h"
 
 #define BAR_CELLS 40
 #define OCTAVES (BUCKET_COUNT / 8)
@@ -20,14 +20,15 @@ const struct column histogram_columns[] = {
 	{ 0 },
 };
 
-void bars_write_rows(struct table *table, const histogram *waits)
+void bars_write_rows(struct table *table, const struct histogram *waits)
 {
-	LIST_EACH(bin, waits)
-		table_row(table, &(struct row){ histogram_floor_ns(bin->bucket) / 1e6,
-						bin->bucket + 1 < BUCKET_COUNT
-							? histogram_floor_ns(bin->bucket + 1) / 1e6
-							: NAN,
-						(double)bin->count });
+	HISTOGRAM_EACH(bin, waits)
+		table_row(table,
+			  &(struct row){ (double)bucket_floor(bin->bucket) / 1e6,
+					 bin->bucket + 1 < BUCKET_COUNT
+						 ? (double)bucket_floor(bin->bucket + 1) / 1e6
+						 : NAN,
+					 (double)bin->count });
 }
 
 static void put_length(struct buf *out, double ns)
@@ -40,22 +41,22 @@ static void put_length(struct buf *out, double ns)
 	buf_printf(out, "%5.3g %-2s", ns, units[unit]);
 }
 
-void bars_draw(struct buf *out, const histogram *waits)
+void bars_draw(struct buf *out, const struct histogram *waits)
 {
 	double counts[OCTAVES] = { 0 }, most = 0, all = 0, seen = 0;
 
-	if (!waits->count)
+	if (!waits)
 		return;
-	LIST_EACH(bin, waits) {
+	HISTOGRAM_EACH(bin, waits) {
 		counts[bin->bucket / 8] += (double)bin->count;
 		most = fmax(most, counts[bin->bucket / 8]);
 		all += (double)bin->count;
 	}
 	buf_printf(out, "\n%8s %10s %6s\n", "from", "waits", "sum %");
-	for (unsigned octave = waits->items[0].bucket / 8;
-	     octave <= waits->items[waits->count - 1].bucket / 8; octave++) {
+	for (unsigned octave = waits->bins[0].bucket / 8;
+	     octave <= waits->bins[waits->bin_count - 1].bucket / 8; octave++) {
 		seen += counts[octave];
-		put_length(out, histogram_floor_ns(8 * octave));
+		put_length(out, (double)bucket_floor(8 * octave));
 		buf_printf(out, " %10.0f %6.1f%s", counts[octave], seen / all * 100,
 			   counts[octave] > 0 ? "  " : "");
 		buf_repeat(out, '#', (long)ceil(counts[octave] / most * BAR_CELLS));

@@ -1,13 +1,9 @@
-#include <stdlib.h>
-
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/parse.h"
 #include "cli/capability.h"
 #include "draw/svg.h"
 #include "proc/cgroup.h"
-#include "proc/proc.h"
-#include "proc/topology.h"
 #include "schedlat.h"
 
 #define DEFAULT_THREADS 32768
@@ -54,7 +50,7 @@ static bool take_choice(struct schedlat *self, int id, const char *value, struct
 			id == OPT_BY ? GROUPINGS : BACKENDS, &choice, error))
 		return false;
 	if (id == OPT_BY)
-		self->tally.by = choice;
+		self->by = choice;
 	else
 		self->backend = choice ? &proc_backend : &bpf_backend;
 	return true;
@@ -70,15 +66,15 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->histogram |= id == OPT_HIST;
 	switch (id) {
 	case 'p':
-		return idset_parse(&self->pids, value, "pid", IDSET_MAX_PID, error);
+		return idset_parse(&self->filter.pids, value, "pid", IDSET_MAX_PID, error);
 	case 't':
-		return idset_parse(&self->tids, value, "tid", IDSET_MAX_PID, error);
+		return idset_parse(&self->filter.tids, value, "tid", IDSET_MAX_PID, error);
 	case 'C':
-		return idset_parse(&self->cpus, value, "CPU", IDSET_MAX_CPU, error);
+		return idset_parse(&self->filter.cpus, value, "CPU", IDSET_MAX_CPU, error);
 	case 'G':
-		if (self->cgroup)
+		if (self->filter.cgroup)
 			return fail_usage(error, "bad cgroup '%s': only one can be watched", value);
-		self->cgroup = cgroup_name(value);
+		self->filter.cgroup = cgroup_name(value);
 		return value[0] || fail_usage(error, "bad cgroup '': the root is /");
 	case 'o':
 		self->path = value;
@@ -132,10 +128,10 @@ static bool check_usage(const struct schedlat *self, struct error *error)
 				  cli->operands.items[0]);
 	if (cli->command && !cli->command[0])
 		return fail_usage(error, "bad argument '--': a command has to follow it");
-	if (self->everything && (self->pids.word_count || self->tids.word_count))
+	if (self->everything && task_filter_has_ids(&self->filter))
 		return fail_usage(error, "cannot use -a with -p or -t");
-	if (self->slower_ns && (self->histogram || self->tally.by || self->order.column_name ||
-				self->order.limit_given))
+	if (self->slower_ns &&
+	    (self->histogram || self->by || self->order.column_name || self->order.limit_given))
 		return fail_usage(
 			error,
 			"cannot use --slower with --hist, --by, --sort or --limit: it lists single waits as they end");
@@ -158,41 +154,11 @@ static bool check_replay(const struct schedlat *self, struct error *error)
 	if (self->cli.command || self->backend)
 		return fail_usage(error,
 				  "cannot use -i with a command or --backend: it reads the past");
-	if (self->cgroup || self->tally.by == BY_CGROUP)
+	if (self->filter.cgroup || self->by == BY_CGROUP)
 		return fail_usage(
 			error, "cannot use -i with -G or --by cgroup: a recording has no cgroups");
 	return !file_is_same(self->input, self->path) ||
 	       fail_usage(error, "cannot write %s: it is the input", self->path);
-}
-
-static bool check_targets(const struct schedlat *self, struct error *error)
-{
-	struct idset online = { 0 };
-	int offline = -1;
-
-	IDSET_EACH(pid, &self->pids) {
-		int64_t owner = proc_process_of(NULL, pid);
-
-		if (owner == GAP)
-			return fail(error, "cannot watch process %d: there is no such process",
-				    pid);
-		if (owner != pid) {
-			fail(error, "cannot watch process %d: that is a thread of process %d", pid,
-			     (int)owner);
-			return fail_remedy(error, "use -t %d", pid);
-		}
-	}
-	IDSET_EACH(tid, &self->tids)
-		if (proc_process_of(NULL, tid) == GAP)
-			return fail(error, "cannot watch thread %d: there is no such thread", tid);
-	if (self->cgroup && !cgroup_id("", self->cgroup) && !cgroup_id("cpu", self->cgroup))
-		return fail(error, "cannot watch cgroup %s: there is no such cgroup", self->cgroup);
-	topology_online_cpus(&online);
-	IDSET_EACH(cpu, &self->cpus)
-		offline = offline < 0 && !idset_has(&online, cpu) ? cpu : offline;
-	idset_free(&online);
-	return offline < 0 ||
-	       fail(error, "cannot watch CPU %d: it is offline or does not exist", offline);
 }
 
 static bool act(struct schedlat *self, struct error *error)
@@ -213,9 +179,9 @@ static bool act(struct schedlat *self, struct error *error)
 			       ? false
 			       : fail_remedy(error, "put -- before a command");
 	if (!check_usage(self, error) || !check_replay(self, error) ||
-	    (!self->input && !check_targets(self, error)) || !report_open(self, error))
+	    (!self->input && !task_filter_check(&self->filter, error)) || !report_open(self, error))
 		return false;
-	self->tally.limit = (size_t)self->max_threads;
+	groups_init(&self->groups, self->by, (size_t)self->max_threads);
 
 	bool ok = (self->input ? replay_run : schedlat_run)(self, error);
 
@@ -237,10 +203,7 @@ int main(int argc, char **argv)
 	int status = cli_finish(&self.cli, ok ? NULL : &error);
 
 	table_free(&self.table);
-	tally_clear(&self.tally);
-	idset_free(&self.pids);
-	idset_free(&self.tids);
-	idset_free(&self.cpus);
-	free(self.cgroup);
+	groups_clear(&self.groups);
+	task_filter_free(&self.filter);
 	return workload_conclude(&self.workload, status);
 }

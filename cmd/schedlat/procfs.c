@@ -6,20 +6,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
-#include "proc/proc.h"
+#include "collect/procfs.h"
 #include "schedlat.h"
 #include "snapshot/delta.h"
 
-/* Of the calls between reports, every so many scan a whole machine. */
-#define WHOLE_MACHINE_EVERY 5
+#define BEAT_NS (100 * NS_PER_MS)
+#define WHOLE_MACHINE_BEAT_NS (500 * NS_PER_MS)
 
 struct procfs {
+	struct procfs_collector reader;
+	struct collector collector; /* follows the reader, and adds up what changed */
 	struct schedlat *self;
-	struct proc *proc;
 	struct idset pids; /* to read; or, of a command, those in its tree */
-	struct snapshot snapshots[2];
-	size_t taken, calls;
 	struct delta delta;
 };
 
@@ -55,19 +55,18 @@ static bool is_watched(const struct procfs *procfs, const struct owner *owner)
 {
 	const struct schedlat *self = procfs->self;
 
-	if (self->follows_command)
+	if (self->filter.family)
 		return idset_has(&procfs->pids, owner->pid);
-	return (!procfs->pids.word_count || idset_has(&self->pids, owner->pid) ||
-		idset_has(&self->tids, owner->tid)) &&
-	       (!self->cpus.word_count || idset_has(&self->cpus, owner->cpu)) &&
-	       (!self->cgroup || file_is_within(owner->cgroup, self->cgroup));
+	return task_filter_passes_ids(&self->filter, owner->pid, owner->tid) &&
+	       task_filter_passes_cpu(&self->filter, owner->cpu) &&
+	       (!self->filter.cgroup || file_is_within(owner->cgroup, self->filter.cgroup));
 }
 
 static void add_thread(struct procfs *procfs, size_t row)
 {
 	const struct section *threads = &procfs->delta.sections[SECTION_THREAD];
 	int64_t pid = section_get(threads, row, TASK_PID);
-	bool own = procfs->self->tally.by == BY_THREAD;
+	bool own = procfs->self->by == BY_THREAD;
 	const struct section *named = own ? threads : &procfs->delta.sections[SECTION_PROCESS];
 	size_t named_row = own ? row : section_find(named, pid);
 	struct owner owner = { pid,
@@ -76,51 +75,16 @@ static void add_thread(struct procfs *procfs, size_t row)
 			       section_get(threads, row, TASK_CPU),
 			       section_string(named, named_row, TASK_NAME),
 			       section_string(threads, row, TASK_CGROUP) };
-	double wait_ns = delta_value(threads, row, TASK_WAIT_NS);
-	struct figures figures = { delta_value(threads, row, TASK_RUN_NS),
-				   delta_value(threads, row, TASK_TIMESLICES), wait_ns, wait_ns };
+	struct figures figures = {
+		.run_ns = section_get(threads, row, TASK_RUN_NS),
+		.switches = section_get(threads, row, TASK_TIMESLICES),
+		.wait_ns = section_get(threads, row, TASK_WAIT_NS),
+		.ended_ns = section_get(threads, row, TASK_WAIT_NS),
+	};
 
-	if (owner.name && !isnan(figures.run_ns + figures.switches + wait_ns) &&
-	    is_watched(procfs, &owner))
-		tally_add(&procfs->self->tally, &owner, &figures);
-}
-
-static bool collect(void *state, bool for_report, struct error *error)
-{
-	struct procfs *procfs = state;
-
-	if (!for_report && !procfs->pids.word_count && ++procfs->calls % WHOLE_MACHINE_EVERY)
-		return true;
-
-	const struct snapshot *before =
-		procfs->taken ? &procfs->snapshots[procfs->taken % 2] : NULL;
-	struct snapshot *now = &procfs->snapshots[++procfs->taken % 2];
-
-	if (!proc_sample(procfs->proc, NULL, before, now, error))
-		return false;
-	if (!before)
-		return true;
-	if (procfs->self->follows_command)
-		find_descendants(procfs, &now->sections[SECTION_PROCESS]);
-	/* Living threads come again at each reading, so there has to be room for them all. */
-	procfs->self->tally.limit =
-		MAX(procfs->self->tally.limit, now->sections[SECTION_THREAD].rows);
-	delta_between(&procfs->delta, before, now);
-	for (size_t row = 0; row < procfs->delta.sections[SECTION_THREAD].rows; row++)
-		add_thread(procfs, row);
-	return true;
-}
-
-static void stop(void *state)
-{
-	struct procfs *procfs = state;
-
-	delta_free(&procfs->delta);
-	snapshot_free(&procfs->snapshots[0]);
-	snapshot_free(&procfs->snapshots[1]);
-	proc_free(procfs->proc);
-	idset_free(&procfs->pids);
-	free(procfs);
+	if (owner.name && figures.run_ns != GAP && figures.switches != GAP &&
+	    figures.wait_ns != GAP && is_watched(procfs, &owner))
+		groups_add(&procfs->self->groups, &owner, &figures);
 }
 
 static bool has_schedstat(const struct section *threads, struct error *error)
@@ -132,45 +96,75 @@ static bool has_schedstat(const struct section *threads, struct error *error)
 	       fail(error, "cannot read waits: this kernel keeps no /proc/PID/schedstat");
 }
 
-static void *start(struct schedlat *self, struct error *error)
+static bool fill(void *state, const struct sample_in_hand *sample, struct error *error)
 {
-	if (!proc_has_our_ids()) {
-		fail(error, "cannot read waits: /proc is not that of this PID namespace");
-		fail_remedy(error, "mount one, as unshare --mount-proc does");
-		return NULL;
-	}
+	struct procfs *procfs = state;
+	struct aggregation *sums = &procfs->self->groups.sums;
+	const struct section *threads = &sample->now->sections[SECTION_THREAD];
 
-	struct procfs *procfs = mem_alloc(1, sizeof(*procfs));
-	struct proc_request request = { { NEED(SECTION_THREAD),
-					  DETAIL_TASK_WAIT | DETAIL_TASK_TIMESLICES },
-					NEED(SECTION_PROCESS) };
+	if (!sample->before)
+		return has_schedstat(threads, error);
+	if (procfs->self->filter.family)
+		find_descendants(procfs, &sample->now->sections[SECTION_PROCESS]);
+	/* Living threads come again at each reading, so there has to be room for them all. */
+	sums->limit = MAX(sums->limit, threads->rows);
+	delta_between(&procfs->delta, sample->before, sample->now);
+	for (size_t row = 0; row < procfs->delta.sections[SECTION_THREAD].rows; row++)
+		add_thread(procfs, row);
+	return true;
+}
 
-	procfs->self = self;
-	IDSET_EACH(pid, &self->pids)
+static void stop(void *state)
+{
+	struct procfs *procfs = state;
+
+	delta_free(&procfs->delta);
+	idset_free(&procfs->pids);
+}
+
+static void choose_tasks(struct procfs *procfs, const struct task_filter *filter)
+{
+	IDSET_EACH(pid, &filter->pids)
 		idset_add(&procfs->pids, pid);
-	IDSET_EACH(tid, &self->tids) {
+	IDSET_EACH(tid, &filter->tids) {
 		int64_t pid = proc_process_of(NULL, tid);
 
 		idset_add(&procfs->pids, pid == GAP ? tid : (int)pid);
 	}
-	request.pids = procfs->pids.word_count ? &procfs->pids : NULL;
-	if (self->follows_command) {
-		idset_add(&procfs->pids, self->workload.pid);
+	procfs->reader.request.pids = procfs->pids.word_count ? &procfs->pids : NULL;
+	if (filter->family) {
+		idset_add(&procfs->pids, filter->family);
 		prctl(PR_SET_CHILD_SUBREAPER, 1);
 	}
-	if (self->cgroup || self->tally.by == BY_CGROUP)
-		request.needs.details |= DETAIL_TASK_CGROUP;
-	if (self->cpus.word_count || self->tally.by == BY_CPU)
-		notice("without BPF, a thread's waits go to the CPU that it was last seen on");
-	procfs->proc = proc_new(&request);
-	snapshot_init(&procfs->snapshots[0]);
-	snapshot_init(&procfs->snapshots[1]);
-	delta_init(&procfs->delta);
-	if (collect(procfs, true, error) &&
-	    has_schedstat(&procfs->snapshots[1].sections[SECTION_THREAD], error))
-		return procfs;
-	stop(procfs);
-	return NULL;
 }
 
-const struct backend proc_backend = { "proc", false, start, collect, stop };
+static int64_t add(struct schedlat *self, struct sampler *sampler, struct error *error)
+{
+	if (!proc_has_our_ids()) {
+		fail(error, "cannot read waits: /proc is not that of this PID namespace");
+		fail_remedy(error, "mount one, as unshare --mount-proc does");
+		return 0;
+	}
+
+	struct procfs *procfs = self->backend_state = mem_alloc(1, sizeof(*procfs));
+	bool cgroups = self->filter.cgroup || self->by == BY_CGROUP;
+
+	procfs->self = self;
+	procfs->collector = (struct collector){ .self = procfs, .fill = fill, .stop = stop };
+	procfs->reader.request = (struct proc_request){
+		.needs = { .sections = NEED(SECTION_THREAD),
+			   .details = DETAIL_TASK_WAIT | DETAIL_TASK_TIMESLICES |
+				      (cgroups ? DETAIL_TASK_CGROUP : 0) },
+		.essential = NEED(SECTION_PROCESS),
+	};
+	choose_tasks(procfs, &self->filter);
+	delta_init(&procfs->delta);
+	if (self->filter.cpus.word_count || self->by == BY_CPU)
+		notice("without BPF, a thread's waits go to the CPU that it was last seen on");
+	if (!sampler_add(sampler, procfs_collector(&procfs->reader), error) ||
+	    !sampler_add(sampler, &procfs->collector, error))
+		return 0;
+	return procfs->pids.word_count ? BEAT_NS : WHOLE_MACHINE_BEAT_NS;
+}
+
+const struct backend proc_backend = { .name = "proc", .add = add };

@@ -124,7 +124,7 @@ static void report(struct replay *replay, int64_t now_ns, bool last)
 	report_begin(self);
 	trace_collect(&replay->trace, now_ns);
 	report_write(self, start_ns, now_ns, now_ns - start_ns);
-	tally_clear(&self->tally);
+	groups_clear(&self->groups);
 }
 
 /* Writes the reports that are due before that moment. */

@@ -2,10 +2,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/scan.h"
 #include "schedlat.h"
+#include "snapshot/delta.h"
 
 /* Unless --limit says otherwise. */
 #define TERMINAL_ROWS 20
@@ -114,7 +116,7 @@ static const char *default_columns(const struct schedlat *self)
 	if (self->cli.columns == histogram_columns)
 		return "time,interval_s,from_ms,to_ms,waits";
 	if (self->cli.style.format == TABLE_TEXT)
-		return text[self->tally.by];
+		return text[self->by];
 	return recorded ? EVERYTHING ",max_at_s" : EVERYTHING;
 }
 
@@ -148,7 +150,7 @@ bool report_open(struct schedlat *self, struct error *error)
 	if (!self->order.limit_given && output_terminal_rows(&self->output))
 		self->order.limit = TERMINAL_ROWS;
 
-	struct column *cpu = self->tally.by == BY_CPU ? table_column(table, "cpu") : NULL;
+	struct column *cpu = self->by == BY_CPU ? table_column(table, "cpu") : NULL;
 	if (cpu) {
 		cpu->type = COLUMN_TEXT;
 		cpu->get = get_cpu_label;
@@ -195,48 +197,63 @@ void report_long_wait(struct schedlat *self, const struct long_wait *wait)
 
 static double percentile_ms(const struct figures *figures, double share)
 {
-	double ns = histogram_quantile_ns(&figures->waits, share);
+	double ns = histogram_quantile(figures->waits, share), max_ns = (double)figures->max_ns;
 
-	return (ns > figures->max_ns ? figures->max_ns : ns) / 1e6;
+	return (ns > max_ns ? max_ns : ns) / 1e6;
 }
 
-static struct row row_of(const struct schedlat *self, const struct group *group)
+static double average_ms(const struct figures *figures)
 {
-	const struct figures *figures = &group->figures;
-	bool timed = self->backend->times_each_wait,
-	     waited = figures->switches + figures->max_ns > 0;
+	if (figures->switches)
+		return (double)figures->ended_ns / (double)figures->switches / 1e6;
+	return figures->max_ns ? (double)figures->waiting_ns / 1e6 : NAN;
+}
+
+/* It is nobody's yet. */
+static struct row row_of(const struct schedlat *self, const struct figures *figures)
+{
+	bool timed = self->backend->times_each_wait, waited = figures->switches || figures->max_ns;
 
 	return (struct row){
-		group->pid,
-		group->tid,
-		group->cpu,
-		group->name,
-		group->cgroup,
-		self->backend->name,
-		.run_ms = figures->run_ns / 1e6,
-		.switches = figures->switches,
-		.wait_ms = figures->wait_ns / 1e6,
-		.average_ms = (figures->switches > 0 ? figures->ended_ns / figures->switches
-			       : waited		     ? figures->waiting_ns
-						     : NAN) /
-			      1e6,
+		.pid = NAN,
+		.tid = NAN,
+		.cpu = NAN,
+		.backend = self->backend->name,
+		.run_ms = (double)figures->run_ns / 1e6,
+		.switches = (double)figures->switches,
+		.wait_ms = (double)figures->wait_ns / 1e6,
+		.average_ms = average_ms(figures),
 		.p50_ms = percentile_ms(figures, 0.5),
 		.p99_ms = percentile_ms(figures, 0.99),
-		.max_ms = timed && waited ? figures->max_ns / 1e6 : NAN,
+		.max_ms = timed && waited ? (double)figures->max_ns / 1e6 : NAN,
 		.max_at_ms = waited ? wall_ms_of(self, figures->max_at_ns) : NAN,
 		.max_at_s = waited && self->input ? clock_seconds(figures->max_at_ns) : NAN,
-		.waiting_ms = timed ? figures->waiting_ns / 1e6 : NAN,
+		.waiting_ms = timed ? (double)figures->waiting_ns / 1e6 : NAN,
 		.missed_switches = timed ? (double)self->missed_switches : NAN,
 	};
 }
 
-/* Its label goes where the row's name would. */
+static struct row row_of_group(const struct schedlat *self, size_t group)
+{
+	const struct section *groups = &self->groups.sums.rows;
+	struct figures figures = group_figures(groups, group);
+	struct row row = row_of(self, &figures);
+
+	row.pid = delta_value(groups, group, GROUP_PID);
+	row.tid = delta_value(groups, group, GROUP_TID);
+	row.cpu = delta_value(groups, group, GROUP_CPU);
+	row.name = section_string(groups, group, GROUP_NAME);
+	row.cgroup = section_string(groups, group, GROUP_CGROUP);
+	snprintf(row.cpu_label, sizeof(row.cpu_label), "%.0f", row.cpu);
+	return row;
+}
+
+/* Its label goes where the row's name would, and is freed. */
 static void write_sum(struct schedlat *self, char *label, const struct figures *figures)
 {
-	bool cgroups = self->tally.by == BY_CGROUP;
-	struct row row = row_of(self, &(struct group){ NAN, NAN, NAN, cgroups ? NULL : label,
-						       cgroups ? label : NULL, *figures });
+	struct row row = row_of(self, figures);
 
+	*(self->by == BY_CGROUP ? &row.cgroup : &row.name) = label;
 	memcpy(row.cpu_label, "all", sizeof("all"));
 	table_row(&self->table, &row);
 	free(label);
@@ -244,38 +261,40 @@ static void write_sum(struct schedlat *self, char *label, const struct figures *
 
 static void write_groups(struct schedlat *self, const struct figures *total)
 {
-	const struct tally *tally = &self->tally;
-	struct row *rows = mem_alloc(tally->groups.count, sizeof(*rows));
+	const struct aggregation *sums = &self->groups.sums;
+	struct row *rows = mem_alloc(sums->rows.rows, sizeof(*rows));
+	struct figures others = { 0 };
+	size_t count = 0;
 
-	for (size_t i = 0; i < tally->groups.count; i++)
-		rows[i] = row_of(self, &tally->groups.items[i]);
-
-	size_t shown = row_order_apply(&self->order, rows, tally->groups.count, sizeof(*rows));
-
-	for (size_t i = 0; i < shown; i++) {
-		snprintf(rows[i].cpu_label, sizeof(rows[i].cpu_label), "%.0f", rows[i].cpu);
-		table_row(&self->table, &rows[i]);
+	for (size_t group = 0; group < sums->rows.rows; group++) {
+		if (section_is_others(&sums->rows, group))
+			others = group_figures(&sums->rows, group);
+		else
+			rows[count++] = row_of_group(self, group);
 	}
-	if (tally->folded && shown == tally->groups.count)
-		write_sum(self, mem_format("(others) %zu that waited least", tally->folded),
-			  &tally->others);
-	if (tally->by == BY_ALL ? !shown : is_spacious(self))
-		write_sum(self,
-			  tally->by == BY_ALL
-				  ? NULL
-				  : mem_format("Total of %zu", tally->groups.count + tally->folded),
-			  total);
+
+	size_t shown = row_order_apply(&self->order, rows, count, sizeof(*rows));
+
+	for (size_t i = 0; i < shown; i++)
+		table_row(&self->table, &rows[i]);
+	if (sums->folded && shown == count)
+		write_sum(self, mem_format("(others) %zu that waited least", sums->folded),
+			  &others);
+	if (self->by == BY_ALL && !shown)
+		write_sum(self, NULL, total);
+	else if (self->by != BY_ALL && is_spacious(self))
+		write_sum(self, mem_format("Total of %zu", count + sums->folded), total);
 	free(rows);
 }
 
 /* Text has no column for it, and a task that starves must not pass for one that waited once. */
 static void tell_of_starving(struct schedlat *self, const struct figures *total, int64_t length_ns)
 {
-	if (is_spacious(self) && total->waiting_ns > fmin(1e8, (double)length_ns / 2))
+	if (is_spacious(self) && total->waiting_ns > MIN(100 * NS_PER_MS, length_ns / 2))
 		buf_printf(
 			&self->output.buf,
 			"A task is still waiting, after %.0f ms; --sort waiting --columns +waiting_ms shows which.\n",
-			total->waiting_ns / 1e6);
+			(double)total->waiting_ns / 1e6);
 }
 
 static void tell_of_losses(struct schedlat *self)
@@ -294,11 +313,15 @@ static void tell_of_losses(struct schedlat *self)
 static void write_tables(struct schedlat *self, int64_t start_ns, int64_t end_ns, int64_t length_ns)
 {
 	struct buf *out = &self->output.buf;
-	struct figures total = { 0 };
+	const struct section *groups = &self->groups.sums.rows;
+	struct section sum = { .type = groups->type };
 
-	figures_add(&total, &self->tally.others);
-	LIST_EACH(group, &self->tally.groups)
-		figures_add(&total, &group->figures);
+	section_add_row(&sum);
+	for (size_t group = 0; group < groups->rows; group++)
+		section_fold_row(&sum, 0, groups, group);
+
+	struct figures total = group_figures(&sum, 0);
+
 	table_set_interval(&self->table, wall_ns_of(self, start_ns), wall_ns_of(self, end_ns),
 			   length_ns, NULL);
 	if (is_spacious(self)) {
@@ -312,14 +335,14 @@ static void write_tables(struct schedlat *self, int64_t start_ns, int64_t end_ns
 		table_heading(&self->table);
 	}
 	if (self->cli.columns == histogram_columns) {
-		bars_write_rows(&self->table, &total.waits);
+		bars_write_rows(&self->table, total.waits);
 	} else {
 		write_groups(self, &total);
 		tell_of_starving(self, &total, length_ns);
 		if (self->histogram)
-			bars_draw(out, &total.waits);
+			bars_draw(out, total.waits);
 	}
-	free(total.waits.items);
+	section_free(&sum);
 }
 
 void report_write(struct schedlat *self, int64_t start_ns, int64_t end_ns, int64_t length_ns)

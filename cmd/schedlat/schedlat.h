@@ -1,24 +1,24 @@
 /* schedlat: how long tasks wait for a CPU. */
 #pragma once
 
-#include "base/idset.h"
 #include "base/window.h"
 #include "cli/cli.h"
 #include "cli/workload.h"
+#include "collect/sampler.h"
+#include "groups.h"
+#include "proc/task_filter.h"
 #include "table/sort.h"
-#include "tally.h"
 
 struct schedlat;
 
-/* Where the figures come from. A state that `start` returns goes to the rest. */
+/* Where the figures come from. */
 struct backend {
 	const char *name;
 	bool times_each_wait;
-	void *(*start)(struct schedlat *self, struct error *error);
-	/* Called ten times a second. For a report it adds to the tally all that has happened; at
-	 * other times, what would otherwise be lost. */
-	bool (*collect)(void *state, bool for_report, struct error *error);
-	void (*stop)(void *state);
+	/* Adds its collectors, and returns how often they must be sampled; or 0 on failure. At a
+	 * sample for which a report is due, they add to the groups all that has happened; at
+	 * others, what would otherwise be lost. */
+	int64_t (*add)(struct schedlat *self, struct sampler *sampler, struct error *error);
 };
 
 extern const struct backend bpf_backend, proc_backend;
@@ -33,12 +33,12 @@ struct long_wait {
 
 struct schedlat {
 	struct cli cli;
-	struct idset pids, tids, cpus;
-	char *cgroup; /* its path within the hierarchy */
+	struct task_filter filter;
 	bool everything;
 	const struct backend *backend; /* NULL until one is chosen */
 	const char *path, *input, *timechart;
 	struct window window;
+	enum grouping by;
 	bool histogram, verbose, strict;
 	int64_t slower_ns, max_threads;
 	int64_t interval_ns, count;
@@ -46,10 +46,11 @@ struct schedlat {
 
 	struct signals signals;
 	struct workload workload;
-	bool follows_command;	/* its tasks are the only ones to watch */
+	void *backend_state;	/* optional; it is freed once the collectors have stopped */
+	bool report_due;	/* after the sample in hand */
 	bool ending;		/* the report in hand is the last */
 	int64_t wall_offset_ns; /* from the back end's times to the time of day; or GAP */
-	struct tally tally;
+	struct groups groups;
 	uint64_t missed_switches, dropped_waits; /* since the last report */
 
 	struct output output;
@@ -73,5 +74,5 @@ void report_write(struct schedlat *self, int64_t start_ns, int64_t end_ns, int64
 void report_long_wait(struct schedlat *self, const struct long_wait *wait);
 
 /* bars.c */
-void bars_write_rows(struct table *table, const histogram *waits);
-void bars_draw(struct buf *out, const histogram *waits);
+void bars_write_rows(struct table *table, const struct histogram *waits);
+void bars_draw(struct buf *out, const struct histogram *waits);

@@ -1,11 +1,10 @@
 /* Each task's state, and the figures that its changes add up to. */
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/scan.h"
-#include "kernel/shared.h"
+#include "snapshot/bucket.h"
 #include "trace.h"
 
 void trace_init(struct trace *trace, struct schedlat *self)
@@ -17,9 +16,9 @@ void trace_init(struct trace *trace, struct schedlat *self)
 void trace_free(struct trace *trace)
 {
 	LIST_EACH(task, &trace->tasks)
-		free(task->figures.waits.items);
+		histogram_release(task->figures.waits);
 	LIST_EACH(cpu, &trace->cpus)
-		free(cpu->figures.waits.items);
+		histogram_release(cpu->figures.waits);
 	free(trace->tasks.items);
 	free(trace->latest.items);
 	free(trace->known.items);
@@ -74,14 +73,7 @@ bool trace_is_chosen(struct trace *trace, struct task *task)
 		task->tid = task->traced_id;
 		task->pid = trace_known(trace, task->tid)->pid;
 	}
-	return task->tid > 0 &&
-	       ((!self->pids.word_count && !self->tids.word_count) ||
-		idset_has(&self->pids, task->pid) || idset_has(&self->tids, task->tid));
-}
-
-static bool is_on_chosen_cpu(const struct trace *trace, const struct task *task)
-{
-	return !trace->self->cpus.word_count || idset_has(&trace->self->cpus, task->cpu);
+	return task->tid > 0 && task_filter_passes_ids(&self->filter, task->pid, task->tid);
 }
 
 /* Adds the part of its present state that lies in the interval. NULL if that does not count. */
@@ -90,18 +82,18 @@ static struct figures *account(struct trace *trace, struct task *task, int64_t n
 	struct slice slice = { MAX(task->since_ns, trace->counted_since_ns), now_ns,
 			       (uint32_t)(task - trace->tasks.items), (uint32_t)task->cpu,
 			       task->state };
-	bool by_cpu = trace->self->tally.by == BY_CPU, running = task->state == TASK_RUNNING;
+	bool by_cpu = trace->self->by == BY_CPU, running = task->state == TASK_RUNNING;
 
 	if (slice.task == NO_TASK || task->state < TASK_WAITING || task->epoch != trace->epoch ||
-	    slice.start_ns > now_ns || !is_on_chosen_cpu(trace, task))
+	    slice.start_ns > now_ns || !task_filter_passes_cpu(&trace->self->filter, task->cpu))
 		return NULL;
 
 	struct figures *figures = by_cpu ? &cpu_at(trace, task->cpu)->figures : &task->figures;
-	double length_ns = (double)(now_ns - slice.start_ns);
+	int64_t length_ns = now_ns - slice.start_ns;
 
 	if (trace->self->timechart)
 		spool_add(&trace->slices, 0, &slice, sizeof(slice));
-	*(running ? &task->all_run_ns : &task->all_wait_ns) += length_ns;
+	*(running ? &task->all_run_ns : &task->all_wait_ns) += (double)length_ns;
 	if (by_cpu && !trace_is_chosen(trace, task))
 		return NULL;
 	*(running ? &figures->run_ns : &figures->wait_ns) += length_ns;
@@ -151,13 +143,13 @@ static void note_wait(struct trace *trace, struct task *task, int64_t now_ns, bo
 		return;
 	if (ended) {
 		figures->switches++;
-		figures->ended_ns += (double)wait_ns;
-		histogram_add(&figures->waits, bucket_of((uint64_t)wait_ns), 1);
+		figures->ended_ns += wait_ns;
+		histogram_record(&figures->waits, bucket_of((uint64_t)wait_ns), 1);
 	} else {
-		figures->waiting_ns = fmax(figures->waiting_ns, (double)wait_ns);
+		figures->waiting_ns = MAX(figures->waiting_ns, wait_ns);
 	}
-	if ((double)wait_ns >= figures->max_ns) {
-		figures->max_ns = (double)wait_ns;
+	if (wait_ns >= figures->max_ns) {
+		figures->max_ns = wait_ns;
 		figures->max_at_ns = now_ns;
 	}
 	if (!self->slower_ns || wait_ns < self->slower_ns || !(ended || self->ending) ||
@@ -254,16 +246,16 @@ void trace_lose(struct trace *trace, int64_t now_ns)
 		cpu->known = false;
 }
 
-static void hand_over(struct tally *tally, const struct owner *owner, struct figures *figures)
+static void hand_over(struct groups *groups, const struct owner *owner, struct figures *figures)
 {
-	tally_add(tally, owner, figures);
-	free(figures->waits.items);
+	groups_add(groups, owner, figures);
+	histogram_release(figures->waits);
 	*figures = (struct figures){ 0 };
 }
 
 void trace_collect(struct trace *trace, int64_t now_ns)
 {
-	struct tally *tally = &trace->self->tally;
+	struct groups *groups = &trace->self->groups;
 
 	LIST_EACH(task, &trace->tasks) {
 		forget_unseen_wait(trace, task);
@@ -275,15 +267,15 @@ void trace_collect(struct trace *trace, int64_t now_ns)
 			continue;
 
 		const char *process = trace_known(trace, task->pid)->name;
-		bool own_name = tally->by == BY_THREAD || task->pid == task->tid || !process[0];
+		bool own_name = groups->by == BY_THREAD || task->pid == task->tid || !process[0];
 
-		hand_over(tally,
+		hand_over(groups,
 			  &(struct owner){ task->pid, task->tid,
-					   tally->by == BY_THREAD ? task - trace->tasks.items : 0,
+					   groups->by == BY_THREAD ? task - trace->tasks.items : 0,
 					   .name = own_name ? task->name : process },
 			  &task->figures);
 	}
 	LIST_EACH(cpu, &trace->cpus)
-		hand_over(tally, &(struct owner){ .cpu = cpu - trace->cpus.items }, &cpu->figures);
+		hand_over(groups, &(struct owner){ .cpu = cpu - trace->cpus.items }, &cpu->figures);
 	trace->counted_since_ns = now_ns;
 }

@@ -72,7 +72,7 @@ static void choose_colors(struct chart *chart)
 static void choose_lanes(struct chart *chart)
 {
 	struct trace *trace = chart->trace;
-	const struct idset *chosen = &trace->self->cpus;
+	const struct idset *chosen = &trace->self->filter.cpus;
 
 	for (size_t cpu = 0; cpu < trace->cpus.count && chart->lanes < MAX_CPU_LANES; cpu++)
 		if (trace->cpus.items[cpu].seen &&

@@ -82,7 +82,7 @@ void trace_wake(struct trace *trace, uint32_t task, int64_t cpu, int64_t now_ns,
 void trace_switch(struct trace *trace, uint32_t from, bool runnable, uint32_t to, int64_t cpu,
 		  int64_t now_ns);
 void trace_lose(struct trace *trace, int64_t now_ns);
-/* Adds to the tally all that happened in the interval that ends now. */
+/* Adds to the groups all that happened in the interval that ends now. */
 void trace_collect(struct trace *trace, int64_t now_ns);
 bool trace_is_chosen(struct trace *trace, struct task *task);
 

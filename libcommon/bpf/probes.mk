@@ -1,9 +1,22 @@
-# schedlat's program for the kernel is embedded in its loader.
-BPF_LANGUAGE = -target bpf -mcpu=v3 -std=gnu11 -ffreestanding -idirafter /usr/include/$(shell $(CC) -print-multiarch)
-$(BUILD)/bpf/probe.o: $(wildcard cmd/schedlat/kernel/*.[ch]) Makefile | packages
+# A probe is DIR/kernel/NAME.c, which is compiled for BPF and embedded in its reader, DIR/NAME.c.
+# bpftool's skeletons would do the same, but some distributions tie bpftool to the running kernel's
+# package, and this way takes only clang and libbpf.
+PROBES := $(wildcard cmd/*/kernel/*.c libcommon/*/kernel/*.c)
+PROBE_READERS := $(subst /kernel/,/,$(PROBES))
+ifneq ($(filter bpf cap clang,$(MISSING)),)
+LIBRARY_SOURCES := $(filter-out libcommon/bpf/% $(PROBE_READERS),$(LIBRARY_SOURCES))
+endif
+
+BPF_LANGUAGE = -target bpf -mcpu=v3 -std=gnu11 -ffreestanding -Ilibcommon \
+	-idirafter /usr/include/$(shell $(CC) -print-multiarch)
+
+$(BUILD)/bpf/%.o: %.c libcommon/bpf/probes.mk | packages
 	@mkdir -p $(@D)
 	$(CLANG) $(BPF_LANGUAGE) -Wall -Wextra -Wshadow $(filter -Werror,$(CFLAGS)) -O2 -g -fdebug-prefix-map=$(CURDIR)=. \
-		-c -o $@ cmd/schedlat/kernel/probe.c
-$(BUILD)/obj/cmd/schedlat/loader.o: $(BUILD)/bpf/probe.o
-$(BUILD)/obj/cmd/schedlat/loader.o: private COMPILE += -Wa,-I$(BUILD)/bpf
-$(BUILD)/tidy/cmd/schedlat/kernel/%.ok: LANGUAGE = $(BPF_LANGUAGE)
+		-MMD -MP -c -o $@ $<
+
+$(call objects_of,$(PROBE_READERS)): $(BUILD)/obj/%.o: $(BUILD)/bpf/$$(*D)/kernel/$$(*F).o
+$(call objects_of,$(PROBE_READERS)): private COMPILE += -Wa,-I$(BUILD)/bpf/$(<D)/kernel
+$(PROBES:%.c=$(BUILD)/tidy/%.ok): LANGUAGE = $(BPF_LANGUAGE)
+
+-include $(wildcard $(PROBES:%.c=$(BUILD)/bpf/%.d))

@@ -1,5 +1,7 @@
 #include "cli/capability.h"
 
+#include <errno.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -68,20 +70,35 @@ void capabilities_drop(void)
 	change_capabilities(DROP);
 }
 
-void capabilities_keep_only(cap_value_t capability, bool in_force)
+static bool restrict_to(uint64_t set, bool for_good)
 {
 	cap_t own = cap_get_proc();
-	cap_flag_value_t state = CAP_CLEAR;
 
 	if (!own)
-		return;
-	if (capability != CAPABILITY_NONE)
-		cap_get_flag(own, capability, CAP_PERMITTED, &state);
-	cap_clear(own);
-	if (state == CAP_SET) {
-		cap_set_flag(own, CAP_PERMITTED, 1, &capability, CAP_SET);
-		cap_set_flag(own, CAP_EFFECTIVE, 1, &capability, in_force ? CAP_SET : CAP_CLEAR);
+		return false;
+	cap_fill(own, CAP_EFFECTIVE, CAP_PERMITTED);
+	for (cap_value_t capability = 0; capability < cap_max_bits(); capability++)
+		if (!(set & CAPABILITY(capability)))
+			cap_set_flag(own, CAP_EFFECTIVE, 1, &capability, CAP_CLEAR);
+	if (for_good) {
+		cap_fill(own, CAP_PERMITTED, CAP_EFFECTIVE);
+		cap_clear_flag(own, CAP_INHERITABLE);
 	}
-	cap_set_proc(own);
+
+	bool ok = cap_set_proc(own) == 0;
+
 	cap_free(own);
+	return ok;
+}
+
+void capabilities_use(uint64_t set)
+{
+	restrict_to(set, false);
+}
+
+/* Without no_new_privs, root would have them all again after an exec. */
+bool capabilities_keep(uint64_t set, struct error *error)
+{
+	return (restrict_to(set, true) && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) ||
+	       fail_errno(error, errno, "cannot give up capabilities");
 }

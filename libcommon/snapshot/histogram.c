@@ -76,7 +76,7 @@ void histogram_merge(struct histogram **histogram, struct histogram *more)
 		return;
 	}
 	HISTOGRAM_EACH(bin, more)
-	histogram_record(histogram, bin->bucket, bin->count);
+		histogram_record(histogram, bin->bucket, bin->count);
 	histogram_release(more);
 }
 
@@ -99,10 +99,10 @@ struct histogram *histogram_since(const struct histogram *before, const struct h
 	if (before == now)
 		return NULL;
 	HISTOGRAM_EACH(bin, before)
-	if (count_in(now, bin->bucket) < bin->count)
-		return NULL;
+		if (count_in(now, bin->bucket) < bin->count)
+			return NULL;
 	HISTOGRAM_EACH(bin, now)
-	histogram_record(&change, bin->bucket, bin->count - count_in(before, bin->bucket));
+		histogram_record(&change, bin->bucket, bin->count - count_in(before, bin->bucket));
 	return change;
 }
 
@@ -111,7 +111,7 @@ uint64_t histogram_total(const struct histogram *histogram)
 	uint64_t total = 0;
 
 	HISTOGRAM_EACH(bin, histogram)
-	total += bin->count;
+		total += bin->count;
 	return total;
 }
 
@@ -119,8 +119,7 @@ double histogram_quantile(const struct histogram *histogram, double share)
 {
 	double wanted = (double)histogram_total(histogram) * share, seen = 0;
 
-	HISTOGRAM_EACH(bin, histogram)
-	{
+	HISTOGRAM_EACH(bin, histogram) {
 		seen += (double)bin->count;
 		if (seen < wanted)
 			continue;

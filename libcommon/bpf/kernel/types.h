@@ -1,11 +1,10 @@
-/* The members of the kernel's structures that the program reads. Their places are found at load
- * time, from the kernel's own type information. */
+/* The members of the kernel's structures that any probe reads; add what a new one needs. Their
+ * places are found at load time, from the kernel's own type information, so the order is free. */
 #pragma once
 
-#include "shared.h"
+#include "bpf/kernel/shared.h"
 
 #define TASK_DEAD 0x80
-#define MAX_PID_LEVELS 33
 
 enum cgroup_subsys_id {
 	cpu_cgrp_id,

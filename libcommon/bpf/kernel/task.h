@@ -1,0 +1,65 @@
+/* Who a task is, in the terms of whoever loaded the probe. */
+#pragma once
+
+#include "bpf/kernel/program.h"
+
+#define MAX_PID_LEVELS 33
+
+/* A number that no other living task has. The verifier lets no pointer be multiplied, but the
+ * distance between two is a plain number. */
+static __always_inline __u64 task_key(struct task_struct *task)
+{
+	__u64 distance = (__u64)task - (__u64)&scope;
+
+	barrier_var(distance);
+	return distance;
+}
+
+/* A task has an id in its own PID namespace and in each above it. 0 if ours is none of those. */
+static inline __u32 task_id_in_namespace(struct task_struct *task)
+{
+	struct pid *pid = BPF_CORE_READ(task, thread_pid);
+	const struct upid *numbers = (void *)pid + bpf_core_field_offset(pid->numbers);
+	__u32 level = BPF_CORE_READ(pid, level);
+
+	for (__u32 i = 0; i <= level && i < MAX_PID_LEVELS; i++) {
+		struct upid number = { 0 };
+
+		bpf_probe_read_kernel(&number, sizeof(number), numbers + i);
+
+		struct pid_namespace *space = number.ns;
+		if (BPF_CORE_READ(space, ns.inum) == scope.pid_namespace)
+			return number.nr;
+	}
+	return 0;
+}
+
+static inline void task_identify(struct probe_task *about, struct task_struct *task)
+{
+	about->pid = task_id_in_namespace(BPF_CORE_READ(task, group_leader));
+	about->tid = task_id_in_namespace(task);
+	bpf_core_read(about->name, sizeof(about->name), &task->comm);
+}
+
+/* Its cgroup in the first version's hierarchy of the CPU controller. */
+static inline struct cgroup *task_legacy_cgroup(struct task_struct *task)
+{
+	struct css_set *set = BPF_CORE_READ(task, cgroups);
+	struct cgroup_subsys_state *state = 0;
+	void **states = (void *)set + bpf_core_field_offset(set->subsys);
+
+	bpf_probe_read_kernel(&state, sizeof(void *),
+			      states + bpf_core_enum_value(enum cgroup_subsys_id, cpu_cgrp_id));
+	return BPF_CORE_READ(state, cgroup);
+}
+
+/* The id that probe_cgroup_name takes. As pstat has it, the cgroup is the unified hierarchy's,
+ * unless only the CPU controller's says anything. */
+static inline __u64 task_cgroup_id(struct task_struct *task)
+{
+	struct cgroup *legacy = task_legacy_cgroup(task);
+
+	if (scope.has_legacy_cgroups && !BPF_CORE_READ(task, cgroups, dfl_cgrp, level))
+		return BPF_CORE_READ(legacy, kn, id) | PROBE_LEGACY_CGROUP;
+	return BPF_CORE_READ(task, cgroups, dfl_cgrp, kn, id);
+}
