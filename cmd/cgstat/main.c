@@ -5,6 +5,7 @@
 #include "base/parse.h"
 #include "monitor/items.h"
 #include "proc/cgroup.h"
+#include "report/devices.h"
 
 struct cgstat {
 	struct item_tool items;
@@ -30,201 +31,6 @@ static const struct option_spec options[] = {
 	{ 'n', .value = "COUNT", .help = "give INTERVAL and COUNT", OPTION_REFUSED },
 	{ 0 },
 };
-
-enum figure {
-	CPU,
-	QUOTA,
-	QUOTA_USED,
-	THROTTLED,
-	THROTTLED_TIME,
-	MEMORY_USED,
-};
-
-static struct cell get_figure(const void *cgroup, int figure)
-{
-	switch ((enum figure)figure) {
-	case CPU:
-		return cell_number(cgroup_cpu_pct(cgroup));
-	case QUOTA:
-		return cell_number(item_value(cgroup, CGROUP_QUOTA_MILLICPUS) / 10);
-	case QUOTA_USED:
-		return cell_number(cgroup_quota_used_pct(cgroup));
-	case THROTTLED:
-		return cell_number(cgroup_throttled_pct(cgroup));
-	case THROTTLED_TIME:
-		return cell_number(item_rate(cgroup, CGROUP_THROTTLED_US) / 1000);
-	case MEMORY_USED:
-		break;
-	}
-	return cell_number(cgroup_memory_used_pct(cgroup));
-}
-
-#define PRESSURE(name, heading, field, help)                                                       \
-	{                                                                                          \
-		name, heading, 6, COLUMN_REAL, "%", help, item_get_time_pct, field,                \
-		{                                                                                  \
-			.details = DETAIL_CGROUP_PRESSURE                                          \
-		}                                                                                  \
-	}
-
-static const struct column columns[] = {
-	COLUMNS_TIME_AND_INTERVAL,
-	{ "cgroup", "Cgroup", 15, COLUMN_TEXT, "", "its path", item_get_string, CGROUP_NAME,
-	  .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
-	{ "cpu_pct",
-	  "%CPU",
-	  7,
-	  COLUMN_REAL,
-	  "%",
-	  "running; 100 is one CPU",
-	  get_figure,
-	  CPU,
-	  { .details = DETAIL_CGROUP_CPU } },
-	{ "quota_pct",
-	  "quota",
-	  5,
-	  COLUMN_REAL,
-	  "%",
-	  "its own limit on that",
-	  get_figure,
-	  QUOTA,
-	  { .details = DETAIL_CGROUP_CPU },
-	  COLUMN_WHOLE },
-	{ "quota_used_pct",
-	  "%quota",
-	  6,
-	  COLUMN_REAL,
-	  "%",
-	  "the share of that limit that it used",
-	  get_figure,
-	  QUOTA_USED,
-	  { .details = DETAIL_CGROUP_CPU } },
-	{ "throttled_pct",
-	  "%thrtl",
-	  6,
-	  COLUMN_REAL,
-	  "%",
-	  "of the periods in which it ran, those in which it reached the quota",
-	  get_figure,
-	  THROTTLED,
-	  { .details = DETAIL_CGROUP_CPU } },
-	{ "throttled_ms_per_s",
-	  "thr-ms/s",
-	  8,
-	  COLUMN_REAL,
-	  "ms/s",
-	  "held back by the quota, summed over CPUs",
-	  get_figure,
-	  THROTTLED_TIME,
-	  { .details = DETAIL_CGROUP_CPU },
-	  COLUMN_WHOLE },
-	{ "periods",
-	  "periods",
-	  7,
-	  COLUMN_INTEGER,
-	  "",
-	  "in which it ran under a quota",
-	  item_get_value,
-	  CGROUP_PERIODS,
-	  { .details = DETAIL_CGROUP_CPU } },
-	{ "throttled_periods",
-	  "thrtl",
-	  7,
-	  COLUMN_INTEGER,
-	  "",
-	  "those in which it reached the quota",
-	  item_get_value,
-	  CGROUP_THROTTLED_PERIODS,
-	  { .details = DETAIL_CGROUP_CPU } },
-	{ "memory_kib",
-	  "memKiB",
-	  9,
-	  COLUMN_INTEGER,
-	  "KiB",
-	  "charged to it, cached files included",
-	  item_get_value,
-	  CGROUP_MEMORY_KIB,
-	  { .details = DETAIL_CGROUP_MEMORY } },
-	{ "memory_limit_kib",
-	  "limitKiB",
-	  9,
-	  COLUMN_INTEGER,
-	  "KiB",
-	  "its own limit on that",
-	  item_get_value,
-	  CGROUP_MEMORY_LIMIT_KIB,
-	  { .details = DETAIL_CGROUP_MEMORY } },
-	{ "memory_used_pct",
-	  "%limit",
-	  6,
-	  COLUMN_REAL,
-	  "%",
-	  "the share of that limit that is charged",
-	  get_figure,
-	  MEMORY_USED,
-	  { .details = DETAIL_CGROUP_MEMORY } },
-	{ "oom_kills",
-	  "oom",
-	  3,
-	  COLUMN_INTEGER,
-	  "",
-	  "processes killed for want of memory",
-	  item_get_value,
-	  CGROUP_OOM_KILLS,
-	  { .details = DETAIL_CGROUP_MEMORY } },
-	{ "read_kib_per_s",
-	  "rkB/s",
-	  7,
-	  COLUMN_REAL,
-	  "KiB/s",
-	  "read from block devices",
-	  item_get_kib_rate,
-	  CGROUP_READ_BYTES,
-	  { .details = DETAIL_CGROUP_IO },
-	  COLUMN_WHOLE },
-	{ "write_kib_per_s",
-	  "wkB/s",
-	  7,
-	  COLUMN_REAL,
-	  "KiB/s",
-	  "written to block devices",
-	  item_get_kib_rate,
-	  CGROUP_WRITE_BYTES,
-	  { .details = DETAIL_CGROUP_IO },
-	  COLUMN_WHOLE },
-	PRESSURE("cpu_pressure_pct", "%scpu", CGROUP_CPU_STALL_US,
-		 "time in which some task of it waited for a CPU"),
-	PRESSURE("memory_pressure_pct", "%smem", CGROUP_MEMORY_STALL_US, "the same for memory"),
-	PRESSURE("io_pressure_pct", "%sio", CGROUP_IO_STALL_US, "the same for I/O"),
-	{ "tasks",
-	  "tasks",
-	  6,
-	  COLUMN_LEVEL,
-	  "",
-	  "its threads",
-	  item_get_value,
-	  CGROUP_TASKS,
-	  { .details = DETAIL_CGROUP_TASKS } },
-	{ "task_limit",
-	  "maxtasks",
-	  8,
-	  COLUMN_INTEGER,
-	  "",
-	  "its own limit on those",
-	  item_get_value,
-	  CGROUP_TASK_LIMIT,
-	  { .details = DETAIL_CGROUP_TASKS } },
-	{ 0 },
-};
-
-#define REST                                                                                       \
-	"oom_kills,read_kib_per_s,write_kib_per_s,cpu_pressure_pct,memory_pressure_pct,io_pressure_pct"
-#define TEXT_COLUMNS                                                                               \
-	"time,cpu_pct,quota_pct,throttled_pct,throttled_ms_per_s,memory_kib,memory_used_pct," REST \
-	",cgroup"
-#define MACHINE_COLUMNS                                                                                    \
-	"time,interval_s,cgroup,cpu_pct,quota_pct,quota_used_pct,periods,throttled_periods,throttled_pct," \
-	"throttled_ms_per_s,memory_kib,memory_limit_kib,memory_used_pct," REST ",tasks,task_limit"
 
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
@@ -267,8 +73,7 @@ static bool prepare(void *context, struct error *error)
 	/* A cgroup may be in just one of the first version's hierarchies. */
 	if (monitor->names.count || self->items.skip_idle)
 		monitor->needs.details |= DETAIL_CGROUP_ALL;
-	return monitor_add_report(monitor, monitor->text ? TEXT_COLUMNS : MACHINE_COLUMNS,
-				  items_write, error);
+	return items_show(&self->items, &cgroup_report, error);
 }
 
 static const struct monitor_tool cgstat = {
@@ -277,8 +82,8 @@ static const struct monitor_tool cgstat = {
 		  .summary = "Report what each cgroup uses, against its limits.",
 		  .examples = "  cgstat --sort cpu_pct --limit 10 1     the busiest, each second\n"
 			      "  cgstat system.slice --from -1h --summary\n",
-		  .options = options,
-		  .columns = columns },
+		  .options = options },
+	.report = &cgroup_report,
 	.take_option = take_option,
 	.prepare = prepare,
 	.inspect = items_inspect,

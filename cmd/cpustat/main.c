@@ -1,10 +1,19 @@
+/* cpustat: how each CPU spends its time, and the interrupts that it takes. */
 #include <strings.h>
 
 #include "base/strings.h"
-#include "cpustat.h"
+#include "monitor/monitor.h"
+#include "report/cpus.h"
 
-#define SHARES                                                                                     \
-	"usr_pct,nice_pct,sys_pct,iowait_pct,irq_pct,soft_pct,steal_pct,guest_pct,gnice_pct,idle_pct"
+struct cpustat {
+	struct monitor monitor;
+	struct cpu_selection cpus, nodes;
+	bool cpus_given, nodes_given;
+	bool usage, by_node, irq_sum, irqs, softirqs, topology;
+	bool everything;
+	bool checked;
+};
+
 #define IRQ_CHOICES "SUM|CPU|SCPU|ALL"
 
 enum {
@@ -27,7 +36,7 @@ static const struct option_spec options[] = {
 };
 
 /* ALL is the total and each one; `all` in a list is the total alone, as in mpstat. */
-static bool take_selected(struct selection *selection, const char *word, const char *what,
+static bool take_selected(struct cpu_selection *selection, const char *word, const char *what,
 			  struct error *error)
 {
 	const char *p = word;
@@ -64,13 +73,12 @@ static bool take_irq_reports(struct cpustat *self, const char *list, struct erro
 	return true;
 }
 
-static bool take_selection(struct selection *selection, const char *list, const char *what,
+static bool take_selection(struct cpu_selection *selection, const char *list, const char *what,
 			   struct error *error)
 {
 	string_list words = string_list_split(list, ",");
 	bool ok = true;
 
-	selection->given = true;
 	LIST_EACH(word, &words)
 		ok = ok && take_selected(selection, *word, what, error);
 	string_list_free(&words);
@@ -83,6 +91,8 @@ static bool take_option(void *context, int id, const char *value, struct error *
 
 	self->usage |= id == 'u';
 	self->by_node |= id == 'n' || id == 'N';
+	self->cpus_given |= id == 'P';
+	self->nodes_given |= id == 'N';
 	self->topology |= id == 'T';
 	self->everything |= id == 'A';
 	if (id == 'P')
@@ -97,95 +107,72 @@ static void choose_defaults(struct cpustat *self)
 	if (self->everything)
 		self->usage = self->by_node = self->irq_sum = self->irqs = self->softirqs = true;
 	if (!self->irq_sum && !self->irqs && !self->softirqs &&
-	    (!self->by_node || self->cpus.given))
+	    (!self->by_node || self->cpus_given))
 		self->usage = true;
-	if (!self->cpus.given)
-		self->cpus = (struct selection){ .total = true,
-						 .every = self->everything || self->topology };
-	if (!self->nodes.given)
-		self->nodes = (struct selection){ .total = true, .every = self->everything };
+	if (!self->cpus_given)
+		self->cpus = (struct cpu_selection){ .total = true,
+						     .every = self->everything || self->topology };
+	if (!self->nodes_given)
+		self->nodes = (struct cpu_selection){ .total = true, .every = self->everything };
 }
 
-static bool is_one_row(const struct selection *selection)
+static bool is_one_row(const struct cpu_selection *selection)
 {
 	return !selection->every && !selection->onward &&
 	       selection->total + idset_count(&selection->ids) == 1;
 }
 
-static struct report *add_report(struct cpustat *self, const char *columns, report_writer *write,
-				 struct error *error)
+static bool show_sums(struct cpustat *self, const struct report *report, const char *columns,
+		      struct error *error)
 {
-	char *names = mem_format("%s,%s", self->monitor.text ? "time" : "time,interval_s", columns);
-	struct report *report = monitor_add_report(&self->monitor, names, write, error);
+	struct cpu_selection *chosen = report == &node_report ? &self->nodes : &self->cpus;
+	struct monitor_table *shown = monitor_show(&self->monitor, report, columns, chosen, error);
 
-	free(names);
-	return report;
-}
-
-static bool add_sums(struct cpustat *self, const char *columns, bool by_node, struct error *error)
-{
-	struct report *report =
-		add_report(self, columns, by_node ? write_nodes : write_cpus, error);
-
-	if (report)
-		report->one_row = is_one_row(by_node ? &self->nodes : &self->cpus);
-	return report;
-}
-
-static bool add_irqs(struct cpustat *self, enum section_id section, struct error *error)
-{
-	bool wide = self->monitor.text && !self->monitor.cli.style.columns;
-	struct report *report =
-		wide ? add_report(self, "cpu", write_irqs_wide, error)
-		     : add_report(self, "cpu,irq,intr_per_s", write_irqs_long, error);
-
-	if (report) {
-		report->arg = (int)section;
-		report->bare = wide;
-		self->monitor.essential |= NEED(section);
-	}
-	return report;
+	if (!shown)
+		return false;
+	shown->one_row = is_one_row(chosen);
+	/* /proc/interrupts is costly, and the `all` row does without it. */
+	if (table_column(&shown->table, "intr_per_s") &&
+	    (self->cpus.every || cpu_selection_is_list(&self->cpus) || self->by_node))
+		self->monitor.needs.sections |= NEED(SECTION_IRQ);
+	return true;
 }
 
 static const char *usage_columns(const struct cpustat *self)
 {
 	if (!self->topology)
-		return "cpu," SHARES;
-	return self->monitor.text ? "cpu,core,socket,node," SHARES
-				  : "cpu," SHARES ",core,socket,node";
+		return NULL;
+	return self->monitor.text ? "time,cpu,core,socket,node," CPU_SHARE_COLUMNS
+				  : "time,interval_s,cpu," CPU_SHARE_COLUMNS ",core,socket,node";
 }
 
 static bool prepare(void *context, struct error *error)
 {
 	struct cpustat *self = context;
 	struct monitor *monitor = &self->monitor;
+	bool wide = monitor->text && !monitor->cli.style.columns;
+	const struct report *irqs = wide ? &wide_irq_report : &irq_report;
+	const struct report *softirqs = wide ? &wide_softirq_report : &softirq_report;
 
 	choose_defaults(self);
 	monitor->essential = NEED(SECTION_CPU);
-	if (self->by_node)
-		monitor->needs.sections |= NEED(SECTION_TOPOLOGY);
-	if ((self->usage && !add_sums(self, usage_columns(self), false, error)) ||
-	    (self->by_node && !add_sums(self, "node," SHARES, true, error)) ||
-	    (self->irq_sum && !add_sums(self, "cpu,intr_per_s", false, error)) ||
-	    (self->irqs && !add_irqs(self, SECTION_IRQ, error)) ||
-	    (self->softirqs && !add_irqs(self, SECTION_SOFTIRQ, error)))
+	if ((self->usage && !show_sums(self, &cpu_report, usage_columns(self), error)) ||
+	    (self->by_node && !show_sums(self, &node_report, NULL, error)) ||
+	    (self->irq_sum && !show_sums(self, &irq_sum_report, NULL, error)) ||
+	    (self->irqs && !monitor_show(monitor, irqs, NULL, &self->cpus, error)) ||
+	    (self->softirqs && !monitor_show(monitor, softirqs, NULL, &self->cpus, error)))
 		return false;
 	/* -A shows what there is; a report that was asked for by name has to be there. */
 	if (self->everything) {
 		monitor->needs.sections |= monitor->essential;
 		monitor->essential = NEED(SECTION_CPU);
 	}
-	/* /proc/interrupts is costly, and the `all` row does without it. */
-	if (self->cpus.every || selection_is_list(&self->cpus) || self->by_node)
-		LIST_EACH(report, &monitor->reports)
-			if (!(*report)->arg && table_column(&(*report)->table, "intr_per_s"))
-				monitor->needs.sections |= NEED(SECTION_IRQ);
 	return true;
 }
 
 /* The least chosen id that no row has in this field, or -1; *any says whether some id is there. */
-static int first_missing(const struct selection *chosen, const struct section *section, int field,
-			 bool *any)
+static int first_missing(const struct cpu_selection *chosen, const struct section *section,
+			 int field, bool *any)
 {
 	struct idset present = { 0 };
 	int missing = -1;
@@ -202,7 +189,7 @@ static int first_missing(const struct selection *chosen, const struct section *s
 }
 
 /* One that is missing may yet come online, so it is a failure only when nothing else is left. */
-static bool check_selection(const struct cpustat *self, const struct selection *chosen,
+static bool check_selection(const struct cpustat *self, const struct cpu_selection *chosen,
 			    const struct section *section, int field, const char *what,
 			    struct error *error)
 {
@@ -238,8 +225,8 @@ static bool conclude(void *context, struct error *error)
 {
 	const struct cpustat *self = context;
 
-	LIST_EACH(report, &self->monitor.reports)
-		if ((*report)->table.rows)
+	LIST_EACH(shown, &self->monitor.tables)
+		if ((*shown)->table.rows)
 			return true;
 	return !self->monitor.recorded ||
 	       fail(error, "nothing to show: no chosen CPU was online for a whole interval");
@@ -252,8 +239,8 @@ static const struct monitor_tool cpustat = {
 		  .examples = "  cpustat -P ALL 1                   every CPU, each second\n"
 			      "  cpustat -I SCPU 5 3                soft interrupts, three times\n"
 			      "  cpustat --columns +mhz --csv 1     with the clock speed, as CSV\n",
-		  .options = options,
-		  .columns = cpustat_columns },
+		  .options = options },
+	.report = &cpu_report,
 	.take_option = take_option,
 	.prepare = prepare,
 	.inspect = inspect,

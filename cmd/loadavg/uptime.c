@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "view/cpu.h"
-#include "view/system.h"
+#include "figure/cpu.h"
+#include "figure/system.h"
 
 static const char *plural(int64_t count)
 {

@@ -81,6 +81,11 @@ static const struct option_spec options[] = {
 	{ 0 },
 };
 
+static const struct column *columns_of(const void *self)
+{
+	return ((const struct pcount *)self)->list ? list_columns : pcount_columns;
+}
+
 const struct tool pcount_tool = {
 	.name = "pcount",
 	.usage = "[options] [--] COMMAND...\n"
@@ -91,7 +96,7 @@ const struct tool pcount_tool = {
 		    "  pcount -p 1234 -I 1000                 a running process, each second\n"
 		    "  pcount --compare './old in' './new in' did my change help?\n",
 	.options = options,
-	.columns = pcount_columns,
+	.columns_of = columns_of,
 	.runs_command = true,
 };
 
@@ -158,7 +163,6 @@ bool options_take(void *context, int id, const char *value, struct error *error)
 	case OPT_LIST:
 		self->list = true;
 		self->list_pattern = value;
-		self->cli.columns = list_columns;
 		break;
 	}
 	return true;

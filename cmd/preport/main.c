@@ -65,8 +65,6 @@ static bool take_view(struct preport *self, int id, const char *value, struct er
 	self->view = view;
 	self->view_option = option->name;
 	self->pivot = self->base = value;
-	if (view == VIEW_INFO)
-		self->cli.columns = info_columns;
 	return true;
 }
 
@@ -100,6 +98,11 @@ static bool take_sampling(void *context, int id, const char *value, struct error
 	return plan_take_option(&self->plan, id, value, error);
 }
 
+static const struct column *columns_of(const void *self)
+{
+	return ((const struct preport *)self)->view == VIEW_INFO ? info_columns : preport_columns;
+}
+
 static const struct tool preport = {
 	.name = "preport",
 	.usage = "[options] [-i FILE]\n--live [options] [INTERVAL [COUNT]] [-- COMMAND...]",
@@ -109,7 +112,7 @@ static const struct tool preport = {
 		    "  preport --diff before.data     what has changed\n"
 		    "  preport --live -p 1234         what it is doing now\n",
 	.options = options,
-	.columns = preport_columns,
+	.columns_of = columns_of,
 	.may_run_command = true,
 };
 

@@ -45,14 +45,6 @@ static bool has_ended(const struct section *processes, size_t row)
 	return (state == 'Z' || state == 'X') && section_get(processes, row, TASK_THREADS) == 1;
 }
 
-bool chosen_is_stranger(const struct pstat *self, const struct section *processes, size_t row)
-{
-	size_t original = section_find(&self->chosen, section_get(processes, row, TASK_PID));
-
-	return self->chosen.collected && section_get(&self->chosen, original, TASK_START) !=
-						 section_get(processes, row, TASK_START);
-}
-
 static bool any_has(const struct section *section, int field)
 {
 	for (size_t row = 0; row < section->rows; row++)
@@ -63,9 +55,10 @@ static bool any_has(const struct section *section, int field)
 
 static void tell_what_is_unrecorded(const struct pstat *self, const struct snapshot *snapshot)
 {
-	if (self->threads && !any_has(&snapshot->sections[SECTION_THREAD], TASK_NAME))
+	if (self->view.threads && !any_has(&snapshot->sections[SECTION_THREAD], TASK_NAME))
 		notice("threads were not recorded; sysrec --threads stores them");
-	if (self->command_lines && !any_has(&snapshot->sections[SECTION_PROCESS], TASK_CMDLINE))
+	if (self->view.command_lines &&
+	    !any_has(&snapshot->sections[SECTION_PROCESS], TASK_CMDLINE))
 		notice("command lines were not recorded; sysrec --command-lines stores them");
 }
 
@@ -74,8 +67,8 @@ static void tell_of_hidden_io(const struct pstat *self, const struct section *pr
 {
 	size_t hidden = 0;
 
-	if (!(self->topics & TOPIC(TOPIC_IO)) || self->idle_too || geteuid() == 0 ||
-	    self->uid == geteuid())
+	if (!(self->topics & TOPIC(TOPIC_IO)) || self->view.idle_too || geteuid() == 0 ||
+	    self->view.uid == geteuid())
 		return;
 	for (size_t row = 0; row < processes->rows; row++)
 		hidden += section_get(processes, row, TASK_WRITE_BYTES) == GAP;
@@ -99,12 +92,12 @@ enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapsh
 	if (!idset_count(&self->monitor.pids))
 		return MONITOR_GO_ON;
 	if (first && !self->monitor.recorded)
-		section_copy(&self->chosen, processes);
+		section_copy(&self->view.originals, processes);
 	for (size_t row = 0; row < processes->rows; row++) {
 		int64_t pid = section_get(processes, row, TASK_PID);
 
 		if (!idset_has(&self->monitor.pids, pid) ||
-		    chosen_is_stranger(self, processes, row))
+		    task_view_is_stranger(&self->view, processes, row))
 			continue;
 		idset_add(&self->seen, (int)pid);
 		any_left = true;

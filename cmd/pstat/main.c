@@ -1,15 +1,11 @@
-
 #include <pwd.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/parse.h"
 #include "base/strings.h"
 #include "proc/cgroup.h"
 #include "pstat.h"
-
-#define DRAIN_NS (100 * NS_PER_MS)
 
 enum {
 	OPT_DEC = OPTION_IDS_TOOL,
@@ -63,7 +59,7 @@ static bool take_pids(struct pstat *self, const char *list, struct error *error)
 	string_list words = string_list_split(list, ",");
 	bool ok = true;
 
-	self->idle_too = true;
+	self->view.idle_too = true;
 	for (size_t i = 0; ok && i < words.count; i++) {
 		const char *word = words.items[i];
 
@@ -78,27 +74,21 @@ static bool take_pids(struct pstat *self, const char *list, struct error *error)
 	return ok;
 }
 
-static void pattern_free(struct pattern *pattern)
+static bool take_pattern(struct pattern *pattern, const char *text, struct error *error)
 {
 	if (pattern->given)
 		regfree(&pattern->regex);
-	pattern->given = false;
-}
-
-static bool take_pattern(struct pattern *pattern, const char *text, struct error *error)
-{
-	pattern_free(pattern);
 	return pattern->given = parse_pattern(text, &pattern->regex, error);
 }
 
 /* An archive has the names that its machine had then. */
 static bool find_user(struct pstat *self, struct error *error)
 {
-	const struct passwd *entry = self->monitor.history ? NULL : getpwnam(self->user);
+	const struct passwd *entry = self->monitor.history ? NULL : getpwnam(self->view.user);
 
-	self->uid = entry ? entry->pw_uid : scan_whole_number(self->user);
-	return self->uid != GAP || self->monitor.history ||
-	       fail_usage(error, "bad user '%s': there is no such user", self->user);
+	self->view.uid = entry ? entry->pw_uid : scan_whole_number(self->view.user);
+	return self->view.uid != GAP || self->monitor.history ||
+	       fail_usage(error, "bad user '%s': there is no such user", self->view.user);
 }
 
 static bool take_option(void *context, int id, const char *value, struct error *error)
@@ -109,38 +99,38 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->topics |= id == OPT_DELAYS ? TOPIC(TOPIC_DELAYS) : reports_topic_of(id);
 	self->exited |= id == OPT_EXITED;
 	self->top.wanted |= id == OPT_TOP;
-	self->threads |= id == 't';
-	self->command_lines |= id == 'l';
-	self->per_cpu |= id == 'I';
+	self->view.threads |= id == 't';
+	self->view.command_lines |= id == 'l';
+	self->view.per_cpu |= id == 'I';
 	self->one_line |= id == 'h';
-	self->idle_too |= id == 'e';
+	self->view.idle_too |= id == 'e';
 	switch (id) {
 	case 'p':
 		return take_pids(self, value, error);
 	case 'C':
-		return take_pattern(&self->task_name, value, error);
+		return take_pattern(&self->view.task_name, value, error);
 	case 'G':
-		return take_pattern(&self->process_name, value, error);
+		return take_pattern(&self->view.process_name, value, error);
 	case 'U':
 		self->user_names = true;
-		self->user = value;
+		self->view.user = value;
 		return true;
 	case OPT_CGROUP:
 		free(self->cgroup);
-		self->cgroup = cgroup_name(value);
+		self->view.cgroup = self->cgroup = cgroup_name(value);
 		return value[0] || fail_usage(error, "bad cgroup '': the root is /");
 	case OPT_KERNEL:
 	case OPT_NO_KERNEL:
-		if (self->kernel == (id == OPT_NO_KERNEL))
+		if (self->view.kernel == (id == OPT_NO_KERNEL))
 			return fail_usage(
 				error,
 				"cannot use --kernel with --no-kernel: nothing would be left");
-		self->kernel = id == OPT_KERNEL;
+		self->view.kernel = id == OPT_KERNEL;
 		return true;
 	case OPT_BY:
 		if (!cli_choose(value, "--by", GROUPINGS, &choice, error))
 			return false;
-		self->by = BY_USER + choice;
+		self->view.by = BY_USER + choice;
 		return true;
 	default:
 		return true;
@@ -153,7 +143,7 @@ static bool check_usage(const struct pstat *self, struct error *error)
 
 	if (self->every_pid && monitor->cli.command)
 		return fail_usage(error, "cannot use -p ALL with -e: -e shows its command alone");
-	if (self->by && self->threads)
+	if (self->view.by && self->view.threads)
 		return fail_usage(error, "cannot use --by with -t: it adds up whole processes");
 	if (!monitor->live && (self->exited || self->topics & TOPIC(TOPIC_DELAYS)))
 		return fail_usage(error, "cannot use --%s but on the live system",
@@ -172,59 +162,33 @@ static bool check_usage(const struct pstat *self, struct error *error)
 static bool open_live_sources(struct pstat *self, struct error *error)
 {
 	struct monitor *monitor = &self->monitor;
-	unsigned described = column_described(monitor->order.column);
+	unsigned described = task_column_described(monitor->order.column);
 
 	monitor->needs.details |=
 		monitor->order.column ? monitor->order.column->needs.details & DETAIL_TASK_DELAYS
 				      : 0;
-	LIST_EACH(column, &monitor->reports.items[0]->table.columns) {
-		described |= column_described(column);
+	LIST_EACH(column, &monitor->tables.items[0]->table.columns) {
+		described |= task_column_described(column);
 		monitor->needs.details |= column->needs.details & DETAIL_TASK_DELAYS;
 	}
-	if (described && !(self->describer = describer_new(described)))
+	if (described && !(self->view.describer = describer_new(described)))
 		return fail(error, "cannot describe processes: libproc2 did not start");
 	if (!self->exited && !(monitor->needs.details & DETAIL_TASK_DELAYS))
 		return true;
 
 	bool asked = self->exited || self->topics & TOPIC(TOPIC_DELAYS);
 
-	self->accounting = accounting_open(self->exited, error);
-	if (!self->accounting && !asked)
+	self->taskstats = (struct taskstats_collector){
+		.exits = self->exited,
+		.pids = &monitor->pids,
+		.process_delays = monitor->needs.details & DETAIL_TASK_DELAYS,
+		.thread_delays = monitor->needs.details & DETAIL_TASK_DELAYS && self->view.threads,
+	};
+	if (monitor_add_collector(monitor, taskstats_collector(&self->taskstats), error))
+		return true;
+	if (!asked)
 		error_print(error);
-	else if (self->accounting && monitor->needs.details & DETAIL_TASK_DELAYS &&
-		 !accounting_counts_delays())
-		notice("only waits for a CPU are counted; for the rest: sysctl kernel.task_delayacct=1");
-	self->collector.tend_ns = self->exited ? DRAIN_NS : 0;
-	return self->accounting || !asked;
-}
-
-/* SHIM: to become the collectors of taskstats and of the keyboard. */
-static enum tend_outcome tend(void *context, struct error *error)
-{
-	struct pstat *self = context;
-
-	(void)error;
-	if (self->accounting)
-		accounting_drain(self->accounting);
-	return !self->top.screen.entered || top_tend(self) ? TEND_GO_ON : TEND_END;
-}
-
-static bool fill(void *context, const struct sample_in_hand *sample, struct error *error)
-{
-	struct snapshot *now = sample->now;
-	struct pstat *self = context;
-	const struct idset *pids = &self->monitor.pids;
-
-	if (self->accounting && self->monitor.needs.details & DETAIL_TASK_DELAYS) {
-		accounting_add_delays(self->accounting, &now->sections[SECTION_PROCESS]);
-		if (self->threads)
-			accounting_add_delays(self->accounting, &now->sections[SECTION_THREAD]);
-	}
-	if (self->exited && accounting_add_exits(self->accounting, sample->before, now,
-						 pids->word_count ? pids : NULL))
-		notice("processes ended faster than they could be noted, so some are missing");
-	(void)error;
-	return true;
+	return !asked;
 }
 
 static bool prepare(void *context, struct error *error)
@@ -232,30 +196,29 @@ static bool prepare(void *context, struct error *error)
 	struct pstat *self = context;
 	struct monitor *monitor = &self->monitor;
 
-	if (!check_usage(self, error) || (self->user && !find_user(self, error)))
+	if (!check_usage(self, error) || (self->view.user && !find_user(self, error)))
 		return false;
 	if (self->every_pid)
 		idset_free(&monitor->pids);
 	if (!self->topics || self->top.wanted)
 		self->topics |= TOPIC(TOPIC_CPU);
-	monitor->essential = NEED(SECTION_PROCESS);
+	self->view.tree = monitor->text;
+	self->view.from_archive = monitor->history;
 	monitor->no_average = self->one_line;
 	monitor->active_only =
-		!self->idle_too && !self->by && !(self->topics & TOPIC(TOPIC_DELAYS));
+		!self->view.idle_too && !self->view.by && !(self->topics & TOPIC(TOPIC_DELAYS));
 	if ((self->top.wanted && !top_prepare(self, error)) || !reports_prepare(self, error) ||
-	    !row_order_settle(&monitor->order, pstat_columns, monitor->default_order, error))
+	    !row_order_settle(&monitor->order, task_report.columns, monitor->default_order, error))
 		return false;
 	/* Whoever holds the most memory may well be asleep. */
 	if (monitor->order.column &&
 	    (monitor->order.column->needs.details & DETAIL_TASK_MEMORY) == DETAIL_TASK_MEMORY) {
-		self->idle_too = true;
+		self->view.idle_too = true;
 		monitor->active_only = false;
 	}
 	if (monitor->order.column && strcmp(monitor->order.column->name, "cpu") == 0)
 		notice("sorting by the number of the CPU; for its use, --sort cpu_pct");
-	self->collector = (struct collector){ .self = self, .tend = tend, .fill = fill };
-	return (!monitor->live || open_live_sources(self, error)) &&
-	       monitor_add_collector(monitor, &self->collector, error);
+	return !monitor->live || open_live_sources(self, error);
 }
 
 static enum monitor_verdict inspect(void *context, const struct snapshot *snapshot,
@@ -272,7 +235,7 @@ static enum monitor_verdict inspect(void *context, const struct snapshot *snapsh
 
 static void leave(void *self)
 {
-	screen_leave(&((struct pstat *)self)->top.screen);
+	top_end(self);
 }
 
 static const struct monitor_tool pstat = {
@@ -282,10 +245,9 @@ static const struct monitor_tool pstat = {
 			  "Report what processes and threads are doing; by default, the active ones.",
 		  .examples = "  pstat --sort cpu_pct --limit 5 1\n"
 			      "  pstat -t -p 1234 1          each thread of one process\n"
-
 			      "  pstat -w 1 -e make          follow a command until it ends\n",
-		  .options = options,
-		  .columns = pstat_columns },
+		  .options = options },
+	.report = &task_report,
 	.take_option = take_option,
 	.prepare = prepare,
 	.inspect = inspect,
@@ -295,23 +257,12 @@ static const struct monitor_tool pstat = {
 
 int main(int argc, char **argv)
 {
-	struct pstat self = { .monitor.ranks = true,
-			      .uid = GAP,
-			      .kernel = GAP,
-			      .chosen.type = &section_types[SECTION_PROCESS],
-			      .groups.type = &section_types[SECTION_PROCESS] };
+	struct pstat self = { .monitor.ranks = true, .view = TASK_VIEW_INIT };
 	int status = monitor_main(&self.monitor, &pstat, &self, argv);
 
 	(void)argc;
-	pattern_free(&self.task_name);
-	pattern_free(&self.process_name);
+	task_view_free(&self.view);
 	idset_free(&self.seen);
-	section_free(&self.chosen);
-	describer_free(self.describer);
-	accounting_close(self.accounting);
-	section_free(&self.groups);
-	buf_free(&self.top.filter);
-	buf_free(&self.command);
 	free(self.cgroup);
 	return status;
 }

@@ -37,22 +37,22 @@ static void put_text_columns(const struct pstat *self, int shown, struct buf *ou
 	static const char *const last[] = { ",command", "", ",command", ",cgroup" };
 
 	buf_puts(out, self->top.wanted ? "" : "time,");
-	if (self->by)
-		buf_puts(out, self->by == BY_USER ? "user,processes" : "processes");
+	if (self->view.by)
+		buf_puts(out, self->view.by == BY_USER ? "user,processes" : "processes");
 	else if (self->top.wanted)
-		buf_puts(out, self->threads ? "tid,user" : "pid,user");
+		buf_puts(out, self->view.threads ? "tid,user" : "pid,user");
 	else
 		buf_printf(out, "%s,pid%s", self->user_names ? "user" : "uid",
-			   self->threads ? ",tid" : "");
+			   self->view.threads ? ",tid" : "");
 	/* A group is on no one CPU, and a screen has no room to spare. */
-	if (shown & TOPIC(TOPIC_CPU) && (self->by || self->top.wanted)) {
+	if (shown & TOPIC(TOPIC_CPU) && (self->view.by || self->top.wanted)) {
 		buf_printf(out, ",usr_pct,sys_pct%s,wait_pct,cpu_pct%s",
 			   self->top.wanted ? "" : ",guest_pct",
 			   self->top.wanted ? ",rss_kib" : "");
 		shown &= ~TOPIC(TOPIC_CPU);
 	}
 	put_topics(shown, out);
-	buf_printf(out, "%s%s", self->exited ? ",ended" : "", last[self->by]);
+	buf_printf(out, "%s%s", self->exited ? ",ended" : "", last[self->view.by]);
 }
 
 /* Machine formats keep the default columns in their places, and append the rest. */
@@ -60,8 +60,8 @@ static void put_machine_columns(const struct pstat *self, int shown, struct buf 
 {
 	buf_printf(out, "time,interval_s,uid,pid,tid,%s,command", topics[TOPIC_CPU].columns);
 	put_topics(shown, out);
-	buf_printf(out, "%s%s%s%s", self->user_names || self->by == BY_USER ? ",user" : "",
-		   self->by == BY_CGROUP ? ",cgroup" : "", self->by ? ",processes" : "",
+	buf_printf(out, "%s%s%s%s", self->user_names || self->view.by == BY_USER ? ",user" : "",
+		   self->view.by == BY_CGROUP ? ",cgroup" : "", self->view.by ? ",processes" : "",
 		   self->exited ? ",ended" : "");
 }
 
@@ -73,27 +73,33 @@ static void rename_heading(struct table *table, const char *name, const char *he
 		column->heading = heading;
 }
 
+static void write_topics(void *self, struct monitor_table *shown, const struct delta *delta)
+{
+	((struct pstat *)self)->view.topics = shown->arg;
+	monitor_put_rows(shown, delta);
+}
+
 static bool add_report(struct pstat *self, int shown, struct error *error)
 {
 	struct buf columns = { 0 };
 
 	(self->monitor.text ? put_text_columns : put_machine_columns)(self, shown, &columns);
 
-	struct report *report =
-		monitor_add_report(&self->monitor, buf_string(&columns),
-				   self->top.wanted ? top_write : write_tasks, error);
+	struct monitor_table *table = monitor_show(&self->monitor, &task_report,
+						   buf_string(&columns), &self->view, error);
 
 	buf_free(&columns);
-	if (!report)
+	if (!table)
 		return false;
-	report->arg = shown;
-	report->bare = self->top.wanted;
-	report->one_row = !self->threads && !self->one_line &&
-			  idset_count(&self->monitor.pids) + !!self->monitor.cli.command == 1;
-	if (self->threads && !self->top.wanted)
-		rename_heading(&report->table, "pid", "TGID");
+	table->write = self->top.wanted ? top_write : write_topics;
+	table->arg = self->view.topics = shown;
+	table->bare = self->top.wanted;
+	table->one_row = !self->view.threads && !self->one_line &&
+			 idset_count(&self->monitor.pids) + !!self->monitor.cli.command == 1;
+	if (self->view.threads && !self->top.wanted)
+		rename_heading(&table->table, "pid", "TGID");
 	if (self->one_line)
-		rename_heading(&report->table, "time", "# Time");
+		rename_heading(&table->table, "time", "# Time");
 	return true;
 }
 
@@ -117,16 +123,16 @@ static struct needs needs_of_options(const struct pstat *self)
 	for (int topic = 0; topic < TOPIC_COUNT; topic++)
 		if (self->topics & TOPIC(topic))
 			needs.details |= topics[topic].details;
-	if (self->threads)
+	if (self->view.threads)
 		needs.sections |= NEED(SECTION_THREAD);
-	if (self->command_lines)
+	if (self->view.command_lines)
 		needs.details |= DETAIL_TASK_CMDLINE;
-	if (self->uid != GAP || self->by == BY_USER)
+	if (self->view.uid != GAP || self->view.by == BY_USER)
 		needs.details |= DETAIL_TASK_USER;
-	if (self->cgroup || self->by == BY_CGROUP)
+	if (self->cgroup || self->view.by == BY_CGROUP)
 		needs.details |= DETAIL_TASK_CGROUP;
 	/* One thread can rename another that sleeps. */
-	if (self->idle_too && self->threads)
+	if (self->view.idle_too && self->view.threads)
 		needs.details |= DETAIL_TASK_IDLE;
 	return needs;
 }
@@ -135,7 +141,7 @@ static struct needs needs_of_options(const struct pstat *self)
 static void spare_idle_tasks(struct pstat *self)
 {
 	self->monitor.needs.details = DETAIL_AS_LAST_RUN(self->monitor.needs.details);
-	LIST_EACH(column, &self->monitor.reports.items[0]->table.columns)
+	LIST_EACH(column, &self->monitor.tables.items[0]->table.columns)
 		if (column->needs.details & DETAIL_AS_LAST_RUN(DETAIL_TASK_MEMORY))
 			column->needs.details = DETAIL_AS_LAST_RUN(column->needs.details);
 }
@@ -146,7 +152,7 @@ bool reports_prepare(struct pstat *self, struct error *error)
 	if (!add_reports(self, error))
 		return false;
 	if (self->top.wanted && !(self->topics & TOPIC(TOPIC_REALTIME)) && !self->cgroup &&
-	    self->by != BY_CGROUP)
+	    self->view.by != BY_CGROUP)
 		spare_idle_tasks(self);
 	return true;
 }

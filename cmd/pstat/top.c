@@ -4,10 +4,10 @@
 
 #include "base/clock.h"
 #include "base/escape.h"
+#include "figure/cpu.h"
+#include "figure/memory.h"
+#include "figure/system.h"
 #include "pstat.h"
-#include "view/cpu.h"
-#include "view/memory.h"
-#include "view/system.h"
 
 #define FIRST_FRAME_NS (250 * NS_PER_MS)
 #define MIN_BAR_CELLS 24
@@ -91,7 +91,9 @@ static void put_status(struct buf *out, struct top *top, const struct column *or
 		escape_text(out, buf_string(&top->filter));
 		buf_puts(out, top->typing ? "_  (Enter keeps it, Esc clears it)" : "  ");
 	}
-	if (!top->typing)
+	if (!top->typing && top->notice)
+		buf_puts(out, top->notice);
+	else if (!top->typing)
 		buf_printf(out, "by %s: " KEYS, order->name);
 	buf_putc(out, '\n');
 }
@@ -100,7 +102,7 @@ static void draw(struct pstat *self)
 {
 	struct top *top = &self->top;
 	struct monitor *monitor = &self->monitor;
-	struct report *report = monitor->reports.items[0];
+	struct monitor_table *shown = monitor->tables.items[0];
 	struct output frame = { .fd = -1 };
 	int64_t limit = monitor->order.limit;
 
@@ -110,37 +112,38 @@ static void draw(struct pstat *self)
 
 	int64_t room =
 		top->screen.rows - 4 -
-		(int64_t)put_cpus(&frame.buf, top->delta, &top->screen, report->table.style.color);
+		(int64_t)put_cpus(&frame.buf, top->delta, &top->screen, shown->table.style.color);
 
 	put_status(&frame.buf, top, monitor->order.column);
 	monitor->order.limit = MAX(limit ? MIN(limit, room) : room, 1);
-	report->table.output = &frame;
-	table_heading(&report->table);
-	write_tasks(self, report, top->delta);
-	report->table.output = &monitor->output;
+	shown->table.output = &frame;
+	table_heading(&shown->table);
+	self->view.search = top->filter.length ? buf_string(&top->filter) : NULL;
+	monitor_put_rows(shown, top->delta);
+	shown->table.output = &monitor->output;
 	monitor->order.limit = limit;
 	screen_put(&top->screen, &monitor->output.buf, buf_string(&frame.buf));
 	buf_free(&frame.buf);
 }
 
-void top_write(void *context, struct report *report, const struct delta *delta)
+void top_write(void *context, struct monitor_table *shown, const struct delta *delta)
 {
 	struct pstat *self = context;
 
-	(void)report;
+	(void)shown;
 	self->top.delta = delta;
 	draw(self);
 }
 
 static void sort_by(struct pstat *self, const char *name)
 {
-	if (table_column(&self->monitor.reports.items[0]->table, name))
-		self->monitor.order.column = column_find(pstat_columns, name, strlen(name));
+	if (table_column(&self->monitor.tables.items[0]->table, name))
+		self->monitor.order.column = column_find(task_report.columns, name, strlen(name));
 }
 
 static void sort_by_neighbour(struct pstat *self, int step)
 {
-	struct table *table = &self->monitor.reports.items[0]->table;
+	struct table *table = &self->monitor.tables.items[0]->table;
 	const struct column *current = table_column(table, self->monitor.order.column->name);
 	ptrdiff_t next = current ? current - table->columns.items + step : 0;
 
@@ -151,14 +154,15 @@ static void sort_by_neighbour(struct pstat *self, int step)
 /* Threads' own figures are read only while they are shown, so that takes a new first sample. */
 static void toggle_threads(struct pstat *self)
 {
-	struct table *table = &self->monitor.reports.items[0]->table;
-	struct column *id = table_column(table, self->threads ? "tid" : "pid");
+	struct table *table = &self->monitor.tables.items[0]->table;
+	struct column *id = table_column(table, self->view.threads ? "tid" : "pid");
 
-	if (self->by)
+	if (self->view.by)
 		return;
-	self->threads = !self->threads;
-	if (id && !table_column(table, self->threads ? "tid" : "pid"))
-		*id = *column_find(pstat_columns, self->threads ? "tid" : "pid", 3);
+	self->view.threads = !self->view.threads;
+	self->taskstats.thread_delays = self->taskstats.process_delays && self->view.threads;
+	if (id && !table_column(table, self->view.threads ? "tid" : "pid"))
+		*id = *column_find(task_report.columns, self->view.threads ? "tid" : "pid", 3);
 	self->monitor.needs.sections ^= NEED(SECTION_THREAD);
 	monitor_start_over(&self->monitor);
 	self->top.delta = NULL;
@@ -187,25 +191,37 @@ static void take_key(struct pstat *self, int key)
 	};
 
 	if (key > 0 && (size_t)key < ARRAY_LEN(orders) && orders[key])
-		sort_by(self, key == 'N' && self->threads ? "tid" : orders[key]);
+		sort_by(self, key == 'N' && self->view.threads ? "tid" : orders[key]);
 	else if (key == '<' || key == '>' || key == SCREEN_LEFT || key == SCREEN_RIGHT)
 		sort_by_neighbour(self, key == '>' || key == SCREEN_RIGHT ? 1 : -1);
 	else if (key == 'H' || key == 't')
 		toggle_threads(self);
 	else if (key == 'i')
-		self->idle_too = !self->idle_too;
+		self->view.idle_too = !self->view.idle_too;
 	else if (key == '/' || key == '\033')
 		take_typing(&self->top, '\033');
 	self->top.typing = key == '/';
 }
 
-bool top_tend(struct pstat *self)
+static void set_notice(void *context, const char *line)
 {
+	struct top *top = context;
+
+	free(top->notice);
+	top->notice = line ? mem_string(line) : NULL;
+}
+
+static enum tend_outcome take_keys(void *context, struct error *error)
+{
+	struct pstat *self = context;
 	bool changed = false;
 
+	(void)error;
 	for (int key; (key = screen_input(&self->top.screen)) != SCREEN_NOTHING; changed = true) {
 		if (key == SCREEN_CLOSED || (key == 'q' && !self->top.typing))
-			return false;
+			return TEND_END;
+		if (key != SCREEN_REDRAW)
+			set_notice(&self->top, NULL);
 		if (self->top.typing)
 			take_typing(&self->top, key);
 		else
@@ -213,7 +229,7 @@ bool top_tend(struct pstat *self)
 	}
 	if (changed)
 		draw(self);
-	return output_flush(&self->monitor.output);
+	return output_flush(&self->monitor.output) ? TEND_GO_ON : TEND_END;
 }
 
 bool top_prepare(struct pstat *self, struct error *error)
@@ -230,19 +246,37 @@ bool top_prepare(struct pstat *self, struct error *error)
 		monitor->interval_ns = 2 * NS_PER_S;
 	monitor->first_interval_ns = MIN(monitor->interval_ns, FIRST_FRAME_NS);
 	monitor->since_boot = monitor->active_only = false;
-	monitor->no_banner = monitor->no_average = self->idle_too = true;
+	monitor->no_banner = monitor->no_average = self->view.idle_too = true;
 	monitor->needs.sections |= NEED(SECTION_CPU) | NEED(SECTION_LOAD) | NEED(SECTION_MEMORY);
 	monitor->default_order = "cpu_pct";
+	self->view.threads_alone = true;
 	return true;
 }
 
 /* Once the source has been seen to work, so that its refusal is not lost with the screen. */
 bool top_begin(struct pstat *self, struct error *error)
 {
-	if (!screen_enter(&self->top.screen, error))
+	struct top *top = &self->top;
+
+	if (!screen_enter(&top->screen, error))
 		return false;
-	screen_descriptors(&self->top.screen, self->watched);
-	self->collector.watched = self->watched;
-	self->collector.watched_count = 2;
-	return true;
+	top->usual_sink =
+		notice_set_sink((struct notice_sink){ .write = set_notice, .context = top });
+	screen_descriptors(&top->screen, top->watched);
+	top->keyboard = (struct collector){ .self = self,
+					    .tend = take_keys,
+					    .watched = top->watched,
+					    .watched_count = ARRAY_LEN(top->watched) };
+	return monitor_add_collector(&self->monitor, &top->keyboard, error);
+}
+
+void top_end(struct pstat *self)
+{
+	struct top *top = &self->top;
+
+	if (top->screen.entered)
+		notice_set_sink(top->usual_sink);
+	screen_leave(&top->screen);
+	free(top->notice);
+	buf_free(&top->filter);
 }

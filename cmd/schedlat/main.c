@@ -106,6 +106,16 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	}
 }
 
+static const struct column *columns_of(const void *context)
+{
+	const struct schedlat *self = context;
+	bool drawn = self->cli.style.format == TABLE_TEXT && self->cli.request != CLI_LIST_COLUMNS;
+
+	if (self->slower_ns)
+		return wait_columns;
+	return self->histogram && !drawn ? histogram_columns : group_columns;
+}
+
 static const struct tool schedlat = {
 	.name = "schedlat",
 	.usage =
@@ -115,7 +125,7 @@ static const struct tool schedlat = {
 		    "  schedlat --hist -- make -j8      a command and all that it starts\n"
 		    "  schedlat --slower 10ms -p 1234   each long wait, and who had the CPU\n",
 	.options = options,
-	.columns = group_columns,
+	.columns_of = columns_of,
 	.may_run_command = true,
 };
 
@@ -166,11 +176,6 @@ static bool act(struct schedlat *self, struct error *error)
 	struct cli *cli = &self->cli;
 	struct error later;
 
-	if (self->slower_ns)
-		cli->columns = wait_columns;
-	else if (self->histogram &&
-		 (cli->style.format != TABLE_TEXT || cli->request == CLI_LIST_COLUMNS))
-		cli->columns = histogram_columns;
 	if (cli->request != CLI_RUN)
 		return cli_answer(cli, error);
 	if (!cli_take_interval(cli, &self->interval_ns, &self->count, error))

@@ -111,9 +111,9 @@ static const char *default_columns(const struct schedlat *self)
 
 	bool recorded = self->input && self->cli.style.format != TABLE_TEXT;
 
-	if (self->cli.columns == wait_columns)
+	if (cli_columns(&self->cli) == wait_columns)
 		return recorded ? LONG_WAIT ",time_s" : LONG_WAIT;
-	if (self->cli.columns == histogram_columns)
+	if (cli_columns(&self->cli) == histogram_columns)
 		return "time,interval_s,from_ms,to_ms,waits";
 	if (self->cli.style.format == TABLE_TEXT)
 		return text[self->by];
@@ -127,7 +127,7 @@ static void use_recorded_times(struct schedlat *self)
 	struct column *moment = table_column(&self->table, self->slower_ns ? "time" : "max_at");
 
 	if (moment && self->input && !self->cli.style.columns)
-		*moment = *column_find(self->cli.columns, name, strlen(name));
+		*moment = *column_find(cli_columns(&self->cli), name, strlen(name));
 }
 
 bool report_open(struct schedlat *self, struct error *error)
@@ -135,7 +135,7 @@ bool report_open(struct schedlat *self, struct error *error)
 	struct table *table = &self->table;
 
 	table_init(table, &self->output, &self->cli.style);
-	if (!table_choose(table, self->cli.columns, default_columns(self), error) ||
+	if (!table_choose(table, cli_columns(&self->cli), default_columns(self), error) ||
 	    !row_order_settle(&self->order, group_columns, "wait_ms", error) ||
 	    !output_open(&self->output, self->path, false, error))
 		return false;
@@ -334,7 +334,7 @@ static void write_tables(struct schedlat *self, int64_t start_ns, int64_t end_ns
 		buf_printf(out, ", back end %s\n", self->backend->name);
 		table_heading(&self->table);
 	}
-	if (self->cli.columns == histogram_columns) {
+	if (cli_columns(&self->cli) == histogram_columns) {
 		bars_write_rows(&self->table, total.waits);
 	} else {
 		write_groups(self, &total);

@@ -3,11 +3,12 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "figure/cpu.h"
+#include "figure/disk.h"
+#include "figure/memory.h"
+#include "figure/system.h"
+#include "figure/task.h"
 #include "plot.h"
-#include "view/cpu.h"
-#include "view/item.h"
-#include "view/memory.h"
-#include "view/system.h"
 
 #define MAX_CPU_ROWS 64
 #define KIB_PER_GIB (1024.0 * 1024)
@@ -48,7 +49,7 @@ static void feed_each_cpu(struct chart *chart, const struct delta *delta)
 
 static void feed_load(struct chart *chart, const struct delta *delta)
 {
-	chart_add(chart, "load, 1 minute", delta_system_value(delta, SECTION_LOAD, LOAD_1) / 100);
+	chart_add(chart, "load, 1 minute", system_load(delta, LOAD_1));
 	chart_add(chart, "running", delta_system_value(delta, SECTION_LOAD, LOAD_RUNNABLE));
 	chart_add(chart, "blocked", delta_system_value(delta, SECTION_SYSTEM, SYSTEM_BLOCKED));
 	chart_add_apart(chart, "usable CPUs", cpu_usable(delta));
@@ -71,29 +72,17 @@ static void feed_memory(struct chart *chart, const struct delta *delta)
 
 static void feed_process_cpu(struct chart *chart, const struct delta *delta)
 {
-	const struct section *processes = &delta->sections[SECTION_PROCESS];
-
-	for (size_t row = 0; row < processes->rows; row++) {
-		const char *name = section_string(processes, row, TASK_NAME);
-		double ticks_per_s = delta_rate(delta, processes, row, TASK_USER_TICKS) +
-				     delta_rate(delta, processes, row, TASK_SYSTEM_TICKS);
-
-		if (name && ticks_per_s > 0)
-			chart_add(chart, name, ticks_per_s / (double)delta->host.ticks_per_s * 100);
-	}
+	ITEM_EACH(process, delta, SECTION_PROCESS)
+		if (item_string(&process, TASK_NAME) && task_cpu_pct(&process) > 0)
+			chart_add(chart, item_string(&process, TASK_NAME), task_cpu_pct(&process));
 }
 
 static void feed_process_memory(struct chart *chart, const struct delta *delta)
 {
-	const struct section *processes = &delta->sections[SECTION_PROCESS];
-
-	for (size_t row = 0; row < processes->rows; row++) {
-		const char *name = section_string(processes, row, TASK_NAME);
-		double kib = delta_value(processes, row, TASK_RSS_KIB);
-
-		if (name && kib > 0)
-			chart_add(chart, name, kib / 1024);
-	}
+	ITEM_EACH(process, delta, SECTION_PROCESS)
+		if (item_string(&process, TASK_NAME) && item_value(&process, TASK_RSS_KIB) > 0)
+			chart_add(chart, item_string(&process, TASK_NAME),
+				  item_value(&process, TASK_RSS_KIB) / 1024);
 }
 
 static void feed_disks(struct chart *chart, const struct delta *delta)

@@ -1,5 +1,4 @@
 #include "base/clock.h"
-#include "thresholds.h"
 #include "usestat.h"
 
 enum {
@@ -17,8 +16,6 @@ static const struct option_spec options[] = {
 	{ 0 },
 };
 
-#define CHECKS "resource,name,utilization_pct,saturation,saturation_unit,errors,verdict"
-
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct usestat *self = context;
@@ -26,9 +23,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->check |= id == OPT_CHECK;
 	self->workload |= id == OPT_WORKLOAD;
 	self->list_thresholds |= id == OPT_LIST_THRESHOLDS;
-	if (self->workload)
-		self->monitor.cli.columns = workload_columns;
-	return id != OPT_THRESHOLD || thresholds_set(self->thresholds, value, error);
+	return id != OPT_THRESHOLD || thresholds_parse(&self->thresholds, value, error);
 }
 
 static bool prepare_workload(struct usestat *self, struct error *error)
@@ -38,12 +33,7 @@ static bool prepare_workload(struct usestat *self, struct error *error)
 	if (self->check)
 		return fail_usage(error,
 				  "cannot use --check with --workload, which has no verdict");
-	monitor->needs.sections |= NEED(SECTION_TOPOLOGY);
-	monitor->needs.details |= DETAIL_TASK_USER_NAME | DETAIL_TASK_SWITCHES;
-	if (!monitor_add_report(monitor,
-				monitor->text ? "figure,value,unit,subject"
-					      : "time,interval_s,figure,subject,value,unit",
-				write_workload, error))
+	if (!monitor_show(monitor, &workload_report, NULL, self, error))
 		return false;
 	if (monitor->live && !monitor->since_boot) {
 		calls_open(self);
@@ -53,51 +43,70 @@ static bool prepare_workload(struct usestat *self, struct error *error)
 	return true;
 }
 
-/* Words that change would make a new series of each sample. */
-static const char *default_columns(const struct monitor *monitor)
+static bool list_thresholds(struct usestat *self, struct error *error)
 {
-	if (monitor->cli.style.format == TABLE_OPENMETRICS)
-		return "resource,name,utilization_pct,saturation,saturation_unit,errors,pressure_pct,status";
-	return monitor->text ? CHECKS
-			     : "time,interval_s," CHECKS ",pressure_pct,finding,culprits,next";
+	static const struct column columns[] = {
+		{ "name", "NAME", 20, COLUMN_TEXT, "", "", COLUMN_STRING(struct threshold, name),
+		  .flags = COLUMN_LEFT },
+		{ "value", "VALUE", 7, COLUMN_LEVEL, "", "", COLUMN_NUMBER(struct threshold, value),
+		  .flags = COLUMN_EXACT },
+		{ "meaning", "FROM THERE ON", 0, COLUMN_TEXT, "", "",
+		  COLUMN_STRING(struct threshold, meaning), .flags = COLUMN_LEFT },
+		{ 0 },
+	};
+	struct table_style style = cli_style(&self->monitor.cli, &self->monitor.output);
+	struct table table;
+
+	table_init(&table, &self->monitor.output, &style);
+
+	bool ok = table_choose(&table, columns, "name,value,meaning", error);
+
+	if (ok)
+		table_heading(&table);
+	for (int id = THRESHOLD_NONE + 1; ok && id < THRESHOLD_COUNT; id++)
+		table_row(&table, &self->thresholds.of[id]);
+	table_free(&table);
+	return ok;
 }
 
-static bool prepare(void *context, struct error *error)
+static bool prepare_checks(struct usestat *self, struct error *error)
 {
-	struct usestat *self = context;
+	/* Words that change would make a new series of each sample. */
+	static const char metrics[] =
+		"resource,name,utilization_pct,saturation,saturation_unit,errors,pressure_pct,status";
 	struct monitor *monitor = &self->monitor;
 
-	if (self->list_thresholds) {
-		struct table_style style = cli_style(&monitor->cli, &monitor->output);
-
-		return thresholds_list(self->thresholds, &monitor->output, &style, error);
-	}
-	monitor->essential = NEED(SECTION_SYSTEM);
-	monitor->needs.sections = NEED(SECTION_CPU) | NEED(SECTION_LOAD) | NEED(SECTION_CAPACITY) |
-				  NEED(SECTION_HARDWARE) | NEED(SECTION_PROCESS);
-	monitor->active_only = true;
-	if (self->workload)
-		return prepare_workload(self, error);
 	if (self->check && monitor->interval_ns && !monitor->count && !monitor->recorded)
 		monitor->count = 1;
 	if (self->check && monitor->every_ns)
 		return fail_usage(error, "cannot use --check with --every: it gives one verdict");
 	monitor->summary |= self->check;
 	monitor->no_banner = self->check;
-	monitor->needs.sections |=
-		NEED(SECTION_MEMORY) | NEED(SECTION_PAGING) | NEED(SECTION_PRESSURE) |
-		NEED(SECTION_IRQ) | NEED(SECTION_DISK) | NEED(SECTION_LINK) | NEED(SECTION_TCP) |
-		NEED(SECTION_FILESYSTEM) | NEED(SECTION_LIMITS) | NEED(SECTION_CGROUP);
-	monitor->needs.details |= (DETAIL_CGROUP_ALL & ~DETAIL_CGROUP_IO) | DETAIL_TASK_IO |
-				  DETAIL_TASK_DESCRIPTORS |
-				  DETAIL_AS_LAST_RUN(DETAIL_TASK_MEMORY | DETAIL_TASK_CGROUP);
+	needs_add(&monitor->needs, checklist_needs);
 
-	struct report *report =
-		monitor_add_report(monitor, default_columns(monitor), write_checks, error);
+	struct monitor_table *shown = monitor_show(
+		monitor, &check_report,
+		monitor->cli.style.format == TABLE_OPENMETRICS ? metrics : NULL, self, error);
 
-	if (report)
-		report->bare = report->labels_average = true;
-	return report;
+	if (shown)
+		shown->bare = shown->labels_average = true;
+	return shown;
+}
+
+static bool prepare(void *context, struct error *error)
+{
+	struct usestat *self = context;
+
+	if (self->list_thresholds)
+		return list_thresholds(self, error);
+	self->monitor.active_only = true;
+	return self->workload ? prepare_workload(self, error) : prepare_checks(self, error);
+}
+
+static const struct column *columns_of(const void *self)
+{
+	return (((const struct usestat *)self)->workload ? &workload_report : &check_report)
+		->columns;
 }
 
 static enum monitor_verdict inspect(void *context, const struct snapshot *snapshot,
@@ -117,7 +126,7 @@ static const struct monitor_tool usestat = {
 			      "  usestat --from 03:00 --to 03:10 --summary\n"
 			      "  usestat --check --threshold cpu_busy_pct=95 10\n",
 		  .options = options,
-		  .columns = check_columns },
+		  .columns_of = columns_of },
 	.take_option = take_option,
 	.prepare = prepare,
 	.inspect = inspect,
@@ -126,16 +135,16 @@ static const struct monitor_tool usestat = {
 int main(int argc, char **argv)
 {
 	struct usestat self = { .monitor.unasked_interval_ns = NS_PER_S,
+				.thresholds = default_thresholds,
 				.calls_per_s = NAN,
 				.mean_calls_per_s = NAN };
 
 	(void)argc;
-	thresholds_reset(self.thresholds);
 
 	int status = monitor_main(&self.monitor, &usestat, &self, argv);
 
 	calls_close(&self);
 	if (!self.check || self.monitor.cli.request != CLI_RUN || self.list_thresholds)
 		return status;
-	return (int)(status || !self.surveyed ? PLUGIN_UNKNOWN : plugin_status_of(self.worst));
+	return (int)(status || !self.checked ? PLUGIN_UNKNOWN : plugin_status_of(self.worst));
 }

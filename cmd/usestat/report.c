@@ -4,12 +4,20 @@
 #include "base/clock.h"
 #include "base/escape.h"
 #include "usestat.h"
+#include "wording.h"
 
 /* Text shows so many checks of one resource that are ok: the most used. */
 #define MAX_QUIET_ROWS 6
 #define MAX_FINDINGS 12
 
-static const char *const verdict_names[] = { "ok", "unknown", "busy", "saturated", "errors" };
+/* A check, with its words. */
+struct row {
+	struct check check; /* a copy that owns nothing */
+	const char *resource;
+	char *finding, *culprits, *next; /* NULL where there is nothing to say */
+};
+
+typedef LIST(struct row) row_list;
 
 enum plugin_status plugin_status_of(enum verdict verdict)
 {
@@ -21,53 +29,47 @@ enum plugin_status plugin_status_of(enum verdict verdict)
 
 static struct cell get_verdict(const void *row, int as_number)
 {
-	enum verdict verdict = ((const struct check *)row)->verdict;
+	enum verdict verdict = ((const struct row *)row)->check.verdict;
 
 	return as_number ? cell_number(plugin_status_of(verdict))
-			 : cell_text(verdict_names[verdict]);
-}
-
-static struct cell get_words(const void *row, int offset)
-{
-	const struct buf *words = (const void *)((const char *)row + offset);
-
-	return cell_text(words->length ? words->data : NULL);
+			 : cell_text(verdict_name(verdict));
 }
 
 #define WORDS(name, member, help)                                                                  \
 	{                                                                                          \
-		name, name, 0, COLUMN_TEXT, "", help, get_words, offsetof(struct check, member),   \
+		name, name, 0, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member),           \
 			.flags = COLUMN_LEFT                                                       \
 	}
 
-const struct column check_columns[] = {
+static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
 	{ "resource", "RESOURCE", 11, COLUMN_TEXT, "",
 	  "cpu, memory, disk, network, filesystem, tasks, descriptors or cgroup",
-	  COLUMN_STRING(struct check, resource), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
+	  COLUMN_STRING(struct row, resource), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
 	{ "name", "NAME", 16, COLUMN_TEXT, "", "all, or which one",
-	  COLUMN_STRING(struct check, name), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
+	  COLUMN_STRING(struct row, check.name), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
 	{ "utilization_pct", "%UTIL", 6, COLUMN_REAL, "%", "how much of it is in use",
-	  COLUMN_NUMBER(struct check, utilization_pct) },
+	  COLUMN_NUMBER(struct row, check.utilization_pct) },
 	{ "saturation", "SATURATION", 10, COLUMN_REAL, "",
-	  "how much work it could not take at once", COLUMN_NUMBER(struct check, saturation) },
+	  "how much work it could not take at once", COLUMN_NUMBER(struct row, check.saturation) },
 	{ "saturation_unit", "UNIT", 17, COLUMN_TEXT, "", "what that counts",
-	  COLUMN_STRING(struct check, saturation_unit), .flags = COLUMN_LEFT },
+	  COLUMN_STRING(struct row, check.saturation_unit), .flags = COLUMN_LEFT },
 	{ "errors", "ERRORS", 6, COLUMN_INTEGER, "", "in the interval",
-	  COLUMN_NUMBER(struct check, errors) },
+	  COLUMN_NUMBER(struct row, check.errors) },
 	{ "verdict", "VERDICT", 9, COLUMN_TEXT, "", "ok, busy, saturated, errors or unknown",
 	  get_verdict, .flags = COLUMN_LEFT },
 	{ "status", "STATUS", 6, COLUMN_INTEGER, "", "the verdict as --check would exit for it",
 	  get_verdict, true },
 	{ "pressure_pct", "%STALL", 6, COLUMN_REAL, "%", "time in which some task waited for it",
-	  COLUMN_NUMBER(struct check, pressure_pct) },
+	  COLUMN_NUMBER(struct row, check.pressure_pct) },
 	WORDS("finding", finding, "the evidence, in words"),
 	WORDS("culprits", culprits, "the processes behind it"),
 	WORDS("next", next, "the command to run next"),
 	{ 0 },
 };
 
-static char *span_of(const struct monitor *monitor, const struct delta *delta)
+/* The options that make another monitor look at the same time. */
+static char *options_for(const struct monitor *monitor, const struct delta *delta)
 {
 	struct buf span = { 0 };
 
@@ -89,177 +91,214 @@ static char *span_of(const struct monitor *monitor, const struct delta *delta)
 	return buf_string(&span);
 }
 
+static char *string_or_null(struct buf *words)
+{
+	if (words->length)
+		return buf_string(words);
+	buf_free(words);
+	return NULL;
+}
+
+static row_list rows_of(const struct checklist *checklist, const struct same_time *when)
+{
+	row_list rows = { 0 };
+
+	LIST_EACH(check, &checklist->checks) {
+		struct buf finding = { 0 }, culprits = { 0 }, next = { 0 };
+
+		put_findings(&finding, check);
+		put_culprits(&culprits, check);
+		put_next_command(&next, check, when);
+		*LIST_ADD(&rows) = (struct row){ .check = *check,
+						 .resource = resource_name(check->resource),
+						 .finding = string_or_null(&finding),
+						 .culprits = string_or_null(&culprits),
+						 .next = string_or_null(&next) };
+	}
+	return rows;
+}
+
+static void rows_free(row_list *rows)
+{
+	LIST_EACH(row, rows) {
+		free(row->finding);
+		free(row->culprits);
+		free(row->next);
+	}
+	free(rows->items);
+}
+
 static int worst_first(const void *a, const void *b)
 {
-	const struct check *left = *(const struct check *const *)a,
-			   *right = *(const struct check *const *)b;
-	int order = COMPARE(right->verdict, left->verdict);
+	const struct row *left = *(const struct row *const *)a,
+			 *right = *(const struct row *const *)b;
+	int order = check_compare(&left->check, &right->check);
 
-	if (!order)
-		order = COMPARE(right->ours, left->ours);
-	if (!order)
-		order = COMPARE(greater_known(right->utilization_pct, -1),
-				greater_known(left->utilization_pct, -1));
 	return order ? order : COMPARE(left, right);
 }
 
-typedef LIST(struct check *) check_list;
+typedef LIST(const struct row *) ranking;
 
-static check_list ranked(struct check *checks, size_t count)
+static ranking ranked(const struct row *rows, size_t count)
 {
-	check_list list = { 0 };
+	ranking list = { 0 };
 
 	for (size_t i = 0; i < count; i++)
-		*LIST_ADD(&list) = &checks[i];
+		*LIST_ADD(&list) = &rows[i];
 	if (count)
-		qsort(list.items, count, sizeof(struct check *), worst_first);
+		qsort(list.items, count, sizeof(struct row *), worst_first);
 	return list;
 }
 
-static void fit_names(struct table *table, const struct survey *survey)
+static void fit_names(struct table *table, const row_list *rows)
 {
 	struct column *column = table_column(table, "name");
 
-	LIST_EACH(check, &survey->checks)
-		if (column && (int)strlen(check->name) > column->width && strlen(check->name) <= 40)
-			column->width = (int)strlen(check->name);
+	LIST_EACH(row, rows) {
+		int width = (int)strlen(row->check.name);
+
+		if (column && width > column->width && width <= 40)
+			column->width = width;
+	}
 }
 
 /* Returns how many it left out. */
-static size_t put_resource(struct table *table, struct check *checks, size_t count)
+static size_t put_resource(struct table *table, const struct row *rows, size_t count)
 {
-	check_list list = ranked(checks, count);
+	ranking list = ranked(rows, count);
 	size_t quiet = 0;
 
-	LIST_EACH(check, &list)
-		if ((*check)->verdict || ++quiet <= MAX_QUIET_ROWS)
-			table_row(table, *check);
+	LIST_EACH(row, &list)
+		if ((*row)->check.verdict || ++quiet <= MAX_QUIET_ROWS)
+			table_row(table, *row);
 	free(list.items);
 	return quiet > MAX_QUIET_ROWS ? quiet - MAX_QUIET_ROWS : 0;
 }
 
-static void put_table(struct table *table, const struct survey *survey)
+static void put_table(struct table *table, const row_list *rows)
 {
-	struct check *checks = survey->checks.items;
 	size_t hidden = 0;
 
-	fit_names(table, survey);
+	fit_names(table, rows);
 	table_heading(table);
-	for (size_t first = 0, end = 0; first < survey->checks.count; first = end) {
-		while (end < survey->checks.count &&
-		       strcmp(checks[end].resource, checks[first].resource) == 0)
+	for (size_t first = 0, end = 0; first < rows->count; first = end) {
+		while (end < rows->count &&
+		       rows->items[end].resource == rows->items[first].resource)
 			end++;
-		hidden += put_resource(table, checks + first, end - first);
+		hidden += put_resource(table, rows->items + first, end - first);
 	}
 	if (hidden)
 		buf_printf(&table->output->buf, "(%zu more are ok; --csv lists all)\n", hidden);
 }
 
 /* For a monitoring system, a bar starts the performance data. */
-static void put_words(struct buf *out, const char *before, struct buf *words, bool for_plugin)
+static void put_words(struct buf *out, const char *before, const char *words, bool for_plugin)
 {
-	if (!words->length)
+	if (!words)
 		return;
 	buf_puts(out, before);
 
 	size_t start = out->length;
 
-	escape_text(out, words->data);
+	escape_text(out, words);
 	for (size_t i = start; for_plugin && i < out->length; i++)
 		if (out->data[i] == '|')
 			out->data[i] = '/';
 }
 
-static void put_unseen(struct buf *out, const char *before, const struct survey *survey)
+static void put_unseen(struct buf *out, const char *before, const row_list *rows)
 {
 	size_t count = 0;
 
-	LIST_EACH(check, &survey->checks) {
-		if (check->verdict != VERDICT_UNKNOWN || check->finding.length ||
-		    ++count > MAX_FINDINGS)
+	LIST_EACH(row, rows) {
+		if (row->check.verdict != VERDICT_UNKNOWN || row->finding || ++count > MAX_FINDINGS)
 			continue;
 		buf_printf(out, "%s%s %s", count == 1 ? before : "", count == 1 ? "Not seen:" : ",",
-			   check->resource);
-		if (strcmp(check->name, "all") != 0) {
+			   row->resource);
+		if (strcmp(row->check.name, CHECK_ALL) != 0) {
 			buf_putc(out, ' ');
-			escape_text(out, check->name);
+			escape_text(out, row->check.name);
 		}
 	}
 	buf_puts(out, count ? ".\n" : "\n");
 }
 
-static void put_findings(struct buf *out, const struct survey *survey, bool for_plugin)
+static void put_conclusions(struct buf *out, const row_list *rows, bool for_plugin)
 {
-	check_list list = ranked(survey->checks.items, survey->checks.count);
+	ranking list = ranked(rows->items, rows->count);
 	size_t count = 0;
 
 	LIST_EACH(each, &list) {
-		struct check *check = *each;
+		const struct row *row = *each;
 
-		if (!check->finding.length || ++count > MAX_FINDINGS)
+		if (!row->finding || ++count > MAX_FINDINGS)
 			continue;
-		put_words(out, count > 1 ? "\n" : "", &check->finding, for_plugin);
-		put_words(out, " ", &check->culprits, for_plugin);
-		put_words(out, " Next: ", &check->next, for_plugin);
+		put_words(out, count > 1 ? "\n" : "", row->finding, for_plugin);
+		put_words(out, " ", row->culprits, for_plugin);
+		put_words(out, " Next: ", row->next, for_plugin);
 	}
 	if (count > MAX_FINDINGS)
 		buf_printf(out, "\n%zu lesser findings are left out; --csv has all.",
 			   count - MAX_FINDINGS);
 	if (!count)
 		buf_puts(out, "Nothing is busy, saturated or failing.");
-	put_unseen(out, count ? "\n" : " ", survey);
+	put_unseen(out, count ? "\n" : " ", rows);
 	free(list.items);
 }
 
-static void write_text(const struct usestat *self, struct report *report,
-		       const struct survey *survey)
+static void put_rows(struct table *table, const struct report_input *input, const row_list *rows)
 {
 	static const char *const statuses[] = { "OK", "WARNING", "CRITICAL", "UNKNOWN" };
-	const struct delta *delta = survey->delta;
-	struct buf *out = &report->table.output->buf;
+	const struct usestat *self = input->options;
+	struct buf *out = &table->output->buf;
 
+	if (!self->monitor.text || (table->style.no_header && !self->check)) {
+		LIST_EACH(row, rows)
+			table_row(table, row);
+		return;
+	}
 	if (self->check) {
 		buf_printf(out, "USE %s - ", statuses[plugin_status_of(self->worst)]);
-	} else if (report->table.style.no_header) {
-		LIST_EACH(check, &survey->checks)
-			table_row(&report->table, check);
-		return;
 	} else {
-		buf_printf(out, "\n%s %s up to %s\n", report->average ? "All" : "The",
-			   clock_length_words(delta->covered_ns).text,
-			   clock_moment_words(delta->end.wall_ns).text);
-		put_table(&report->table, survey);
+		buf_printf(out, "\n%s %s up to %s\n", input->average ? "All" : "The",
+			   clock_length_words(input->delta->covered_ns).text,
+			   clock_moment_words(input->delta->end.wall_ns).text);
+		put_table(table, rows);
 		buf_putc(out, '\n');
 	}
-	put_findings(out, survey, self->check);
+	put_conclusions(out, rows, self->check);
 }
 
-void write_checks(void *context, struct report *report, const struct delta *delta)
+static void put_checks(struct table *table, const struct report_input *input)
 {
-	struct usestat *self = context;
+	struct usestat *self = input->options;
 	const struct monitor *monitor = &self->monitor;
 
-	if (report->average && !monitor->summary && delta->intervals == 1)
+	if (input->average && !monitor->summary && input->delta->intervals == 1)
 		return;
 
-	char *span = span_of(monitor, delta);
-	struct survey survey = { delta, self->thresholds, monitor->live, span };
+	char *options = options_for(monitor, input->delta);
+	struct checklist checklist = checklist_make(&(struct check_input){
+		.delta = input->delta, .thresholds = &self->thresholds, .live = monitor->live });
+	row_list rows = rows_of(&checklist,
+				&(struct same_time){ .live = monitor->live, .options = options });
 
-	survey_take(&survey);
-	self->surveyed = true;
-	LIST_EACH(check, &survey.checks) {
-		buf_string(&check->finding);
-		buf_string(&check->culprits);
-		buf_string(&check->next);
-		if (check->verdict > self->worst &&
-		    !(check->verdict == VERDICT_UNKNOWN && check->excusable))
-			self->worst = check->verdict;
-	}
-	if (monitor->text)
-		write_text(self, report, &survey);
-	else
-		LIST_EACH(check, &survey.checks)
-			table_row(&report->table, check);
-	survey_free(&survey);
-	free(span);
+	self->checked = true;
+	if (checklist.verdict > self->worst)
+		self->worst = checklist.verdict;
+	put_rows(table, input, &rows);
+	rows_free(&rows);
+	checklist_free(&checklist);
+	free(options);
 }
+
+#define DEFAULTS "resource,name,utilization_pct,saturation,saturation_unit,errors,verdict"
+
+const struct report check_report = {
+	.name = "checks",
+	.columns = columns,
+	.text_defaults = DEFAULTS,
+	.machine_defaults = "time,interval_s," DEFAULTS ",pressure_pct,finding,culprits,next",
+	.rows = put_checks,
+	.section = SECTION_SYSTEM,
+};

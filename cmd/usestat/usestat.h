@@ -1,14 +1,14 @@
 /* usestat: every resource's utilisation, saturation and errors, and where to look next. */
 #pragma once
 
+#include "check/checklist.h"
 #include "monitor/monitor.h"
-#include "survey.h"
 
 struct usestat {
 	struct monitor monitor;
 	bool check, workload, list_thresholds;
-	double thresholds[THRESHOLD_COUNT];
-	bool surveyed;
+	struct thresholds thresholds;
+	bool checked;
 	enum verdict worst;
 
 	/* Counters of system calls, one for each CPU. */
@@ -27,13 +27,11 @@ enum plugin_status {
 };
 
 /* report.c */
-extern const struct column check_columns[];
-report_writer write_checks;
+extern const struct report check_report; /* the options of both reports are the struct usestat */
 enum plugin_status plugin_status_of(enum verdict verdict);
 
 /* workload.c */
-extern const struct column workload_columns[];
-report_writer write_workload;
+extern const struct report workload_report;
 
 /* calls.c: where it is not allowed, the rates are gaps. */
 void calls_open(struct usestat *self);

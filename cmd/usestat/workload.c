@@ -2,10 +2,9 @@
 #include <stdlib.h>
 
 #include "base/intern.h"
-#include "culprits.h"
+#include "figure/cpu.h"
+#include "figure/system.h"
 #include "usestat.h"
-#include "view/cpu.h"
-#include "view/system.h"
 
 #define TOP_COUNT 5
 
@@ -14,7 +13,7 @@ struct row {
 	double value;
 };
 
-const struct column workload_columns[] = {
+static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
 	{ "figure", "FIGURE", 28, COLUMN_TEXT, "", "which figure",
 	  COLUMN_STRING(struct row, figure), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
@@ -68,18 +67,23 @@ static void put_cpu_time(struct table *table, const struct delta *delta)
 	    NULL);
 }
 
-static double weigh_if_kernel(const struct item *process, const void *kernel)
+static bool is_kernel_thread(const struct item *process, const void *wanted)
 {
-	return (item_value(process, TASK_KERNEL) > 0) == *(const bool *)kernel
-		       ? weigh_cpu(process, NULL)
-		       : 0;
+	return (item_value(process, TASK_KERNEL) > 0) == *(const bool *)wanted;
 }
 
-static void put_top(struct table *table, const char *figure, share_list shares)
+static void put_top(struct table *table, const struct delta *delta, const char *figure, int field,
+		    bool kernel)
 {
-	for (size_t i = 0; i < shares.count && i < TOP_COUNT; i++)
-		put(table, figure, shares.items[i].weight, "% of a CPU", shares.items[i].name);
-	free(shares.items);
+	struct culprits top = culprits_rank(delta, field,
+					    (struct suspects){ .blame = BLAME_CPU,
+							       .filter = is_kernel_thread,
+							       .context = &kernel });
+
+	for (size_t i = 0; i < top.list.count && i < TOP_COUNT; i++)
+		put(table, figure, top.list.items[i].weight, "% of a CPU",
+		    top.list.items[i].name->string);
+	culprits_free(&top);
 }
 
 /* How many distinct values there are of the field, within each value of `outer`. */
@@ -115,16 +119,16 @@ static void put_machine(struct table *table, const struct delta *delta)
 	    NULL);
 }
 
-void write_workload(void *context, struct report *report, const struct delta *delta)
+static void put_workload(struct table *table, const struct report_input *input)
 {
-	const struct usestat *self = context;
-	struct table *table = &report->table;
+	const struct usestat *self = input->options;
+	const struct delta *delta = input->delta;
 
 	put(table, "load1", system_load(delta, LOAD_1), "tasks", NULL);
 	put(table, "load5", system_load(delta, LOAD_5), "tasks", NULL);
 	put(table, "load15", system_load(delta, LOAD_15), "tasks", NULL);
 	put_cpu_time(table, delta);
-	put(table, "syscalls_per_s", report->average ? self->mean_calls_per_s : self->calls_per_s,
+	put(table, "syscalls_per_s", input->average ? self->mean_calls_per_s : self->calls_per_s,
 	    "1/s", NULL);
 	put(table, "voluntary_switches_per_s", sum_of_processes(delta, TASK_VOLUNTARY), "1/s",
 	    NULL);
@@ -134,11 +138,20 @@ void write_workload(void *context, struct report *report, const struct delta *de
 	    "1/s", NULL);
 	put(table, "forks_per_s", delta_system_rate(delta, SECTION_SYSTEM, SYSTEM_FORKS), "1/s",
 	    NULL);
-	put_top(table, "top_application",
-		shares_by(delta, TASK_NAME, weigh_if_kernel, &(bool){ false }));
-	put_top(table, "top_user",
-		shares_by(delta, TASK_USER_NAME, weigh_if_kernel, &(bool){ false }));
-	put_top(table, "top_kernel_thread",
-		shares_by(delta, TASK_NAME, weigh_if_kernel, &(bool){ true }));
+	put_top(table, delta, "top_application", TASK_NAME, false);
+	put_top(table, delta, "top_user", TASK_USER_NAME, false);
+	put_top(table, delta, "top_kernel_thread", TASK_NAME, true);
 	put_machine(table, delta);
 }
+
+const struct report workload_report = {
+	.name = "workload",
+	.columns = columns,
+	.text_defaults = "figure,value,unit,subject",
+	.machine_defaults = "time,interval_s,figure,subject,value,unit",
+	.rows = put_workload,
+	.section = SECTION_SYSTEM,
+	.needs.sections = NEED(SECTION_CPU) | NEED(SECTION_LOAD) | NEED(SECTION_CAPACITY) |
+			  NEED(SECTION_HARDWARE) | NEED(SECTION_PROCESS) | NEED(SECTION_TOPOLOGY),
+	.needs.details = DETAIL_TASK_USER_NAME | DETAIL_TASK_SWITCHES,
+};

@@ -24,8 +24,7 @@ static bool take_unit(struct vstat *self, const char *value, struct error *error
 
 	if (!letter)
 		return fail_usage(error, "bad unit '%s': expected k, K, m or M", value);
-	self->unit = *letter;
-	self->unit_bytes = bytes[letter - letters];
+	self->unit = (struct memory_unit){ .letter = *letter, .bytes = bytes[letter - letters] };
 	return true;
 }
 
@@ -35,7 +34,6 @@ static bool take_view(struct vstat *self, int id, struct error *error)
 		return fail_usage(error, "cannot use -%c with -%c: each is a view of its own",
 				  self->view, id);
 	self->view = id;
-	self->monitor.cli.columns = id == 'm' ? slab_columns : total_columns;
 	return true;
 }
 
@@ -53,17 +51,46 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	return !strchr("sfm", id) || take_view(self, id, error);
 }
 
+static const struct report *report_of(const struct vstat *self)
+{
+	switch (self->view) {
+	case 's':
+		return &totals_report;
+	case 'f':
+		return &forks_report;
+	case 'm':
+		return &slab_report;
+	default:
+		return &overview_report;
+	}
+}
+
+static const struct column *columns_of(const void *self)
+{
+	return report_of(self)->columns;
+}
+
+static bool totals_prepare(struct vstat *self, struct error *error)
+{
+	struct monitor_table *shown =
+		monitor_show(&self->monitor, report_of(self), NULL, &self->unit, error);
+
+	if (shown)
+		shown->bare = true;
+	return shown;
+}
+
 static bool prepare(void *context, struct error *error)
 {
 	struct vstat *self = context;
 	struct monitor *monitor = &self->monitor;
 
-	if (!monitor->text && self->unit != 'K') {
+	if (!monitor->text && self->unit.letter != 'K') {
 		fail_usage(error, "cannot use -S %c in this format: a column's name has its unit",
-			   self->unit);
+			   self->unit.letter);
 		return fail_remedy(error, "in other formats, memory is always in KiB");
 	}
-	if ((self->view && self->stamped) || (self->view == 'm' && self->unit != 'K')) {
+	if ((self->view && self->stamped) || (self->view == 'm' && self->unit.letter != 'K')) {
 		fail_usage(error, "cannot use -%c with -%c", self->stamped ? 't' : 'S', self->view);
 		return self->stamped ? fail_remedy(error, "use --columns +time") : false;
 	}
@@ -101,7 +128,7 @@ static const struct monitor_tool vstat = {
 			  "  vstat -ywt -S M 5                    wide, in MiB, with the time\n"
 			  "  vstat --columns +available_kib 1     with available memory\n",
 		  .options = options,
-		  .columns = overview_columns },
+		  .columns_of = columns_of },
 	.take_option = take_option,
 	.prepare = prepare,
 	.inspect = inspect,
@@ -110,7 +137,7 @@ static const struct monitor_tool vstat = {
 
 int main(int argc, char **argv)
 {
-	struct vstat self = { .unit = 'K', .unit_bytes = 1024 };
+	struct vstat self = { .unit = { .letter = 'K', .bytes = 1024 } };
 
 	(void)argc;
 	return monitor_main(&self.monitor, &vstat, &self, argv);

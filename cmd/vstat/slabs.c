@@ -8,7 +8,7 @@
 			COLUMN_NUMBER(struct slab_cache, member)                                   \
 	}
 
-const struct column slab_columns[] = {
+static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
 	{ "cache", "Cache", 24, COLUMN_TEXT, "", "the cache's name",
 	  COLUMN_STRING(struct slab_cache, name), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
@@ -23,11 +23,9 @@ const struct column slab_columns[] = {
 
 #define FIGURES "cache,active_objects,objects,object_bytes,objects_per_slab"
 
-static void write_cache(void *context, const struct slab_cache *cache)
+static void put_cache(void *table, const struct slab_cache *cache)
 {
-	struct report *report = context;
-
-	table_row(&report->table, cache);
+	table_row(table, cache);
 }
 
 static void ignore_cache(void *context, const struct slab_cache *cache)
@@ -36,13 +34,22 @@ static void ignore_cache(void *context, const struct slab_cache *cache)
 	(void)cache;
 }
 
-static void write_caches(void *context, struct report *report, const struct delta *delta)
+static void put_caches(struct table *table, const struct report_input *input)
 {
-	struct vstat *self = context;
+	struct vstat *self = input->options;
 
-	(void)delta;
-	self->failed = !slab_list(write_cache, report, &self->failure);
+	self->failed = !slab_list(put_cache, table, &self->failure);
 }
+
+/* It reads the live system and not the delta, so it is no report for the library. */
+const struct report slab_report = {
+	.name = "slabs",
+	.columns = columns,
+	.text_defaults = FIGURES,
+	.machine_defaults = "time," FIGURES ",size_kib",
+	.rows = put_caches,
+	.section = SECTION_SYSTEM,
+};
 
 bool slabs_prepare(struct vstat *self, struct error *error)
 {
@@ -53,7 +60,6 @@ bool slabs_prepare(struct vstat *self, struct error *error)
 				  "cannot show slabs: -m reads only the live system, as it is now");
 	monitor->boot_first = !self->no_first;
 	/* A trial, so that a refusal comes before any heading. */
-	return monitor_add_report(monitor, monitor->text ? FIGURES : "time," FIGURES ",size_kib",
-				  write_caches, error) &&
+	return monitor_show(monitor, &slab_report, NULL, self, error) &&
 	       slab_list(ignore_cache, NULL, error);
 }

@@ -124,14 +124,21 @@ static bool take_common(void *context, int id, const char *value, struct error *
 
 void cli_init(struct cli *cli, const struct tool *tool, option_handler *handler, void *context)
 {
-	*cli = (struct cli){ .tool = tool, .columns = tool->columns, .style.tool = tool->name };
+	*cli = (struct cli){ .tool = tool, .style.tool = tool->name };
 	cli_add_family(cli, tool->options, handler, context);
 }
 
 void cli_add_family(struct cli *cli, const struct option_spec *options, option_handler *handler,
 		    void *context)
 {
-	cli->families[cli->family_count++] = (struct option_family){ options, handler, context };
+	*LIST_ADD(&cli->families) = (struct option_family){ options, handler, context };
+}
+
+const struct column *cli_columns(const struct cli *cli)
+{
+	const struct tool *tool = cli->tool;
+
+	return tool->columns ? tool->columns : tool->columns_of(cli->families.items[0].context);
 }
 
 struct match {
@@ -152,9 +159,9 @@ static bool find_option(const struct cli *cli, const char *typed, struct match *
 {
 	struct nearest nearest = { .word = typed + 2 };
 
-	for (size_t i = 0; i < cli->family_count; i++) {
-		for (const struct option_spec *o = cli->families[i].options; o->id; o++) {
-			*match = (struct match){ &cli->families[i], o, typed };
+	for (size_t i = 0; i < cli->families.count; i++) {
+		for (const struct option_spec *o = cli->families.items[i].options; o->id; o++) {
+			*match = (struct match){ &cli->families.items[i], o, typed };
 			if (is_called(o, typed))
 				return true;
 			if (typed[1] == '-' && o->name && o->help && o->kind != OPTION_REFUSED)
@@ -272,6 +279,7 @@ struct table_style cli_style(const struct cli *cli, const struct output *output)
 
 int cli_finish(struct cli *cli, const struct error *error)
 {
+	free(cli->families.items);
 	free(cli->operands.items);
 	buf_free(&cli->chosen_columns);
 	if (!error)

@@ -44,7 +44,11 @@ struct tool {
 	const char *summary;
 	const char *examples;
 	const struct option_spec *options;
+	/* The catalogue that --columns and --list-columns are about. Where that depends on the
+	 * options, `columns_of` stands in, and is given the context of the tool's option handler.
+	 */
 	const struct column *columns;
+	const struct column *(*columns_of)(const void *context);
 	bool runs_command;    /* the first operand starts a command */
 	bool may_run_command; /* what follows -- is one */
 };
@@ -69,9 +73,7 @@ enum cli_request {
 
 struct cli {
 	const struct tool *tool;
-	struct option_family families[5]; /* the tool's own come first, the common ones last */
-	size_t family_count;
-	const struct column *columns; /* the tool's, unless an option chose another view */
+	LIST(struct option_family) families; /* the tool's own come first, the common ones last */
 
 	LIST(const char *) operands;
 	char **command;	   /* NULL-terminated; NULL if none was given */
@@ -93,6 +95,8 @@ void cli_add_family(struct cli *cli, const struct option_spec *options, option_h
 void cli_add_order(struct cli *cli, struct row_order *order);
 bool cli_parse(struct cli *cli, char **argv, struct error *error);
 
+/* The catalogue that --columns and --list-columns are about, given the options so far. */
+const struct column *cli_columns(const struct cli *cli);
 /* Answers a request other than CLI_RUN on standard output. */
 bool cli_answer(struct cli *cli, struct error *error);
 

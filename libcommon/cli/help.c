@@ -1,6 +1,7 @@
 /* --help, --version and the listings. */
 #include "cli/cli.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/scan.h"
@@ -11,7 +12,7 @@
 static int letter_of(const struct cli *cli, size_t family, const struct option_spec *option)
 {
 	for (size_t i = 0; i < family; i++)
-		for (const struct option_spec *o = cli->families[i].options; o->id; o++)
+		for (const struct option_spec *o = cli->families.items[i].options; o->id; o++)
 			if (o->id == option->id)
 				return 0;
 	return option->id < OPTION_IDS_TOOL ? option->id : 0;
@@ -47,10 +48,39 @@ static void put_record(struct buf *out, int letter, const struct option_spec *op
 static void put_options(struct buf *out, const struct cli *cli,
 			void (*put)(struct buf *, int, const struct option_spec *))
 {
-	for (size_t i = 0; i < cli->family_count; i++)
-		for (const struct option_spec *o = cli->families[i].options; o->id; o++)
+	for (size_t i = 0; i < cli->families.count; i++)
+		for (const struct option_spec *o = cli->families.items[i].options; o->id; o++)
 			if (o->help && o->kind != OPTION_REFUSED)
 				put(out, letter_of(cli, i, o), o);
+}
+
+static bool collide(const struct option_spec *earlier, const struct option_spec *later)
+{
+	bool may_be_hidden = later->name && (later->id == 'h' || later->id == 'V');
+
+	return (earlier->id == later->id && later->id < OPTION_IDS_TOOL && !may_be_hidden) ||
+	       (earlier->name && later->name && strcmp(earlier->name, later->name) == 0);
+}
+
+/* Of two options of one name or letter, the later could never be typed. The tests list every
+ * tool's options, and so come here. */
+static bool check_duplicates(const struct cli *cli, struct error *error)
+{
+	LIST(const struct option_spec *) seen = { 0 };
+	bool ok = true;
+
+	LIST_EACH(family, &cli->families) {
+		for (const struct option_spec *o = family->options; o->id; o++) {
+			LIST_EACH(earlier, &seen)
+				if (collide(*earlier, o))
+					ok = o->name ? fail(error, "--%s is declared twice",
+							    o->name)
+						     : fail(error, "-%c is declared twice", o->id);
+			*LIST_ADD(&seen) = o;
+		}
+	}
+	free(seen.items);
+	return ok;
 }
 
 static void put_help(struct buf *out, const struct cli *cli)
@@ -78,9 +108,11 @@ bool cli_answer(struct cli *cli, struct error *error)
 		buf_printf(&output.buf, "%s (usekit) " USEKIT_VERSION "\n", cli->tool->name);
 		break;
 	case CLI_LIST_COLUMNS:
-		table_list_columns(&output, &style, cli->columns);
+		table_list_columns(&output, &style, cli_columns(cli));
 		break;
 	case CLI_LIST_OPTIONS:
+		if (!check_duplicates(cli, error))
+			return false;
 		put_options(&output.buf, cli, put_record);
 		break;
 	case CLI_RUN:

@@ -6,8 +6,10 @@
 /* loop.c */
 bool monitor_run(struct monitor *monitor, struct error *error);
 
-/* report.c */
-void reports_banner(struct monitor *monitor, const struct snapshot *first);
-void reports_write(struct monitor *monitor, const struct delta *delta, bool average);
-bool reports_finish(struct monitor *monitor, struct error *error);
-void reports_free(struct monitor *monitor);
+/* tables.c */
+/* Once they have all been added. */
+bool tables_settle(struct monitor *monitor, struct error *error);
+void tables_banner(struct monitor *monitor, const struct snapshot *first);
+void tables_write(struct monitor *monitor, const struct delta *delta, bool average);
+bool tables_finish(struct monitor *monitor, struct error *error);
+void tables_free(struct monitor *monitor);

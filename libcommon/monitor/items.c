@@ -1,7 +1,5 @@
 #include "monitor/items.h"
 
-#include <stdlib.h>
-
 static bool is_named(struct item_tool *self, const struct item *item)
 {
 	bool named = false;
@@ -15,24 +13,21 @@ static bool is_named(struct item_tool *self, const struct item *item)
 	return named;
 }
 
-void items_write(void *context, struct report *report, const struct delta *delta)
+static bool is_wanted(void *context, const struct item *item)
 {
 	struct item_tool *self = context;
-	LIST(struct item) items = { 0 };
+	bool named = is_named(self, item);
 
-	ITEM_EACH(item, delta, self->kind->section) {
-		bool named = is_named(self, &item);
+	return (named || !self->monitor.names.count) &&
+	       (!self->skip_idle || item_is_active(item)) &&
+	       (!self->kind->is_shown || self->kind->is_shown(self, item, named));
+}
 
-		if ((named || !self->monitor.names.count) &&
-		    (!self->skip_idle || item_is_active(&item)) &&
-		    (!self->kind->is_shown || self->kind->is_shown(self, &item, named)))
-			*LIST_ADD(&items) = item;
-	}
-	items.count = row_order_apply(&self->monitor.order, items.items, items.count,
-				      sizeof(struct item));
-	LIST_EACH(item, &items)
-		table_row(&report->table, item);
-	free(items.items);
+struct monitor_table *items_show(struct item_tool *self, const struct report *report,
+				 struct error *error)
+{
+	self->filter = (struct item_filter){ .passes = is_wanted, .context = self };
+	return monitor_show(&self->monitor, report, NULL, &self->filter, error);
 }
 
 bool items_conclude(void *context, struct error *error)
@@ -70,7 +65,6 @@ enum monitor_verdict items_inspect(void *context, const struct snapshot *snapsho
 int items_main(struct item_tool *self, const struct monitor_tool *tool, char **argv)
 {
 	self->monitor.takes_names = self->monitor.ranks = true;
-	self->monitor.essential = NEED(self->kind->section);
 
 	int status = monitor_main(&self->monitor, tool, self, argv);
 

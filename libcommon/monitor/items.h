@@ -1,9 +1,9 @@
-/* The reports of a tool that has a row for each disk, link or cgroup. Such a tool takes names
+/* A tool that has a row for each disk, link or cgroup. It takes names
  * before its interval, and --sort and --limit. */
 #pragma once
 
+#include "figure/item.h"
 #include "monitor/monitor.h"
-#include "view/item.h"
 
 struct item_kind {
 	enum section_id section;
@@ -19,11 +19,14 @@ struct item_tool {
 	struct monitor monitor;
 	const struct item_kind *kind;
 	bool skip_idle;
+	struct item_filter filter;
 	struct idset found; /* which of the names */
 	bool inspected;
 };
 
-report_writer items_write;
+/* As monitor_show with the default columns, for a report of the tool's kind of item. */
+struct monitor_table *items_show(struct item_tool *self, const struct report *report,
+				 struct error *error);
 enum monitor_verdict items_inspect(void *self, const struct snapshot *snapshot,
 				   struct error *error);
 /* It is a failure if a name never meant anything. */

@@ -24,7 +24,7 @@ static void report(struct run *run, const struct delta *delta, bool average)
 	if (monitor->history && monitor->text && !average)
 		marks_watch_clocks(&run->marks, delta->end.wall_ns);
 	marks_write(&run->marks, average ? INT64_MAX : delta->end.wall_ns);
-	reports_write(monitor, delta, average);
+	tables_write(monitor, delta, average);
 }
 
 static bool begin(struct run *run, const struct snapshot *first, struct error *error)
@@ -33,7 +33,7 @@ static bool begin(struct run *run, const struct snapshot *first, struct error *e
 
 	if (monitor->workload.pid && !workload_release(&monitor->workload, error))
 		return false;
-	reports_banner(monitor, first);
+	tables_banner(monitor, first);
 	if (!monitor->since_boot &&
 	    (!monitor->boot_first || !monitor->text || monitor->recorded || monitor->summary))
 		return true;
@@ -87,7 +87,7 @@ static void take_interval(struct run *run, const struct step *step)
 		return;
 	}
 	if (monitor->history && !run->intervals)
-		reports_banner(monitor, step->before);
+		tables_banner(monitor, step->before);
 	delta_between(&run->delta, step->before, step->now);
 	if (run->averages)
 		merge_into(run, &run->total);
@@ -158,12 +158,12 @@ static bool start_command(struct monitor *monitor, struct error *error)
 
 bool monitor_run(struct monitor *monitor, struct error *error)
 {
-	if (!monitor->reports.count)
+	if (!monitor->tables.count)
 		return true;
 	if (monitor->cli.command && !start_command(monitor, error))
 		return false;
-	LIST_EACH(report, &monitor->reports)
-		needs_add(&monitor->needs, table_needs(&(*report)->table));
+	LIST_EACH(shown, &monitor->tables)
+		needs_add(&monitor->needs, table_needs(&(*shown)->table));
 	if (monitor->order.column)
 		needs_add(&monitor->needs, monitor->order.column->needs);
 	monitor->needs.sections |= NEED(SECTION_SYSTEM) | monitor->essential;

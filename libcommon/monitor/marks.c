@@ -73,8 +73,8 @@ static void write_line(struct monitor *monitor, int64_t wall_ns, const char *lin
 	clock_put_local(out, wall_ns, monitor->dated || monitor->no_banner ? "%F %T  " : "%T     ");
 	buf_printf(out, "%s\n", line);
 	if (!monitor->no_banner)
-		LIST_EACH(report, &monitor->reports)
-			(*report)->table.has_heading = false;
+		LIST_EACH(shown, &monitor->tables)
+			(*shown)->table.has_heading = false;
 }
 
 static bool has_room(const struct monitor *monitor)

@@ -58,16 +58,16 @@ static void take_names(struct monitor *monitor)
 {
 	struct cli *cli = &monitor->cli;
 	struct error ignored;
-	size_t kept = 0;
+	size_t count = 0;
 	int64_t ns;
 
 	LIST_EACH(word, &cli->operands) {
 		if (parse_duration(*word, "", NS_PER_S, &ns, &ignored))
-			cli->operands.items[kept++] = *word;
+			cli->operands.items[count++] = *word;
 		else
 			*LIST_ADD(&monitor->names) = mem_string(*word);
 	}
-	cli->operands.count = kept;
+	cli->operands.count = count;
 }
 
 static bool take_operands(struct monitor *monitor, struct error *error)
@@ -151,6 +151,7 @@ static bool settle_options(struct monitor *monitor, struct error *error)
 
 int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void *self, char **argv)
 {
+	struct tool described = tool->tool;
 	struct error error, closing;
 
 	monitor->tool = tool;
@@ -158,7 +159,8 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 	monitor->output = output_standard(STDOUT_FILENO);
 	monitor->origin = origin_new(monitor);
 	signals_catch(&monitor->signals);
-	cli_init(&monitor->cli, &tool->tool, tool->take_option, self);
+	described.columns = tool->report ? tool->report->columns : NULL;
+	cli_init(&monitor->cli, &described, tool->take_option, self);
 	if (monitor->ranks)
 		cli_add_order(&monitor->cli, &monitor->order);
 	cli_add_family(&monitor->cli, monitor_options, take_option, monitor);
@@ -170,11 +172,9 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 		ok = cli_answer(&monitor->cli, &error);
 	else if (ok)
 		ok = settle_options(monitor, &error) && tool->prepare(self, &error) &&
-		     row_order_settle(&monitor->order, monitor->cli.columns, monitor->default_order,
-				      &error) &&
-		     monitor_run(monitor, &error) &&
+		     tables_settle(monitor, &error) && monitor_run(monitor, &error) &&
 		     (!tool->conclude || tool->conclude(self, &error)) &&
-		     reports_finish(monitor, &error);
+		     tables_finish(monitor, &error);
 	ok &= output_close(&monitor->output, ok ? &error : &closing);
 	origin_free(monitor->origin);
 	if (tool->leave)
@@ -182,7 +182,7 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 
 	int status = cli_finish(&monitor->cli, ok ? NULL : &error);
 
-	reports_free(monitor);
+	tables_free(monitor);
 	range_free(&monitor->range);
 	idset_free(&monitor->pids);
 	free(monitor->roots.items);

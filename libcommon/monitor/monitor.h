@@ -8,26 +8,30 @@
 #include "cli/workload.h"
 #include "collect/collector.h"
 #include "history/range.h"
-#include "snapshot/delta.h"
+#include "report/report.h"
 
 #define MONITOR_USAGE "[options] [INTERVAL [COUNT]]"
 
 struct monitor;
 struct origin;
-struct report;
+struct monitor_table;
 
-typedef void report_writer(void *self, struct report *report, const struct delta *delta);
+typedef void monitor_writer(void *self, struct monitor_table *shown, const struct delta *delta);
 
-/* One table of the output. A machine format can hold only one. */
-struct report {
+/* A report as it is shown: one table of the output. A machine format can hold only one. */
+struct monitor_table {
 	struct monitor *monitor;
+	const struct report *report;
+	void *options; /* the report's */
 	struct table table;
-	report_writer *write; /* calls table_row for each row */
-	int arg;
-	bool one_row;	     /* for each interval: alone in text, its heading is not repeated */
-	bool bare;	     /* in text, the writer sees to any heading */
-	bool labels_average; /* the writer says which report that is, without a time column */
-	bool average;	     /* the delta in hand is the whole run's */
+	bool average; /* the delta in hand is the whole run's */
+
+	/* For the tool to set. */
+	monitor_writer *write; /* optional: for more than the rows, which monitor_put_rows gives */
+	int arg;	       /* for that */
+	bool one_row;	       /* for each interval: alone in text, its heading is not repeated */
+	bool bare;	       /* in text, the writer sees to any heading */
+	bool labels_average;   /* the writer says which report that is, without a time column */
 };
 
 enum monitor_verdict {
@@ -40,8 +44,9 @@ enum monitor_verdict {
 /* `self` is the tool's own state. */
 struct monitor_tool {
 	struct tool tool;
+	const struct report *report; /* whose columns are the tool's, unless it has `columns_of` */
 	option_handler *take_option;
-	/* Adds the reports, once the options are known. If it adds none, nothing is sampled. */
+	/* Shows the reports, once the options are known. If it shows none, nothing is sampled. */
 	bool (*prepare)(void *self, struct error *error);
 	/* Optional: sees each snapshot first. */
 	enum monitor_verdict (*inspect)(void *self, const struct snapshot *snapshot,
@@ -94,7 +99,7 @@ struct monitor {
 	int64_t every_ns; /* 0 unless intervals are merged into buckets */
 	struct range range;
 	bool dated;
-	LIST(struct report *) reports;
+	LIST(struct monitor_table *) tables;
 	struct signals signals;
 	struct workload workload;
 	struct origin *origin;
@@ -103,21 +108,18 @@ struct monitor {
 /* Parses, runs, and returns the exit status. `monitor` starts as all zero. */
 int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void *self, char **argv);
 
-/* Adds a report with these columns of the tool's, or with the user's choice. NULL on failure. */
-struct report *monitor_add_report(struct monitor *monitor, const char *columns,
-				  report_writer *write, struct error *error);
+/* Adds a table of the report. Unless the user chose, it has `columns`, or if that is NULL the
+ * report's defaults. It borrows `options`. NULL on failure. */
+struct monitor_table *monitor_show(struct monitor *monitor, const struct report *report,
+				   const char *columns, void *options, struct error *error);
+void monitor_put_rows(struct monitor_table *shown, const struct delta *delta);
 
-/* Starts a collector, which fills each sample after /proc's has. For `prepare`, and not on history.
- * It is stopped before `leave`. */
+/* Starts a collector, which fills each sample after /proc's has. It is never called on history, and
+ * is stopped before `leave`. */
 bool monitor_add_collector(struct monitor *monitor, struct collector *collector,
 			   struct error *error);
 /* Takes a new first sample, with the needs as they now are. For a collector's `tend`. */
 void monitor_start_over(struct monitor *monitor);
 
-/* One row, for the columns of view/system.h. */
-report_writer report_write_system;
-
 /* Adds each of a comma-separated list to the names. */
 void monitor_add_names(struct monitor *monitor, const char *list);
-/* Starts a bare report's table as any other's would be started. */
-void report_heading(struct report *report);

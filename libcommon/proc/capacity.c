@@ -55,17 +55,16 @@ static void limit_cpus(struct proc *proc, struct section *section, const char *l
 
 static void limit_by_cgroup(struct proc *proc, struct section *section, const char *folder)
 {
-	const char *p = read_in(proc, folder, "cpu.max");
-	int64_t quota_us = scan_number(&p), period_us = scan_number(&p);
+	int fd = openat(proc->root, folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
 
-	if (quota_us == GAP) {
-		p = read_in(proc, folder, "cpu.cfs_quota_us");
-		quota_us = scan_number(&p);
-		p = quota_us == GAP ? "" : read_in(proc, folder, "cpu.cfs_period_us");
-		period_us = scan_number(&p);
-	}
-	if (quota_us > 0 && quota_us < INT64_MAX / 1000 && period_us > 0)
-		lower_to(section, CAPACITY_QUOTA_MILLICPUS, quota_us * 1000 / period_us);
+	if (fd < 0)
+		return;
+
+	int64_t quota = cgroup_quota_millicpus(proc, fd, true);
+
+	lower_to(section, CAPACITY_QUOTA_MILLICPUS,
+		 quota == GAP ? cgroup_quota_millicpus(proc, fd, false) : quota);
+	file_close(&fd);
 	limit_cpus(proc, section, read_in(proc, folder, "cpuset.cpus.effective"));
 }
 

@@ -57,10 +57,25 @@ static bool wants(const struct visit *visit, uint64_t details)
 	return visit->proc->request.needs.details & details;
 }
 
-static void set_quota(struct visit *visit, int64_t quota_us, int64_t period_us)
+int64_t cgroup_quota_millicpus(struct proc *proc, int folder, bool unified)
 {
-	if (quota_us > 0 && quota_us < INT64_MAX / 1000 && period_us > 0)
-		set(visit, CGROUP_QUOTA_MILLICPUS, quota_us * 1000, period_us);
+	const char *p =
+		file_read_record(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", &proc->scratch);
+	int64_t quota_us = p ? scan_number(&p) : GAP;
+
+	if (quota_us <= 0 || quota_us >= INT64_MAX / 1000)
+		return GAP;
+
+	int64_t period_us =
+		unified ? scan_number(&p) : file_read_number(folder, "cpu.cfs_period_us");
+
+	return period_us > 0 ? quota_us * 1000 / period_us : GAP;
+}
+
+static void read_quota(struct visit *visit, bool unified)
+{
+	set(visit, CGROUP_QUOTA_MILLICPUS,
+	    cgroup_quota_millicpus(visit->proc, visit->folder, unified), 1);
 }
 
 static void set_memory_limit(struct visit *visit, int64_t bytes)
@@ -91,13 +106,8 @@ static void read_unified_cpu(struct visit *visit)
 	set(visit, CGROUP_PERIODS, scan_keyed_number(text, "nr_periods"), 1);
 	set(visit, CGROUP_THROTTLED_PERIODS, scan_keyed_number(text, "nr_throttled"), 1);
 	set(visit, CGROUP_THROTTLED_US, scan_keyed_number(text, "throttled_usec"), 1);
-	if (has(visit, CGROUP_PERIODS)) {
-		text = text_of(visit, "cpu.max");
-
-		int64_t quota_us = scan_number(&text);
-
-		set_quota(visit, quota_us, scan_number(&text));
-	}
+	if (has(visit, CGROUP_PERIODS))
+		read_quota(visit, true);
 }
 
 static void read_unified_memory(struct visit *visit)
@@ -173,10 +183,7 @@ static void read_cpu(struct visit *visit)
 	set(visit, CGROUP_PERIODS, scan_keyed_number(text, "nr_periods"), 1);
 	set(visit, CGROUP_THROTTLED_PERIODS, scan_keyed_number(text, "nr_throttled"), 1);
 	set(visit, CGROUP_THROTTLED_US, scan_keyed_number(text, "throttled_time"), 1000);
-
-	int64_t quota_us = number_in(visit, "cpu.cfs_quota_us");
-	if (quota_us != GAP)
-		set_quota(visit, quota_us, number_in(visit, "cpu.cfs_period_us"));
+	read_quota(visit, false);
 }
 
 static void read_cpuacct(struct visit *visit)

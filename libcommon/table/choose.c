@@ -72,9 +72,10 @@ static bool add_columns(struct table *table, const struct column *catalogue, con
 		size_t length = strcspn(names, ",");
 		const struct column *column = column_find(catalogue, names, length);
 
-		if (!column)
+		if (column)
+			add_column(table, column, extra);
+		else if (!extra || !table->style.one_of_several)
 			return column_refuse(catalogue, names, length, error);
-		add_column(table, column, extra);
 		names += length;
 	} while (*names++);
 	return true;
@@ -83,12 +84,12 @@ static bool add_columns(struct table *table, const struct column *catalogue, con
 /* Without their labels, the samples of a metric could not be told apart. */
 static void drop_defaults(struct table *table)
 {
-	size_t kept = 0;
+	size_t count = 0;
 
 	LIST_EACH(column, &table->columns)
 		if (table->style.format == TABLE_OPENMETRICS && column->flags & COLUMN_IDENTITY)
-			table->columns.items[kept++] = *column;
-	table->columns.count = kept;
+			table->columns.items[count++] = *column;
+	table->columns.count = count;
 }
 
 bool table_choose(struct table *table, const struct column *catalogue, const char *defaults,
@@ -96,6 +97,7 @@ bool table_choose(struct table *table, const struct column *catalogue, const cha
 {
 	const char *chosen = table->style.columns;
 
+	table->catalogue = catalogue;
 	if (!add_columns(table, catalogue, defaults, false, error))
 		return false;
 	if (chosen && chosen[0] != '+')

@@ -86,3 +86,6 @@ struct column {
 /* A catalogue is an array of columns that ends with one without a name. NULL if it has none of
  * that name. */
 const struct column *column_find(const struct column *catalogue, const char *name, size_t length);
+/* The usage error for a name that the catalogue lacks. */
+bool column_refuse(const struct column *catalogue, const char *name, size_t length,
+		   struct error *error);

@@ -10,15 +10,12 @@ void format_number(const struct table *table, const struct column *column, doubl
 bool format_value(struct table *table, const struct column *column, const void *row,
 		  struct buf *out);
 
-/* The usage error for a name that the catalogue lacks. */
-bool column_refuse(const struct column *catalogue, const char *name, size_t length,
-		   struct error *error);
-
 void format_text_heading(struct table *table);
 void format_text_row(struct table *table, const void *row);
 void format_csv_heading(struct table *table);
 void format_csv_row(struct table *table, const void *row);
 void format_json_row(struct table *table, const void *row);
+void format_cells_row(struct table *table, const void *row);
 void format_metrics_row(struct table *table, const void *row);
 bool format_metrics_finish(struct table *table, struct error *error);
 void format_metrics_free(struct metrics *metrics);

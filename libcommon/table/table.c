@@ -131,10 +131,14 @@ void table_row(struct table *table, const void *row)
 	case TABLE_OPENMETRICS:
 		format_metrics_row(table, row);
 		break;
+	case TABLE_CELLS:
+		format_cells_row(table, row);
+		break;
 	}
 	table->rows++;
 	table->lines_since_heading++;
-	output_relieve(table->output);
+	if (table->output)
+		output_relieve(table->output);
 }
 
 bool table_finish(struct table *table, struct error *error)

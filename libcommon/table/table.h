@@ -1,4 +1,4 @@
-/* Rows written as aligned text, CSV, JSON Lines or OpenMetrics. */
+/* Rows written as aligned text, CSV, JSON Lines or OpenMetrics; or handed over as cells. */
 #pragma once
 
 #include "base/output.h"
@@ -9,6 +9,15 @@ enum table_format {
 	TABLE_CSV,
 	TABLE_JSON,
 	TABLE_OPENMETRICS,
+	TABLE_CELLS, /* nothing is written: each row goes to the table's `take_cells` */
+};
+
+/* One row of a table of cells. It lasts for the call that is given it. */
+struct table_cells {
+	/* Says what the row is about, whichever columns are shown. So it finds the same row in the
+	 * table of another interval. */
+	const char *key;
+	const struct cell *cells; /* one for each of the table's columns */
 };
 
 struct table_style {
@@ -18,14 +27,19 @@ struct table_style {
 	const char *columns; /* the user's `a,b` or `+c`; NULL for the defaults */
 	const char *tool;    /* in the names of metrics */
 	bool timestamps;     /* on their samples */
+	bool one_of_several; /* so a `+c` that the catalogue lacks may be meant for another */
 };
 
 struct table {
 	struct output *output;
 	struct table_style style;
+	const struct column *catalogue;
 	LIST(struct column) columns; /* copies: the owner may adjust widths and headings */
 	size_t rows, lines_since_heading;
 	bool has_heading;
+
+	void (*take_cells)(void *context, const struct table_cells *row);
+	void *context;
 
 	int64_t start_ns, end_ns, interval_ns;
 	const char *label;
@@ -34,7 +48,7 @@ struct table {
 	struct metrics *metrics; /* the rows, which that format has to hold until the end */
 };
 
-/* A table without columns. It borrows `output`. */
+/* A table without columns. It borrows `output`, which is NULL for TABLE_CELLS. */
 void table_init(struct table *table, struct output *output, const struct table_style *style);
 void table_free(struct table *table);
 

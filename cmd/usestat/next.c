@@ -1,0 +1,126 @@
+/* The command to run next, for each kind of finding. */
+#include <inttypes.h>
+
+#include "base/escape.h"
+#include "wording.h"
+
+enum argument {
+	ARGUMENT_NONE,
+	ARGUMENT_NAME,	  /* the check's */
+	ARGUMENT_CULPRIT, /* the first one's pid */
+};
+
+struct command {
+	const char *words;
+	enum argument argument;
+	bool monitor; /* it takes the options that choose the same time */
+};
+
+struct advice {
+	struct command command;
+	struct command live; /* a better one, if any, for while the trouble lasts */
+	bool overrides;	     /* that of the check's earlier findings */
+};
+
+#define MONITOR(text, ...)                                                                         \
+	{                                                                                          \
+		.words = (text), .monitor = true, __VA_ARGS__                                      \
+	}
+#define OTHER(text, ...)                                                                           \
+	{                                                                                          \
+		.words = (text), __VA_ARGS__                                                       \
+	}
+#define NAMED .argument = ARGUMENT_NAME
+
+#define HARDWARE_LOG OTHER("journalctl -k -g 'mce|thermal'")
+#define CPU_WAITS                                                                                  \
+	.command = MONITOR("pstat --sort wait_pct --limit 10"), .live = OTHER("schedlat 5")
+#define THREADS MONITOR("pstat -t -p ", .argument = ARGUMENT_CULPRIT)
+#define LARGEST MONITOR("pstat -r -p ALL --sort rss_kib --limit 10")
+#define LINK MONITOR("linkstat --iface=", NAMED)
+#define TCP MONITOR("linkstat --tcp")
+#define MOST_THREADS                                                                               \
+	MONITOR("pstat -p ALL --by command --columns +threads --sort threads --limit 10")
+#define CGROUP MONITOR("cgstat ", NAMED)
+
+static const struct advice advice[FINDING_COUNT] = {
+	[FINDING_MACHINE_CHECKS] = { .command = HARDWARE_LOG },
+	[FINDING_THERMAL_THROTTLES] = { .command = HARDWARE_LOG },
+	[FINDING_CPU_STEAL] = { .command = MONITOR("cpustat -P ALL") },
+	[FINDING_CPU_SATURATED] = { CPU_WAITS },
+	[FINDING_CPU_BUSY] = { .command = MONITOR("pstat --sort cpu_pct --limit 10") },
+	[FINDING_HOT_CPU] = { .command = THREADS },
+	[FINDING_QUEUE_BESIDE_IDLE] = { CPU_WAITS, .overrides = true },
+	[FINDING_HOT_THREAD] = { .command = THREADS },
+
+	[FINDING_OOM_KILLS] = { .command = MONITOR("cgstat --sort oom_kills --limit 5") },
+	[FINDING_MEMORY_ERRORS] = { .command = OTHER("journalctl -k -g EDAC") },
+	[FINDING_MEMORY_STALLS] = { .command = LARGEST },
+	[FINDING_SWAPPING] = { .command = LARGEST },
+	[FINDING_DIRECT_RECLAIM] = { .command = LARGEST },
+	[FINDING_MEMORY_FULL] = { .command = LARGEST },
+
+	[FINDING_DISK_STUCK] = { .command = OTHER("journalctl -k -p warning") },
+	[FINDING_DISK_BUSY] = { .command = MONITOR("pstat -d") },
+	[FINDING_IO_STALLS] = { .command = MONITOR("cgstat --sort io_pressure_pct --limit 5") },
+
+	[FINDING_LINK_ERRORS] = { .command = LINK },
+	[FINDING_LINK_DROPS] = { .command = LINK },
+	[FINDING_LINK_BUSY] = { .command = LINK },
+	[FINDING_LISTEN_OVERFLOWS] = { .command = TCP, .live = OTHER("ss -ltnp") },
+	[FINDING_RETRANSMITS] = { .command = TCP },
+
+	[FINDING_FILESYSTEM_HUNG] = { .command = OTHER(
+					      "pstat -p ALL --columns pid,state,wchan,command --sort state --limit 10") },
+	[FINDING_FILESYSTEM_FULL] = { .command = OTHER("du -xhd1 ", NAMED) },
+	[FINDING_INODES_FULL] = { .command = OTHER("du --inodes -xd1 ", NAMED) },
+	[FINDING_PIDS_FULL] = { .command = MOST_THREADS },
+	[FINDING_THREADS_FULL] = { .command = MOST_THREADS },
+	[FINDING_FILES_FULL] = { .command = MONITOR(
+					 "pstat -p ALL --columns +descriptors --sort descriptors --limit 10") },
+	[FINDING_DESCRIPTORS_FULL] = { .command = MONITOR(
+					       "pstat --columns +descriptors,descriptor_limit -p ",
+					       NAMED) },
+
+	[FINDING_CGROUP_OOM_KILLS] = { .command = CGROUP },
+	[FINDING_CGROUP_MEMORY_STALLS] = { .command = CGROUP },
+	[FINDING_CGROUP_THROTTLED] = { .command = CGROUP,
+				       .live = OTHER("schedlat 5 --cgroup ", NAMED),
+				       .overrides = true },
+	[FINDING_CGROUP_TASKS_FULL] = { .command = CGROUP },
+};
+
+/* NULL if the check's findings suggest none. */
+static const struct command *choose(const struct check *check, bool live)
+{
+	static const struct command interrupts = MONITOR("cpustat -I ALL -P ", NAMED);
+	static const struct command busiest = MONITOR("pstat -t --sort cpu_pct --limit 10");
+	const struct command *command = NULL;
+
+	if (check->culprits.blame == BLAME_INTERRUPTS)
+		return &interrupts;
+	LIST_EACH(finding, &check->findings) {
+		const struct advice *each = &advice[finding->kind];
+
+		if (each->command.words && (!command || each->overrides))
+			command = live && each->live.words ? &each->live : &each->command;
+	}
+	if (command && command->argument == ARGUMENT_CULPRIT && !check->culprits.list.count)
+		return &busiest;
+	return command;
+}
+
+void put_next_command(struct buf *out, const struct check *check, const struct same_time *when)
+{
+	const struct command *command = choose(check, when->live);
+
+	if (!command)
+		return;
+	buf_puts(out, command->words);
+	if (command->argument == ARGUMENT_NAME)
+		escape_shell(out, check->name);
+	else if (command->argument == ARGUMENT_CULPRIT)
+		buf_printf(out, "%" PRId64, check->culprits.list.items[0].pid);
+	if (command->monitor)
+		buf_puts(out, when->options);
+}

@@ -1,0 +1,49 @@
+#include "check/check.h"
+
+#include <stdlib.h>
+
+void check_free(struct check *check)
+{
+	free(check->name);
+	free(check->findings.items);
+	culprits_free(&check->culprits);
+}
+
+int check_compare(const struct check *a, const struct check *b)
+{
+	int order = COMPARE(b->verdict, a->verdict);
+
+	if (!order)
+		order = COMPARE(b->own_cgroup, a->own_cgroup);
+	if (!order)
+		order = COMPARE(greater_known(b->utilization_pct, -1),
+				greater_known(a->utilization_pct, -1));
+	return order;
+}
+
+const char *resource_name(enum resource resource)
+{
+	static const char *const names[RESOURCE_COUNT] = {
+		[RESOURCE_CPU] = "cpu",
+		[RESOURCE_MEMORY] = "memory",
+		[RESOURCE_DISK] = "disk",
+		[RESOURCE_NETWORK] = "network",
+		[RESOURCE_FILESYSTEM] = "filesystem",
+		[RESOURCE_TASKS] = "tasks",
+		[RESOURCE_DESCRIPTORS] = "descriptors",
+		[RESOURCE_CGROUP] = "cgroup",
+	};
+
+	return names[resource];
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+	static const char *const names[] = {
+		[VERDICT_OK] = "ok",	     [VERDICT_UNKNOWN] = "unknown",
+		[VERDICT_BUSY] = "busy",     [VERDICT_SATURATED] = "saturated",
+		[VERDICT_ERRORS] = "errors",
+	};
+
+	return names[verdict];
+}

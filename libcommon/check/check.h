@@ -1,0 +1,50 @@
+/* One line of the USE method's checklist: a resource's utilisation, saturation and errors over one
+ * delta, with a verdict, the findings that led to it, and the culprits. It refers to nothing in the
+ * delta, and so may outlive it. */
+#pragma once
+
+#include "check/culprits.h"
+#include "check/finding.h"
+
+enum resource {
+	RESOURCE_CPU,
+	RESOURCE_MEMORY,
+	RESOURCE_DISK,
+	RESOURCE_NETWORK,
+	RESOURCE_FILESYSTEM,
+	RESOURCE_TASKS,
+	RESOURCE_DESCRIPTORS,
+	RESOURCE_CGROUP,
+	RESOURCE_COUNT,
+};
+
+/* The name of a check that is about the whole of its resource. */
+#define CHECK_ALL "all"
+
+struct check {
+	/* The subject. Together they identify a check from one delta to the next. */
+	enum resource resource;
+	char *name;	 /* of a CPU, device, path or cgroup; a pid; "tcp", "thread" or CHECK_ALL */
+	bool own_cgroup; /* the observer is in it */
+
+	/* NaN where unknown, or where the resource has no such figure. */
+	double utilization_pct, saturation, errors, pressure_pct;
+	const char *saturation_unit; /* static, or NULL */
+
+	enum verdict verdict; /* that of its worst finding; without one, ok or unknown */
+	bool unrecorded; /* if unknown, it is only that a copied tree or an archive cannot tell */
+	LIST(struct finding) findings;
+	struct culprits culprits;
+};
+
+typedef LIST(struct check) check_list;
+
+void check_free(struct check *check);
+
+/* The order in which checks deserve attention: by verdict, then our own cgroup, then the most used.
+ * Below 0 if `a` comes first. */
+int check_compare(const struct check *a, const struct check *b);
+
+/* As the machine formats have them. */
+const char *resource_name(enum resource resource);
+const char *verdict_name(enum verdict verdict);

@@ -1,0 +1,106 @@
+#include "check/checker.h"
+
+#include "base/file.h"
+
+struct check *checker_add(struct checker *checker, const char *name)
+{
+	struct check *check = LIST_ADD(checker->checks);
+
+	*check = (struct check){ .resource = checker->resource,
+				 .name = mem_string(name ? name : ""),
+				 .utilization_pct = NAN,
+				 .saturation = NAN,
+				 .errors = NAN,
+				 .pressure_pct = NAN };
+	return check;
+}
+
+static bool requires(struct checker *checker, enum section_id section, bool unrecorded)
+{
+	if (checker->delta->sections[section].collected)
+		return true;
+
+	struct check *check = checker_add(checker, CHECK_ALL);
+
+	check_doubt(check);
+	check->unrecorded = unrecorded;
+	return false;
+}
+
+bool checker_requires(struct checker *checker, enum section_id section)
+{
+	return requires(checker, section, false);
+}
+
+bool checker_requires_live(struct checker *checker, enum section_id section)
+{
+	return requires(checker, section, !checker->live);
+}
+
+bool checker_judge(const struct checker *checker, struct check *check, struct finding finding)
+{
+	bool reached = checker_reaches(checker, finding.figure, finding.threshold);
+
+	if (reached)
+		check_add_finding(check, finding);
+	return reached;
+}
+
+bool checker_grade(const struct checker *checker, struct check *check, struct finding finding,
+		   enum threshold_id busy, enum threshold_id saturated)
+{
+	bool worse = checker_reaches(checker, finding.figure, saturated);
+
+	finding.verdict = worse ? VERDICT_SATURATED : VERDICT_BUSY;
+	finding.threshold = worse ? saturated : busy;
+	return checker_judge(checker, check, finding);
+}
+
+bool checker_grade_fullness(const struct checker *checker, struct check *check,
+			    struct finding finding)
+{
+	return checker_grade(checker, check, finding, THRESHOLD_FULL_BUSY_PCT,
+			     THRESHOLD_FULL_SATURATED_PCT);
+}
+
+bool checker_is_full(const struct checker *checker, double pct)
+{
+	return checker_reaches(checker, pct, THRESHOLD_FULL_BUSY_PCT) ||
+	       checker_reaches(checker, pct, THRESHOLD_FULL_SATURATED_PCT);
+}
+
+void checker_blame(const struct checker *checker, struct check *check, struct suspects suspects)
+{
+	if (check->culprits.blame == BLAME_NOBODY)
+		check->culprits = culprits_find(checker->delta, suspects);
+}
+
+void check_add_finding(struct check *check, struct finding finding)
+{
+	*LIST_ADD(&check->findings) = finding;
+	if (finding.verdict > check->verdict)
+		check->verdict = finding.verdict;
+}
+
+void check_doubt(struct check *check)
+{
+	if (check->verdict == VERDICT_OK)
+		check->verdict = VERDICT_UNKNOWN;
+}
+
+void check_blame_subject(struct check *check, const struct item *process)
+{
+	check->culprits =
+		culprits_one(BLAME_SUBJECT, section_text(process->section, process->row, TASK_NAME),
+			     section_get(process->section, process->row, TASK_PID));
+}
+
+/* In a container, the root of the hierarchy is our own cgroup, whatever its name outside. */
+bool cgroup_holds_observer(const struct item *cgroup)
+{
+	const char *own =
+		section_string(&cgroup->delta->sections[SECTION_CAPACITY], 0, CAPACITY_CGROUP);
+	const char *name = item_string(cgroup, CGROUP_NAME);
+
+	return name && file_is_within(own ? own : "/", name);
+}

@@ -1,0 +1,52 @@
+#include "check/checklist.h"
+
+#include <stdlib.h>
+
+#include "check/checker.h"
+
+static resource_checker *const checkers[RESOURCE_COUNT] = {
+	[RESOURCE_CPU] = check_cpus,
+	[RESOURCE_MEMORY] = check_memory,
+	[RESOURCE_DISK] = check_disks,
+	[RESOURCE_NETWORK] = check_network,
+	[RESOURCE_FILESYSTEM] = check_filesystems,
+	[RESOURCE_TASKS] = check_tasks,
+	[RESOURCE_DESCRIPTORS] = check_descriptors,
+	[RESOURCE_CGROUP] = check_cgroups,
+};
+
+const struct needs checklist_needs = {
+	.sections = NEED(SECTION_CPU) | NEED(SECTION_LOAD) | NEED(SECTION_CAPACITY) |
+		    NEED(SECTION_PRESSURE) | NEED(SECTION_HARDWARE) | NEED(SECTION_IRQ) |
+		    NEED(SECTION_MEMORY) | NEED(SECTION_PAGING) | NEED(SECTION_DISK) |
+		    NEED(SECTION_LINK) | NEED(SECTION_TCP) | NEED(SECTION_FILESYSTEM) |
+		    NEED(SECTION_LIMITS) | NEED(SECTION_CGROUP) | NEED(SECTION_PROCESS),
+	.details = (DETAIL_CGROUP_ALL & ~DETAIL_CGROUP_IO) | DETAIL_TASK_IO |
+		   DETAIL_TASK_DESCRIPTORS |
+		   DETAIL_AS_LAST_RUN(DETAIL_TASK_MEMORY | DETAIL_TASK_CGROUP),
+};
+
+struct checklist checklist_make(const struct check_input *input)
+{
+	struct checklist checklist = { 0 };
+	struct checker checker = { .delta = input->delta,
+				   .thresholds = input->thresholds,
+				   .live = input->live,
+				   .checks = &checklist.checks };
+
+	for (checker.resource = 0; checker.resource < RESOURCE_COUNT; checker.resource++)
+		checkers[checker.resource](&checker);
+	LIST_EACH(check, &checklist.checks)
+		if (check->verdict > checklist.verdict &&
+		    !(check->verdict == VERDICT_UNKNOWN && check->unrecorded))
+			checklist.verdict = check->verdict;
+	return checklist;
+}
+
+void checklist_free(struct checklist *checklist)
+{
+	LIST_EACH(check, &checklist->checks)
+		check_free(check);
+	free(checklist->checks.items);
+	*checklist = (struct checklist){ 0 };
+}

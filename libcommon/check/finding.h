@@ -1,0 +1,91 @@
+/* One thing that a check found wrong, as data: what it is, how bad, and the figures that show it.
+ * The words for it are usestat's. */
+#pragma once
+
+#include "check/thresholds.h"
+
+/* From best to worst. */
+enum verdict {
+	VERDICT_OK,
+	VERDICT_UNKNOWN,
+	VERDICT_BUSY,
+	VERDICT_SATURATED,
+	VERDICT_ERRORS,
+};
+
+/* Each comment says what the figure is, and which member of the union has more. */
+enum finding_kind {
+	FINDING_MACHINE_CHECKS,	   /* exceptions */
+	FINDING_THERMAL_THROTTLES, /* times slowed down */
+	FINDING_CPU_STEAL,	   /* % of the time */
+	FINDING_CPU_SATURATED,	   /* runnable tasks for each CPU, or % stalled; `cpus` */
+	FINDING_CPU_BUSY,	   /* % of the usable CPUs; `cpus` */
+	FINDING_QUOTA_THROTTLED,   /* % of our own cgroup's periods */
+	FINDING_QUOTA_BUSY,	   /* % of our own quota; `cpus` */
+	FINDING_HOT_CPU,	   /* % of that CPU; `machine_busy_pct` */
+	FINDING_QUEUE_BESIDE_IDLE, /* % stalled */
+	FINDING_HOT_THREAD,	   /* % of a CPU; `threads` */
+
+	FINDING_OOM_KILLS,	/* processes */
+	FINDING_MEMORY_ERRORS,	/* errors; `ecc` */
+	FINDING_MEMORY_STALLS,	/* % stalled */
+	FINDING_SWAPPING,	/* KiB/s */
+	FINDING_DIRECT_RECLAIM, /* pages scanned a second */
+	FINDING_MEMORY_FULL,	/* % not available; `stock` in KiB */
+
+	FINDING_DISK_STUCK, /* requests in flight */
+	FINDING_DISK_BUSY,  /* % of the time; `await_ms` */
+	FINDING_IO_STALLS,  /* % stalled, which no disk explains */
+
+	FINDING_LINK_ERRORS,	  /* errors; `link_errors` */
+	FINDING_LINK_DROPS,	  /* drops a second; `packets_per_s` */
+	FINDING_LINK_BUSY,	  /* % of its speed; `speed_mbit` */
+	FINDING_LISTEN_OVERFLOWS, /* connections */
+	FINDING_RETRANSMITS,	  /* % of segments */
+
+	FINDING_FILESYSTEM_HUNG,  /* it has no figure */
+	FINDING_FILESYSTEM_FULL,  /* % of the space; `stock` in KiB */
+	FINDING_INODES_FULL,	  /* % of them; `stock` */
+	FINDING_PIDS_FULL,	  /* % of kernel.pid_max; `stock` */
+	FINDING_THREADS_FULL,	  /* % of kernel.threads-max; `stock` */
+	FINDING_FILES_FULL,	  /* % of fs.file-max; `stock` */
+	FINDING_DESCRIPTORS_FULL, /* % of one process's limit; `stock` */
+
+	FINDING_CGROUP_OOM_KILLS,     /* processes; `limit_kib` */
+	FINDING_CGROUP_MEMORY_STALLS, /* % stalled; `limit_kib` */
+	FINDING_CGROUP_THROTTLED,     /* % of its periods, or if busy their number; `quota` */
+	FINDING_CGROUP_TASKS_FULL,    /* % of pids.max; `stock` */
+
+	FINDING_COUNT,
+};
+
+/* Something that can run out. A reserve may be neither used nor available. */
+struct stock {
+	double used, available, total;
+};
+
+struct finding {
+	enum finding_kind kind;
+	enum verdict verdict;
+	/* The cause of the verdict: this figure reached that threshold. */
+	double figure;
+	enum threshold_id threshold;
+
+	/* NaN where unknown. */
+	union {
+		struct {
+			double usable, runnable;
+		} cpus;
+		struct {
+			double corrected, uncorrected;
+		} ecc;
+		struct {
+			double received, sent;
+		} link_errors;
+		struct {
+			double cpus, periods, throttled_periods;
+		} quota;
+		struct stock stock;
+		double machine_busy_pct, threads, await_ms, packets_per_s, speed_mbit, limit_kib;
+	};
+};

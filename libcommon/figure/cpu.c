@@ -1,0 +1,79 @@
+#include "figure/cpu.h"
+
+#include "figure/known.h"
+
+static double without_guest(double ticks, double guest)
+{
+	if (isnan(ticks) || isnan(guest))
+		return ticks;
+	return ticks > guest ? ticks - guest : 0;
+}
+
+void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row)
+{
+	static const enum cpu_field fields[SHARE_COUNT] = {
+		[SHARE_USER] = CPU_USER,
+		[SHARE_NICE] = CPU_NICE,
+		[SHARE_SYSTEM] = CPU_SYSTEM,
+		[SHARE_IOWAIT] = CPU_IOWAIT,
+		[SHARE_IRQ] = CPU_IRQ,
+		[SHARE_SOFTIRQ] = CPU_SOFTIRQ,
+		[SHARE_STEAL] = CPU_STEAL,
+		[SHARE_GUEST] = CPU_GUEST,
+		[SHARE_GUEST_NICE] = CPU_GUEST_NICE,
+		[SHARE_IDLE] = CPU_IDLE,
+	};
+	double ticks[SHARE_COUNT];
+
+	for (int share = 0; share < SHARE_COUNT; share++)
+		ticks[share] = delta_value(&delta->sections[SECTION_CPU], row, (int)fields[share]);
+	ticks[SHARE_USER] = without_guest(ticks[SHARE_USER], ticks[SHARE_GUEST]);
+	ticks[SHARE_NICE] = without_guest(ticks[SHARE_NICE], ticks[SHARE_GUEST_NICE]);
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		if (isnan(ticks[share]))
+			continue;
+		time->ticks[share] += ticks[share];
+		time->total += ticks[share];
+		time->known |= SHARE(share);
+	}
+}
+
+struct cpu_time cpu_time_of(const struct delta *delta, size_t row)
+{
+	struct cpu_time time = { 0 };
+
+	cpu_time_add(&time, delta, row);
+	return time;
+}
+
+struct cpu_time cpu_time_of_all(const struct delta *delta)
+{
+	struct cpu_time time = { 0 };
+
+	for (size_t row = 0; row < delta->sections[SECTION_CPU].rows; row++)
+		cpu_time_add(&time, delta, row);
+	return time;
+}
+
+double cpu_time_pct(const struct cpu_time *time, int shares)
+{
+	double ticks = 0;
+
+	if (!(time->known & shares))
+		return NAN;
+	if (time->total == 0)
+		return shares & SHARE(SHARE_IDLE) ? 100 : 0;
+	for (int share = 0; share < SHARE_COUNT; share++)
+		if (shares & SHARE(share))
+			ticks += time->ticks[share];
+	return ticks / time->total * 100;
+}
+
+double cpu_usable(const struct delta *delta)
+{
+	double online = delta_system_value(delta, SECTION_SYSTEM, SYSTEM_CPUS);
+	double allowed = delta_system_value(delta, SECTION_CAPACITY, CAPACITY_ALLOWED_CPUS);
+	double quota = delta_system_value(delta, SECTION_CAPACITY, CAPACITY_QUOTA_MILLICPUS) / 1000;
+
+	return least_known(least_known(online, allowed), quota);
+}

@@ -1,0 +1,22 @@
+/* The figures of a disk: a row of SECTION_DISK. */
+#pragma once
+
+#include "figure/item.h"
+
+/* The fields of reads, of writes and of discards, counted from DISK_READS and the like. */
+enum disk_request_field {
+	DISK_REQUEST_COUNT,
+	DISK_REQUEST_MERGES,
+	DISK_REQUEST_SECTORS,
+	DISK_REQUEST_MS,
+};
+
+/* Its name in device-mapper, if it has one. */
+const char *disk_name(const struct item *disk);
+/* The share of the time in which it had any request. */
+double disk_busy_pct(const struct item *disk);
+double disk_queue_length(const struct item *disk);
+/* Of reads, writes and discards together. */
+double disk_rate_of_all(const struct item *disk, enum disk_request_field field);
+/* The mean time that those took; not finite if there were none. */
+double disk_await_ms(const struct item *disk);

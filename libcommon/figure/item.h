@@ -1,0 +1,53 @@
+/* Columns over the sections whose rows have a name: disks, links and cgroups. */
+#pragma once
+
+#include "figure/known.h"
+#include "snapshot/delta.h"
+#include "table/column.h"
+
+/* What such a table's row is. */
+struct item {
+	const struct delta *delta;
+	const struct section *section;
+	size_t row;
+};
+
+#define ITEM_EACH(name, of_delta, section_id)                                                      \
+	for (struct item name = { (of_delta), &(of_delta)->sections[section_id] };                 \
+	     (name).row < (name).section->rows; (name).row++)
+
+static inline double item_value(const struct item *item, int field)
+{
+	return delta_value(item->section, item->row, field);
+}
+
+static inline double item_rate(const struct item *item, int field)
+{
+	return delta_rate(item->delta, item->section, item->row, field);
+}
+
+static inline const char *item_string(const struct item *item, int field)
+{
+	return section_string(item->section, item->row, field);
+}
+
+/* Whether any of its counters rose. */
+bool item_is_active(const struct item *item);
+
+/* The argument is a field. */
+column_getter item_get_string, item_get_value, item_get_rate, item_get_kib_rate, item_get_time_pct;
+
+/* The share of the time that a counter of microseconds grew, up to 100. */
+double item_time_pct(const struct item *item, int field);
+
+/* Of a link: the busier direction's share of its speed, or that of both if it is half duplex. */
+double link_busy_pct(const struct item *link);
+
+/* Of a cgroup: how many CPUs its own quota is worth. */
+double cgroup_quota_cpus(const struct item *cgroup);
+/* 100 is one CPU for the first, and the whole of its limit for the next two. */
+double cgroup_cpu_pct(const struct item *cgroup);
+double cgroup_quota_used_pct(const struct item *cgroup);
+double cgroup_memory_used_pct(const struct item *cgroup);
+/* Of the periods in which it ran under a quota. */
+double cgroup_throttled_pct(const struct item *cgroup);

@@ -1,0 +1,10 @@
+/* The figures of a process or a thread: a row of SECTION_PROCESS or SECTION_THREAD. */
+#pragma once
+
+#include "figure/item.h"
+
+/* Shares of the time, where 100 is one CPU. The first is the sum of the other three. */
+double task_cpu_pct(const struct item *task);
+double task_user_pct(const struct item *task);
+double task_system_pct(const struct item *task);
+double task_guest_pct(const struct item *task);

@@ -1,0 +1,207 @@
+/* What each cgroup uses, against its limits. */
+#include "figure/item.h"
+#include "report/devices.h"
+
+enum figure {
+	CPU,
+	QUOTA,
+	QUOTA_USED,
+	THROTTLED,
+	THROTTLED_TIME,
+	MEMORY_USED,
+};
+
+static struct cell get_figure(const void *cgroup, int figure)
+{
+	switch ((enum figure)figure) {
+	case CPU:
+		return cell_number(cgroup_cpu_pct(cgroup));
+	case QUOTA:
+		return cell_number(cgroup_quota_cpus(cgroup) * 100);
+	case QUOTA_USED:
+		return cell_number(cgroup_quota_used_pct(cgroup));
+	case THROTTLED:
+		return cell_number(cgroup_throttled_pct(cgroup));
+	case THROTTLED_TIME:
+		return cell_number(item_rate(cgroup, CGROUP_THROTTLED_US) / 1000);
+	case MEMORY_USED:
+		break;
+	}
+	return cell_number(cgroup_memory_used_pct(cgroup));
+}
+
+#define PRESSURE(name, heading, field, help)                                                       \
+	{                                                                                          \
+		name, heading, 6, COLUMN_REAL, "%", help, item_get_time_pct, field,                \
+		{                                                                                  \
+			.details = DETAIL_CGROUP_PRESSURE                                          \
+		}                                                                                  \
+	}
+
+static const struct column columns[] = {
+	COLUMNS_TIME_AND_INTERVAL,
+	{ "cgroup", "Cgroup", 15, COLUMN_TEXT, "", "its path", item_get_string, CGROUP_NAME,
+	  .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
+	{ "cpu_pct",
+	  "%CPU",
+	  7,
+	  COLUMN_REAL,
+	  "%",
+	  "running; 100 is one CPU",
+	  get_figure,
+	  CPU,
+	  { .details = DETAIL_CGROUP_CPU } },
+	{ "quota_pct",
+	  "quota",
+	  5,
+	  COLUMN_REAL,
+	  "%",
+	  "its own limit on that",
+	  get_figure,
+	  QUOTA,
+	  { .details = DETAIL_CGROUP_CPU },
+	  COLUMN_WHOLE },
+	{ "quota_used_pct",
+	  "%quota",
+	  6,
+	  COLUMN_REAL,
+	  "%",
+	  "the share of that limit that it used",
+	  get_figure,
+	  QUOTA_USED,
+	  { .details = DETAIL_CGROUP_CPU } },
+	{ "throttled_pct",
+	  "%thrtl",
+	  6,
+	  COLUMN_REAL,
+	  "%",
+	  "of the periods in which it ran, those in which it reached the quota",
+	  get_figure,
+	  THROTTLED,
+	  { .details = DETAIL_CGROUP_CPU } },
+	{ "throttled_ms_per_s",
+	  "thr-ms/s",
+	  8,
+	  COLUMN_REAL,
+	  "ms/s",
+	  "held back by the quota, summed over CPUs",
+	  get_figure,
+	  THROTTLED_TIME,
+	  { .details = DETAIL_CGROUP_CPU },
+	  COLUMN_WHOLE },
+	{ "periods",
+	  "periods",
+	  7,
+	  COLUMN_INTEGER,
+	  "",
+	  "in which it ran under a quota",
+	  item_get_value,
+	  CGROUP_PERIODS,
+	  { .details = DETAIL_CGROUP_CPU } },
+	{ "throttled_periods",
+	  "thrtl",
+	  7,
+	  COLUMN_INTEGER,
+	  "",
+	  "those in which it reached the quota",
+	  item_get_value,
+	  CGROUP_THROTTLED_PERIODS,
+	  { .details = DETAIL_CGROUP_CPU } },
+	{ "memory_kib",
+	  "memKiB",
+	  9,
+	  COLUMN_INTEGER,
+	  "KiB",
+	  "charged to it, cached files included",
+	  item_get_value,
+	  CGROUP_MEMORY_KIB,
+	  { .details = DETAIL_CGROUP_MEMORY } },
+	{ "memory_limit_kib",
+	  "limitKiB",
+	  9,
+	  COLUMN_INTEGER,
+	  "KiB",
+	  "its own limit on that",
+	  item_get_value,
+	  CGROUP_MEMORY_LIMIT_KIB,
+	  { .details = DETAIL_CGROUP_MEMORY } },
+	{ "memory_used_pct",
+	  "%limit",
+	  6,
+	  COLUMN_REAL,
+	  "%",
+	  "the share of that limit that is charged",
+	  get_figure,
+	  MEMORY_USED,
+	  { .details = DETAIL_CGROUP_MEMORY } },
+	{ "oom_kills",
+	  "oom",
+	  3,
+	  COLUMN_INTEGER,
+	  "",
+	  "processes killed for want of memory",
+	  item_get_value,
+	  CGROUP_OOM_KILLS,
+	  { .details = DETAIL_CGROUP_MEMORY } },
+	{ "read_kib_per_s",
+	  "rkB/s",
+	  7,
+	  COLUMN_REAL,
+	  "KiB/s",
+	  "read from block devices",
+	  item_get_kib_rate,
+	  CGROUP_READ_BYTES,
+	  { .details = DETAIL_CGROUP_IO },
+	  COLUMN_WHOLE },
+	{ "write_kib_per_s",
+	  "wkB/s",
+	  7,
+	  COLUMN_REAL,
+	  "KiB/s",
+	  "written to block devices",
+	  item_get_kib_rate,
+	  CGROUP_WRITE_BYTES,
+	  { .details = DETAIL_CGROUP_IO },
+	  COLUMN_WHOLE },
+	PRESSURE("cpu_pressure_pct", "%scpu", CGROUP_CPU_STALL_US,
+		 "time in which some task of it waited for a CPU"),
+	PRESSURE("memory_pressure_pct", "%smem", CGROUP_MEMORY_STALL_US, "the same for memory"),
+	PRESSURE("io_pressure_pct", "%sio", CGROUP_IO_STALL_US, "the same for I/O"),
+	{ "tasks",
+	  "tasks",
+	  6,
+	  COLUMN_LEVEL,
+	  "",
+	  "its threads",
+	  item_get_value,
+	  CGROUP_TASKS,
+	  { .details = DETAIL_CGROUP_TASKS } },
+	{ "task_limit",
+	  "maxtasks",
+	  8,
+	  COLUMN_INTEGER,
+	  "",
+	  "its own limit on those",
+	  item_get_value,
+	  CGROUP_TASK_LIMIT,
+	  { .details = DETAIL_CGROUP_TASKS } },
+	{ 0 },
+};
+
+#define REST                                                                                       \
+	"oom_kills,read_kib_per_s,write_kib_per_s,cpu_pressure_pct,memory_pressure_pct,io_pressure_pct"
+#define TEXT_COLUMNS                                                                               \
+	"time,cpu_pct,quota_pct,throttled_pct,throttled_ms_per_s,memory_kib,memory_used_pct," REST \
+	",cgroup"
+#define MACHINE_COLUMNS                                                                                    \
+	"time,interval_s,cgroup,cpu_pct,quota_pct,quota_used_pct,periods,throttled_periods,throttled_pct," \
+	"throttled_ms_per_s,memory_kib,memory_limit_kib,memory_used_pct," REST ",tasks,task_limit"
+
+const struct report cgroup_report = {
+	.name = "cgroups",
+	.columns = columns,
+	.text_defaults = TEXT_COLUMNS,
+	.machine_defaults = MACHINE_COLUMNS,
+	.rows = report_item_rows,
+	.section = SECTION_CGROUP,
+};

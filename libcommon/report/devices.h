@@ -1,0 +1,12 @@
+/* The reports of disks, of the network and of cgroups. */
+#pragma once
+
+#include "report/report.h"
+
+/* Their options are a struct item_filter, or NULL for every row. */
+extern const struct report disk_report, link_report, link_error_report, cgroup_report;
+/* It has no options. */
+extern const struct report tcp_report;
+
+/* Makes a table of the disk report show MiB/s in place of KiB/s. */
+void disk_report_use_mebibytes(struct table *table);

@@ -1,0 +1,415 @@
+/* The columns of the report of tasks. */
+#include "report/task_row.h"
+
+static bool is_thread(const struct task *task)
+{
+	return task->item.section == &task->item.delta->sections[SECTION_THREAD];
+}
+
+/* What threads did is forgotten as they end, so a process that ended with most of its CPU time in
+ * threads that were never seen has no sums worth showing. */
+static struct cell get_summed_rate(const void *row, int field)
+{
+	const struct task *task = row;
+	double tick_ns = 1e9 / (double)task->item.delta->host.ticks_per_s;
+	double ran_ns = (item_value(&task->item, TASK_USER_TICKS) +
+			 item_value(&task->item, TASK_SYSTEM_TICKS) - 2) *
+			tick_ns;
+
+	if (section_get(task->item.section, task->item.row, TASK_STATE) == 'Z' &&
+	    item_value(&task->item, TASK_RUN_NS) < ran_ns / 2)
+		return CELL_GAP;
+	return item_get_rate(row, field);
+}
+
+static struct cell get_process_value(const void *row, int field)
+{
+	const struct task *task = row;
+
+	return cell_number(delta_value(task->processes, task->process_row, field));
+}
+
+static struct cell get_process_string(const void *row, int field)
+{
+	const struct task *task = row;
+
+	return cell_text(section_string(task->processes, task->process_row, field));
+}
+
+/* In text, a thread under its process does not repeat the pid. */
+static struct cell get_id(const void *row, int field)
+{
+	const struct task *task = row;
+	int64_t id = section_get(task->item.section, task->item.row, field);
+
+	if (id <= 0 || id == OTHERS_NUMBER ||
+	    (field == TASK_PID && is_thread(task) && task->view->tree && !task->alone))
+		return CELL_GAP;
+	return cell_number((double)id);
+}
+
+enum figure {
+	USER,
+	SYSTEM,
+	GUEST,
+	WAIT,
+	CPU,
+	LAST_CPU,
+	MEMORY,
+	IO_DELAY,
+};
+
+static double cpu_pct(const struct task *task)
+{
+	double pct = task_cpu_pct(&task->item);
+
+	if (task->view->per_cpu)
+		pct /= delta_system_value(task->item.delta, SECTION_SYSTEM, SYSTEM_CPUS);
+	return pct;
+}
+
+static struct cell get_figure(const void *row, int figure)
+{
+	const struct task *task = row;
+
+	switch ((enum figure)figure) {
+	case USER:
+		return cell_number(task_user_pct(&task->item));
+	case SYSTEM:
+		return cell_number(task_system_pct(&task->item));
+	case GUEST:
+		return cell_number(task_guest_pct(&task->item));
+	case WAIT:
+		return cell_number(get_summed_rate(task, TASK_WAIT_NS).number / 1e7);
+	case CPU:
+		return cell_number(cpu_pct(task));
+	case LAST_CPU:
+		return task->average ? CELL_GAP : item_get_value(task, TASK_CPU);
+	case MEMORY:
+		return cell_number(
+			item_value(&task->item, TASK_RSS_KIB) * 100 /
+			delta_system_value(task->item.delta, SECTION_MEMORY, MEMORY_TOTAL));
+	case IO_DELAY:
+		break;
+	}
+	return cell_number(item_value(&task->item, TASK_IO_DELAY_TICKS) /
+			   (double)task->item.delta->intervals);
+}
+
+static struct cell get_policy(const void *row, int field)
+{
+	static const char *const names[] = { "NORMAL", "FIFO", "RR",	   "BATCH",
+					     NULL,     "IDLE", "DEADLINE", "EXT" };
+	const struct task *task = row;
+	int64_t policy = section_get(task->item.section, task->item.row, field);
+
+	return cell_text(policy >= 0 && policy < (int64_t)ARRAY_LEN(names) ? names[policy] : NULL);
+}
+
+static struct cell get_state(const void *row, int field)
+{
+	static const char states[][2] = { "R", "S", "D", "T", "t", "X", "Z", "P", "I", "W", "K" };
+	const struct task *task = row;
+
+	for (size_t i = 0; i < ARRAY_LEN(states); i++)
+		if (states[i][0] == section_get(task->item.section, task->item.row, field))
+			return cell_text(states[i]);
+	return CELL_GAP;
+}
+
+static struct cell get_described(const void *row, int item)
+{
+	const struct task *task = row;
+	struct describer *describer = task->view->describer;
+	int64_t tid = section_get(task->item.section, task->item.row, TASK_TID);
+
+	if (!describer || tid == GAP)
+		return CELL_GAP;
+	if (task->view->described != task)
+		describer_read(describer,
+			       tid ? tid
+				   : section_get(task->item.section, task->item.row, TASK_PID),
+			       section_get(task->item.section, task->item.row, TASK_START));
+	task->view->described = task;
+	if (item == DESCRIBE_PSS_KIB || item == DESCRIBE_USS_KIB)
+		return cell_number(describer_number(describer, item));
+	return cell_text(describer_text(describer, item));
+}
+
+unsigned task_column_described(const struct column *column)
+{
+	return column && column->get == get_described ? 1U << column->arg : 0;
+}
+
+static struct cell get_command(const void *task, int arg)
+{
+	(void)arg;
+	return cell_text(task_command(task));
+}
+
+static struct cell get_delay_pct(const void *task, int field)
+{
+	return cell_number(item_rate(task, field) / 1e7);
+}
+
+#define DELAY(name, heading, field, help)                                                          \
+	{                                                                                          \
+		name, heading, 8, COLUMN_REAL, "%", help, get_delay_pct, field,                    \
+		{                                                                                  \
+			.details = DETAIL_TASK_DELAYS                                              \
+		}                                                                                  \
+	}
+
+const struct column task_columns[] = {
+	COLUMNS_TIME_AND_INTERVAL,
+	{ "uid",
+	  "UID",
+	  5,
+	  COLUMN_INTEGER,
+	  "",
+	  "the real user id",
+	  get_process_value,
+	  TASK_UID,
+	  { .details = DETAIL_TASK_USER },
+	  COLUMN_IDENTITY },
+	{ "user",
+	  "USER",
+	  8,
+	  COLUMN_TEXT,
+	  "",
+	  "that user's name",
+	  get_process_string,
+	  TASK_USER_NAME,
+	  { .details = DETAIL_TASK_USER_NAME },
+	  COLUMN_IDENTITY },
+	{ "pid", "PID", 9, COLUMN_INTEGER, "", "the process id", get_id, TASK_PID,
+	  .flags = COLUMN_IDENTITY },
+	{ "tid", "TID", 9, COLUMN_INTEGER, "", "the thread id; none in a process's row", get_id,
+	  TASK_TID, .flags = COLUMN_IDENTITY },
+	{ "usr_pct", "%usr", 7, COLUMN_REAL, "%", "running its own code; 100 is one CPU",
+	  get_figure, USER },
+	{ "sys_pct", "%system", 7, COLUMN_REAL, "%", "running in the kernel", get_figure, SYSTEM },
+	{ "guest_pct", "%guest", 7, COLUMN_REAL, "%", "running a virtual machine", get_figure,
+	  GUEST },
+	{ "wait_pct",
+	  "%wait",
+	  7,
+	  COLUMN_REAL,
+	  "%",
+	  "queued for a CPU, summed over threads",
+	  get_figure,
+	  WAIT,
+	  { .details = DETAIL_TASK_WAIT } },
+	{ "cpu_pct", "%CPU", 7, COLUMN_REAL, "%", "running at all; with -I, 100 is every CPU",
+	  get_figure, CPU },
+	{ "cpu", "CPU", 5, COLUMN_INTEGER, "", "the CPU that it last ran on", get_figure,
+	  LAST_CPU },
+	{ "minflt_per_s",
+	  "minflt/s",
+	  9,
+	  COLUMN_REAL,
+	  "1/s",
+	  "page faults served from memory",
+	  item_get_rate,
+	  TASK_MINOR_FAULTS,
+	  { .details = DETAIL_TASK_MEMORY } },
+	{ "majflt_per_s",
+	  "majflt/s",
+	  9,
+	  COLUMN_REAL,
+	  "1/s",
+	  "page faults that waited for a disk",
+	  item_get_rate,
+	  TASK_MAJOR_FAULTS,
+	  { .details = DETAIL_TASK_MEMORY } },
+	{ "vsz_kib",
+	  "VSZ",
+	  7,
+	  COLUMN_INTEGER,
+	  "KiB",
+	  "the size of its address space",
+	  item_get_value,
+	  TASK_VSZ_KIB,
+	  { .details = DETAIL_TASK_MEMORY } },
+	{ "rss_kib",
+	  "RSS",
+	  7,
+	  COLUMN_INTEGER,
+	  "KiB",
+	  "the part that is in memory",
+	  item_get_value,
+	  TASK_RSS_KIB,
+	  { .details = DETAIL_TASK_MEMORY } },
+	{ "mem_pct",
+	  "%MEM",
+	  6,
+	  COLUMN_REAL,
+	  "%",
+	  "that as a share of all memory",
+	  get_figure,
+	  MEMORY,
+	  { NEED(SECTION_MEMORY), DETAIL_TASK_MEMORY } },
+	{ "read_kib_per_s",
+	  "kB_rd/s",
+	  9,
+	  COLUMN_REAL,
+	  "KiB/s",
+	  "read from disks",
+	  item_get_kib_rate,
+	  TASK_READ_BYTES,
+	  { .details = DETAIL_TASK_IO } },
+	{ "write_kib_per_s",
+	  "kB_wr/s",
+	  9,
+	  COLUMN_REAL,
+	  "KiB/s",
+	  "written, or to be written, to disks",
+	  item_get_kib_rate,
+	  TASK_WRITE_BYTES,
+	  { .details = DETAIL_TASK_IO } },
+	{ "cancelled_kib_per_s",
+	  "kB_ccwr/s",
+	  9,
+	  COLUMN_REAL,
+	  "KiB/s",
+	  "writes that truncation made needless",
+	  item_get_kib_rate,
+	  TASK_CANCELLED_BYTES,
+	  { .details = DETAIL_TASK_IO } },
+	{ "iodelay_ticks",
+	  "iodelay",
+	  7,
+	  COLUMN_LEVEL,
+	  "ticks",
+	  "waiting for disks in one interval, summed over threads",
+	  get_figure,
+	  IO_DELAY,
+	  { .details = DETAIL_TASK_IO_DELAY } },
+	{ "cswch_per_s",
+	  "cswch/s",
+	  9,
+	  COLUMN_REAL,
+	  "1/s",
+	  "times it gave up a CPU, summed over threads",
+	  get_summed_rate,
+	  TASK_VOLUNTARY,
+	  { .details = DETAIL_TASK_SWITCHES } },
+	{ "nvcswch_per_s",
+	  "nvcswch/s",
+	  9,
+	  COLUMN_REAL,
+	  "1/s",
+	  "times it was preempted, likewise",
+	  get_summed_rate,
+	  TASK_INVOLUNTARY,
+	  { .details = DETAIL_TASK_SWITCHES } },
+	{ "prio",
+	  "prio",
+	  4,
+	  COLUMN_INTEGER,
+	  "",
+	  "the real-time priority",
+	  item_get_value,
+	  TASK_PRIORITY,
+	  { .details = DETAIL_TASK_SCHEDULING } },
+	{ "policy",
+	  "policy",
+	  6,
+	  COLUMN_TEXT,
+	  "",
+	  "the scheduling policy",
+	  get_policy,
+	  TASK_POLICY,
+	  { .details = DETAIL_TASK_SCHEDULING } },
+	DELAY("cpu_delay_pct", "%dcpu", TASK_CPU_DELAY_NS,
+	      "queued for a CPU, with threads that have ended; live only"),
+	DELAY("io_delay_pct", "%dblkio", TASK_BLOCK_DELAY_NS, "waiting for block I/O, likewise"),
+	DELAY("swap_delay_pct", "%dswapin", TASK_SWAP_DELAY_NS,
+	      "waiting for pages to be swapped in, likewise"),
+	DELAY("reclaim_delay_pct", "%dreclm", TASK_RECLAIM_DELAY_NS, "reclaiming memory, likewise"),
+	{ "processes", "procs", 6, COLUMN_INTEGER, "", "with --by, how many the row adds up",
+	  COLUMN_NUMBER(struct task, members) },
+	{ "ended", "ended", 5, COLUMN_INTEGER, "", "how many of those have ended",
+	  COLUMN_NUMBER(struct task, ended) },
+	{ "descriptors",
+	  "fd-nr",
+	  7,
+	  COLUMN_INTEGER,
+	  "",
+	  "the process's open descriptors",
+	  get_process_value,
+	  TASK_DESCRIPTORS,
+	  { .details = DETAIL_TASK_DESCRIPTORS } },
+	{ "descriptor_limit",
+	  "fd-max",
+	  8,
+	  COLUMN_INTEGER,
+	  "",
+	  "its limit on those, if it has a dozen or more",
+	  get_process_value,
+	  TASK_DESCRIPTOR_LIMIT,
+	  { .details = DETAIL_TASK_DESCRIPTORS } },
+	{ "state",
+	  "S",
+	  1,
+	  COLUMN_TEXT,
+	  "",
+	  "R running, S sleeping, D blocked, T stopped, Z ended",
+	  get_state,
+	  TASK_STATE,
+	  { .details = DETAIL_TASK_SCHEDULING } },
+	{ "nice",
+	  "NI",
+	  3,
+	  COLUMN_INTEGER,
+	  "",
+	  "the nice value",
+	  item_get_value,
+	  TASK_NICE,
+	  { .details = DETAIL_TASK_SCHEDULING } },
+	{ "affinity",
+	  "affinity",
+	  8,
+	  COLUMN_TEXT,
+	  "",
+	  "the CPUs that it may run on",
+	  item_get_string,
+	  TASK_AFFINITY,
+	  { .details = DETAIL_TASK_AFFINITY } },
+	{ "threads", "threads", 7, COLUMN_INTEGER, "", "how many threads the process has",
+	  get_process_value, TASK_THREADS },
+	{ "ppid",
+	  "PPID",
+	  9,
+	  COLUMN_INTEGER,
+	  "",
+	  "the parent's process id",
+	  get_process_value,
+	  TASK_PARENT,
+	  { .details = DETAIL_TASK_IDLE } },
+	{ "cgroup",
+	  "cgroup",
+	  24,
+	  COLUMN_TEXT,
+	  "",
+	  "its control group",
+	  item_get_string,
+	  TASK_CGROUP,
+	  { .details = DETAIL_TASK_CGROUP },
+	  COLUMN_LEFT },
+	{ "wchan", "wchan", 20, COLUMN_TEXT, "", "the kernel function that it sleeps in; live only",
+	  get_described, DESCRIBE_WCHAN, .flags = COLUMN_LEFT },
+	{ "tty", "TTY", 6, COLUMN_TEXT, "", "its terminal; live only", get_described,
+	  DESCRIBE_TTY },
+	{ "unit", "unit", 20, COLUMN_TEXT, "", "its systemd unit; live only", get_described,
+	  DESCRIBE_UNIT, .flags = COLUMN_LEFT },
+	{ "exe", "exe", 24, COLUMN_TEXT, "", "the path of its program; live only", get_described,
+	  DESCRIBE_EXE, .flags = COLUMN_LEFT },
+	{ "pss_kib", "PSS", 7, COLUMN_INTEGER, "KiB", "RSS with shared pages divided up; live only",
+	  get_described, DESCRIBE_PSS_KIB },
+	{ "uss_kib", "USS", 7, COLUMN_INTEGER, "KiB", "RSS that is its alone; live only",
+	  get_described, DESCRIBE_USS_KIB },
+	{ "command", "Command", 15, COLUMN_TEXT, "", "its name; with -l, a process's command line",
+	  get_command, .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
+	{ 0 },
+};
