@@ -48,6 +48,11 @@ sar_rows() {
 		rows active_per_s,retransmits_per_s,retransmit_pct,listen_overflows_per_s,passive_per_s linkstat --tcp "${roots[@]}"
 	same "$(linkstat "${roots[@]}" | grep -c IFACE) $(linkstat -n EDEV "${roots[@]}" | grep -c IFACE)" "4 2"
 	refuses 2 "all links together" linkstat --tcp eth0
+	linkstat -n DEV,TCP --summary --columns +retransmit_pct "${roots[@]}" >mixed
+	linkstat -n DEV --summary "${roots[@]}" >apart
+	linkstat -n TCP --summary --columns +retransmit_pct "${roots[@]}" | tail -n +2 >>apart
+	same "$(<mixed)" "$(<apart)"
+	refuses 2 "one schema" linkstat -n DEV,TCP --csv "${roots[@]}"
 }
 
 @test "diskstat and linkstat give sar's figures for sysstat's captures" {

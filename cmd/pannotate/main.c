@@ -112,15 +112,15 @@ static bool act(struct pannotate *self, bool *damaged, struct error *error)
 		return fail_usage(error, "bad argument '%s': one function is expected",
 				  cli->operands.items[1]);
 	self->function = cli->operands.count ? cli->operands.items[0] : NULL;
-	self->source.addresses = true;
-	self->source.merging = MERGE_NOTHING; /* each body is shown apart in any case */
-	self->source.code = &self->code;
+	self->options.addresses = true;
+	self->options.merging = MERGE_NOTHING; /* each body is shown apart in any case */
+	self->options.code = &self->code;
 	if (!report_open(self, error) ||
-	    !source_read(&self->source, self->source.path, &self->profile, take_sample, &self->sums,
-			 damaged, error) ||
-	    !source_has_samples(&self->source, self->source.path, &self->profile, error))
+	    !profile_read(&self->options, self->options.path, &self->profile, take_sample,
+			  &self->sums, damaged, error) ||
+	    !profile_check_samples(&self->options, self->options.path, &self->profile, error))
 		return false;
-	self->event = source_sole_event(&self->profile);
+	self->event = profile_sole_event(&self->profile);
 	sites_gather(self);
 	return sites_choose(self, error) && write_sites(self, error);
 }
@@ -135,18 +135,18 @@ int main(int argc, char **argv)
 	(void)argc;
 	signals_spare_writes();
 	cli_init(&self.cli, &pannotate, take_option, &self);
-	source_add_options(&self.source, &self.cli);
+	profile_options_register(&self.options, &self.cli);
 
 	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &damaged, &error);
 
 	ok = output_close(&self.output, ok ? &error : &later) && ok &&
-	     source_conclude(&self.source, damaged, &error);
+	     profile_conclude(&self.options, damaged, &error);
 	table_free(&self.table);
 	sites_free(&self);
 	sources_free(&self);
 	sums_free(&self.sums);
 	code_free(&self.code);
 	profile_free(&self.profile);
-	source_free(&self.source);
+	profile_options_free(&self.options);
 	return cli_finish(&self.cli, ok ? NULL : &error);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/code.h"
-#include "profile/source.h"
+#include "profile/reader.h"
 
 #define NO_TARGET UINT64_MAX
 #define MAX_LOOP_DEPTH 8
@@ -54,7 +54,7 @@ struct source_file {
 
 struct pannotate {
 	struct cli cli;
-	struct source source;
+	struct profile_options options;
 	const char *function, *source_folder;
 	bool lines_only, intel, unfolded;
 	int64_t context;

@@ -23,14 +23,14 @@ void sites_gather(struct pannotate *self)
 	struct intern keys = { 0 };
 
 	LIST_EACH(sum, &self->sums.list) {
-		struct frame frame = *profile_top(profile, sum->stack);
+		struct profile_frame frame = *profile_top(profile, sum->stack);
 		uint64_t offset;
 
 		if (sum->event != self->event)
 			continue;
 
 		const struct body *body =
-			code_locate(&self->code, profile, self->source.symfs, &frame, &offset);
+			code_locate(&self->code, profile, self->options.symfs, &frame, &offset);
 		size_t key[] = { body ? (size_t)(body - self->code.bodies.items) : SIZE_MAX,
 				 body ? 0 : frame.function };
 		size_t number = intern_add(&keys, key, sizeof(key));

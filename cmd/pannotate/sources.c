@@ -13,7 +13,7 @@
 /* Under --source-dir, ever shorter ends of the path are tried. */
 static int open_source(const struct pannotate *self, const char *path)
 {
-	const char *root = self->source.symfs ? self->source.symfs : "";
+	const char *root = self->options.symfs ? self->options.symfs : "";
 	int fd = -1;
 
 	for (const char *rest = path; self->source_folder && fd < 0 && rest;
@@ -51,7 +51,7 @@ static void read_source(const struct pannotate *self, const char *path, struct s
 
 	bool missing = input.fd < 0 || input.size > MAX_FILE_BYTES;
 
-	if (!missing && fstat(input.fd, &own) == 0 && stat(self->source.path, &recording) == 0 &&
+	if (!missing && fstat(input.fd, &own) == 0 && stat(self->options.path, &recording) == 0 &&
 	    own.st_mtime > recording.st_mtime)
 		notice("%s is newer than the recording, so its lines may have moved", path);
 	for (const char *line; !missing && (line = input_line(&input, MAX_FILE_BYTES));)

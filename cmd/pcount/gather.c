@@ -1,4 +1,4 @@
-/* From counters' tallies to figures. */
+/* From counters' deltas to figures. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -31,7 +31,7 @@ static const struct refusal whole_life = {
 
 struct gathering {
 	const struct pcount *self;
-	const struct reading *reading;
+	const struct measurement *measurement;
 	struct results *results;
 };
 
@@ -45,7 +45,7 @@ static void mark_missing(struct figure *figure, const struct refusal *why)
 /* Whether the kernel's accounts cover just what the counters were to. */
 static bool same_span(const struct gathering *g)
 {
-	return g->reading->usage && !g->self->delay_ns && !g->self->target.no_inherit;
+	return g->measurement->usage && !g->self->delay_ns && !g->self->target.no_inherit;
 }
 
 static void fill_refused(const struct gathering *g, struct figure *figure,
@@ -53,7 +53,8 @@ static void fill_refused(const struct gathering *g, struct figure *figure,
 {
 
 	figure->why = results_reason(g->results, why);
-	figure->count = same_span(g) ? rusage_substitute(figure->event, g->reading->usage) : NAN;
+	figure->count =
+		same_span(g) ? rusage_substitute(figure->event, g->measurement->usage) : NAN;
 	figure->substitute = !isnan(figure->count);
 	if (!figure->substitute)
 		mark_missing(figure, figure->why);
@@ -80,20 +81,21 @@ static void fill_counted(const struct gathering *g, struct figure *figure, size_
 			 const place_list *places)
 {
 	const struct target *target = &g->self->target;
-	struct tally sum = { 0 };
+	struct counter_delta sum = { 0 };
 	double due_ns = 0;
 
 	LIST_EACH(place, places) {
-		struct tally tally = counters_tally(g->reading->counters, event, *place);
+		struct counter_delta delta =
+			counters_delta(g->measurement->counters, event, *place);
 		bool interrupted =
-			target->places.count && tally.enabled_ns > 0 && !target->cgroups.count &&
-			idset_has(g->reading->interrupted, target->places.items[*place].cpu);
+			target->places.count && delta.enabled_ns > 0 && !target->cgroups.count &&
+			idset_has(g->measurement->interrupted, target->places.items[*place].cpu);
 
-		sum.present |= tally.present;
-		sum.count += tally.count;
-		sum.enabled_ns += tally.enabled_ns;
-		sum.running_ns += tally.running_ns;
-		due_ns += interrupted ? g->results->elapsed_ns : tally.enabled_ns;
+		sum.present |= delta.present;
+		sum.count += delta.count;
+		sum.enabled_ns += delta.enabled_ns;
+		sum.running_ns += delta.running_ns;
+		due_ns += interrupted ? g->results->elapsed_ns : delta.enabled_ns;
 		figure->why = interrupted ? &cpu_offline : figure->why;
 	}
 	figure->count = sum.count * figure->event->scale;
@@ -150,7 +152,7 @@ static void add_event(const struct gathering *g, struct sheet *sheet, size_t ind
 		      const place_list *places)
 {
 	const struct event *event = &g->self->events.events.items[index];
-	const struct event_state *state = counters_state(g->reading->counters, index);
+	const struct event_state *state = counters_state(g->measurement->counters, index);
 
 	if (!g->self->event_options.count && state->refused && is_bonus(event))
 		return;
@@ -188,7 +190,7 @@ static void add_accounts(const struct gathering *g, struct sheet *sheet)
 {
 	static const char *const names[] = { NULL, "duration_time", "user_time", "system_time" };
 	const struct pcount *self = g->self;
-	const struct rusage *usage = g->reading->usage;
+	const struct rusage *usage = g->measurement->usage;
 	bool with_times = self->compare || (self->rusage && self->separator) ||
 			  (self->tabular && (self->rusage || !self->event_options.count));
 
@@ -198,22 +200,22 @@ static void add_accounts(const struct gathering *g, struct sheet *sheet)
 	if (self->rusage || self->compare)
 		sheet_add(sheet, "peak_memory", "KiB", (double)usage->ru_maxrss);
 	if (self->rusage)
-		rusage_add_figures(sheet, usage, g->reading->waits);
+		rusage_add_figures(sheet, usage, g->measurement->waits);
 }
 
-void gather_results(const struct pcount *self, const struct reading *reading,
+void gather_results(const struct pcount *self, const struct measurement *measurement,
 		    struct results *results)
 {
-	struct gathering gathering = { self, reading, results };
-	place_list *places = sheets_arrange(self, reading, results);
+	struct gathering gathering = { self, measurement, results };
+	place_list *places = sheets_arrange(self, measurement, results);
 
 	results->end_wall_ns = clock_now_ns(CLOCK_REALTIME);
-	results->user_ns = reading->usage ? rusage_ns(reading->usage->ru_utime) : NAN;
-	results->system_ns = reading->usage ? rusage_ns(reading->usage->ru_stime) : NAN;
+	results->user_ns = measurement->usage ? rusage_ns(measurement->usage->ru_utime) : NAN;
+	results->system_ns = measurement->usage ? rusage_ns(measurement->usage->ru_stime) : NAN;
 	for (size_t i = 0; i < results->sheets.count; i++) {
 		for (size_t event = 0; event < self->events.events.count; event++)
 			add_event(&gathering, &results->sheets.items[i], event, &places[i]);
-		if (reading->usage)
+		if (measurement->usage)
 			add_accounts(&gathering, &results->sheets.items[i]);
 		free(places[i].items);
 	}

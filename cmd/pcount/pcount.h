@@ -58,7 +58,7 @@ bool run_once(struct pcount *self, char *const *command, bool last, struct resul
 	      struct error *error);
 
 /* gather.c: what to make sheets from. */
-struct reading {
+struct measurement {
 	const struct counters *counters;
 	char *const *command;
 	const struct rusage *usage; /* NULL unless it covers exactly what was counted */
@@ -67,7 +67,7 @@ struct reading {
 	const string_list *names;	 /* of the places, with --per-thread */
 };
 
-void gather_results(const struct pcount *self, const struct reading *reading,
+void gather_results(const struct pcount *self, const struct measurement *measurement,
 		    struct results *results);
 
 /* rusage.c: the figures of the kernel's own accounts. */

@@ -166,15 +166,15 @@ static void note_offline_cpus(struct run *run)
 static void take_reading(struct run *run, int64_t at_ns, const struct rusage *usage,
 			 struct results *results)
 {
-	struct reading reading = { run->counters, run->workload.argv, usage,
-				   &run->waits,	  &run->interrupted,  &run->thread_names };
+	struct measurement measurement = { run->counters, run->workload.argv, usage,
+					   &run->waits,	  &run->interrupted,  &run->thread_names };
 
 	counters_read(run->counters);
 	note_offline_cpus(run);
 	results->elapsed_ns = run->counting ? (double)(at_ns - run->read_ns) : 0;
 	results->since_start_ns = run->counting ? (double)(at_ns - run->started_ns) : 0;
 	run->read_ns = at_ns;
-	gather_results(run->self, &reading, results);
+	gather_results(run->self, &measurement, results);
 	idset_free(&run->interrupted);
 }
 

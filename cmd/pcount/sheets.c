@@ -106,7 +106,7 @@ static struct sheet whole_sheet(const struct target *target, char *const *comman
 	return (struct sheet){ scope, name.data };
 }
 
-static struct sheet part_sheet(const struct pcount *self, const struct reading *reading,
+static struct sheet part_sheet(const struct pcount *self, const struct measurement *measurement,
 			       const struct keyed_place *keyed, const struct sheet *whole)
 {
 	const int64_t *key = keyed->key;
@@ -125,7 +125,7 @@ static struct sheet part_sheet(const struct pcount *self, const struct reading *
 		name = mem_format("S%" PRId64, key[1]);
 		return (struct sheet){ "socket", name, mem_string(name), cgroup };
 	case BY_THREAD:
-		name = mem_format("%s-%" PRId64, reading->names->items[keyed->place], key[1]);
+		name = mem_format("%s-%" PRId64, measurement->names->items[keyed->place], key[1]);
 		return (struct sheet){ "thread", name, mem_string(name) };
 	case BY_NOTHING:
 		break;
@@ -136,24 +136,25 @@ static struct sheet part_sheet(const struct pcount *self, const struct reading *
 
 /* A CPU that was offline throughout has no place on any sheet; nor has, among all the machine's
  * threads, one that never ran. */
-static bool was_there(const struct pcount *self, const struct reading *reading, size_t place)
+static bool was_there(const struct pcount *self, const struct measurement *measurement,
+		      size_t place)
 {
 	if (!(self->target.by_thread && self->target.all_cpus) &&
-	    !idset_has(reading->interrupted, self->target.places.items[place].cpu))
+	    !idset_has(measurement->interrupted, self->target.places.items[place].cpu))
 		return true;
 	for (size_t event = 0; event < self->events.events.count; event++) {
-		struct tally tally = counters_tally(reading->counters, event, place);
+		struct counter_delta delta = counters_delta(measurement->counters, event, place);
 
-		if (tally.enabled_ns > 0 || tally.count > 0)
+		if (delta.enabled_ns > 0 || delta.count > 0)
 			return true;
 	}
 	return !self->breakdown;
 }
 
-place_list *sheets_arrange(const struct pcount *self, const struct reading *reading,
+place_list *sheets_arrange(const struct pcount *self, const struct measurement *measurement,
 			   struct results *results)
 {
-	struct sheet whole = whole_sheet(&self->target, reading->command, &results->subject);
+	struct sheet whole = whole_sheet(&self->target, measurement->command, &results->subject);
 	size_t count = 0;
 	struct keyed_place *keyed = mem_alloc(self->target.places.count, sizeof(*keyed));
 	place_list *places = mem_alloc(self->target.places.count, sizeof(*places));
@@ -161,12 +162,13 @@ place_list *sheets_arrange(const struct pcount *self, const struct reading *read
 	if (!target_has_tasks(&self->target) && !target_has_cpus(&self->target))
 		count = 1; /* the command's one place */
 	for (size_t place = 0; place < self->target.places.count; place++)
-		if (was_there(self, reading, place))
+		if (was_there(self, measurement, place))
 			keyed[count++] = key_of(self, place);
 	qsort(keyed, count, sizeof(*keyed), by_key);
 	for (size_t i = 0; i < count; i++) {
 		if (i == 0 || by_key(&keyed[i - 1], &keyed[i]) != 0)
-			*LIST_ADD(&results->sheets) = part_sheet(self, reading, &keyed[i], &whole);
+			*LIST_ADD(&results->sheets) =
+				part_sheet(self, measurement, &keyed[i], &whole);
 
 		size_t sheet = results->sheets.count - 1;
 

@@ -150,7 +150,7 @@ static void put_graph(struct buf *out, const struct graph *graph, uint32_t event
 void dot_write(struct pexport *self)
 {
 	const struct profile *profile = &self->profile;
-	uint32_t event = source_sole_event(&self->profile);
+	uint32_t event = profile_sole_event(&self->profile);
 	struct graph graph = { profile, (double)profile->events.items[event].period,
 			       mem_alloc(profile->functions.count, sizeof(struct weight)) };
 	double least = graph.whole * self->least_pct / 100;

@@ -60,7 +60,7 @@ static size_t length_without_parameters(const char *name)
 	return (size_t)(p - name);
 }
 
-static void put_frame(const struct pexport *self, const struct frame *frame, bool java,
+static void put_frame(const struct pexport *self, const struct profile_frame *frame, bool java,
 		      struct buf *out)
 {
 	const struct profile *profile = &self->profile;
@@ -261,7 +261,7 @@ void folded_write(struct pexport *self)
 {
 	const struct profile *profile = &self->profile;
 	struct folder folder = { self };
-	uint32_t event = source_sole_event(&self->profile),
+	uint32_t event = profile_sole_event(&self->profile),
 		 *roots = mem_alloc(self->origins.keys.count, sizeof(*roots));
 	uint32_t **arrays[] = { &folder.frame_names[0], &folder.frame_names[1], &folder.stack_nodes,
 				&folder.stack_roots };

@@ -128,7 +128,7 @@ static bool settle(struct pexport *self, struct error *error)
 	if ((self->marks && !folded) || (cli->style.columns && cli->style.format == TABLE_TEXT))
 		return fail_usage(error, "cannot use %s with %s",
 				  self->marks ? "--mark" : "--columns", self->exporter->option);
-	if (file_is_same(self->path, self->source.path))
+	if (file_is_same(self->path, self->options.path))
 		return fail_usage(error, "cannot write %s: it is the input", self->path);
 	if (pprof && strcmp(self->path, "-") == 0 && isatty(STDOUT_FILENO)) {
 		fail_usage(error, "cannot write a pprof profile to a terminal");
@@ -137,11 +137,11 @@ static bool settle(struct pexport *self, struct error *error)
 	table_init(&self->table, &self->output, &cli->style);
 	if (!table_choose(&self->table, sample_columns, SAMPLE_COLUMNS, error))
 		return false;
-	self->source.callers = true;
-	self->source.streams = !self->exporter->finish;
-	self->source.addresses = pprof || !self->exporter->finish || self->marks & MARK_ADDRESSES;
-	self->source.lines =
-		(pprof && self->source.inlines) || table_column(&self->table, "srcline");
+	self->options.callers = true;
+	self->options.streams = !self->exporter->finish;
+	self->options.addresses = pprof || !self->exporter->finish || self->marks & MARK_ADDRESSES;
+	self->options.lines =
+		(pprof && self->options.inlines) || table_column(&self->table, "srcline");
 	self->by_process = pprof || self->marks & (MARK_PID | MARK_TID);
 	self->by_thread = pprof || self->marks & MARK_TID;
 	return true;
@@ -157,9 +157,9 @@ static bool act(struct pexport *self, struct error *error)
 	if (!settle(self, error))
 		return false;
 
-	bool ok = source_read(&self->source, self->source.path, &self->profile,
-			      self->exporter->visit, self, &damaged, error) &&
-		  source_has_samples(&self->source, self->source.path, &self->profile, error);
+	bool ok = profile_read(&self->options, self->options.path, &self->profile,
+			       self->exporter->visit, self, &damaged, error) &&
+		  profile_check_samples(&self->options, self->options.path, &self->profile, error);
 
 	if (ok && self->exporter->finish && output_is_ready(self))
 		self->exporter->finish(self);
@@ -167,7 +167,7 @@ static bool act(struct pexport *self, struct error *error)
 		*error = self->error;
 	profile_free(&self->profile);
 	return (!self->opened || output_close(&self->output, ok ? error : &later)) && ok &&
-	       !self->failed && source_conclude(&self->source, damaged, error);
+	       !self->failed && profile_conclude(&self->options, damaged, error);
 }
 
 int main(int argc, char **argv)
@@ -178,12 +178,12 @@ int main(int argc, char **argv)
 	(void)argc;
 	signals_spare_writes();
 	cli_init(&self.cli, &pexport, take_option, &self);
-	source_add_options(&self.source, &self.cli);
+	profile_options_register(&self.options, &self.cli);
 
 	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
 
 	table_free(&self.table);
-	source_free(&self.source);
+	profile_options_free(&self.options);
 	sums_free(&self.sums);
 	intern_free(&self.origins);
 	buf_free(&self.scratch);

@@ -1,7 +1,7 @@
 /* pexport: a recording in another tool's format. */
 #pragma once
 
-#include "profile/source.h"
+#include "profile/reader.h"
 
 enum mark {
 	MARK_KERNEL = 1 << 0,
@@ -27,7 +27,7 @@ struct origin {
 
 struct pexport {
 	struct cli cli;
-	struct source source;
+	struct profile_options options;
 	const struct exporter *exporter;
 	const char *path;
 	unsigned marks;

@@ -66,8 +66,8 @@ static void put_types(struct writer *writer)
 		if (writer->counts)
 			put_type(writer, profile_string(profile, count), PROFILE_NONE);
 		put_type(writer, event.name,
-			 writer->self->source.weight
-				 ? profile_string(profile, writer->self->source.weight)
+			 writer->self->options.weight
+				 ? profile_string(profile, writer->self->options.weight)
 				 : event.unit);
 		if (*number == profile->default_event)
 			proto_put_number(&writer->whole, PPROF_DEFAULT_TYPE, event.name);
@@ -120,7 +120,8 @@ static void put_mapping(struct writer *writer, uint64_t id, struct mapping mappi
 }
 
 /* Code without a mapping of its own, as from text or a jitdump, gets one for its whole object. */
-static uint64_t mapping_of(struct writer *writer, struct intern *written, const struct frame *frame)
+static uint64_t mapping_of(struct writer *writer, struct intern *written,
+			   const struct profile_frame *frame)
 {
 	const struct profile *profile = writer->profile;
 	uint32_t object = profile->functions.items[frame->function].object;
@@ -142,7 +143,7 @@ static uint64_t mapping_of(struct writer *writer, struct intern *written, const 
 }
 
 static uint64_t function_of(struct writer *writer, struct intern *written,
-			    const struct frame *frame)
+			    const struct profile_frame *frame)
 {
 	uint32_t key[] = { writer->profile->functions.items[frame->function].name, frame->file };
 	size_t known = written->keys.count;
@@ -161,7 +162,7 @@ static uint64_t function_of(struct writer *writer, struct intern *written,
 	return number + 1;
 }
 
-static bool is_in_program(const struct profile *profile, const struct frame *frame)
+static bool is_in_program(const struct profile *profile, const struct profile_frame *frame)
 {
 	const struct object *object =
 		&profile->objects.items[profile->functions.items[frame->function].object];
@@ -179,7 +180,7 @@ static void put_locations(struct writer *writer)
 		if (!mappings.keys.count && is_in_program(writer->profile, frame))
 			mapping_of(writer, &mappings, frame);
 	for (size_t i = 0; i < writer->profile->frames.count; i++) {
-		const struct frame *frame = &writer->profile->frames.items[i];
+		const struct profile_frame *frame = &writer->profile->frames.items[i];
 		uint64_t mapping = mapping_of(writer, &mappings, frame),
 			 function = function_of(writer, &functions, frame);
 

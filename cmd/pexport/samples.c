@@ -14,8 +14,8 @@ static bool put_trace(const struct sample *sample, struct buf *out)
 }
 
 /* In a chain, perf gives a file's addresses as offsets in it. */
-static void put_frame(const struct profile *profile, const struct frame *frame, bool in_chain,
-		      struct buf *out)
+static void put_frame(const struct profile *profile, const struct profile_frame *frame,
+		      bool in_chain, struct buf *out)
 {
 	const struct function *function = &profile->functions.items[frame->function];
 	const struct object *object = &profile->objects.items[function->object];
@@ -60,7 +60,7 @@ bool script_write(void *context, const struct sample *sample)
 
 	if (!output_is_ready(self))
 		return false;
-	if (profile->format == FORMAT_PPROF && !self->source.events.count &&
+	if (profile->format == FORMAT_PPROF && !self->options.events.count &&
 	    sample->event != profile->default_event)
 		return true;
 
@@ -148,7 +148,7 @@ static struct cell get_text(const void *any, int figure)
 {
 	const struct row *row = any;
 	const struct profile *profile = &row->self->profile;
-	const struct frame *leaf = profile_top(profile, row->sample->stack);
+	const struct profile_frame *leaf = profile_top(profile, row->sample->stack);
 	struct buf *text = &row->self->scratch;
 
 	text->length = 0;

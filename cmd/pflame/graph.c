@@ -10,16 +10,16 @@ struct sorting {
 	const struct tree_node *nodes;
 };
 
-static struct tree tree_of(const struct pflame *self, enum era era, uint64_t *least)
+static struct tree tree_of(const struct pflame *self, enum diff_side side, uint64_t *least)
 {
 	const struct scene *scene = &self->scene;
 	uint32_t *keys = tree_function_keys(&scene->profile);
-	double whole = (double)scene_period(scene, era, scene->event);
+	double whole = (double)scene_period(scene, side, scene->event);
 	struct tree tree = { 0 };
 
 	*least = (uint64_t)fmin(fmax(ceil(whole * self->least_pct / 100), 1), 0x1p63);
 	(self->reverse ? tree_bottom_up : tree_top_down)(
-		&tree, &(struct tree_plan){ &scene->profile, &scene->sums[era], scene->event, keys,
+		&tree, &(struct tree_plan){ &scene->profile, &scene->sums[side], scene->event, keys,
 					    .least = *least });
 	free(keys);
 	return tree;

@@ -121,7 +121,8 @@ static bool check_output(const struct pflame *self, struct error *error)
 			fail_errno(error, errno, "cannot write %s", path);
 
 	free(folder);
-	if (file_is_same(path, self->source.path) || (self->base && file_is_same(path, self->base)))
+	if (file_is_same(path, self->options.path) ||
+	    (self->base && file_is_same(path, self->base)))
 		return fail_usage(error, "cannot write %s: it is an input", path);
 	return writable && trust_check(path, TRUST_ENTRY, "write", error);
 }
@@ -152,7 +153,7 @@ static bool settle_output(struct pflame *self, struct error *error)
 static bool settle(struct pflame *self, struct error *error)
 {
 	const struct cli *cli = &self->cli;
-	size_t room = !self->source.has_path && !is_sampling(self);
+	size_t room = !self->options.has_path && !is_sampling(self);
 
 	if (cli->operands.count > room) {
 		fail_usage(error, "bad argument '%s': there is one input",
@@ -160,8 +161,8 @@ static bool settle(struct pflame *self, struct error *error)
 		return fail_remedy(error, "put -- before a command");
 	}
 	if (cli->operands.count) {
-		self->source.path = cli->operands.items[0];
-		self->source.has_path = true;
+		self->options.path = cli->operands.items[0];
+		self->options.has_path = true;
 	}
 	if (self->thread_roots < 0)
 		self->thread_roots = self->base ? THREADS_MERGED : THREADS_BY_NAME;
@@ -172,9 +173,9 @@ static bool settle(struct pflame *self, struct error *error)
 		self->least_pct = self->least_px / (double)self->width * 100;
 	if (!settle_output(self, error))
 		return false;
-	self->source.callers = true;
-	self->source.merging = self->base ? MERGE_RUNS : self->source.merging;
-	self->source.all_events = self->html;
+	self->options.callers = true;
+	self->options.merging = self->base ? MERGE_RUNS : self->options.merging;
+	self->options.all_events = self->html;
 	return true;
 }
 
@@ -186,12 +187,12 @@ static bool record(struct pflame *self, struct input *input, struct error *error
 
 	if (!self->plan.call_graph)
 		self->plan.call_graph = CALL_GRAPH_FP;
-	if (!source_aim(&self->source, &self->plan, self->cli.command, false, error))
+	if (!sampling_settle(&self->options, &self->plan, self->cli.command, false, error))
 		return false;
 	if ((input->fd = recorder->writer.fd = file_temporary()) < 0)
 		return fail_errno(error, errno, "cannot keep %s in %s", name,
 				  file_temporary_folder());
-	recorder->watch.kept.everything = true;
+	recorder->mapped.pinned.everything = true;
 	recorder->workload.diverted = strcmp(self->path, "-") == 0;
 	if (!recorder_open(recorder, &self->plan, error) || !recorder_start(recorder, name, error))
 		return false;
@@ -201,8 +202,8 @@ static bool record(struct pflame *self, struct input *input, struct error *error
 		return fail_remedy(error, "TMPDIR says where it is kept");
 	recorder_advise(recorder);
 	lseek(input->fd, 0, SEEK_SET);
-	*input = input_from(input->fd, self->source.path = name);
-	self->source.kept = &recorder->watch.kept;
+	*input = input_from(input->fd, self->options.path = name);
+	self->options.pinned = &recorder->mapped.pinned;
 	return true;
 }
 
@@ -212,16 +213,16 @@ static bool is_piped_to(struct pflame *self, struct input *input)
 	struct stat about;
 	struct error ignored;
 
-	if (self->source.has_path || (self->base && strcmp(self->base, "-") == 0) ||
+	if (self->options.has_path || (self->base && strcmp(self->base, "-") == 0) ||
 	    fstat(STDIN_FILENO, &about) != 0 || S_ISCHR(about.st_mode) ||
 	    !input_open(input, "-", &ignored))
 		return false;
 
 	struct cursor start = input_peek(input, 1);
 
-	if (!cursor_left(&start) && access(self->source.path, F_OK) == 0)
+	if (!cursor_left(&start) && access(self->options.path, F_OK) == 0)
 		return false;
-	self->source.path = input->name;
+	self->options.path = input->name;
 	return true;
 }
 
@@ -231,13 +232,13 @@ static bool read_scene(struct pflame *self, struct error *error)
 	bool ok = !is_sampling(self) || record(self, &input, error);
 
 	if (ok && (is_sampling(self) || is_piped_to(self, &input)))
-		self->source.input = &input;
+		self->options.input = &input;
 	else
 		input_close(&input);
-	self->unnamed = self->source.input || strcmp(self->source.path, "-") == 0;
-	ok = ok && scene_read(self, self->source.path, NOW, error);
-	self->source.input = NULL;
-	self->source.kept = NULL;
+	self->unnamed = self->options.input || strcmp(self->options.path, "-") == 0;
+	ok = ok && scene_read(self, self->options.path, NOW, error);
+	self->options.input = NULL;
+	self->options.pinned = NULL;
 	return ok && (!self->base || scene_read(self, self->base, BASE, error));
 }
 
@@ -255,7 +256,7 @@ static bool act(struct pflame *self, struct error *error)
 	 : self->html			      ? page_write
 					      : picture_write)(self);
 	return output_close(&self->output, error) &&
-	       source_conclude(&self->source, self->damaged, error);
+	       profile_conclude(&self->options, self->damaged, error);
 }
 
 int main(int argc, char **argv)
@@ -273,15 +274,15 @@ int main(int argc, char **argv)
 	signals_spare_writes();
 	scene_init(&self.scene);
 	cli_init(&self.cli, &pflame, take_option, &self);
-	source_add_options(&self.source, &self.cli);
-	cli_add_family(&self.cli, source_sampling_options, plan_take_option, &self.plan);
+	profile_options_register(&self.options, &self.cli);
+	cli_add_family(&self.cli, sampling_options, plan_take_option, &self.plan);
 
 	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
 	int status = recorder_close(&self.recorder, cli_finish(&self.cli, ok ? NULL : &error));
 
 	table_free(&self.table);
 	scene_free(&self.scene);
-	source_free(&self.source);
+	profile_options_free(&self.options);
 	plan_free(&self.plan);
 	return status;
 }

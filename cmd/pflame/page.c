@@ -139,15 +139,15 @@ static void put_stacks_and_sums(struct buf *out, const struct scene *scene)
 		buf_varint(out, stack - profile->stacks.items[stack].caller);
 	for (uint32_t stack = 0; stack < profile->stacks.count; stack++)
 		buf_varint(out, profile_top(profile, stack)->function);
-	for (int era = NOW; era <= BASE; era++) {
+	for (int side = NOW; side <= BASE; side++) {
 		uint32_t previous = 0;
 
-		buf_varint(out, scene->sums[era].list.count);
-		LIST_EACH(sum, &scene->sums[era].list) {
+		buf_varint(out, scene->sums[side].list.count);
+		LIST_EACH(sum, &scene->sums[side].list) {
 			buf_varint(out, zigzag((uint64_t)sum->stack - previous));
 			previous = sum->stack;
 		}
-		LIST_EACH(sum, &scene->sums[era].list) {
+		LIST_EACH(sum, &scene->sums[side].list) {
 			buf_varint(out, sum->event);
 			buf_varint(out, sum->context);
 			buf_varint(out, sum->samples);

@@ -1,7 +1,7 @@
 /* pflame: a profile as a flame graph, or as a page with several views. */
 #pragma once
 
-#include "profile/source.h"
+#include "profile/reader.h"
 #include "record/recorder.h"
 
 #define SCHEMES "kind|tier|dso"
@@ -21,14 +21,14 @@ enum thread_roots {
 };
 
 /* Which of two profiles, under --diff. */
-enum era {
+enum diff_side {
 	NOW,
 	BASE,
 };
 
 struct scene_thread {
 	int64_t pid, tid;
-	uint32_t comm, era;
+	uint32_t comm, side;
 };
 
 /* What is drawn: one profile or two, in terms of one set of functions and stacks. Each frame is a
@@ -64,7 +64,7 @@ struct palette {
 
 struct pflame {
 	struct cli cli;
-	struct source source;
+	struct profile_options options;
 	struct plan plan;
 	struct recorder recorder;
 	const char *path, *base, *title;
@@ -81,10 +81,10 @@ struct pflame {
 
 /* scene.c. A page puts the threads under the stacks by itself. */
 void scene_init(struct scene *scene);
-bool scene_read(struct pflame *self, const char *path, enum era era, struct error *error);
+bool scene_read(struct pflame *self, const char *path, enum diff_side side, struct error *error);
 void scene_free(struct scene *scene);
 struct scene_thread scene_thread(const struct scene *scene, uint32_t context);
-uint64_t scene_period(const struct scene *scene, enum era era, uint32_t event);
+uint64_t scene_period(const struct scene *scene, enum diff_side side, uint32_t event);
 /* The user's, or one that names the event. The caller frees it. */
 char *scene_title(const struct pflame *self);
 

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 
 #include "pflame.h"
+#include "profile/unresolved.h"
 
 /* From this share on, it is said why functions have no names. */
 #define UNRESOLVED_PCT 10
 
 struct graft {
 	struct pflame *self;
-	enum era era;
+	enum diff_side side;
 	struct profile from;
 	struct sums sums;
 	struct intern threads;	  /* with names among the strings of `from` */
@@ -43,11 +44,11 @@ struct scene_thread scene_thread(const struct scene *scene, uint32_t context)
 	return thread;
 }
 
-uint64_t scene_period(const struct scene *scene, enum era era, uint32_t event)
+uint64_t scene_period(const struct scene *scene, enum diff_side side, uint32_t event)
 {
 	uint64_t period = 0;
 
-	LIST_EACH(sum, &scene->sums[era].list)
+	LIST_EACH(sum, &scene->sums[side].list)
 		period += sum->event == event ? sum->period : 0;
 	return period;
 }
@@ -58,13 +59,13 @@ char *scene_title(const struct pflame *self)
 		return mem_string(self->title);
 	if (self->plan.command)
 		return mem_string(basename(self->plan.command[0]));
-	return mem_string(self->unnamed ? "Flame graph" : basename(self->source.path));
+	return mem_string(self->unnamed ? "Flame graph" : basename(self->options.path));
 }
 
 static bool take_sample(void *context, const struct sample *sample)
 {
 	struct graft *graft = context;
-	struct scene_thread thread = { sample->pid, sample->tid, sample->comm, graft->era };
+	struct scene_thread thread = { sample->pid, sample->tid, sample->comm, graft->side };
 
 	sums_add(&graft->sums, sample,
 		 (uint32_t)intern_add(&graft->threads, &thread, sizeof(thread)));
@@ -82,7 +83,8 @@ static uint32_t frame_for(struct pflame *self, uint32_t object, const char *name
 		return scene->named.items[named];
 
 	uint32_t function = profile_function(&scene->profile, object, name),
-		 frame = profile_frame(&scene->profile, &(struct frame){ .function = function });
+		 frame = profile_frame(&scene->profile,
+				       &(struct profile_frame){ .function = function });
 
 	if (function == known)
 		scene->profile.functions.items[function].kind = kind;
@@ -171,7 +173,7 @@ static void graft_event(struct graft *graft, uint32_t from, uint32_t to)
 				(uint32_t)intern_add(&scene->threads, &thread, sizeof(thread)) + 1;
 			threads[sum->context].root = root_for(graft->self, thread);
 		}
-		*LIST_ADD(&scene->sums[graft->era].list) =
+		*LIST_ADD(&scene->sums[graft->side].list) =
 			(struct sum){ to,
 				      threads[sum->context].context - 1,
 				      graft_stack(graft, threads[sum->context].root, sum->stack),
@@ -184,16 +186,12 @@ static void graft_event(struct graft *graft, uint32_t from, uint32_t to)
 
 static void tell_of_unresolved(const struct graft *graft, uint32_t event)
 {
-	struct buf text = { 0 };
+	struct unresolved unresolved = profile_unresolved(&graft->from, &graft->sums, event);
+	const struct unresolved_object *most = &unresolved.objects[0];
 
-	source_put_unresolved(&text, &graft->from, &graft->sums, event);
-	if (strtod(buf_string(&text), NULL) >= UNRESOLVED_PCT) {
-		const char *cause = scan_blanks(scan_next_line(text.data));
-
-		notice("%.*s %.*s", (int)strcspn(text.data, "\n"), text.data,
-		       (int)strcspn(cause, "\n"), cause);
-	}
-	buf_free(&text);
+	if (unresolved.pct >= UNRESOLVED_PCT)
+		notice("%.2f%% is unresolved: %.2f%% in %s: %s", unresolved.pct, most->pct,
+		       most->name, most->cause);
 }
 
 static void graft_now(struct graft *graft)
@@ -201,7 +199,7 @@ static void graft_now(struct graft *graft)
 	struct pflame *self = graft->self;
 	struct profile *to = &self->scene.profile;
 	uint32_t chief =
-		self->html ? source_main_event(&graft->from) : source_sole_event(&graft->from);
+		self->html ? profile_main_event(&graft->from) : profile_sole_event(&graft->from);
 
 	for (uint32_t number = 0; number < graft->from.events.count; number++) {
 		const struct profile_event *event = &graft->from.events.items[number];
@@ -210,9 +208,10 @@ static void graft_now(struct graft *graft)
 			continue;
 
 		uint32_t own = profile_event(to, profile_text(&graft->from, event->name)),
-			 unit = profile_string(
-				 to, self->source.weight ? self->source.weight
-							 : profile_text(&graft->from, event->unit));
+			 unit = profile_string(to,
+					       self->options.weight
+						       ? self->options.weight
+						       : profile_text(&graft->from, event->unit));
 
 		to->events.items[own] = (struct profile_event){ to->events.items[own].name, unit,
 								event->samples, event->period };
@@ -235,7 +234,7 @@ static bool graft_base(struct graft *graft, const char *path, struct error *erro
 
 		if (same == INTERN_NONE && own == scene->event &&
 		    (to->format == FORMAT_FOLDED || graft->from.format == FORMAT_FOLDED))
-			same = source_main_event(&graft->from);
+			same = profile_main_event(&graft->from);
 		if (same != INTERN_NONE)
 			graft_event(graft, (uint32_t)same, own);
 	}
@@ -249,17 +248,17 @@ static bool graft_base(struct graft *graft, const char *path, struct error *erro
 	return fail_remedy(error, "choose an event that both have with --event");
 }
 
-bool scene_read(struct pflame *self, const char *path, enum era era, struct error *error)
+bool scene_read(struct pflame *self, const char *path, enum diff_side side, struct error *error)
 {
-	struct graft graft = { self, era };
-	bool ok = source_read(&self->source, path, &graft.from, take_sample, &graft, &self->damaged,
-			      error) &&
-		  source_has_samples(&self->source, path, &graft.from, error);
+	struct graft graft = { self, side };
+	bool ok = profile_read(&self->options, path, &graft.from, take_sample, &graft,
+			       &self->damaged, error) &&
+		  profile_check_samples(&self->options, path, &graft.from, error);
 
 	graft.frames = mem_alloc(graft.from.functions.count, sizeof(uint32_t));
 	graft.stacks = mem_alloc(graft.from.stacks.count, sizeof(uint32_t));
 	graft.roots = mem_alloc(graft.from.stacks.count, sizeof(uint32_t));
-	if (ok && era == NOW) {
+	if (ok && side == NOW) {
 		graft_now(&graft);
 		ok = scene_period(&self->scene, NOW, self->scene.event) ||
 		     fail(error, "nothing to show: %s has no samples that weigh anything", path);

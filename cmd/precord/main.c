@@ -7,7 +7,7 @@
 #include "base/parse.h"
 #include "cli/capability.h"
 #include "destination.h"
-#include "profile/source.h"
+#include "profile/reader.h"
 #include "record/recorder.h"
 
 #define MAX_LEVEL 19
@@ -120,7 +120,7 @@ static void summarise(struct precord *self)
 	struct summary summary = { self->destination.name,
 				   buf_string(&names),
 				   clock_seconds(recorder->end_ns - recorder->start_ns),
-				   (double)recorder->watch.samples,
+				   (double)recorder->counts.samples,
 				   (double)recorder->writer.bytes,
 				   (double)recorder->lost };
 
@@ -141,13 +141,13 @@ static void summarise(struct precord *self)
 static bool embed(struct precord *self, struct error *error)
 {
 	struct recorder *recorder = &self->recorder;
-	bool vanishing = !self->embed && watch_saw_code_vanish(&recorder->watch);
+	bool vanishing = !self->embed && mapped_saw_code_vanish(&recorder->mapped);
 
 	if (self->destination.piped || (!self->embed && !vanishing))
 		return true;
 	if (vanishing && !self->plan.quiet)
 		notice("embedding the names, since samples fell in code that could not be found later");
-	if (!source_embed(self->destination.fd, self->path, &recorder->watch.kept, error))
+	if (!profile_embed(self->destination.fd, self->path, &recorder->mapped.pinned, error))
 		return false;
 	recorder->writer.bytes = (uint64_t)lseek(self->destination.fd, 0, SEEK_END);
 	return true;
@@ -162,7 +162,7 @@ static bool record(struct precord *self, struct error *error)
 
 	recorder->writer =
 		(struct writer){ destination->fd, NULL, destination->piped, (int)self->level };
-	recorder->watch.kept.everything = self->embed;
+	recorder->mapped.pinned.everything = self->embed;
 	recorder->workload.diverted = destination->fd == STDOUT_FILENO;
 	if (!recorder_open(recorder, &self->plan, error) ||
 	    !recorder_start(recorder, destination->name, error))

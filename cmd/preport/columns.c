@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/escape.h"
 #include "preport.h"
+#include "profile/unresolved.h"
 
 #define DEFAULT_ROWS 25
 #define MAX_KEY_CELLS 40
@@ -101,7 +102,7 @@ static bool add_key(struct preport *self, const char *name, struct error *error)
 										       : "",
 			   name)
 	};
-	self->source.lines |= column && column->arg == KEY_SRCLINE;
+	self->options.lines |= column && column->arg == KEY_SRCLINE;
 	return true;
 }
 
@@ -209,8 +210,8 @@ static bool is_spacious(const struct preport *self)
 void report_title(struct preport *self, const struct loaded *loaded, uint32_t number)
 {
 	const struct profile_event *event = &loaded->profile.events.items[number];
-	const char *unit = self->source.weight ? self->source.weight
-					       : profile_text(&loaded->profile, event->unit);
+	const char *unit = self->options.weight ? self->options.weight
+						: profile_text(&loaded->profile, event->unit);
 	struct buf *out = &self->output.buf;
 
 	if (!is_spacious(self))
@@ -266,11 +267,18 @@ void report_rows(struct preport *self, const struct row *rows, size_t count,
 
 void report_footer(struct preport *self, const struct loaded *loaded, uint32_t event)
 {
-	struct buf footer = { 0 };
+	struct buf *out = &self->output.buf;
 
-	if (is_spacious(self))
-		source_put_unresolved(&footer, &loaded->profile, &loaded->sums, event);
-	if (footer.length)
-		buf_printf(&self->output.buf, "\n%s", buf_string(&footer));
-	buf_free(&footer);
+	if (!is_spacious(self))
+		return;
+
+	struct unresolved unresolved = profile_unresolved(&loaded->profile, &loaded->sums, event);
+
+	if (unresolved.count)
+		buf_printf(out, "\n%.2f%% is unresolved:\n", unresolved.pct);
+	for (size_t i = 0; i < unresolved.count; i++) {
+		buf_printf(out, "%7.2f%% in ", unresolved.objects[i].pct);
+		escape_text(out, unresolved.objects[i].name);
+		buf_printf(out, ": %s\n", unresolved.objects[i].cause);
+	}
 }

@@ -136,7 +136,7 @@ bool diff_write(struct preport *self, struct loaded *now, struct error *error)
 {
 	struct loaded base;
 	bool ok = loaded_read(&base, self, self->base, error) &&
-		  source_has_samples(&self->source, self->base, &base.profile, error);
+		  profile_check_samples(&self->options, self->base, &base.profile, error);
 	bool any = false;
 
 	for (uint32_t event = 0; ok && event < now->profile.events.count; event++) {
@@ -151,7 +151,7 @@ bool diff_write(struct preport *self, struct loaded *now, struct error *error)
 	ok = ok &&
 	     (any || fail(error, "cannot compare: %s has samples of %s, and %s of %s", self->base,
 			  profile_text(&base.profile, base.profile.events.items[0].name),
-			  self->source.path,
+			  self->options.path,
 			  profile_text(&now->profile, now->profile.events.items[0].name)));
 	loaded_free(&base);
 	return ok;

@@ -21,7 +21,7 @@ struct lines {
 	struct memo *memos;
 };
 
-static int64_t srcline_of(struct profile *profile, const struct frame *frame)
+static int64_t srcline_of(struct profile *profile, const struct profile_frame *frame)
 {
 	char *text = frame->file ? mem_format("%s:%u", basename(profile_text(profile, frame->file)),
 					      frame->line)
@@ -32,7 +32,8 @@ static int64_t srcline_of(struct profile *profile, const struct frame *frame)
 	return string;
 }
 
-static int64_t frame_key(struct profile *profile, const struct frame *frame, enum key_kind kind)
+static int64_t frame_key(struct profile *profile, const struct profile_frame *frame,
+			 enum key_kind kind)
 {
 	const struct function *function = &profile->functions.items[frame->function];
 
@@ -86,7 +87,7 @@ static void add_sum(struct lines *lines, size_t number)
 		line = line_for(lines, sum->context, stacks[stack].frame);
 		line->total += line->counted == number + 1 ? 0 : sum->period;
 		line->counted = number + 1;
-	} while (lines->loaded->self->source.callers && (stack = stacks[stack].caller));
+	} while (lines->loaded->self->options.callers && (stack = stacks[stack].caller));
 }
 
 static struct row row_of(const struct loaded *loaded, uint32_t event, const struct line *line)
@@ -96,7 +97,7 @@ static struct row row_of(const struct loaded *loaded, uint32_t event, const stru
 	row.samples = (double)line->samples;
 	row.period = (double)line->self;
 	row.self_pct = row_pct(loaded, event, line->self);
-	if (loaded->self->source.callers) {
+	if (loaded->self->options.callers) {
 		row.total_period = (double)line->total;
 		row.total_pct = row_pct(loaded, event, line->total);
 	}

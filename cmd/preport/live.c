@@ -1,5 +1,4 @@
-/* --live: a recorder feeds the usual reader from memory. Whenever that asks for more, the reports
- * that are due are written first. */
+/* --live: a recorder feeds the usual reader from memory, and reports are written in between. */
 #include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -11,17 +10,17 @@
 
 #define DEFAULT_INTERVAL_NS (2 * NS_PER_S)
 #define FIRST_FRAME_NS (500 * NS_PER_MS)
+#define NAME "the live recording"
 #define KEYS "q quit  a add up  z start anew  p pause"
 
 struct live {
 	struct preport *self;
 	struct loaded loaded;
 	struct screen screen;
-	bool redraws, adding, paused, ended, failed;
+	bool redraws, adding, paused;
 	int64_t interval_ns, count, start_ns, due_ns;
 	size_t reports;
-	struct buf frame;
-	struct error error;
+	struct buf frame, records;
 };
 
 static void start_anew(struct live *live, int64_t now_ns)
@@ -68,7 +67,7 @@ static void draw(struct live *live)
 	clock_put_local(&lines, live->loaded.end_wall_ns, "%T");
 	buf_printf(&lines, "  %s %.1f s%s, %llu lost  " KEYS "\n",
 		   live->adding ? "all of" : "the last", clock_seconds(live->loaded.length_ns),
-		   live->paused ? ", paused" : "", (unsigned long long)self->recorder.watch.lost);
+		   live->paused ? ", paused" : "", (unsigned long long)self->recorder.counts.lost);
 	buf_puts(&lines, live->frame.length ? buf_string(&live->frame) : "\nno samples\n");
 	screen_put(&live->screen, &self->output.buf, buf_string(&lines));
 	buf_free(&lines);
@@ -121,33 +120,39 @@ static bool is_done(const struct live *live)
 	return (live->count && (int64_t)live->reports >= live->count) || live->self->output.failure;
 }
 
-static bool produce(void *context, struct buf *held)
+/* Sleeps a moment at most, and is false once the recording should end. */
+static bool step(struct live *live)
 {
-	struct live *live = context;
 	struct recorder *recorder = &live->self->recorder;
 	struct pollfd fds[2];
 
-	if (live->ended)
-		return false;
-	recorder->writer.memory = held;
-	if (!recorder->start_ns) {
-		live->failed = !recorder_start(recorder, "", &live->error) ||
-			       (live->redraws && !screen_enter(&live->screen, &live->error));
-		live->start_ns = live->due_ns = recorder->start_ns;
-		live->due_ns +=
-			live->redraws ? MIN(live->interval_ns, FIRST_FRAME_NS) : live->interval_ns;
-		return !(live->ended = live->failed);
-	}
 	if (clock_now_ns(CLOCK_MONOTONIC) >= live->due_ns)
 		report(live);
 	output_flush(&live->self->output);
-	screen_descriptors(&live->screen, fds);
-	if (is_done(live) || !take_keys(live))
+	if (is_done(live) || !take_keys(live)) {
 		recorder_end_command(recorder);
-	else if (recorder_step(recorder, live->due_ns, fds, live->redraws ? ARRAY_LEN(fds) : 0))
-		return true;
-	live->ended = true;
-	return recorder_finish(recorder, "", &live->error);
+		return false;
+	}
+	screen_descriptors(&live->screen, fds);
+	return recorder_step(recorder, live->due_ns, fds, live->redraws ? ARRAY_LEN(fds) : 0);
+}
+
+static bool follow(struct live *live, struct profile_feed *feed, struct error *error)
+{
+	struct recorder *recorder = &live->self->recorder;
+
+	recorder->writer.memory = &live->records;
+	if (!recorder_start(recorder, NAME, error) ||
+	    (live->redraws && !screen_enter(&live->screen, error)))
+		return false;
+	live->start_ns = recorder->start_ns;
+	live->due_ns = live->start_ns +
+		       (live->redraws ? MIN(live->interval_ns, FIRST_FRAME_NS) : live->interval_ns);
+	do {
+		if (!profile_feed(feed, &live->records, error))
+			return false;
+	} while (step(live));
+	return recorder_finish(recorder, NAME, error) && profile_feed(feed, &live->records, error);
 }
 
 static bool settle(struct live *live, struct error *error)
@@ -168,28 +173,27 @@ static bool settle(struct live *live, struct error *error)
 	self->recorder.writer.piped = true;
 	self->recorder.workload.quiet = live->redraws;
 	self->recorder.workload.diverted = true;
-	return source_aim(&self->source, plan, self->cli.command, true, error);
+	return sampling_settle(&self->options, plan, self->cli.command, true, error);
 }
 
 bool live_run(struct preport *self, struct error *error)
 {
 	struct live live = { self, .interval_ns = DEFAULT_INTERVAL_NS };
-	struct input input = { -1, "the live recording", -1, .produce = produce, .context = &live };
+	struct error later;
 
 	if (!settle(&live, error) || !recorder_open(&self->recorder, &self->plan, error))
 		return false;
-	self->source.input = &input;
-	self->source.kept = &self->recorder.watch.kept;
-	self->source.streams = self->source.quiet = true;
+	self->options.pinned = &self->recorder.mapped.pinned;
+	self->options.streams = self->options.quiet = true;
 
-	bool ok = loaded_read(&live.loaded, self, input.name, error);
+	struct profile_feed *feed = loaded_open_feed(&live.loaded, self, NAME);
+	bool ok = follow(&live, feed, error);
 
+	ok &= loaded_finish_feed(&live.loaded, feed, NAME, ok ? error : &later);
 	if (live.screen.entered) {
 		output_flush(&self->output);
 		screen_leave(&live.screen);
 	}
-	if (live.failed)
-		*error = live.error;
 	/* What a screen showed last stays, and so does what came after the last report. */
 	if (ok && live.redraws && !shown_events(&live))
 		buf_puts(&self->output.buf, buf_string(&live.frame));
@@ -201,6 +205,6 @@ bool live_run(struct preport *self, struct error *error)
 	recorder_advise(&self->recorder);
 	loaded_free(&live.loaded);
 	buf_free(&live.frame);
-	self->source.input = NULL;
-	return ok && !live.failed;
+	buf_free(&live.records);
+	return ok;
 }

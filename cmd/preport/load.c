@@ -63,9 +63,22 @@ static bool check_fields(const struct loaded *loaded, const char *path, struct e
 bool loaded_read(struct loaded *loaded, struct preport *self, const char *path, struct error *error)
 {
 	*loaded = (struct loaded){ self };
-	return source_read(&self->source, path, &loaded->profile, take_sample, loaded,
-			   &self->damaged, error) &&
+	return profile_read(&self->options, path, &loaded->profile, take_sample, loaded,
+			    &self->damaged, error) &&
 	       check_fields(loaded, path, error);
+}
+
+struct profile_feed *loaded_open_feed(struct loaded *loaded, struct preport *self, const char *name)
+{
+	*loaded = (struct loaded){ .self = self };
+	return profile_feed_open(&self->options, name, &loaded->profile, take_sample, loaded);
+}
+
+bool loaded_finish_feed(struct loaded *loaded, struct profile_feed *feed, const char *name,
+			struct error *error)
+{
+	return profile_feed_finish(feed, &loaded->self->damaged, error) &&
+	       check_fields(loaded, name, error);
 }
 
 void loaded_free(struct loaded *loaded)
@@ -83,5 +96,5 @@ bool loaded_shows(const struct loaded *loaded, uint32_t event)
 
 	return (own->samples || own->period) &&
 	       ((profile->format != FORMAT_PPROF && !own->minor) || !loaded->self->text ||
-		loaded->self->source.events.count || event == profile->default_event);
+		loaded->self->options.events.count || event == profile->default_event);
 }

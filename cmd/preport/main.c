@@ -153,7 +153,7 @@ static bool write_view(struct preport *self, struct loaded *loaded, struct error
 		info_write(self, loaded);
 		return true;
 	}
-	if (!source_has_samples(&self->source, self->source.path, &loaded->profile, error))
+	if (!profile_check_samples(&self->options, self->options.path, &loaded->profile, error))
 		return false;
 	if (self->view == VIEW_PIVOT)
 		return pivot_write(self, loaded, error);
@@ -202,18 +202,18 @@ static bool act(struct preport *self, struct error *error)
 	if (self->key_names.count && self->view != VIEW_FLAT && self->view != VIEW_DIFF)
 		return fail_usage(error, "cannot use --sort with --%s", self->view_option);
 	self->text = style.format == TABLE_TEXT;
-	self->source.merging = self->view == VIEW_DIFF ? MERGE_RUNS : self->source.merging;
-	self->source.callers = self->view == VIEW_FLAT	 ? !self->no_children
-			       : self->view == VIEW_DIFF ? self->by_total
-							 : self->view != VIEW_INFO;
-	self->source.inspect = self->view == VIEW_INFO ? info_inspect : NULL;
+	self->options.merging = self->view == VIEW_DIFF ? MERGE_RUNS : self->options.merging;
+	self->options.callers = self->view == VIEW_FLAT	  ? !self->no_children
+				: self->view == VIEW_DIFF ? self->by_total
+							  : self->view != VIEW_INFO;
+	self->options.inspect = self->view == VIEW_INFO ? info_inspect : NULL;
 	table_init(&self->table, &self->output, &style);
 	if (!columns_choose(self, error))
 		return false;
 	if (self->live)
 		return live_run(self, error);
 
-	bool ok = loaded_read(&loaded, self, self->source.path, error) &&
+	bool ok = loaded_read(&loaded, self, self->options.path, error) &&
 		  write_view(self, &loaded, error);
 
 	loaded_free(&loaded);
@@ -232,8 +232,8 @@ int main(int argc, char **argv)
 	capabilities_lower();
 	signals_spare_writes();
 	cli_init(&self.cli, &preport, take_option, &self);
-	source_add_options(&self.source, &self.cli);
-	cli_add_family(&self.cli, source_sampling_options, take_sampling, &self);
+	profile_options_register(&self.options, &self.cli);
+	cli_add_family(&self.cli, sampling_options, take_sampling, &self);
 
 	bool ok = cli_parse(&self.cli, argv, &error);
 
@@ -242,9 +242,9 @@ int main(int argc, char **argv)
 	ok = ok && act(&self, &error);
 
 	ok = output_close(&self.output, ok ? &error : &later) && ok &&
-	     source_conclude(&self.source, self.damaged, &error);
+	     profile_conclude(&self.options, self.damaged, &error);
 	table_free(&self.table);
-	source_free(&self.source);
+	profile_options_free(&self.options);
 	string_list_free(&self.key_names);
 	LIST_EACH(key, &self.keys)
 		free(key->column);

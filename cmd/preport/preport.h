@@ -1,7 +1,7 @@
 /* preport: where a recording's samples fell. */
 #pragma once
 
-#include "profile/source.h"
+#include "profile/reader.h"
 #include "record/recorder.h"
 
 #define MAX_KEYS 12
@@ -37,7 +37,7 @@ enum view {
 
 struct preport {
 	struct cli cli;
-	struct source source;
+	struct profile_options options;
 	enum view view;
 	const char *view_option, *pivot, *base;
 	string_list key_names;
@@ -87,6 +87,11 @@ struct row {
 /* load.c. Free it even if this fails. */
 bool loaded_read(struct loaded *loaded, struct preport *self, const char *path,
 		 struct error *error);
+/* The same from a recorder's records, which go to profile_feed in between. */
+struct profile_feed *loaded_open_feed(struct loaded *loaded, struct preport *self,
+				      const char *name);
+bool loaded_finish_feed(struct loaded *loaded, struct profile_feed *feed, const char *name,
+			struct error *error);
 void loaded_free(struct loaded *loaded);
 /* Whether an event gets a report. Text shows only pprof's main one. */
 bool loaded_shows(const struct loaded *loaded, uint32_t event);

@@ -30,7 +30,7 @@ static void set_figures(struct row *row, const struct loaded *loaded, uint32_t e
 
 /* How a node is drawn. An only child stays in its parent's column, so long chains do not drift off
  * the page. */
-struct standing {
+struct node_layout {
 	uint32_t children, indent, depth, id;
 };
 
@@ -48,7 +48,7 @@ static void draw_name(struct buf *name, struct row *row, const struct profile *p
 static void write_nodes(struct preport *self, struct table *table, const struct loaded *loaded,
 			const struct tree *tree, const struct tree_plan *plan)
 {
-	struct standing *places = mem_alloc(tree->nodes.count, sizeof(*places));
+	struct node_layout *places = mem_alloc(tree->nodes.count, sizeof(*places));
 	uint32_t *order = tree_order(tree), written = 0;
 	struct buf name = { 0 };
 
@@ -58,8 +58,8 @@ static void write_nodes(struct preport *self, struct table *table, const struct 
 	for (size_t i = 0; i + 1 < tree->nodes.count && (self->limit <= 0 || written < self->limit);
 	     i++) {
 		const struct tree_node *node = &tree->nodes.items[order[i]];
-		const struct standing *above = &places[node->parent];
-		struct standing *place = &places[order[i]];
+		const struct node_layout *above = &places[node->parent];
+		struct node_layout *place = &places[order[i]];
 		bool branch = above->children > 1 || !node->parent;
 
 		if (node->total < plan->least)
@@ -67,8 +67,8 @@ static void write_nodes(struct preport *self, struct table *table, const struct 
 
 		struct row row = row_empty(loaded, plan->event);
 
-		*place = (struct standing){ place->children, above->indent + branch,
-					    above->depth + 1, ++written };
+		*place = (struct node_layout){ place->children, above->indent + branch,
+					       above->depth + 1, ++written };
 		name_function(&row, plan->profile, node->key);
 		set_figures(&row, loaded, plan->event, node);
 		row.id = place->id;

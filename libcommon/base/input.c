@@ -41,8 +41,13 @@ struct input input_over(struct cursor bytes, const char *name)
 {
 	struct input input = { -1, name, -1 };
 
-	buf_add(&input.held, bytes.at, cursor_left(&bytes));
+	input_append(&input, bytes);
 	return input;
+}
+
+void input_append(struct input *input, struct cursor bytes)
+{
+	buf_add(&input->held, bytes.at, cursor_left(&bytes));
 }
 
 void input_close(struct input *input)
@@ -65,8 +70,6 @@ static bool read_more(struct input *input)
 		memmove(held->data, held->data + input->used, held->length);
 		input->used = 0;
 	}
-	if (input->produce)
-		return input->produce(input->context, held);
 	if (input->failure || input->fd < 0)
 		return false;
 

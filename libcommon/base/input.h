@@ -12,9 +12,6 @@ struct input {
 	int failure;	  /* errno of a read that failed, which ends the input */
 	struct buf held;
 	size_t used;
-	/* Optional, in place of a descriptor: appends more, and is false at the end. */
-	bool (*produce)(void *context, struct buf *held);
-	void *context;
 };
 
 /* "-" is standard input. */
@@ -23,6 +20,8 @@ bool input_open(struct input *input, const char *path, struct error *error);
 struct input input_from(int fd, const char *name);
 /* Of a copy of these. */
 struct input input_over(struct cursor bytes, const char *name);
+/* Adds to the end of such an input. */
+void input_append(struct input *input, struct cursor bytes);
 void input_close(struct input *input);
 
 /* The next so many bytes, or all that are left. They last until the next call. */

@@ -38,7 +38,7 @@ static bool under_hypervisor(void)
 #endif
 }
 
-struct access access_survey(const struct event_list *list)
+struct access access_inspect(const struct event_list *list)
 {
 	return (struct access){
 		.paranoid = file_read_number(AT_FDCWD, "/proc/sys/kernel/perf_event_paranoid"),

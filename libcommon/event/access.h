@@ -31,7 +31,7 @@ struct refusal {
 int access_open(const struct perf_event_attr *attr, struct place place, int group_fd);
 
 /* Looks at the settings. Call it with capabilities raised. */
-struct access access_survey(const struct event_list *list);
+struct access access_inspect(const struct event_list *list);
 
 /* `code` is the errno with which opening failed. */
 struct refusal access_explain(const struct access *access, const struct perf_event_attr *attr,

@@ -10,16 +10,16 @@
 #include "base/file.h"
 #include "cli/capability.h"
 
-struct reading {
+struct counter_reading {
 	uint64_t value, enabled_ns, running_ns;
 };
 
 /* One part of one event in one place. */
 struct counter {
 	int fd;
-	bool leads;			/* its group, or stands alone */
-	struct reading total;		/* as last read from this descriptor */
-	struct reading pending, change; /* since the last counters_read, and up to it */
+	bool leads;				/* its group, or stands alone */
+	struct counter_reading total;		/* as last read from this descriptor */
+	struct counter_reading pending, change; /* since the last counters_read, and up to it */
 };
 
 struct counted_event {
@@ -54,10 +54,10 @@ static struct counter *counter_at(const struct counters *all, size_t event, size
 	return &all->events[event].counters[place * event_at(all, event)->parts.count + part];
 }
 
-static const struct access *survey(struct counters *all)
+static const struct access *access_of(struct counters *all)
 {
 	if (!all->surveyed)
-		all->access = access_survey(all->list);
+		all->access = access_inspect(all->list);
 	all->surveyed = true;
 	return &all->access;
 }
@@ -113,7 +113,7 @@ static int open_counter(struct counters *all, size_t event, size_t index, size_t
 	if (pmu && place.cpu >= 0 && !idset_has(&pmu->cpus, place.cpu))
 		return 0;
 	counter->leads = group < 0;
-	counter->total = (struct reading){ 0 };
+	counter->total = (struct counter_reading){ 0 };
 	counter->fd = access_open(&attr, place, group);
 
 	int code = counter->fd < 0 ? errno : 0;
@@ -177,7 +177,7 @@ static void refuse_event(struct counters *all, size_t event, size_t index, size_
 		 opens_alone(&attr, place))
 		refuse_group(all, event, code);
 	else
-		refuse_with(all, event, code, access_explain(survey(all), &attr, place, code));
+		refuse_with(all, event, code, access_explain(access_of(all), &attr, place, code));
 }
 
 static bool open_everywhere(struct counters *all, size_t event)
@@ -208,7 +208,7 @@ static void open_event(struct counters *all, size_t index)
 
 	*state = (struct event_state){ .user_only = true };
 	if (open_everywhere(all, index))
-		state->refusal = access_explain_user_only(survey(all));
+		state->refusal = access_explain_user_only(access_of(all));
 	else if (state->refusal.unsupported && event->parts.items[0].attr.type >= PERF_TYPE_MAX &&
 		 state->code != ENOENT)
 		/* Its PMU cannot tell the modes apart, so privilege is what it lacks. */
@@ -290,7 +290,7 @@ void counters_disable(struct counters *all)
 
 static void read_counter(struct counter *counter)
 {
-	struct reading now;
+	struct counter_reading now;
 
 	if (counter->fd < 0 || read(counter->fd, &now, sizeof(now)) != sizeof(now))
 		return;
@@ -342,7 +342,7 @@ void counters_read(struct counters *all)
 
 			read_counter(counter);
 			counter->change = counter->pending;
-			counter->pending = (struct reading){ 0 };
+			counter->pending = (struct counter_reading){ 0 };
 		}
 	}
 }
@@ -355,10 +355,10 @@ static double scaled(double count, double enabled_ns, double running_ns)
 
 /* The parts for a hybrid CPU's cores take turns as a task moves, so their running times add up and
  * the sum is scaled. Any others run side by side, and each is scaled by itself. */
-struct tally counters_tally(const struct counters *all, size_t index, size_t place)
+struct counter_delta counters_delta(const struct counters *all, size_t index, size_t place)
 {
 	const struct event *event = event_at(all, index);
-	struct tally tally = { 0 };
+	struct counter_delta delta = { 0 };
 	bool by_turns = false;
 
 	for (size_t part = 0; part < event->parts.count; part++) {
@@ -369,13 +369,13 @@ struct tally counters_tally(const struct counters *all, size_t index, size_t pla
 
 		by_turns = event->parts.items[part].pmu && event->parts.items[part].pmu->core &&
 			   all->places[place].cpu < 0;
-		tally.present |= counter->fd >= 0 || enabled_ns > 0;
-		tally.count += by_turns ? count : scaled(count, enabled_ns, running_ns);
-		tally.enabled_ns = MAX(tally.enabled_ns, enabled_ns);
-		tally.running_ns = by_turns ? tally.running_ns + running_ns
-					    : MAX(tally.running_ns, running_ns);
+		delta.present |= counter->fd >= 0 || enabled_ns > 0;
+		delta.count += by_turns ? count : scaled(count, enabled_ns, running_ns);
+		delta.enabled_ns = MAX(delta.enabled_ns, enabled_ns);
+		delta.running_ns = by_turns ? delta.running_ns + running_ns
+					    : MAX(delta.running_ns, running_ns);
 	}
 	if (by_turns && !event->one_kind)
-		tally.count = scaled(tally.count, tally.enabled_ns, tally.running_ns);
-	return tally;
+		delta.count = scaled(delta.count, delta.enabled_ns, delta.running_ns);
+	return delta;
 }

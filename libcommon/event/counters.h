@@ -17,7 +17,7 @@ struct event_state {
 };
 
 /* What one event did in one place between two readings. */
-struct tally {
+struct counter_delta {
 	bool present; /* a counter was open there */
 	double count; /* scaled up, if it shared its counter with other events */
 	double enabled_ns, running_ns;
@@ -43,6 +43,6 @@ void counters_disable(struct counters *counters);
 /* Replaces the counters of a CPU that has been offline, and keeps what they had counted. */
 void counters_reopen(struct counters *counters, size_t place);
 
-/* Reads every counter. Each tally is then the change since the reading before. */
+/* Reads every counter. Each delta is then the change since the reading before. */
 void counters_read(struct counters *counters);
-struct tally counters_tally(const struct counters *counters, size_t event, size_t place);
+struct counter_delta counters_delta(const struct counters *counters, size_t event, size_t place);

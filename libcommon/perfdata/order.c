@@ -52,7 +52,7 @@ static void sort(struct order *order)
 
 static void pass_on(struct order *order, int64_t up_to_ns)
 {
-	size_t kept = 0;
+	size_t left = 0;
 
 	sort(order);
 	order->spare_bytes.length = 0;
@@ -68,9 +68,9 @@ static void pass_on(struct order *order, int64_t up_to_ns)
 		}
 		each->offset = (uint32_t)order->spare_bytes.length;
 		buf_add(&order->spare_bytes, record.body.at, each->bytes);
-		order->queue.items[kept++] = *each;
+		order->queue.items[left++] = *each;
 	}
-	order->queue.count = kept;
+	order->queue.count = left;
 	SWAP(order->bytes, order->spare_bytes);
 }
 

@@ -72,6 +72,12 @@ void perfdata_close(struct perfdata *file);
 /* The visitor gets the kernel's records, and is false to stop. */
 typedef bool record_visitor(void *context, const struct record *record);
 void perfdata_read(struct perfdata *file, record_visitor *visit, void *context);
+/* The same in steps, for an input that grows by whole records. Each advance reads as far as the
+ * input goes. The finish visits what was held back for its order, and frees the stream. */
+struct record_stream *perfdata_stream_open(struct perfdata *file, record_visitor *visit,
+					   void *context);
+void perfdata_stream_advance(struct record_stream *stream);
+void perfdata_stream_finish(struct record_stream *stream);
 const char *perfdata_record_name(uint32_t type);
 
 /* Numbers that it lacks are GAP, and parts empty. */

@@ -1,5 +1,6 @@
 /* The records of a recording, one after another, out of their compression. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <zstd.h>
 
 #include "perfdata/internal.h"
@@ -10,7 +11,7 @@
 /* One compressed record holds a ring buffer's worth at most. */
 #define MAX_INFLATED_BYTES (UINT64_C(1) << 30)
 
-struct stream {
+struct record_stream {
 	struct perfdata *file;
 	struct order order;
 	ZSTD_DStream *inflater;
@@ -80,7 +81,7 @@ static void count(struct perfdata *file, const struct record *record)
 	}
 }
 
-static void dispatch(struct stream *stream, struct record *record)
+static void dispatch(struct record_stream *stream, struct record *record)
 {
 	struct perfdata *file = stream->file;
 
@@ -96,7 +97,7 @@ static void dispatch(struct stream *stream, struct record *record)
 }
 
 /* False if they make no sense. */
-static bool dispatch_inflated(struct stream *stream)
+static bool dispatch_inflated(struct record_stream *stream)
 {
 	struct buf *inflated = &stream->inflated;
 	struct cursor bytes = cursor_over(inflated->data, inflated->length);
@@ -118,7 +119,7 @@ static bool dispatch_inflated(struct stream *stream)
 }
 
 /* All the chunks are one zstd frame, which is never closed. */
-static bool inflate(struct stream *stream, struct cursor chunk)
+static bool inflate(struct record_stream *stream, struct cursor chunk)
 {
 	ZSTD_inBuffer in = { chunk.at, cursor_left(&chunk), 0 };
 	uint64_t total = 0;
@@ -143,7 +144,7 @@ static bool inflate(struct stream *stream, struct cursor chunk)
 }
 
 /* Two kinds are followed by data that their size does not count. */
-static bool pass_record(struct stream *stream, struct record *record, size_t size)
+static bool pass_record(struct record_stream *stream, struct record *record, size_t size)
 {
 	struct input *input = stream->file->input;
 	struct cursor body = record->body;
@@ -169,12 +170,22 @@ static bool pass_record(struct stream *stream, struct record *record, size_t siz
 	return input_skip(input, extra);
 }
 
-void perfdata_read(struct perfdata *file, record_visitor *visit, void *context)
+struct record_stream *perfdata_stream_open(struct perfdata *file, record_visitor *visit,
+					   void *context)
 {
-	struct stream stream = { file, { visit, context } };
+	struct record_stream *stream = mem_alloc(1, sizeof(*stream));
+
+	*stream = (struct record_stream){ .file = file,
+					  .order = { .visit = visit, .context = context } };
+	return stream;
+}
+
+void perfdata_stream_advance(struct record_stream *stream)
+{
+	struct perfdata *file = stream->file;
 	struct input *input = file->input;
 
-	while (input->offset < file->data_end && !stream.order.stopped) {
+	while (input->offset < file->data_end && !stream->order.stopped) {
 		struct cursor bytes = input_peek(input, HEADER_BYTES);
 		int64_t offset = input->offset;
 		struct record record;
@@ -189,7 +200,7 @@ void perfdata_read(struct perfdata *file, record_visitor *visit, void *context)
 		bytes.swapped = file->swapped;
 		take_record(&bytes, &record);
 		if (bytes.failed || record.type > UINT16_MAX ||
-		    !pass_record(&stream, &record, size)) {
+		    !pass_record(stream, &record, size)) {
 			perfdata_damage(file,
 					"it is damaged or cut short at byte %" PRId64
 					"; every record before that was read",
@@ -197,10 +208,25 @@ void perfdata_read(struct perfdata *file, record_visitor *visit, void *context)
 			break;
 		}
 	}
-	order_finish(&stream.order);
+}
+
+void perfdata_stream_finish(struct record_stream *stream)
+{
+	struct perfdata *file = stream->file;
+
+	order_finish(&stream->order);
 	if (file->strays)
 		perfdata_damage(file, "%" PRIu64 " samples are of no known event, and are left out",
 				file->strays);
-	ZSTD_freeDStream(stream.inflater);
-	buf_free(&stream.inflated);
+	ZSTD_freeDStream(stream->inflater);
+	buf_free(&stream->inflated);
+	free(stream);
+}
+
+void perfdata_read(struct perfdata *file, record_visitor *visit, void *context)
+{
+	struct record_stream *stream = perfdata_stream_open(file, visit, context);
+
+	perfdata_stream_advance(stream);
+	perfdata_stream_finish(stream);
 }

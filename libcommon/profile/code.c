@@ -43,11 +43,15 @@ void machine_hand_over_code(struct machine *machine, struct code *code)
 {
 	struct utsname names;
 
-	LIST_EACH(holding, &machine->holdings) {
-		*LIST_ADD(&code->binaries) = holding->binary;
-		holding->binary = NULL;
+	LIST_EACH(item, &machine->space.dsos.items) {
+		struct dso *dso = *item;
+
+		while (code->binaries.count <= dso->note)
+			*LIST_ADD(&code->binaries) = NULL;
+		if (dso->binary)
+			SWAP(code->binaries.items[dso->note], dso->binary);
 	}
-	LIST_EACH(process, &machine->processes)
+	LIST_EACH(process, &machine->space.processes.items)
 		machine_forget_jit(machine, *process);
 	while (machine->retired.count)
 		*LIST_ADD(&code->jits) = machine->retired.items[--machine->retired.count];
@@ -96,7 +100,7 @@ static struct binary *binary_of(struct code *code, const struct profile *profile
 
 /* pprof has the mapping of an address, and perf script its function and offset. */
 static uint32_t find_body(struct code *code, struct profile *profile, const char *symfs,
-			  const struct frame *frame, uint64_t *offset)
+			  const struct profile_frame *frame, uint64_t *offset)
 {
 	const struct function *function = &profile->functions.items[frame->function];
 	const struct symbol *symbol = NULL;
@@ -131,7 +135,7 @@ static uint32_t find_body(struct code *code, struct profile *profile, const char
 }
 
 const struct body *code_locate(struct code *code, struct profile *profile, const char *symfs,
-			       const struct frame *frame, uint64_t *offset)
+			       const struct profile_frame *frame, uint64_t *offset)
 {
 	*offset = frame->offset;
 

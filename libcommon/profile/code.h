@@ -1,4 +1,4 @@
-/* The machine code that samples fell in. Given one of these, source_read keeps what holds it. */
+/* The machine code that samples fell in. Given one of these, profile_read keeps what holds it. */
 #pragma once
 
 #include "profile/profile.h"
@@ -33,7 +33,7 @@ void code_free(struct code *code);
 /* The body that a frame is in and its offset there, or NULL. It lasts until the next call. For
  * formats other than perf.data, the binary is sought now, under `symfs` if that is not NULL. */
 const struct body *code_locate(struct code *code, struct profile *profile, const char *symfs,
-			       const struct frame *frame, uint64_t *offset);
+			       const struct profile_frame *frame, uint64_t *offset);
 
 /* Appends its instructions, or says why they are not to be had. */
 bool code_fetch(const struct code *code, const struct profile *profile, const struct body *body,

@@ -62,12 +62,19 @@ void machine_put_excerpts(struct machine *machine, struct buf *out)
 		dumps |= (event->attr.sample_type & PERF_SAMPLE_STACK_USER) != 0;
 	excerpt_put_symbols(&excerpt, &machine->kernel, machine->kernel_shift);
 	put_entry(out, EXCERPT_KERNEL, "", &excerpt);
-	LIST_EACH(holding, &machine->holdings) {
-		if (holding->binary && holding->binary->code)
-			excerpt_put_binary(&excerpt, holding->binary, dumps);
-		put_entry(out, EXCERPT_BINARY, holding->key, &excerpt);
+	LIST_EACH(item, &machine->space.dsos.items) {
+		const struct dso *dso = *item;
+
+		if (!dso->binary || !dso->binary->code)
+			continue;
+
+		char *key = machine_binary_key(dso);
+
+		excerpt_put_binary(&excerpt, dso->binary, dumps);
+		put_entry(out, EXCERPT_BINARY, key, &excerpt);
+		free(key);
 	}
-	LIST_EACH(process, &machine->processes)
+	LIST_EACH(process, &machine->space.processes.items)
 		machine_forget_jit(machine, *process);
 	LIST_EACH(compiled, &machine->retired) {
 		excerpt_put_jit(&excerpt, &(*compiled)->jit, (*compiled)->clock_offset_ns);
@@ -85,7 +92,7 @@ static bool touch(void *text, const struct sample *sample)
 	return true;
 }
 
-bool source_embed(int fd, const char *name, const struct kept *kept, struct error *error)
+bool profile_embed(int fd, const char *name, const struct pinned_files *pinned, struct error *error)
 {
 	struct buf annex = { 0 }, text = { 0 };
 	struct profile profile;
@@ -94,13 +101,12 @@ bool source_embed(int fd, const char *name, const struct kept *kept, struct erro
 	lseek(fd, 0, SEEK_SET);
 
 	struct input input = input_from(fcntl(fd, F_DUPFD_CLOEXEC, 0), name);
-	struct source source = { .callers = true,
-
-				 .quiet = true,
-				 .input = &input,
-				 .kept = kept,
-				 .excerpts = &annex };
-	bool ok = source_read(&source, name, &profile, touch, &text, &damaged, error) &&
+	struct profile_options options = { .callers = true,
+					   .quiet = true,
+					   .input = &input,
+					   .pinned = pinned,
+					   .excerpts = &annex };
+	bool ok = profile_read(&options, name, &profile, touch, &text, &damaged, error) &&
 		  (annex_append(fd, &annex) ||
 		   fail_errno(error, errno, "cannot embed symbols in %s", name));
 

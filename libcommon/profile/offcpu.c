@@ -7,6 +7,20 @@
 #define OFF_CPU "off-cpu"
 #define WALL_CLOCK "wall-clock"
 
+/* The `data` of a thread that has been seen to switch. */
+struct sleep {
+	struct sample leaving; /* of the last time that it left the CPU */
+	int64_t since_ns;      /* what has not been offered yet; 0 while it is on a CPU */
+	bool preempted, counted;
+};
+
+static struct sleep *sleep_of(struct space_thread *thread)
+{
+	if (!thread->data)
+		thread->data = mem_alloc(1, sizeof(struct sleep));
+	return thread->data;
+}
+
 bool offcpu_is_leaving(const struct perf_event_attr *attr)
 {
 	return attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES &&
@@ -26,8 +40,8 @@ static const struct recorded_event *wall_clock_source(const struct machine *mach
 	const struct recorded_event *clock = NULL;
 	bool leaving = false;
 
-	if (!machine->reading->source->all_events &&
-	    !reading_names_event(machine->reading, WALL_CLOCK))
+	if (!machine->import->options->all_events &&
+	    !import_names_event(machine->import, WALL_CLOCK))
 		return NULL;
 	LIST_EACH(event, &machine->file.events) {
 		clock = !clock && is_on_cpu_time(&event->attr) ? event : clock;
@@ -40,7 +54,7 @@ static bool offer_as(struct machine *machine, const char *name, struct sample sa
 {
 	sample.event = profile_event(machine->profile, name);
 	sample.file = NULL;
-	return reading_offer(machine->reading, &sample);
+	return import_offer(machine->import, &sample);
 }
 
 /* Every such stack ends in the scheduler, and what is above that tells why. */
@@ -63,94 +77,95 @@ static uint32_t without_scheduler(const struct profile *profile, uint32_t stack)
 bool offcpu_take_sample(struct machine *machine, const struct sample *sample)
 {
 	const struct recorded_event *event = &machine->file.events.items[sample->file_event];
-	struct thread *thread = machine_thread(machine, sample->tid);
+	struct space_thread *thread = space_thread(&machine->space, sample->pid, sample->tid);
 
 	if (sample->tid <= 0 || sample->time_ns == GAP)
 		return true;
 	/* The default is off-cpu, but for a tool that looks into code. */
-	if (machine->reading->source->code && is_on_cpu_time(&event->attr))
+	if (machine->import->options->code && is_on_cpu_time(&event->attr))
 		machine->profile->default_event = sample->event;
 	if (!offcpu_is_leaving(&event->attr))
 		return event != wall_clock_source(machine) ||
 		       offer_as(machine, WALL_CLOCK, *sample);
 	machine->profile->events.items[sample->event].minor = true;
 	if (!thread->ended)
-		*thread = (struct thread){ thread->comm,
-					   thread->named,
-					   .stack = sample->stack,
-					   .pid = sample->pid,
-					   .tid = sample->tid,
-					   .cpu = sample->cpu,
-					   .left_ns = sample->time_ns };
+		*sleep_of(thread) =
+			(struct sleep){ .leaving = *sample, .since_ns = sample->time_ns };
 	return true;
 }
 
 static uint32_t push_mark(struct machine *machine, uint32_t stack, const char *name)
 {
-	struct frame frame = { .function = profile_function(machine->profile,
-							    machine->kernel_object, name) };
+	struct profile_frame frame = { .function = profile_function(machine->profile,
+								    machine->kernel_object, name) };
 
 	return profile_push(machine->profile, stack, profile_frame(machine->profile, &frame));
 }
 
 /* The part of its sleep up to then, as far as that lies in --time. Only the first part counts as a
  * sample. */
-static bool offer_sleep(struct machine *machine, struct thread *thread, int64_t time_ns)
+static bool offer_sleep(struct machine *machine, struct space_thread *thread, int64_t time_ns)
 {
-	const struct window *window = &machine->reading->source->window;
+	const struct window *window = &machine->import->options->window;
 	struct profile *profile = machine->profile;
-	int64_t from_ns =
-			MAX(thread->left_ns, window_bound_ns(&window->start, profile->first_ns, 0)),
-		to_ns = MIN(time_ns, window_bound_ns(&window->end, profile->first_ns, time_ns));
+	struct sleep *sleep = thread->data;
 
-	if (!thread->left_ns || to_ns <= from_ns)
+	if (!sleep || !sleep->since_ns || thread->ended)
 		return true;
 
-	struct sample sample = { 0,
-				 without_scheduler(profile, thread->stack),
-				 thread->comm,
-				 thread->pid,
-				 thread->tid,
-				 thread->cpu,
-				 to_ns,
-				 !thread->counted,
-				 (uint64_t)(to_ns - from_ns),
-				 true };
+	int64_t from_ns =
+		MAX(sleep->since_ns, window_bound_ns(&window->start, profile->first_ns, 0));
+	int64_t to_ns = MIN(time_ns, window_bound_ns(&window->end, profile->first_ns, time_ns));
 
-	if (thread->preempted)
+	if (to_ns <= from_ns)
+		return true;
+
+	struct sample sample = {
+		.stack = without_scheduler(profile, sleep->leaving.stack),
+		.comm = machine_comm(machine, thread),
+		.pid = sleep->leaving.pid,
+		.tid = sleep->leaving.tid,
+		.cpu = sleep->leaving.cpu,
+		.time_ns = to_ns,
+		.count = !sleep->counted,
+		.period = (uint64_t)(to_ns - from_ns),
+		.has_chain = true,
+	};
+
+	if (sleep->preempted)
 		sample.stack = push_mark(machine, sample.stack, CODE_PREEMPTED);
-	thread->left_ns = time_ns;
-	thread->counted = true;
-	if (!machine->reading->source->code)
+	sleep->since_ns = time_ns;
+	sleep->counted = true;
+	if (!machine->import->options->code)
 		profile->default_event = profile_event(profile, OFF_CPU);
 	if (!offer_as(machine, OFF_CPU, sample))
 		return false;
 	if (!wall_clock_source(machine))
 		return true;
 	/* Beside time on the CPU, a sleep must not pass for the kernel's work. */
-	if (!thread->preempted)
+	if (!sleep->preempted)
 		sample.stack = push_mark(machine, sample.stack, CODE_ASLEEP);
 	return offer_as(machine, WALL_CLOCK, sample);
 }
 
 bool offcpu_take_switch(struct machine *machine, const struct record *record)
 {
-	struct thread *thread =
-		machine_thread(machine, perfdata_switched_thread(&machine->file, record));
+	struct space_thread *thread = space_thread(
+		&machine->space, GAP, perfdata_switched_thread(&machine->file, record));
 
 	if (record->misc & PERF_RECORD_MISC_SWITCH_OUT) {
-		thread->preempted = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
+		sleep_of(thread)->preempted = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT;
 		return true;
 	}
 
 	bool wanted = offer_sleep(machine, thread, record->time_ns);
 
-	thread->left_ns = 0;
+	sleep_of(thread)->since_ns = 0;
 	return wanted;
 }
 
 void offcpu_catch_up(struct machine *machine)
 {
-	LIST_EACH(thread, &machine->threads)
-		offer_sleep(machine, thread, machine->now_ns);
+	LIST_EACH(thread, &machine->space.threads.items)
+		offer_sleep(machine, *thread, machine->space.now_ns);
 }

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/parse.h"
-#include "profile/source.h"
+#include "profile/options.h"
 
 enum {
 	OPT_EVENT = OPTION_IDS_FAMILY,
@@ -22,7 +22,7 @@ enum {
 	OPT_STRICT,
 };
 
-static const struct option_spec options[] = {
+static const struct option_spec specs[] = {
 	{ 'i', "input", "FILE", "perf.data by default; pprof, folded or perf script too" },
 	{ OPT_EVENT, "event", "EVENT", "only this event" },
 	{ OPT_COMMS, "comms", "NAMES", "only threads of these names" },
@@ -60,65 +60,65 @@ static void add_names(string_list *list, const char *value, const char *separato
 
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
-	struct source *source = context;
+	struct profile_options *options = context;
 	struct stat about;
 
-	source->strict |= id == OPT_STRICT;
-	source->merging = id == OPT_MERGE_TIERS ? MERGE_TIERS : source->merging;
-	source->inlines = id == OPT_INLINE || (source->inlines && id != OPT_NO_INLINE);
+	options->strict |= id == OPT_STRICT;
+	options->merging = id == OPT_MERGE_TIERS ? MERGE_TIERS : options->merging;
+	options->inlines = id == OPT_INLINE || (options->inlines && id != OPT_NO_INLINE);
 	switch (id) {
 	case 'i':
-		source->path = value;
-		source->has_path = true;
+		options->path = value;
+		options->has_path = true;
 		break;
 	case OPT_EVENT:
-		add_names(&source->events, value, strchr(value, '=') ? "" : ",");
+		add_names(&options->events, value, strchr(value, '=') ? "" : ",");
 		break;
 	case OPT_COMMS:
-		add_names(&source->comms, value, ",");
+		add_names(&options->comms, value, ",");
 		break;
 	case OPT_PID:
-		return idset_parse(&source->pids, value, "pid", IDSET_MAX_PID, error);
+		return idset_parse(&options->pids, value, "pid", IDSET_MAX_PID, error);
 	case OPT_TID:
-		return idset_parse(&source->tids, value, "tid", IDSET_MAX_PID, error);
+		return idset_parse(&options->tids, value, "tid", IDSET_MAX_PID, error);
 	case 'C':
-		return idset_parse(&source->cpus, value, "CPU", IDSET_MAX_CPU, error);
+		return idset_parse(&options->cpus, value, "CPU", IDSET_MAX_CPU, error);
 	case OPT_TIME:
-		return window_parse(&source->window, value, error);
+		return window_parse(&options->window, value, error);
 	case OPT_FOCUS:
-		return take_pattern(&source->focus, &source->has_focus, value, error);
+		return take_pattern(&options->focus, &options->has_focus, value, error);
 	case OPT_IGNORE:
-		return take_pattern(&source->ignore, &source->has_ignore, value, error);
+		return take_pattern(&options->ignore, &options->has_ignore, value, error);
 	case OPT_WEIGHT:
-		source->weight = value;
+		options->weight = value;
 		break;
 	case OPT_SYMFS:
-		source->symfs = value;
+		options->symfs = value;
 		return (stat(value, &about) == 0 && S_ISDIR(about.st_mode)) ||
 		       fail_usage(error, "bad --symfs '%s': there is no such folder", value);
 	case OPT_KALLSYMS:
-		source->kallsyms = value;
+		options->kallsyms = value;
 		return (stat(value, &about) == 0 && S_ISREG(about.st_mode)) ||
 		       fail_usage(error, "bad --kallsyms '%s': there is no such file", value);
 	}
 	return true;
 }
 
-void source_add_options(struct source *source, struct cli *cli)
+void profile_options_register(struct profile_options *options, struct cli *cli)
 {
-	source->path = "perf.data";
-	cli_add_family(cli, options, take_option, source);
+	options->path = "perf.data";
+	cli_add_family(cli, specs, take_option, options);
 }
 
-void source_free(struct source *source)
+void profile_options_free(struct profile_options *options)
 {
-	string_list_free(&source->events);
-	string_list_free(&source->comms);
-	idset_free(&source->pids);
-	idset_free(&source->tids);
-	idset_free(&source->cpus);
-	if (source->has_focus)
-		regfree(&source->focus);
-	if (source->has_ignore)
-		regfree(&source->ignore);
+	string_list_free(&options->events);
+	string_list_free(&options->comms);
+	idset_free(&options->pids);
+	idset_free(&options->tids);
+	idset_free(&options->cpus);
+	if (options->has_focus)
+		regfree(&options->focus);
+	if (options->has_ignore)
+		regfree(&options->ignore);
 }

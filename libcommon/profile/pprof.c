@@ -4,9 +4,9 @@
 #include <sys/param.h>
 #include <zlib.h>
 
+#include "profile/import.h"
 #include "profile/protobuf.h"
 #include "profile/prune.h"
-#include "profile/readers.h"
 
 #define MAX_BYTES (256 << 20)
 #define MAX_TYPES 256
@@ -23,7 +23,7 @@ struct chain {
 };
 
 struct pprof {
-	struct reading *reading;
+	struct profile_import *import;
 	struct cursor whole;
 	LIST(struct cursor) strings;
 	LIST(uint32_t) events;
@@ -100,7 +100,7 @@ static char *string_in(const struct pprof *pprof, struct cursor message, uint64_
 static uint32_t intern_from(const struct pprof *pprof, struct cursor message, uint64_t field)
 {
 	char *text = string_in(pprof, message, field);
-	uint32_t string = profile_string(pprof->reading->profile, text);
+	uint32_t string = profile_string(pprof->import->profile, text);
 
 	free(text);
 	return string;
@@ -121,7 +121,7 @@ static size_t table_find(const struct messages *table, uint64_t id)
 
 static void take_type(struct pprof *pprof, struct cursor type)
 {
-	struct profile *profile = pprof->reading->profile;
+	struct profile *profile = pprof->import->profile;
 	char *name = string_in(pprof, type, TYPE_NAME), *unit = string_in(pprof, type, TYPE_UNIT);
 	uint32_t event = profile_event(profile, name[0] ? name : "samples");
 	uint64_t preferred = proto_number(pprof->whole, PPROF_DEFAULT_TYPE);
@@ -140,7 +140,7 @@ static void take_type(struct pprof *pprof, struct cursor type)
 
 static void take_mapping(struct pprof *pprof, struct cursor message)
 {
-	struct profile *profile = pprof->reading->profile;
+	struct profile *profile = pprof->import->profile;
 	char *path = string_in(pprof, message, MAPPING_PATH),
 	     *hex = string_in(pprof, message, MAPPING_BUILD_ID);
 	struct build_id id = { "" };
@@ -158,9 +158,10 @@ static void take_mapping(struct pprof *pprof, struct cursor message)
 	free(hex);
 }
 
-static void add_frame(struct pprof *pprof, struct frame frame, uint32_t object, struct cursor line)
+static void add_frame(struct pprof *pprof, struct profile_frame frame, uint32_t object,
+		      struct cursor line)
 {
-	struct profile *profile = pprof->reading->profile;
+	struct profile *profile = pprof->import->profile;
 	size_t known = table_find(&pprof->functions, proto_number(line, LINE_FUNCTION));
 	struct cursor function =
 		known == INTERN_NONE ? cursor_over("", 0) : pprof->functions.messages.items[known];
@@ -183,14 +184,14 @@ static void take_location(struct pprof *pprof, struct cursor message)
 	size_t mapping = table_find(&pprof->mappings, proto_number(message, LOCATION_MAPPING));
 	uint32_t object = mapping == INTERN_NONE
 				  ? PROFILE_NONE
-				  : pprof->reading->profile->mappings.items[mapping].object;
-	struct frame frame = { 0 };
+				  : pprof->import->profile->mappings.items[mapping].object;
+	struct profile_frame frame = { 0 };
 	struct chain chain = { pprof->frames.count };
 	LIST(struct cursor) lines = { 0 };
 
-	if (pprof->reading->source->addresses)
-		frame = (struct frame){ proto_number(message, LOCATION_ADDRESS),
-					.mapping = (uint32_t)(mapping + 1) };
+	if (pprof->import->options->addresses)
+		frame = (struct profile_frame){ proto_number(message, LOCATION_ADDRESS),
+						.mapping = (uint32_t)(mapping + 1) };
 	for (struct proto_field field; proto_next(&message, &field);)
 		if (field.number == LOCATION_LINE)
 			*LIST_ADD(&lines) = field.bytes;
@@ -222,8 +223,8 @@ static void take_label(const struct pprof *pprof, struct cursor label, struct sa
 /* Of the locations in `numbers`. As in pprof, nothing is cut until a frame has been kept. */
 static bool take_stack(struct pprof *pprof, uint32_t *stack)
 {
-	struct profile *profile = pprof->reading->profile;
-	bool has_kept = false;
+	struct profile *profile = pprof->import->profile;
+	bool has_frame = false;
 
 	for (size_t depth = 0; pprof->numbers.count;) {
 		uint64_t location = pprof->numbers.items[--pprof->numbers.count];
@@ -237,9 +238,9 @@ static bool take_stack(struct pprof *pprof, uint32_t *stack)
 			bool drops = prune_drops(&pprof->prune, profile,
 						 profile->frames.items[frame].function);
 
-			if (drops && has_kept)
+			if (drops && has_frame)
 				return true;
-			has_kept |= !drops;
+			has_frame |= !drops;
 			*stack = profile_push(profile, *stack, frame);
 		}
 	}
@@ -252,9 +253,9 @@ static void take_pruning(struct pprof *pprof)
 	     *keep = string_in(pprof, pprof->whole, PPROF_KEEP_FRAMES);
 
 	if (!prune_init(&pprof->prune, drop, keep))
-		reading_warn(pprof->reading,
-			     "%s: its pattern of frames to drop is too intricate, so they are kept",
-			     pprof->reading->input.name);
+		import_warn(pprof->import,
+			    "%s: its pattern of frames to drop is too intricate, so they are kept",
+			    pprof->import->input.name);
 	free(drop);
 	free(keep);
 }
@@ -293,7 +294,7 @@ static bool take_sample(struct pprof *pprof, struct cursor message)
 		if (sample.period > INT64_MAX || sample.count > INT64_MAX)
 			return false;
 		if (sample.period)
-			reading_offer(pprof->reading, &sample);
+			import_offer(pprof->import, &sample);
 	}
 	return true;
 }
@@ -341,28 +342,28 @@ static void pprof_free(struct pprof *pprof)
 	prune_free(&pprof->prune);
 }
 
-bool read_pprof(struct reading *reading, struct error *error)
+bool read_pprof(struct profile_import *import, struct error *error)
 {
 	struct buf bytes = { 0 };
-	bool ok = load(&reading->input, &bytes, error);
-	struct pprof pprof = { reading, cursor_over(bytes.data, bytes.length),
+	bool ok = load(&import->input, &bytes, error);
+	struct pprof pprof = { import, cursor_over(bytes.data, bytes.length),
 			       .count_type = SIZE_MAX };
 	struct cursor rest = pprof.whole;
 	size_t skipped = 0;
 
-	reading->profile->format = FORMAT_PPROF;
+	import->profile->format = FORMAT_PPROF;
 	ok = ok &&
 	     (index_parts(&pprof) ||
 	      fail(error,
 		   "cannot read %s: it is no whole pprof profile; other formats have to be unpacked first",
-		   reading->input.name));
-	for (struct proto_field field; ok && !reading->stopped && proto_next(&rest, &field);)
+		   import->input.name));
+	for (struct proto_field field; ok && !import->stopped && proto_next(&rest, &field);)
 		skipped += field.number == PPROF_SAMPLE && !take_sample(&pprof, field.bytes);
 	if (skipped)
-		reading_warn(reading,
-			     "%s: %zu samples are damaged, negative or too deep, and are left out",
-			     reading->input.name, skipped);
-	reading->damaged = skipped;
+		import_warn(import,
+			    "%s: %zu samples are damaged, negative or too deep, and are left out",
+			    import->input.name, skipped);
+	import->damaged = skipped;
 	pprof_free(&pprof);
 	buf_free(&bytes);
 	return ok;

@@ -8,8 +8,8 @@ void profile_init(struct profile *profile)
 	profile_string(profile, "");
 	profile_object(profile, "[unknown]", NULL, OBJECT_NATIVE, NULL);
 	profile->objects.items[PROFILE_NONE].trouble = "no mapping is known for the address";
-	profile_frame(profile,
-		      &(struct frame){ .function = profile_function(profile, PROFILE_NONE, "") });
+	profile_frame(profile, &(struct profile_frame){
+				       .function = profile_function(profile, PROFILE_NONE, "") });
 	*LIST_ADD(&profile->stacks) = (struct stack){ 0 };
 }
 
@@ -119,7 +119,7 @@ uint32_t profile_function(struct profile *profile, uint32_t object, const char *
 	return (uint32_t)number;
 }
 
-uint32_t profile_frame(struct profile *profile, const struct frame *frame)
+uint32_t profile_frame(struct profile *profile, const struct profile_frame *frame)
 {
 	size_t number = intern_add(&profile->frame_keys, frame, sizeof(*frame));
 

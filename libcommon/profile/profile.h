@@ -45,7 +45,7 @@ struct mapping {
 };
 
 /* All but the function are 0 unless they were asked for. */
-struct frame {
+struct profile_frame {
 	uint64_t address;
 	uint32_t function, file, line;
 	uint32_t offset;  /* within the function */
@@ -100,7 +100,7 @@ struct profile {
 	LIST(struct object) objects;
 	LIST(struct function) functions;
 	LIST(struct mapping) mappings;
-	LIST(struct frame) frames;
+	LIST(struct profile_frame) frames;
 	LIST(struct stack) stacks;
 	uint32_t *stack_slots;
 	size_t stack_slot_count;
@@ -119,7 +119,7 @@ uint32_t profile_object(struct profile *profile, const char *path, const char *n
 uint32_t profile_object_from_path(struct profile *profile, const char *path,
 				  const struct build_id *id);
 uint32_t profile_function(struct profile *profile, uint32_t object, const char *name);
-uint32_t profile_frame(struct profile *profile, const struct frame *frame);
+uint32_t profile_frame(struct profile *profile, const struct profile_frame *frame);
 uint32_t profile_push(struct profile *profile, uint32_t caller, uint32_t frame);
 
 /* Good until a string is added. */
@@ -128,7 +128,7 @@ static inline const char *profile_text(const struct profile *profile, uint32_t s
 	return intern_key(&profile->strings, string);
 }
 
-static inline const struct frame *profile_top(const struct profile *profile, uint32_t stack)
+static inline const struct profile_frame *profile_top(const struct profile *profile, uint32_t stack)
 {
 	return &profile->frames.items[profile->stacks.items[stack].frame];
 }

@@ -4,14 +4,14 @@
 #include <sys/param.h>
 
 #include "profile/machine.h"
-#include "symbol/unwind.h"
+#include "space/callers.h"
 
 #define MAX_UNWOUND 1024
 #define BRANCH_BYTES 24
 
 static inline void add_place(struct machine *machine, uint64_t ip, uint32_t mode, bool returning)
 {
-	*LIST_ADD(&machine->places) = (struct place_in_code){ ip, mode, returning };
+	*LIST_ADD(&machine->places) = (struct stack_address){ ip, mode, returning };
 }
 
 static uint32_t mode_of(uint64_t context)
@@ -26,11 +26,10 @@ static uint32_t mode_of(uint64_t context)
 static void add_chain(struct machine *machine, struct cursor chain, uint32_t own_mode,
 		      bool kernel_only)
 {
-
 	uint32_t mode = own_mode;
 	bool first = true, first_of_mode = true;
 	/* This is the reader's hottest loop, so room is made once. */
-	struct place_in_code *next =
+	struct stack_address *next =
 		LIST_RESERVE(&machine->places, cursor_left(&chain) / sizeof(uint64_t) + 1);
 
 	while (cursor_left(&chain)) {
@@ -45,7 +44,7 @@ static void add_chain(struct machine *machine, struct cursor chain, uint32_t own
 			continue;
 		}
 		if (!first || mode != own_mode)
-			*next++ = (struct place_in_code){ ip, mode, !first_of_mode };
+			*next++ = (struct stack_address){ ip, mode, !first_of_mode };
 		first = first_of_mode = false;
 	}
 	machine->places.count = (size_t)(next - machine->places.items);
@@ -75,7 +74,7 @@ static void add_branches(struct machine *machine, struct cursor branches, uint32
 	}
 }
 
-static void add_unwound(struct machine *machine, const struct process *process,
+static void add_unwound(struct machine *machine, const struct space_process *process,
 			const struct perf_event_attr *attr, const struct recorded_sample *sample,
 			uint32_t own_mode)
 {
@@ -85,48 +84,39 @@ static void add_unwound(struct machine *machine, const struct process *process,
 	if (!unwind_start(&unwinder, architecture, attr->sample_regs_user, sample->registers,
 			  sample->stack)) {
 		if (!unwinder.architecture && !machine->told_of_unwinding)
-			reading_warn(machine->reading,
-				     "stack dumps of %s cannot be unwound, so callers are missing",
-				     architecture);
+			import_warn(machine->import,
+				    "stack dumps of %s cannot be unwound, so callers are missing",
+				    architecture);
 		machine->told_of_unwinding |= !unwinder.architecture;
 		return;
 	}
 	if (own_mode != PERF_RECORD_MISC_USER)
 		add_place(machine, unwinder.pc, PERF_RECORD_MISC_USER, false);
-	for (int depth = 0; depth < MAX_UNWOUND; depth++) {
-		uint64_t address = 0;
-		struct binary *binary =
-			machine_code_at(machine, process, unwinder.pc - !unwinder.exact, &address);
-
-		if (!unwind_step(&unwinder, binary, address) ||
-		    ranges_find(&process->mappings, unwinder.pc) == RANGES_NONE)
-			break;
+	for (int depth = 0; depth < MAX_UNWOUND &&
+			    space_find_caller(&machine->space, process, &unwinder) == UNWIND_CALLER;
+	     depth++)
 		add_place(machine, unwinder.pc, PERF_RECORD_MISC_USER, !unwinder.exact);
-	}
 }
 
 static uint32_t stack_of(struct machine *machine, const struct record *record,
 			 const struct recorded_sample *sample, struct cursor later_callers)
 {
-	const struct source *source = machine->reading->source;
+	const struct profile_options *options = machine->import->options;
 	const struct perf_event_attr *attr = &machine->file.events.items[record->event].attr;
-	struct process *process = machine_process(machine, sample->pid);
+	struct space_process *process = space_process(&machine->space, sample->pid);
 	uint32_t mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	bool branches = attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK &&
 			cursor_left(&sample->branches);
 	bool dump = cursor_left(&sample->stack) && cursor_left(&sample->registers);
+	struct compiled *compiled = process->data;
 
-	if (process->compiled && process->compiled->stale_ns &&
-	    record->time_ns > process->compiled->stale_ns)
+	if (compiled && compiled->stale_ns && record->time_ns > compiled->stale_ns)
 		machine_follow_jit(machine, process);
-
-	struct compiled *compiled = process->compiled;
-
 	if (compiled && jit_advance(&compiled->jit, record->time_ns + compiled->clock_offset_ns))
-		process->era = ++machine->eras;
+		space_invalidate(&machine->space, process);
 	machine->places.count = 0;
 	add_place(machine, sample->ip, mode, false);
-	if (source->callers || source->has_focus || source->has_ignore ||
+	if (options->callers || options->has_focus || options->has_ignore ||
 	    (machine->has_switches && offcpu_is_leaving(attr))) {
 		add_chain(machine, sample->chain, mode, branches || dump);
 		add_later_callers(machine, later_callers, mode);
@@ -160,7 +150,7 @@ static bool offer(struct machine *machine, struct sample *sample, size_t event, 
 	sample->event = machine->events.items[event] - 1;
 	sample->file_event = event;
 	sample->period = period;
-	return reading_offer(machine->reading, sample);
+	return import_offer(machine->import, sample);
 }
 
 static bool take_sample(struct machine *machine, const struct record *record,
@@ -170,7 +160,8 @@ static bool take_sample(struct machine *machine, const struct record *record,
 	size_t event;
 	struct sample sample = { 0,
 				 stack_of(machine, record, taken, later_callers),
-				 machine_thread(machine, taken->tid)->comm,
+				 machine_comm(machine, space_thread(&machine->space, taken->pid,
+								    taken->tid)),
 				 taken->pid,
 				 taken->tid,
 				 taken->cpu,
@@ -203,7 +194,7 @@ static bool take_record(void *context, const struct record *record)
 	struct machine *machine = context;
 	struct recorded_sample taken;
 
-	machine->now_ns = MAX(machine->now_ns, record->time_ns);
+	space_advance(&machine->space, record->time_ns);
 	while (machine->events_seen < machine->file.events.count)
 		machine->has_switches |=
 			machine->file.events.items[machine->events_seen++].attr.context_switch;
@@ -236,39 +227,58 @@ static const char *name_kernel_function(void *context, uint64_t *address)
 	return symtab_name(&machine->kernel, symbol);
 }
 
-bool read_recording(struct reading *reading, struct error *error)
+struct machine *recording_open(struct profile_import *import, struct error *error)
 {
 	struct machine *machine = mem_alloc(1, sizeof(*machine));
 	struct perfdata *file = &machine->file;
-	bool ok = perfdata_open(file, &reading->input, error);
 
-	machine->reading = reading;
-	machine->profile = reading->profile;
-	if (ok) {
-		file->name_function = name_kernel_function;
-		file->naming_context = machine;
-		perfdata_read(file, take_record, machine);
-		deferred_finish(&machine->deferred, take_completed, machine);
-		offcpu_catch_up(machine);
-		if (reading->source->excerpts)
-			machine_put_excerpts(machine, reading->source->excerpts);
-		if (reading->source->code)
-			machine_hand_over_code(machine, reading->source->code);
-		reading->damaged = file->damaged;
-		if (file->damaged)
-			reading_warn(reading, "%s", file->damage.message);
-		/* Later recorders count the same loss in both ways. */
-		if (file->lost_records || file->lost_samples)
-			reading_warn(reading,
-				     "%s: the recorder lost %" PRIu64
-				     " records, so the shares may be skewed",
-				     reading->input.name,
-				     file->lost_records > file->lost_samples ? file->lost_records
-									     : file->lost_samples);
-		if (reading->source->inspect)
-			reading->source->inspect(reading->context, file);
+	machine_init(machine, import);
+	if (!perfdata_open(file, &import->input, error)) {
+		machine_free(machine);
+		free(machine);
+		return NULL;
 	}
+	file->name_function = name_kernel_function;
+	file->naming_context = machine;
+	machine->stream = perfdata_stream_open(file, take_record, machine);
+	return machine;
+}
+
+void recording_read(struct machine *machine)
+{
+	perfdata_stream_advance(machine->stream);
+}
+
+static void tell_of_losses(struct profile_import *import, const struct perfdata *file)
+{
+	/* Later recorders count the same loss in both ways. */
+	uint64_t lost = MAX(file->lost_records, file->lost_samples);
+
+	import->damaged = file->damaged;
+	if (file->damaged)
+		import_warn(import, "%s", file->damage.message);
+	if (lost)
+		import_warn(import,
+			    "%s: the recorder lost %" PRIu64
+			    " records, so the shares may be skewed",
+			    import->input.name, lost);
+}
+
+void recording_finish(struct machine *machine)
+{
+	struct profile_import *import = machine->import;
+	const struct profile_options *options = import->options;
+
+	perfdata_stream_finish(machine->stream);
+	deferred_finish(&machine->deferred, take_completed, machine);
+	offcpu_catch_up(machine);
+	if (options->excerpts)
+		machine_put_excerpts(machine, options->excerpts);
+	if (options->code)
+		machine_hand_over_code(machine, options->code);
+	tell_of_losses(import, &machine->file);
+	if (options->inspect)
+		options->inspect(import->context, &machine->file);
 	machine_free(machine);
 	free(machine);
-	return ok;
 }

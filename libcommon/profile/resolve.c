@@ -1,4 +1,4 @@
-/* From addresses to frames. An answer is kept for as long as its process's era lasts. */
+/* From addresses to frames. An answer stands until its process has a new generation. */
 #include <stdlib.h>
 
 #include "profile/machine.h"
@@ -9,7 +9,7 @@
 struct found {
 	uint32_t function;
 	uint64_t function_start;
-	size_t mapping;
+	const struct space_mapping *mapping; /* NULL if none is known */
 	struct binary *binary;
 	uint64_t address; /* in the binary */
 	const char *file;
@@ -30,27 +30,18 @@ uint32_t machine_function(struct machine *machine, uint32_t object, const char *
 	return *note - 1;
 }
 
-static uint32_t object_of(const struct machine *machine, size_t mapping)
-{
-	return mapping == RANGES_NONE ? PROFILE_NONE
-				      : machine->profile->mappings.items[mapping].object;
-}
-
 static void find_in_kernel(struct machine *machine, uint64_t ip, struct found *found)
 {
 	struct profile *profile = machine->profile;
 
-	found->mapping = ranges_find(&machine->kernel_mappings, ip);
-	if (found->mapping == RANGES_NONE)
-		found->mapping = ranges_find(&machine->own_kernel_mappings, ip);
+	found->mapping = maps_find(&machine->space.modules, ip);
+	if (!found->mapping)
+		found->mapping = maps_find(&machine->space.kernel, ip);
 
-	uint32_t object = object_of(machine, found->mapping);
+	uint32_t object = machine_object(machine, found->mapping);
 
-	if (object && machine_holding(machine, object)->is_one_function) {
-		char *name = mem_string(profile_text(profile, profile->objects.items[object].name));
-
-		found->function = profile_function(profile, object, name);
-		free(name);
+	if (object && found->mapping->dso->kind == DSO_KERNEL_FUNCTION) {
+		found->function = profile_function(profile, object, found->mapping->dso->path);
 		return;
 	}
 
@@ -73,34 +64,18 @@ static void find_in_kernel(struct machine *machine, uint64_t ip, struct found *f
 				: machine->kernel_trouble;
 }
 
-struct binary *machine_code_at(struct machine *machine, const struct process *process, uint64_t ip,
-			       uint64_t *address)
-{
-	size_t number = ranges_find(&process->mappings, ip);
-	uint32_t object = object_of(machine, number);
-
-	if (!object || machine_holding(machine, object)->is_anonymous)
-		return NULL;
-
-	const struct mapping *mapping = &machine->profile->mappings.items[number];
-	struct binary *binary = machine_binary(machine, object);
-
-	*address = binary_address(binary, ip - mapping->start + mapping->offset);
-	return binary;
-}
-
 /* A dump also names code within the runtime's own binary. A map has no times, so it is trusted only
  * where there is no file. */
-static bool find_compiled(struct machine *machine, struct process *process, uint64_t ip,
+static bool find_compiled(struct machine *machine, struct space_process *process, uint64_t ip,
 			  struct found *found)
 {
-	uint32_t object = object_of(machine, found->mapping);
-	bool anonymous = object && machine_holding(machine, object)->is_anonymous;
+	uint32_t object = machine_object(machine, found->mapping);
+	bool anonymous = object && found->mapping->dso->kind == DSO_ANONYMOUS;
 
-	if (anonymous && !process->compiled)
+	if (anonymous && !process->data)
 		machine_load_map(machine, process);
 
-	struct compiled *compiled = process->compiled;
+	struct compiled *compiled = process->data;
 	struct jit_code *code = compiled && (anonymous || !object || compiled->from_dump)
 					? jit_find(&compiled->jit, ip)
 					: NULL;
@@ -116,22 +91,22 @@ static bool find_compiled(struct machine *machine, struct process *process, uint
 	found->body_key = code;
 	found->body = (struct body){ found->function, code->start, code->bytes, NULL,
 				     &compiled->jit,  code };
-	found->line = machine->reading->source->lines
+	found->line = machine->import->options->lines
 			      ? jit_line_at(&compiled->jit, code, ip, &found->file)
 			      : 0;
 	return true;
 }
 
-static void find_in_process(struct machine *machine, struct process *process, uint64_t ip,
+static void find_in_process(struct machine *machine, struct space_process *process, uint64_t ip,
 			    struct found *found)
 {
-	found->mapping = ranges_find(&process->mappings, ip);
+	found->mapping = maps_find(&process->maps, ip);
 	if (find_compiled(machine, process, ip, found))
 		return;
 
-	uint32_t object = object_of(machine, found->mapping);
+	uint32_t object = machine_object(machine, found->mapping);
 	struct binary *binary = found->binary =
-		machine_code_at(machine, process, ip, &found->address);
+		space_binary_at(&machine->space, found->mapping, ip, &found->address);
 	struct symbol *symbol = binary ? symtab_find(&binary->functions, found->address) : NULL;
 
 	if (!symbol) {
@@ -146,22 +121,22 @@ static void find_in_process(struct machine *machine, struct process *process, ui
 				     symtab_extent(&binary->functions, symbol), binary };
 }
 
-static void add_places(struct machine *machine, struct frame frame, const struct found *found,
-		       struct answer *answer)
+static void add_places(struct machine *machine, struct profile_frame frame,
+		       const struct found *found, struct answer *answer)
 {
-	const struct source *source = machine->reading->source;
+	const struct profile_options *options = machine->import->options;
 	struct profile *profile = machine->profile;
 	uint32_t object = profile->functions.items[found->function].object;
 	struct source_place places[MAX_INLINED];
 	size_t count = binary_places(found->binary, found->address, places,
-				     source->inlines ? MAX_INLINED : 1);
+				     options->inlines ? MAX_INLINED : 1);
 
 	answer->first = (uint32_t)machine->chains.count;
 	for (answer->count = (uint32_t)count; count--; frame.inlined = 1) {
 		if (places[count].inlined)
 			frame.function = machine_function(machine, object, places[count].inlined,
 							  &(uint32_t){ 0 });
-		frame.file = source->lines && places[count].file
+		frame.file = options->lines && places[count].file
 				     ? profile_string(profile, places[count].file)
 				     : 0;
 		frame.line = frame.file ? (uint32_t)places[count].line : 0;
@@ -171,38 +146,40 @@ static void add_places(struct machine *machine, struct frame frame, const struct
 		answer->first = machine->chains.items[--machine->chains.count];
 }
 
-static void work_out(struct machine *machine, struct process *process, struct answer *answer)
+static void work_out(struct machine *machine, struct space_process *process, struct answer *answer)
 {
-	const struct source *source = machine->reading->source;
+	const struct profile_options *options = machine->import->options;
 	uint64_t ip = answer->place.ip - answer->place.returning;
-	struct found found = { .mapping = RANGES_NONE };
+	struct found found = { 0 };
 
 	if (answer->place.mode == PERF_RECORD_MISC_KERNEL)
 		find_in_kernel(machine, ip, &found);
 	else if (answer->place.mode == PERF_RECORD_MISC_USER)
 		find_in_process(machine, process, ip, &found);
 
-	struct frame frame = { 0, found.function,
-			       found.file ? profile_string(machine->profile, found.file) : 0,
-			       found.line };
+	struct profile_frame frame = { 0, found.function,
+				       found.file ? profile_string(machine->profile, found.file)
+						  : 0,
+				       found.line };
 
-	if (source->addresses) {
+	if (options->addresses) {
 		frame.address = answer->place.ip;
 		frame.offset = found.function_start
 				       ? (uint32_t)(answer->place.ip - found.function_start)
 				       : 0;
-		frame.mapping = (uint32_t)(found.mapping + 1);
+		frame.mapping = machine_mapping(machine, found.mapping);
 	}
-	if (source->code && found.body_key)
-		frame.body = code_add_body(source->code, found.body_key, &found.body);
-	if (!found.binary || !found.binary->code || (!source->lines && !source->inlines)) {
+	if (options->code && found.body_key)
+		frame.body = code_add_body(options->code, found.body_key, &found.body);
+	if (!found.binary || !found.binary->code || (!options->lines && !options->inlines)) {
 		answer->count = 1;
 		answer->first = profile_frame(machine->profile, &frame);
 		return;
 	}
 
-	/* Reading DWARF is too slow to do again in each era. */
-	uint64_t key[] = { (uintptr_t)found.binary, found.address, frame.address, frame.mapping };
+	/* Reading DWARF is too slow to do again in each generation. */
+	uint64_t key[] = { machine_object(machine, found.mapping), found.address, frame.address,
+			   frame.mapping };
 	size_t number = intern_add(&machine->detailed, key, sizeof(key));
 
 	if (number == machine->detailed_answers.count)
@@ -211,20 +188,20 @@ static void work_out(struct machine *machine, struct process *process, struct an
 	answer->first = machine->detailed_answers.items[number].first;
 }
 
-static bool same_place(const struct place_in_code *a, const struct place_in_code *b)
+static bool same_place(const struct stack_address *a, const struct stack_address *b)
 {
 	return a->ip == b->ip && a->mode == b->mode && a->returning == b->returning;
 }
 
-static uint32_t push_place(struct machine *machine, struct process *process, uint32_t stack,
-			   const struct place_in_code *place)
+static uint32_t push_place(struct machine *machine, struct space_process *process, uint32_t stack,
+			   const struct stack_address *place)
 {
 	struct answer *answer = &machine->answers[(place->ip + (uint64_t)process->pid) *
 							  UINT64_C(0x9e3779b97f4a7c15) >>
 						  (64 - ANSWER_BITS)];
 
-	if (answer->era != process->era || !same_place(&answer->place, place)) {
-		*answer = (struct answer){ *place, process->era };
+	if (answer->generation != process->generation || !same_place(&answer->place, place)) {
+		*answer = (struct answer){ *place, process->generation };
 		work_out(machine, process, answer);
 	}
 	if (answer->count == 1)
@@ -235,15 +212,15 @@ static uint32_t push_place(struct machine *machine, struct process *process, uin
 	return stack;
 }
 
-uint32_t machine_stack(struct machine *machine, struct process *process, int64_t tid)
+uint32_t machine_stack(struct machine *machine, struct space_process *process, int64_t tid)
 {
 	struct recent *recent = &machine->recent[(uint64_t)tid % RECENT_STACKS];
-	const struct place_in_code *places = machine->places.items;
+	const struct stack_address *places = machine->places.items;
 	size_t left = machine->places.count, shared = 0;
 
 	if (!machine->answers)
 		machine->answers = mem_alloc(1 << ANSWER_BITS, sizeof(*machine->answers));
-	if (recent->era != process->era)
+	if (recent->generation != process->generation)
 		recent->steps.count = 0;
 	while (left && shared < recent->steps.count &&
 	       same_place(&recent->steps.items[shared].place, &places[left - 1])) {
@@ -253,7 +230,7 @@ uint32_t machine_stack(struct machine *machine, struct process *process, int64_t
 
 	uint32_t stack = shared ? recent->steps.items[shared - 1].stack : PROFILE_NONE;
 
-	recent->era = process->era;
+	recent->generation = process->generation;
 	for (recent->steps.count = shared; left--;) {
 		stack = push_place(machine, process, stack, &places[left]);
 		*LIST_ADD(&recent->steps) = (struct recent_step){ places[left], stack };

@@ -2,12 +2,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "profile/readers.h"
+#include "profile/import.h"
 
 #define MAX_LINE_BYTES (16 << 20)
 
 struct text_reader {
-	struct reading *reading;
+	struct profile_import *import;
 	bool known; /* which of the two it is */
 	uint64_t lines, bad_lines, first_bad_line, samples;
 	bool too_deep;
@@ -42,10 +42,11 @@ static char *find_object(char *text)
 }
 
 /* 4005b1 main+0x21 (/usr/bin/app) */
-static bool take_frame(struct reading *reading, char *text, bool needs_object, uint32_t *number)
+static bool take_frame(struct profile_import *import, char *text, bool needs_object,
+		       uint32_t *number)
 {
-	struct profile *profile = reading->profile;
-	struct frame frame = { 0 };
+	struct profile *profile = import->profile;
+	struct profile_frame frame = { 0 };
 	const char *p = text, *path = "";
 	uint64_t offset = 0;
 
@@ -69,8 +70,8 @@ static bool take_frame(struct reading *reading, char *text, bool needs_object, u
 	frame.function = profile_function(
 		profile, profile_object_from_path(profile, frame.inlined ? "" : path, NULL),
 		strcmp(name, "[unknown]") ? name : "");
-	frame.address = reading->source->addresses ? frame.address : 0;
-	frame.offset = reading->source->addresses && offset <= UINT32_MAX ? (uint32_t)offset : 0;
+	frame.address = import->options->addresses ? frame.address : 0;
+	frame.offset = import->options->addresses && offset <= UINT32_MAX ? (uint32_t)offset : 0;
 	*number = profile_frame(profile, &frame);
 	return true;
 }
@@ -128,7 +129,7 @@ static bool take_heading(struct text_reader *reader, char *line)
 	enum {
 		MAX_NAME_BYTES = 256
 	};
-	struct profile *profile = reader->reading->profile;
+	struct profile *profile = reader->import->profile;
 	char *name = line + (scan_blanks(line) - line);
 	const char *rest = NULL, *event = NULL;
 	struct sample sample;
@@ -148,7 +149,7 @@ static bool take_heading(struct text_reader *reader, char *line)
 	free(event_name);
 	reader->sample = sample;
 	reader->open = true;
-	reader->own_frame = rest > end && take_frame(reader->reading, line + (rest - line), true,
+	reader->own_frame = rest > end && take_frame(reader->import, line + (rest - line), true,
 						     &reader->own_frame)
 				    ? reader->own_frame + 1
 				    : 0;
@@ -165,9 +166,9 @@ static void close_sample(struct text_reader *reader)
 	if (!sample->has_chain && reader->own_frame)
 		*LIST_ADD(&reader->frames) = reader->own_frame - 1;
 	while (reader->frames.count)
-		sample->stack = profile_push(reader->reading->profile, sample->stack,
+		sample->stack = profile_push(reader->import->profile, sample->stack,
 					     reader->frames.items[--reader->frames.count]);
-	reading_offer(reader->reading, sample);
+	import_offer(reader->import, sample);
 	reader->open = false;
 	reader->samples++;
 }
@@ -195,7 +196,7 @@ static bool take_script_line(struct text_reader *reader, char *line)
 	if (!reader->open)
 		return false;
 	/* With -F +srcline, a frame is followed by its file and line. */
-	if (!take_frame(reader->reading, line, false, &frame))
+	if (!take_frame(reader->import, line, false, &frame))
 		return line[0] == ' ' && reader->frames.count;
 	*LIST_ADD(&reader->frames) = frame;
 	reader->too_deep |= reader->frames.count > PROFILE_MAX_DEPTH;
@@ -215,14 +216,14 @@ static uint32_t folded_frame(struct profile *profile, char *name)
 		object = profile_object(profile, mark == 'k' ? "[kernel.kallsyms]" : "[JIT]", NULL,
 					mark == 'k' ? OBJECT_KERNEL : OBJECT_JIT, NULL);
 	}
-	return profile_frame(
-		profile, &(struct frame){ .function = profile_function(profile, object, name) });
+	return profile_frame(profile, &(struct profile_frame){ .function = profile_function(
+								       profile, object, name) });
 }
 
 /* main;work 12 */
 static bool take_folded_line(struct text_reader *reader, char *line)
 {
-	struct profile *profile = reader->reading->profile;
+	struct profile *profile = reader->import->profile;
 	char *space = line + strlen(line);
 	size_t depth = 0;
 
@@ -253,14 +254,14 @@ static bool take_folded_line(struct text_reader *reader, char *line)
 	     reader->too_deep = ++depth > PROFILE_MAX_DEPTH)
 		sample.stack = profile_push(profile, sample.stack, folded_frame(profile, name));
 	if (!reader->too_deep)
-		reading_offer(reader->reading, &sample);
+		import_offer(reader->import, &sample);
 	reader->samples++;
 	return true;
 }
 
 static bool take_line(struct text_reader *reader, char *line)
 {
-	struct profile *profile = reader->reading->profile;
+	struct profile *profile = reader->import->profile;
 
 	trim_end(line);
 	if (!line[0] || (line[0] == '#' && profile->format != FORMAT_FOLDED))
@@ -275,13 +276,13 @@ static bool take_line(struct text_reader *reader, char *line)
 								  : take_script_line)(reader, line);
 }
 
-bool read_text(struct reading *reading, struct error *error)
+bool read_text(struct profile_import *import, struct error *error)
 {
 	enum {
 		MAX_STRANGE_START = 100
 	};
-	struct text_reader reader = { reading };
-	struct input *input = &reading->input;
+	struct text_reader reader = { import };
+	struct input *input = &import->input;
 	struct cursor start = input_peek(input, 3);
 
 	if (cursor_equals(start, "\xef\xbb\xbf"))
@@ -291,8 +292,8 @@ bool read_text(struct reading *reading, struct error *error)
 			error,
 			"cannot read %s: it is UTF-16; convert it with iconv -f UTF-16 -t UTF-8",
 			input->name);
-	reading->profile->format = FORMAT_SCRIPT;
-	for (char *line; !reading->stopped && !reader.too_deep &&
+	import->profile->format = FORMAT_SCRIPT;
+	for (char *line; !import->stopped && !reader.too_deep &&
 			 (reader.known || reader.bad_lines < MAX_STRANGE_START) &&
 			 (line = input_line(input, MAX_LINE_BYTES));) {
 		reader.lines++;
@@ -318,16 +319,16 @@ bool read_text(struct reading *reading, struct error *error)
 				   "give the two profiles themselves, the earlier with --diff");
 	}
 	if (reader.fractions)
-		reading_warn(
-			reading,
+		import_warn(
+			import,
 			"%s: counts with a fraction are rounded, which skews small ones; multiply them first",
 			input->name);
 	if (reader.bad_lines)
-		reading_warn(reading, "%s: %" PRIu64 " %s skipped, from line %" PRIu64 " on",
-			     input->name, reader.bad_lines,
-			     reader.bad_lines == 1 ? "line made no sense and was"
-						   : "lines made no sense and were",
-			     reader.first_bad_line);
-	reading->damaged = reader.bad_lines;
+		import_warn(import, "%s: %" PRIu64 " %s skipped, from line %" PRIu64 " on",
+			    input->name, reader.bad_lines,
+			    reader.bad_lines == 1 ? "line made no sense and was"
+						  : "lines made no sense and were",
+			    reader.first_bad_line);
+	import->damaged = reader.bad_lines;
 	return true;
 }

@@ -21,7 +21,14 @@ static void take(void *context, const struct perf_event_header *record)
 {
 	struct recorder *recorder = context;
 
-	watch_take(&recorder->watch, record);
+	if (record->type == PERF_RECORD_SAMPLE)
+		spotcheck_take(&recorder->spotcheck, record);
+	else if (record->type == PERF_RECORD_MMAP2)
+		mapped_take(&recorder->mapped, record);
+	else if (record->type == PERF_RECORD_LOST)
+		recorder->counts.lost += ((const uint64_t *)(const void *)(record + 1))[1];
+	recorder->counts.samples += record->type == PERF_RECORD_SAMPLE;
+	recorder->counts.throttles += record->type == PERF_RECORD_THROTTLE;
 	writer_add(&recorder->writer, record);
 }
 
@@ -30,8 +37,9 @@ static void drain(struct recorder *recorder)
 	LIST_EACH(ring, &recorder->sampler.rings)
 		ring_drain(ring, &recorder->scratch, take, recorder);
 	if (recorder->writer.memory && recorder->plan->off_cpu)
-		invent_time(&recorder->inventor, clock_now_ns(plan_clock(recorder->plan)), 0);
-	watch_end_round(&recorder->watch);
+		synthesize_time(&recorder->synthesizer, clock_now_ns(plan_clock(recorder->plan)),
+				0);
+	spotcheck_end_round(&recorder->spotcheck, &recorder->mapped);
 	writer_end_round(&recorder->writer);
 }
 
@@ -41,17 +49,17 @@ bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *e
 	bool own = !target_has_tasks(&plan->target) && !target_has_cpus(&plan->target);
 
 	recorder->plan = plan;
-	recorder->watch.chains = plan->call_graph == CALL_GRAPH_FP;
-	recorder->inventor = (struct inventor){ &recorder->description, take, recorder };
+	recorder->spotcheck.chains = plan->call_graph == CALL_GRAPH_FP;
+	recorder->synthesizer = (struct synthesizer){ &recorder->description, take, recorder };
 	signals_catch(&recorder->signals);
 	workload_raise_file_limit(&recorder->file_limit);
 	workload->argv = plan->command;
 	workload->signals = &recorder->signals;
 	workload->file_limit = &recorder->file_limit;
 	if ((plan->command && !workload_start(workload, error)) ||
-	    !sampler_open(&recorder->sampler, plan, own ? workload->pid : 0, error))
+	    !perf_sampler_open(&recorder->sampler, plan, own ? workload->pid : 0, error))
 		return false;
-	sampler_describe(&recorder->sampler, &recorder->description);
+	perf_sampler_describe(&recorder->sampler, &recorder->description);
 	description_complete(&recorder->description, plan->argv, "usekit " USEKIT_VERSION);
 	return true;
 }
@@ -67,7 +75,7 @@ static void tell_of_sleepers(struct recorder *recorder, int64_t time_ns)
 		target = &family;
 	}
 	LIST_EACH(place, &target->places)
-		invent_sleep(&recorder->inventor, place->tid, time_ns);
+		synthesize_sleep(&recorder->synthesizer, place->tid, time_ns);
 	target_free(&family);
 }
 
@@ -108,14 +116,14 @@ static void tell_the_past(struct recorder *recorder)
 		kernel |= !event->attr.exclude_kernel;
 	capabilities_raise();
 	if (kernel)
-		invent_kernel(&recorder->inventor);
+		synthesize_kernel(&recorder->synthesizer);
 	if (target_has_tasks(target) || target_has_cpus(target))
-		invent_processes(&recorder->inventor, &recorder->sampler.tracked.pids);
+		synthesize_processes(&recorder->synthesizer, &recorder->sampler.tracked.pids);
 	capabilities_drop();
-	if (recorder->inventor.unreadable)
+	if (recorder->synthesizer.unreadable)
 		notice("the code of %zu running process%s will have no names: only its owner or root may see where it lies",
-		       recorder->inventor.unreadable,
-		       recorder->inventor.unreadable == 1 ? "" : "es");
+		       recorder->synthesizer.unreadable,
+		       recorder->synthesizer.unreadable == 1 ? "" : "es");
 }
 
 bool recorder_start(struct recorder *recorder, const char *name, struct error *error)
@@ -219,11 +227,11 @@ bool recorder_finish(struct recorder *recorder, const char *name, struct error *
 	recorder->end_ns = MAX(now_ns(), recorder->start_ns);
 	drain(recorder);
 	/* A ring tells of a loss only when a later record finds room. */
-	recorder->lost = MAX(recorder->watch.lost, sampler_lost(&recorder->sampler));
+	recorder->lost = MAX(recorder->counts.lost, perf_sampler_lost(&recorder->sampler));
 	if (recorder->lost || recorder->plan->off_cpu || recorder->plan->sched)
-		invent_time(&recorder->inventor, clock_now_ns(plan_clock(recorder->plan)),
-			    recorder->lost);
-	watch_put_build_ids(&recorder->watch, &build_ids);
+		synthesize_time(&recorder->synthesizer, clock_now_ns(plan_clock(recorder->plan)),
+				recorder->lost);
+	mapped_put_build_ids(&recorder->mapped, &build_ids);
 	writer_finish(&recorder->writer, &build_ids);
 	buf_free(&build_ids);
 	return check_writing(recorder, name, error);
@@ -231,31 +239,32 @@ bool recorder_finish(struct recorder *recorder, const char *name, struct error *
 
 void recorder_advise(const struct recorder *recorder)
 {
-	const struct sampler *sampler = &recorder->sampler;
+	const struct perf_sampler *sampler = &recorder->sampler;
 
 	/* A full ring tells of it. The kernel's own count has other causes too. */
-	if (recorder->lost && !recorder->watch.lost)
+	if (recorder->lost && !recorder->counts.lost)
 		notice("the kernel dropped %" PRIu64 " records", recorder->lost);
 	else if (recorder->lost)
 		notice("%" PRIu64
 		       " records found no room in buffers of %zu KiB; sample less often, or %s",
 		       recorder->lost, sampler->ring_bytes >> 10,
 		       sampler->ring_shrunk ? "raise ulimit -l" : "give precord a larger -m");
-	if (recorder->watch.throttles)
+	if (recorder->counts.throttles)
 		notice("the kernel paused the sampling %" PRIu64
 		       " times, as too frequent; see kernel.perf_event_max_sample_rate",
-		       recorder->watch.throttles);
+		       recorder->counts.throttles);
 	if (!recorder->plan->quiet)
-		watch_advise(&recorder->watch);
+		spotcheck_advise(&recorder->spotcheck, &recorder->mapped);
 }
 
 int recorder_close(struct recorder *recorder, int own_status)
 {
-	sampler_close(&recorder->sampler);
+	perf_sampler_close(&recorder->sampler);
 	writer_free(&recorder->writer);
 	description_free(&recorder->description);
-	inventor_free(&recorder->inventor);
-	watch_free(&recorder->watch);
+	synthesizer_free(&recorder->synthesizer);
+	mapped_free(&recorder->mapped);
+	spotcheck_free(&recorder->spotcheck);
 	buf_free(&recorder->scratch);
 	free(recorder->fds.items);
 

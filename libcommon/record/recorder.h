@@ -3,9 +3,9 @@
 #pragma once
 
 #include "cli/workload.h"
-#include "record/invent.h"
 #include "record/sampler.h"
-#include "record/watch.h"
+#include "record/spotcheck.h"
+#include "record/synthesize.h"
 
 /* The caller sets the writer's first fields and how the workload is to behave; the rest is zero. */
 struct recorder {
@@ -15,10 +15,14 @@ struct recorder {
 	struct plan *plan;
 	struct signals signals;
 	struct rlimit file_limit;
-	struct sampler sampler;
+	struct perf_sampler sampler;
 	struct description description;
-	struct inventor inventor;
-	struct watch watch;
+	struct synthesizer synthesizer;
+	struct mapped_files mapped;
+	struct spotcheck spotcheck;
+	struct {
+		uint64_t samples, lost, throttles;
+	} counts; /* by the records that have passed */
 	struct buf scratch;
 	LIST(struct pollfd) fds;
 	int64_t start_ns, end_ns; /* of the sampling; the end is 0 until it has come */

@@ -38,7 +38,7 @@ static bool kernel_takes(struct perf_event_attr attr)
 
 /* A ring belongs to an event of our own thread, and so outlasts any of the target's. If that cannot
  * be opened, the events that were asked for will say why. */
-static void open_owners(struct sampler *sampler)
+static void open_owners(struct perf_sampler *sampler)
 {
 	struct perf_event_attr owner = plan_common_attr(sampler->plan, nothing), newer = nothing,
 			       newest = nothing;
@@ -61,15 +61,15 @@ static void open_owners(struct sampler *sampler)
 }
 
 /* The kernel maps no buffer for an event that follows a task's heirs across CPUs. */
-static void place_task(const struct sampler *sampler, struct event_set *set, pid_t tid)
+static void place_task(const struct perf_sampler *sampler, struct event_set *set, pid_t tid)
 {
 	for (size_t cpu = 0; cpu < sampler->rings.count; cpu++)
 		if (sampler->rings.items[cpu].fd >= 0 || !cpu)
 			*LIST_ADD(&set->places) = (struct place){ tid, (int)cpu, -1 };
 }
 
-static void open_set(struct sampler *sampler, struct event_set *set, const struct target *target,
-		     pid_t command)
+static void open_set(struct perf_sampler *sampler, struct event_set *set,
+		     const struct target *target, pid_t command)
 {
 	bool sampled = set == &sampler->sampled;
 
@@ -153,7 +153,7 @@ static bool refuse(const struct plan *plan, const struct event *event,
 			   lbr ? ", with " : "", lbr ? "--call-graph fp or dwarf" : "");
 }
 
-static bool open_events(struct sampler *sampler, pid_t command, struct error *error)
+static bool open_events(struct perf_sampler *sampler, pid_t command, struct error *error)
 {
 	struct plan *plan = sampler->plan;
 	struct event_set *set = &sampler->sampled;
@@ -181,7 +181,7 @@ static bool open_events(struct sampler *sampler, pid_t command, struct error *er
 	return !state || refuse(plan, event, &state->refusal, error);
 }
 
-static bool open_tracking(struct sampler *sampler, pid_t command, struct error *error)
+static bool open_tracking(struct perf_sampler *sampler, pid_t command, struct error *error)
 {
 	struct event_set *set = &sampler->tracking;
 	const struct event *event;
@@ -206,7 +206,7 @@ static bool open_tracking(struct sampler *sampler, pid_t command, struct error *
 }
 
 /* Room for a quarter of a second. */
-static size_t wanted_ring_bytes(const struct sampler *sampler)
+static size_t wanted_ring_bytes(const struct perf_sampler *sampler)
 {
 	size_t bytes = LEAST_RING_BYTES;
 	double per_s = 0;
@@ -228,7 +228,7 @@ static size_t wanted_ring_bytes(const struct sampler *sampler)
 	return sampler->plan->ring_bytes ? (size_t)sampler->plan->ring_bytes : bytes;
 }
 
-static bool map_rings(struct sampler *sampler, struct error *error)
+static bool map_rings(struct perf_sampler *sampler, struct error *error)
 {
 	size_t least =
 		MAX((size_t)sysconf(_SC_PAGESIZE), sampler->plan->call_graph == CALL_GRAPH_DWARF
@@ -264,7 +264,7 @@ static bool map_rings(struct sampler *sampler, struct error *error)
 	return !cause || fail_errno(error, cause, "cannot map a buffer");
 }
 
-static bool connect_set(const struct sampler *sampler, const struct event_set *set,
+static bool connect_set(const struct perf_sampler *sampler, const struct event_set *set,
 			struct error *error)
 {
 	for (size_t event = 0; event < set->list.events.count; event++) {
@@ -295,7 +295,7 @@ static bool connect_set(const struct sampler *sampler, const struct event_set *s
 }
 
 /* Once for all of them. */
-static void tell_of_limits(const struct sampler *sampler)
+static void tell_of_limits(const struct perf_sampler *sampler)
 {
 	const struct event_set *set = &sampler->sampled;
 	bool told = sampler->plan->quiet;
@@ -313,7 +313,8 @@ static void tell_of_limits(const struct sampler *sampler)
 	}
 }
 
-bool sampler_open(struct sampler *sampler, struct plan *plan, pid_t command, struct error *error)
+bool perf_sampler_open(struct perf_sampler *sampler, struct plan *plan, pid_t command,
+		       struct error *error)
 {
 	struct target *target = &plan->target, *tracked = &sampler->tracked;
 	const struct event *event;
@@ -347,7 +348,7 @@ bool sampler_open(struct sampler *sampler, struct plan *plan, pid_t command, str
 	       connect_set(sampler, &sampler->tracking, error);
 }
 
-void sampler_close(struct sampler *sampler)
+void perf_sampler_close(struct perf_sampler *sampler)
 {
 	close_set(&sampler->sampled);
 	close_set(&sampler->tracking);
@@ -382,7 +383,7 @@ static void describe_part(const struct event_set *set, size_t event, size_t part
 	*LIST_ADD(&description->events) = written;
 }
 
-void sampler_describe(const struct sampler *sampler, struct description *description)
+void perf_sampler_describe(const struct perf_sampler *sampler, struct description *description)
 {
 	const struct event_set *set = &sampler->sampled;
 
@@ -407,7 +408,7 @@ static uint64_t lost_in(const struct event_set *set)
 	return lost;
 }
 
-uint64_t sampler_lost(const struct sampler *sampler)
+uint64_t perf_sampler_lost(const struct perf_sampler *sampler)
 {
 	return lost_in(&sampler->sampled) + lost_in(&sampler->tracking);
 }

@@ -15,7 +15,7 @@ struct event_set {
 };
 
 /* All zero, until it is opened. */
-struct sampler {
+struct perf_sampler {
 	struct plan *plan;
 	struct event_set sampled, tracking;
 	struct target tracked;	 /* whole processes, where the plan has threads */
@@ -28,13 +28,14 @@ struct sampler {
 
 /* `command` is the pid of a held command that is itself the target, or 0. All starts disabled.
  * Close it even if this fails. */
-bool sampler_open(struct sampler *sampler, struct plan *plan, pid_t command, struct error *error);
-void sampler_close(struct sampler *sampler);
+bool perf_sampler_open(struct perf_sampler *sampler, struct plan *plan, pid_t command,
+		       struct error *error);
+void perf_sampler_close(struct perf_sampler *sampler);
 
 /* Adds the events, the tracking one last, and the formats of tracepoints. */
-void sampler_describe(const struct sampler *sampler, struct description *description);
+void perf_sampler_describe(const struct perf_sampler *sampler, struct description *description);
 /* The records for which the kernel found no room; 0 if it is too old to say. */
-uint64_t sampler_lost(const struct sampler *sampler);
+uint64_t perf_sampler_lost(const struct perf_sampler *sampler);
 
 /* formats.c: perf's tracing data for the tracepoints in the list; nothing if there are none. */
 void formats_put(struct buf *out, const struct event_list *list);

@@ -148,8 +148,8 @@ static void find_code(struct binary *binary, const struct binary_request *reques
 	char *inside = mem_format("/proc/%" PRId64 "/root%s", request->pid, request->path);
 	struct stat about;
 
-	if (request->held)
-		offer_code(binary, id, open_elf(mem_string(request->held)));
+	if (request->pinned)
+		offer_code(binary, id, open_elf(mem_string(request->pinned)));
 	if (vdso && (id->hex[0] || request->same_kernel))
 		offer_code(binary, id, own_vdso());
 	if (request->path[0] == '/' && !request->symfs &&

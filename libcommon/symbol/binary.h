@@ -29,11 +29,11 @@ char *build_id_cached(const struct build_id *id, const char *file);
 struct binary_request {
 	const char *path;
 	struct build_id id;
-	const char *symfs; /* NULL for this machine's root */
-	int64_t pid;	   /* a process that had it, and may live on in another mount namespace */
-	uint64_t inode;	   /* 0 if unknown */
-	const char *held;  /* a path to the very file, or NULL */
-	bool same_kernel;  /* so that its vDSO is ours */
+	const char *symfs;  /* NULL for this machine's root */
+	int64_t pid;	    /* a process that had it, and may live on in another mount namespace */
+	uint64_t inode;	    /* 0 if unknown */
+	const char *pinned; /* a path to the very file, or NULL */
+	bool same_kernel;   /* so that its vDSO is ours */
 };
 
 enum binary_state {

@@ -225,8 +225,7 @@ static bool follow_rules(struct unwinder *unwinder, const struct frame_rules *ru
 		known = unwinder->known & architecture->preserved & ~rules->saved;
 	bool is_value;
 
-	if (rules->outermost ||
-	    !evaluate(unwinder, op, rules->lengths[UNWIND_REGISTERS], 0, &frame, &is_value))
+	if (!evaluate(unwinder, op, rules->lengths[UNWIND_REGISTERS], 0, &frame, &is_value))
 		return false;
 	op += rules->lengths[UNWIND_REGISTERS];
 
@@ -269,7 +268,15 @@ static bool follow_frame_pointer(struct unwinder *unwinder)
 	return true;
 }
 
-bool unwind_step(struct unwinder *unwinder, struct binary *binary, uint64_t address)
+/* A chain of frame pointers ends in 0. Unless the chain has led here, a 0 in that register may be
+ * any value of code that keeps no frame pointer. */
+static bool ends_frame_chain(const struct unwinder *unwinder)
+{
+	return unwinder->by_frame_pointer &&
+	       !unwinder->registers[unwinder->architecture->frame_pointer];
+}
+
+enum unwind_result unwind_step(struct unwinder *unwinder, struct binary *binary, uint64_t address)
 {
 	const struct architecture *architecture = unwinder->architecture;
 	const struct frame_rules *rules =
@@ -277,9 +284,17 @@ bool unwind_step(struct unwinder *unwinder, struct binary *binary, uint64_t addr
 	uint64_t old_pc = unwinder->pc,
 		 old_stack = unwinder->registers[architecture->stack_pointer];
 
+	if (rules ? rules->outermost : ends_frame_chain(unwinder))
+		return UNWIND_OUTERMOST;
 	if (!(rules ? follow_rules(unwinder, rules) : follow_frame_pointer(unwinder)))
-		return false;
+		return UNWIND_FAILED;
+	unwinder->by_frame_pointer = !rules;
 	unwinder->pc = unwinder->registers[architecture->return_address] & architecture->code_mask;
-	return unwinder->pc && (unwinder->pc != old_pc ||
-				unwinder->registers[architecture->stack_pointer] != old_stack);
+	/* Some runtimes start a thread with a return address of 0. */
+	if (!unwinder->pc)
+		return rules || ends_frame_chain(unwinder) ? UNWIND_OUTERMOST : UNWIND_FAILED;
+	return unwinder->pc != old_pc ||
+			       unwinder->registers[architecture->stack_pointer] != old_stack
+		       ? UNWIND_CALLER
+		       : UNWIND_FAILED;
 }

@@ -4,7 +4,7 @@
 
 #include "perfdata/perfdata.h"
 #include "profile/code.h"
-#include "profile/source.h"
+#include "profile/reader.h"
 
 static bool take_sample(void *context, const struct sample *sample)
 {
@@ -21,20 +21,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
 	struct input input = fuzz_input(bytes, length);
 	struct code code = { 0 };
-	struct source source = { .symfs = "/nonexistent",
-				 .kallsyms = "/nonexistent",
-				 .callers = true,
-				 .addresses = length % 2,
-				 .lines = true,
-				 .all_events = true,
-				 .code = length % 4 == 1 ? &code : NULL,
-				 .input = &input };
+	struct profile_options options = { .symfs = "/nonexistent",
+					   .kallsyms = "/nonexistent",
+					   .callers = true,
+					   .addresses = length % 2,
+					   .lines = true,
+					   .all_events = true,
+					   .code = length % 4 == 1 ? &code : NULL,
+					   .input = &input };
 	struct sums sums = { 0 };
 	struct profile profile;
 	struct error error;
 	bool damaged = false;
 
-	source_read(&source, "input", &profile, take_sample, &sums, &damaged, &error);
+	profile_read(&options, "input", &profile, take_sample, &sums, &damaged, &error);
 	code_free(&code);
 	profile_free(&profile);
 	sums_free(&sums);

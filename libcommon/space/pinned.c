@@ -1,4 +1,4 @@
-#include "record/kept.h"
+#include "space/pinned.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 
 #define MAX_FILES 1024
 
-int kept_open_mapped(int64_t pid, uint64_t start, uint64_t end, const char *path)
+int pinned_open_mapped(int64_t pid, uint64_t start, uint64_t end, const char *path)
 {
 	const char *suffix = strrchr(path, ' ');
 	/* The first is exact, and takes privilege. */
@@ -28,7 +28,7 @@ int kept_open_mapped(int64_t pid, uint64_t start, uint64_t end, const char *path
 }
 
 /* Takes over `fd`. */
-static bool is_same(const struct kept_file *file, int fd)
+static bool is_same(const struct pinned_file *file, int fd)
 {
 	struct stat ours, other;
 	bool same = fstat(file->fd, &ours) == 0 && fstat(fd, &other) == 0 &&
@@ -38,25 +38,27 @@ static bool is_same(const struct kept_file *file, int fd)
 	return same;
 }
 
-bool kept_offer(struct kept *kept, int64_t pid, const char *path, const struct build_id *id, int fd)
+bool pinned_offer(struct pinned_files *pinned, int64_t pid, const char *path,
+		  const struct build_id *id, int fd)
 {
-	struct kept_file file = { pid, NULL, id ? *id : (struct build_id){ "" }, fd, !id };
+	struct pinned_file file = { pid, NULL, id ? *id : (struct build_id){ "" }, fd, !id };
 
-	if (fd < 0 || kept->files.count == MAX_FILES ||
-	    ((!kept->everything || kept->files.count >= MAX_FILES / 2) &&
+	if (fd < 0 || pinned->files.count == MAX_FILES ||
+	    ((!pinned->everything || pinned->files.count >= MAX_FILES / 2) &&
 	     is_same(&file, id ? file_open_plain(path) : jit_open(path, GAP)))) {
 		file_close(&fd);
 		return false;
 	}
 	file.path = mem_string(path);
-	*LIST_ADD(&kept->files) = file;
+	*LIST_ADD(&pinned->files) = file;
 	return true;
 }
 
-char *kept_find(const struct kept *kept, int64_t pid, const char *path, const struct build_id *id)
+char *pinned_find(const struct pinned_files *pinned, int64_t pid, const char *path,
+		  const struct build_id *id)
 {
-	for (size_t i = 0; kept && i < kept->files.count; i++) {
-		const struct kept_file *file = &kept->files.items[i];
+	for (size_t i = 0; pinned && i < pinned->files.count; i++) {
+		const struct pinned_file *file = &pinned->files.items[i];
 
 		if (strcmp(file->path, path) == 0 &&
 		    (id && id->hex[0] ? build_id_matches(id, &file->id) : pid == file->pid))
@@ -65,7 +67,7 @@ char *kept_find(const struct kept *kept, int64_t pid, const char *path, const st
 	return NULL;
 }
 
-bool kept_is_gone(const struct kept_file *file)
+bool pinned_is_gone(const struct pinned_file *file)
 {
 	if (file->compiled)
 		return true;
@@ -80,11 +82,11 @@ bool kept_is_gone(const struct kept_file *file)
 	return gone;
 }
 
-void kept_free(struct kept *kept)
+void pinned_free(struct pinned_files *pinned)
 {
-	LIST_EACH(file, &kept->files) {
+	LIST_EACH(file, &pinned->files) {
 		free(file->path);
 		file_close(&file->fd);
 	}
-	free(kept->files.items);
+	free(pinned->files.items);
 }

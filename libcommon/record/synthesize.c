@@ -1,4 +1,4 @@
-#include "record/invent.h"
+#include "record/synthesize.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include "base/scan.h"
 #include "event/target.h"
 #include "proc/proc.h"
-#include "record/kept.h"
+#include "space/pinned.h"
 
 #define MAX_LINE_BYTES 16384
 
@@ -26,11 +26,11 @@ struct region {
 	const char *path;
 };
 
-static struct buf *begin(struct inventor *inventor, uint32_t type, uint16_t misc)
+static struct buf *begin(struct synthesizer *synthesizer, uint32_t type, uint16_t misc)
 {
-	inventor->record.length = 0;
-	record_begin(&inventor->record, type, misc);
-	return &inventor->record;
+	synthesizer->record.length = 0;
+	record_begin(&synthesizer->record, type, misc);
+	return &synthesizer->record;
 }
 
 static void put_task(struct buf *out, struct origin origin)
@@ -39,36 +39,36 @@ static void put_task(struct buf *out, struct origin origin)
 	buf_u32(out, (uint32_t)origin.tid);
 }
 
-static void emit(struct inventor *inventor)
+static void emit(struct synthesizer *synthesizer)
 {
-	record_end(&inventor->record, 0);
-	inventor->visit(inventor->context, (const void *)inventor->record.data);
+	record_end(&synthesizer->record, 0);
+	synthesizer->visit(synthesizer->context, (const void *)synthesizer->record.data);
 }
 
 /* With what ends every record but a sample. One of time 0 is taken at once, ahead of the others. */
-static void emit_from(struct inventor *inventor, struct origin origin,
+static void emit_from(struct synthesizer *synthesizer, struct origin origin,
 		      const struct written_event *event)
 {
-	put_task(&inventor->record, origin);
-	buf_u64(&inventor->record, (uint64_t)origin.time_ns);
-	buf_u64(&inventor->record, 0);
-	buf_u64(&inventor->record, event->ids.items[0]);
-	emit(inventor);
+	put_task(&synthesizer->record, origin);
+	buf_u64(&synthesizer->record, (uint64_t)origin.time_ns);
+	buf_u64(&synthesizer->record, 0);
+	buf_u64(&synthesizer->record, event->ids.items[0]);
+	emit(synthesizer);
 }
 
-static const struct written_event *tracking_event(const struct inventor *inventor)
+static const struct written_event *tracking_event(const struct synthesizer *synthesizer)
 {
-	return &inventor->description->events.items[inventor->description->events.count - 1];
+	return &synthesizer->description->events.items[synthesizer->description->events.count - 1];
 }
 
-static void emit_region(struct inventor *inventor, int64_t pid, const struct region *region)
+static void emit_region(struct synthesizer *synthesizer, int64_t pid, const struct region *region)
 {
 	unsigned char id[4 + BUILD_ID_BYTES] = { 0 };
 	struct origin origin = { pid, pid < 0 ? 0 : pid };
 
 	id[0] = (unsigned char)build_id_bytes(&region->id, id + 4);
 
-	struct buf *out = begin(inventor, PERF_RECORD_MMAP2,
+	struct buf *out = begin(synthesizer, PERF_RECORD_MMAP2,
 				(pid < 0 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER) |
 					(id[0] ? MISC_MMAP_BUILD_ID : 0));
 
@@ -87,7 +87,7 @@ static void emit_region(struct inventor *inventor, int64_t pid, const struct reg
 	buf_u32(out, region->protection);
 	buf_u32(out, region->flags);
 	record_put_string(out, region->path);
-	emit_from(inventor, origin, tracking_event(inventor));
+	emit_from(synthesizer, origin, tracking_event(synthesizer));
 }
 
 /* The symbol at the start of the kernel's code is among the first, so the rest is not read. */
@@ -106,12 +106,12 @@ static const char *find_kernel(uint64_t *address)
 }
 
 /* ext4 1015808 1 - Live 0xffffffffc0a00000 */
-void invent_kernel(struct inventor *inventor)
+void synthesize_kernel(struct synthesizer *synthesizer)
 {
 	struct region kernel = { .end = UINT64_MAX,
 				 .protection = PROT_READ | PROT_EXEC,
 				 .id = build_id_of_kernel() };
-	const char *modules = file_read(AT_FDCWD, "/proc/modules", &inventor->text);
+	const char *modules = file_read(AT_FDCWD, "/proc/modules", &synthesizer->text);
 	LIST(struct region) regions = { 0 };
 
 	if (!(kernel.path = find_kernel(&kernel.start))) {
@@ -134,9 +134,9 @@ void invent_kernel(struct inventor *inventor)
 		if (start > kernel.start && start < kernel.end)
 			kernel.end = start;
 	}
-	emit_region(inventor, -1, &kernel);
+	emit_region(synthesizer, -1, &kernel);
 	LIST_EACH(region, &regions) {
-		emit_region(inventor, -1, region);
+		emit_region(synthesizer, -1, region);
 		free((char *)region->path);
 	}
 	free(regions.items);
@@ -161,24 +161,26 @@ static bool scan_code_region(const char *p, struct region *region)
 	return true;
 }
 
-static struct build_id id_of(struct inventor *inventor, int64_t pid, const struct region *region)
+static struct build_id id_of(struct synthesizer *synthesizer, int64_t pid,
+			     const struct region *region)
 {
 	uint64_t key[] = { region->major, region->minor, region->inode };
-	size_t number = intern_add(&inventor->files, key, sizeof(key));
+	size_t number = intern_add(&synthesizer->files, key, sizeof(key));
 
-	if (number == inventor->ids.count) {
+	if (number == synthesizer->ids.count) {
 		int fd = region->inode
-				 ? kept_open_mapped(pid, region->start, region->end, region->path)
+				 ? pinned_open_mapped(pid, region->start, region->end, region->path)
 				 : -1;
 
-		*LIST_ADD(&inventor->ids) = fd < 0 ? (struct build_id){ "" } : build_id_of_file(fd);
+		*LIST_ADD(&synthesizer->ids) =
+			fd < 0 ? (struct build_id){ "" } : build_id_of_file(fd);
 		file_close(&fd);
 	}
-	return inventor->ids.items[number];
+	return synthesizer->ids.items[number];
 }
 
 /* A main thread that has ended has no mappings to show, so the others are asked in turn. */
-static bool invent_mappings(struct inventor *inventor, pid_t pid, pid_t tid)
+static bool synthesize_mappings(struct synthesizer *synthesizer, pid_t pid, pid_t tid)
 {
 	char *path = mem_format("/proc/%d/task/%d/maps", pid, tid);
 	struct input input = input_from(file_open(AT_FDCWD, path), "");
@@ -187,17 +189,17 @@ static bool invent_mappings(struct inventor *inventor, pid_t pid, pid_t tid)
 
 	for (const char *line; (line = input_line(&input, MAX_LINE_BYTES));) {
 		if (scan_code_region(line, &region)) {
-			region.id = id_of(inventor, tid, &region);
-			emit_region(inventor, pid, &region);
+			region.id = id_of(synthesizer, tid, &region);
+			emit_region(synthesizer, pid, &region);
 		}
 	}
-	inventor->unreadable += denied;
+	synthesizer->unreadable += denied;
 	input_close(&input);
 	free(path);
 	return denied || input.offset;
 }
 
-static void invent_process(struct inventor *inventor, pid_t pid)
+static void synthesize_process(struct synthesizer *synthesizer, pid_t pid)
 {
 	char *path = mem_format("/proc/%d/task", pid);
 	string_list tids = string_list_folder(path);
@@ -206,45 +208,45 @@ static void invent_process(struct inventor *inventor, pid_t pid)
 	LIST_EACH(each, &tids) {
 		struct origin origin = { pid, scan_whole_number(*each) };
 		char *name = target_thread_name((pid_t)origin.tid);
-		struct buf *out = begin(inventor, PERF_RECORD_COMM, 0);
+		struct buf *out = begin(synthesizer, PERF_RECORD_COMM, 0);
 
 		put_task(out, origin);
 		record_put_string(out, name);
-		emit_from(inventor, origin, tracking_event(inventor));
+		emit_from(synthesizer, origin, tracking_event(synthesizer));
 		free(name);
-		mapped = mapped || invent_mappings(inventor, pid, (pid_t)origin.tid);
+		mapped = mapped || synthesize_mappings(synthesizer, pid, (pid_t)origin.tid);
 	}
 	string_list_free(&tids);
 	free(path);
 }
 
-static void invent_listed(void *inventor, const char *name, uint64_t inode)
+static void synthesize_listed(void *synthesizer, const char *name, uint64_t inode)
 {
 	int64_t pid = scan_whole_number(name);
 
 	(void)inode;
 	if (pid > 0 && pid <= IDSET_MAX_PID)
-		invent_process(inventor, (pid_t)pid);
+		synthesize_process(synthesizer, (pid_t)pid);
 }
 
-void invent_processes(struct inventor *inventor, const struct idset *pids)
+void synthesize_processes(struct synthesizer *synthesizer, const struct idset *pids)
 {
 	IDSET_EACH(pid, pids)
-		invent_process(inventor, pid);
+		synthesize_process(synthesizer, pid);
 	if (!pids->word_count)
-		file_list(AT_FDCWD, "/proc", invent_listed, inventor);
+		file_list(AT_FDCWD, "/proc", synthesize_listed, synthesizer);
 }
 
 /* The last word of /proc/TID/syscall is the address; 0 if that is not ours to see. */
-static bool is_asleep(struct inventor *inventor, pid_t tid, uint64_t *address)
+static bool is_asleep(struct synthesizer *synthesizer, pid_t tid, uint64_t *address)
 {
 	char *status = mem_format("/proc/%d/status", tid),
 	     *call = mem_format("/proc/%d/syscall", tid);
-	const char *text = file_read_record(AT_FDCWD, status, &inventor->text);
+	const char *text = file_read_record(AT_FDCWD, status, &synthesizer->text);
 	bool asleep = text && !strchr("RZX", *scan_find_key(text, "State:"));
 
-	text = asleep && file_read_record(AT_FDCWD, call, &inventor->text)
-		       ? strrchr(inventor->text.data, ' ')
+	text = asleep && file_read_record(AT_FDCWD, call, &synthesizer->text)
+		       ? strrchr(synthesizer->text.data, ' ')
 		       : NULL;
 	if (!text || !scan_hex(&text, address))
 		*address = 0;
@@ -253,18 +255,18 @@ static bool is_asleep(struct inventor *inventor, pid_t tid, uint64_t *address)
 	return asleep;
 }
 
-void invent_sleep(struct inventor *inventor, pid_t tid, int64_t time_ns)
+void synthesize_sleep(struct synthesizer *synthesizer, pid_t tid, int64_t time_ns)
 {
-	const struct written_event *event = inventor->description->events.items;
+	const struct written_event *event = synthesizer->description->events.items;
 	struct origin origin = { proc_process_of(NULL, tid), tid, time_ns };
 	uint64_t address;
 
 	while (!event->attr.context_switch)
 		event++;
-	if (origin.pid == GAP || !is_asleep(inventor, tid, &address))
+	if (origin.pid == GAP || !is_asleep(synthesizer, tid, &address))
 		return;
 
-	struct buf *out = begin(inventor, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
+	struct buf *out = begin(synthesizer, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
 	/* The time, the CPU, the period, and a chain of one. */
 	uint64_t rest[] = { (uint64_t)time_ns, 0, 1, 2, (uint64_t)PERF_CONTEXT_USER, address };
 
@@ -274,20 +276,20 @@ void invent_sleep(struct inventor *inventor, pid_t tid, int64_t time_ns)
 	buf_add(out, rest, sizeof(rest));
 	/* No registers, and no stack. */
 	buf_repeat(out, '\0', event->attr.sample_type & PERF_SAMPLE_STACK_USER ? 16 : 0);
-	emit(inventor);
+	emit(synthesizer);
 }
 
-void invent_time(struct inventor *inventor, int64_t time_ns, uint64_t lost)
+void synthesize_time(struct synthesizer *synthesizer, int64_t time_ns, uint64_t lost)
 {
-	buf_u64(begin(inventor, PERF_RECORD_LOST_SAMPLES, 0), lost);
-	emit_from(inventor, (struct origin){ .time_ns = time_ns },
-		  inventor->description->events.items);
+	buf_u64(begin(synthesizer, PERF_RECORD_LOST_SAMPLES, 0), lost);
+	emit_from(synthesizer, (struct origin){ .time_ns = time_ns },
+		  synthesizer->description->events.items);
 }
 
-void inventor_free(struct inventor *inventor)
+void synthesizer_free(struct synthesizer *synthesizer)
 {
-	buf_free(&inventor->record);
-	buf_free(&inventor->text);
-	intern_free(&inventor->files);
-	free(inventor->ids.items);
+	buf_free(&synthesizer->record);
+	buf_free(&synthesizer->text);
+	intern_free(&synthesizer->files);
+	free(synthesizer->ids.items);
 }

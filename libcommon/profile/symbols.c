@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "profile/machine.h"
-#include "record/kept.h"
 #include "symbol/excerpt.h"
 
 bool machine_has_our_kernel(const struct machine *machine)
@@ -23,44 +22,48 @@ bool machine_has_our_kernel(const struct machine *machine)
 	       strcmp(file->release, names.release) == 0 && strcmp(file->host, names.nodename) == 0;
 }
 
-struct binary *machine_binary(struct machine *machine, uint32_t number)
+char *machine_binary_key(const struct dso *dso)
 {
-	struct holding *holding = machine_holding(machine, number);
+	return mem_format("%s %s", dso->id.hex, dso->path);
+}
+
+static void note_trouble(struct machine *machine, struct dso *dso, const struct binary *binary)
+{
+	static const char rebuilt[] = "its build id has changed since the recording";
+	uint32_t number = machine_dso_object(machine, dso);
 	struct object *object = &machine->profile->objects.items[number];
-	const char *path = profile_text(machine->profile, object->path);
 
-	if (holding->binary)
-		return holding->binary;
-
-	const struct source *source = machine->reading->source;
-	char *held = kept_find(source->kept, holding->pid, path, &object->id);
-
-	holding->key = mem_format("%s %s", object->id.hex, path);
-
-	struct cursor excerpt = machine_excerpt(machine, EXCERPT_BINARY, holding->key);
-
-	/* Without a build id, nothing says that the file at that path is still the one. */
-	holding->binary = binary_open(&(struct binary_request){
-		object->id.hex[0] || !cursor_left(&excerpt) ? path : "", object->id, source->symfs,
-		holding->pid, holding->inode, held,
-		path[0] == '[' && machine_has_our_kernel(machine) });
-	excerpt_take_binary(holding->binary, excerpt);
-	free(held);
-	if (holding->binary->state == BINARY_REBUILT) {
-		object->trouble = "its build id has changed since the recording";
-		reading_warn(
-			machine->reading,
-			"%s has another build id than the recorded %s, so its names are not used",
-			path, object->id.hex);
-	} else if (holding->binary->state == BINARY_MISSING) {
+	if (binary->state == BINARY_MISSING) {
 		object->trouble = "the file is not here, or cannot be read; see --symfs";
-	} else {
-		object->id = holding->binary->id;
-		object->trouble = holding->binary->has_symtab
-					  ? "no symbol covers the address"
-					  : "it is stripped; install its debug symbols";
+	} else if (binary->state == BINARY_FOUND) {
+		object->id = binary->id;
+		object->trouble = binary->has_symtab ? "no symbol covers the address"
+						     : "it is stripped; install its debug symbols";
+	} else if (object->trouble != rebuilt) {
+		object->trouble = rebuilt;
+		import_warn(
+			machine->import,
+			"%s has another build id than the recorded %s, so its names are not used",
+			dso->path, dso->id.hex);
 	}
-	return holding->binary;
+}
+
+struct binary *machine_open_binary(void *machine, struct dso *dso, struct binary_request *request)
+{
+	char *key = machine_binary_key(dso);
+	struct cursor excerpt = machine_excerpt(machine, EXCERPT_BINARY, key);
+
+	free(key);
+	/* Without a build id, nothing says that the file at that path is still the one. */
+	if (!dso->id.hex[0] && cursor_left(&excerpt))
+		request->path = "";
+	request->same_kernel = dso->path[0] == '[' && machine_has_our_kernel(machine);
+
+	struct binary *binary = binary_open(request);
+
+	excerpt_take_binary(binary, excerpt);
+	note_trouble(machine, dso, binary);
+	return binary;
 }
 
 /* Takes over `path`. */
@@ -78,7 +81,7 @@ static bool open_plain(struct input *input, char *path)
 static void load_kernel(struct machine *machine)
 {
 	const struct build_id *id = &machine->profile->objects.items[machine->kernel_object].id;
-	const char *given = machine->reading->source->kallsyms;
+	const char *given = machine->import->options->kallsyms;
 	struct input input;
 
 	machine->kernel_tried = true;
@@ -112,9 +115,8 @@ struct symbol *machine_kernel_symbol(struct machine *machine, uint64_t address)
 {
 	if (!machine->kernel_tried)
 		load_kernel(machine);
-	if (machine->kernel_shift &&
-	    (ranges_find(&machine->kernel_mappings, address) != RANGES_NONE ||
-	     ranges_find(&machine->own_kernel_mappings, address) == RANGES_NONE))
+	if (machine->kernel_shift && (maps_find(&machine->space.modules, address) ||
+				      !maps_find(&machine->space.kernel, address)))
 		return NULL;
 	return symtab_find(&machine->kernel, address + machine->kernel_shift);
 }

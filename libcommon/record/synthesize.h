@@ -8,7 +8,7 @@
 #include "symbol/binary.h"
 
 /* The caller sets the first three, and the rest to zero. */
-struct inventor {
+struct synthesizer {
 	const struct description *description;
 	ring_visitor *visit;
 	void *context;
@@ -20,12 +20,12 @@ struct inventor {
 };
 
 /* Where the kernel and its modules lie. */
-void invent_kernel(struct inventor *inventor);
+void synthesize_kernel(struct synthesizer *synthesizer);
 /* The names of the threads, and the code that is mapped, of these processes; or if there are none,
  * of all. */
-void invent_processes(struct inventor *inventor, const struct idset *pids);
+void synthesize_processes(struct synthesizer *synthesizer, const struct idset *pids);
 /* If the thread is asleep: a switch at that time, from where it called the kernel. */
-void invent_sleep(struct inventor *inventor, pid_t tid, int64_t time_ns);
+void synthesize_sleep(struct synthesizer *synthesizer, pid_t tid, int64_t time_ns);
 /* A record that tells the time; the last one also tells the total loss. */
-void invent_time(struct inventor *inventor, int64_t time_ns, uint64_t lost);
-void inventor_free(struct inventor *inventor);
+void synthesize_time(struct synthesizer *synthesizer, int64_t time_ns, uint64_t lost);
+void synthesizer_free(struct synthesizer *synthesizer);

@@ -1,8 +1,8 @@
 /* For tools that can sample by themselves as well as read: the options that then apply. */
-#include "profile/source.h"
+#include "profile/options.h"
 #include "record/plan.h"
 
-const struct option_spec source_sampling_options[] = {
+const struct option_spec sampling_options[] = {
 	{ 'a', "all-cpus", NULL, "sample the whole machine" },
 	{ 'p', NULL, "PIDS", "sample these processes" },
 	{ 't', NULL, "TIDS", "sample these threads" },
@@ -17,20 +17,20 @@ const struct option_spec source_sampling_options[] = {
 	{ 0 },
 };
 
-bool source_aim(struct source *source, struct plan *plan, char **command, bool everything,
-		struct error *error)
+bool sampling_settle(struct profile_options *options, struct plan *plan, char **command,
+		     bool everything, struct error *error)
 {
 	struct target *target = &plan->target;
 
-	if (source->has_path)
+	if (options->has_path)
 		return fail_usage(error,
 				  "cannot use -i while sampling: read a recording, or make one");
 	plan->command = command;
 	if (!command && !target_has_tasks(target) && !target_has_cpus(target)) {
-		SWAP(target->pids, source->pids);
-		SWAP(target->tids, source->tids);
+		SWAP(target->pids, options->pids);
+		SWAP(target->tids, options->tids);
 		if (!target_has_tasks(target))
-			SWAP(target->cpus, source->cpus);
+			SWAP(target->cpus, options->cpus);
 		target->all_cpus = everything && !target_has_tasks(target);
 	}
 	return plan_settle(plan, error);

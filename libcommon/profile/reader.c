@@ -1,0 +1,169 @@
+#include "profile/reader.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/trust.h"
+#include "perfdata/perfdata.h"
+#include "profile/import.h"
+
+#define SNIFF_BYTES 4096
+
+static bool read_recording(struct profile_import *import, struct error *error)
+{
+	struct machine *recording = recording_open(import, error);
+
+	if (!recording)
+		return false;
+	recording_read(recording);
+	recording_finish(recording);
+	return true;
+}
+
+static bool read_any(struct profile_import *import, struct error *error)
+{
+	struct input *input = &import->input;
+
+	/* A live recording may take long to fill more. */
+	if (perfdata_recognises(input_peek(input, PIPE_HEADER_BYTES)))
+		return read_recording(import, error);
+
+	struct cursor start = input_peek(input, SNIFF_BYTES);
+
+	if (!cursor_left(&start))
+		return input->failure || fail(error, "cannot read %s: it is empty", input->name);
+
+	return pprof_recognises(start) ? read_pprof(import, error) : read_text(import, error);
+}
+
+static bool open_input(const struct profile_options *options, const char *path, struct input *input,
+		       struct error *error)
+{
+	if (options->input) {
+		*input = *options->input;
+		return true;
+	}
+	if (!options->has_path && path == options->path &&
+	    !trust_check(path, TRUST_ENTRY, "read", error))
+		return fail_remedy(error, "if you mean that file, name it with -i");
+	if (input_open(input, path, error))
+		return true;
+	if (errno == ENOENT && strcmp(path, "perf.data") == 0)
+		fail_remedy(error,
+			    "make one with precord, or name one with -i; - is standard input");
+	return false;
+}
+
+bool profile_read(const struct profile_options *options, const char *path, struct profile *profile,
+		  sample_visitor *visit, void *context, bool *damaged, struct error *error)
+{
+	struct profile_import import = {
+		.options = options, .profile = profile, .visit = visit, .context = context
+	};
+
+	import_begin(&import);
+	if (!open_input(options, path, &import.input, error))
+		return false;
+
+	bool ok = import_end(&import, read_any(&import, error), error);
+
+	*damaged |= import.damaged;
+	return ok;
+}
+
+struct profile_feed {
+	struct profile_import import;
+	struct machine *recording; /* NULL until the header has come */
+};
+
+struct profile_feed *profile_feed_open(const struct profile_options *options, const char *name,
+				       struct profile *profile, sample_visitor *visit,
+				       void *context)
+{
+	struct profile_feed *feed = mem_alloc(1, sizeof(*feed));
+
+	feed->import = (struct profile_import){
+		.options = options,
+		.profile = profile,
+		.input = input_over(cursor_over("", 0), name),
+		.visit = visit,
+		.context = context,
+	};
+	import_begin(&feed->import);
+	return feed;
+}
+
+bool profile_feed(struct profile_feed *feed, struct buf *records, struct error *error)
+{
+	input_append(&feed->import.input, cursor_over(records->data, records->length));
+	records->length = 0;
+	if (!feed->recording && !(feed->recording = recording_open(&feed->import, error)))
+		return false;
+	recording_read(feed->recording);
+	return true;
+}
+
+bool profile_feed_finish(struct profile_feed *feed, bool *damaged, struct error *error)
+{
+	if (feed->recording)
+		recording_finish(feed->recording);
+
+	bool ok = import_end(&feed->import, true, error);
+
+	*damaged |= feed->import.damaged;
+	free(feed);
+	return ok;
+}
+
+bool profile_conclude(const struct profile_options *options, bool damaged, struct error *error)
+{
+	return !options->strict || !damaged ||
+	       fail(error, "the input is damaged, and --strict was given");
+}
+
+bool profile_check_samples(const struct profile_options *options, const char *path,
+			   const struct profile *profile, struct error *error)
+{
+	LIST_EACH(event, &profile->events)
+		if (event->samples || event->period)
+			return true;
+	if (!profile->events.count || profile->has_passed)
+		return fail(error, "nothing to show: %s has no samples%s", path,
+			    profile->has_passed ? " that weigh anything" : "");
+	fail(error, "nothing to show: no sample of %s passes the filters", path);
+	if (options->cpus.word_count && !profile->has_cpus)
+		return fail_remedy(
+			error, "it does not say on which CPUs they ran; record with --sample-cpu");
+	if (window_is_whole(&options->window))
+		return false;
+	if (profile->first_ns == GAP)
+		return fail_remedy(error, "its samples have no times");
+	return fail_remedy(error, "its samples run from %.6f to %.6f",
+			   clock_seconds(profile->first_ns), clock_seconds(profile->last_ns));
+}
+
+uint32_t profile_main_event(const struct profile *profile)
+{
+	const struct profile_event *events = profile->events.items;
+	uint32_t event = 0;
+
+	if (events[profile->default_event].samples || events[profile->default_event].period)
+		return profile->default_event;
+	while (event + 1 < profile->events.count && !events[event].samples && !events[event].period)
+		event++;
+	return event;
+}
+
+uint32_t profile_sole_event(const struct profile *profile)
+{
+	uint32_t chosen = profile_main_event(profile);
+	size_t count = 0;
+
+	LIST_EACH(event, &profile->events)
+		count += event->samples && !event->minor;
+	if (count > 1)
+		notice("of %zu events, this is %s; --event chooses another", count,
+		       profile_text(profile, profile->events.items[chosen].name));
+	return chosen;
+}

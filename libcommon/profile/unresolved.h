@@ -1,0 +1,19 @@
+/* How much of a profile is in functions that have no names, and why. */
+#pragma once
+
+#include "profile/profile.h"
+
+#define UNRESOLVED_OBJECTS 3
+
+struct unresolved {
+	double pct; /* of the event */
+	size_t count;
+	struct unresolved_object {
+		const char *name; /* good until a string is added to the profile */
+		const char *cause;
+		double pct;
+	} objects[UNRESOLVED_OBJECTS]; /* those with the most, the greatest first */
+};
+
+struct unresolved profile_unresolved(const struct profile *profile, const struct sums *sums,
+				     uint32_t event);
