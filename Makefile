@@ -101,7 +101,7 @@ MISSING := $(foreach lib,$(LIBRARIES),$(if $(call has_header,$($(lib).header)),,
 links_of = $(foreach lib,$(1),$($(lib).link))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
-	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers -Wno-sign-conversion
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-sign-conversion
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilibcommon
 HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection
 ifdef SANITIZE
@@ -232,6 +232,7 @@ lint: lint-text lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %
 
 lint-text:
 	clang-format --dry-run --Werror $(C_FILES)
+	tests/layers
 	shellcheck -x $(sort $(SHELL_FILES))
 	mandoc -Tlint -Wwarning $(MAN_PAGES)
 	NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads tests/browser $(WEB)

@@ -19,16 +19,16 @@ enum {
 #define USE_SORT "use --sort with cpu_pct, memory_kib, tasks, read_kib_per_s or write_kib_per_s"
 
 static const struct option_spec options[] = {
-	{ 'z', "skip-idle", NULL, "leave out cgroups that did nothing" },
-	{ OPT_DEPTH, "depth", "N", "at most so many levels below the root" },
-	{ 'c', .help = USE_SORT, OPTION_REFUSED },
-	{ 'm', .help = USE_SORT, OPTION_REFUSED },
-	{ 't', .help = USE_SORT, OPTION_REFUSED },
-	{ 'i', .help = USE_SORT, OPTION_REFUSED },
-	{ 'p', .help = "they are in the order of their paths by default", OPTION_REFUSED },
-	{ 'b', .help = "it never redraws the screen", OPTION_REFUSED },
-	{ 'd', .value = "DELAY", .help = "give INTERVAL and COUNT", OPTION_REFUSED },
-	{ 'n', .value = "COUNT", .help = "give INTERVAL and COUNT", OPTION_REFUSED },
+	OPTION('z', "skip-idle", NULL, "leave out cgroups that did nothing"),
+	OPTION(OPT_DEPTH, "depth", "N", "at most so many levels below the root"),
+	REFUSED('c', NULL, NULL, USE_SORT),
+	REFUSED('m', NULL, NULL, USE_SORT),
+	REFUSED('t', NULL, NULL, USE_SORT),
+	REFUSED('i', NULL, NULL, USE_SORT),
+	REFUSED('p', NULL, NULL, "they are in the order of their paths by default"),
+	REFUSED('b', NULL, NULL, "it never redraws the screen"),
+	REFUSED('d', NULL, "DELAY", "give INTERVAL and COUNT"),
+	REFUSED('n', NULL, "COUNT", "give INTERVAL and COUNT"),
 	{ 0 },
 };
 
@@ -92,7 +92,10 @@ static const struct monitor_tool cgstat = {
 
 int main(int argc, char **argv)
 {
-	static const struct item_kind cgroups = { SECTION_CGROUP, "cgroup", is_meant, is_shown };
+	static const struct item_kind cgroups = { .section = SECTION_CGROUP,
+						  .noun = "cgroup",
+						  .is_meant = is_meant,
+						  .is_shown = is_shown };
 	struct cgstat self = { .items.kind = &cgroups, .depth = INT32_MAX };
 
 	(void)argc;

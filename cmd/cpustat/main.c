@@ -21,17 +21,17 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ 'P', "cpus", "CPUS", "these CPUs (0,3-5), or ALL" },
-	{ 'u', NULL, NULL, "CPU time; the default report" },
-	{ 'I', "interrupts", IRQ_CHOICES, "interrupts: in sum, by source, or soft ones" },
-	{ 'n', NULL, NULL, "CPU time by NUMA node" },
-	{ 'N', "nodes", "NODES", "these nodes, or ALL" },
-	{ 'T', "topology", NULL, "add each CPU's core, socket and node" },
-	{ 'A', NULL, NULL, "every report, for every CPU and node" },
-	{ 'o', .value = "FORMAT", .help = "use --json or --csv", OPTION_REFUSED },
-	{ 'H', .help = "CPUs that are added are always shown", OPTION_REFUSED },
-	{ 'U', .help = "--csv and --json give times in UTC", OPTION_REFUSED },
-	{ OPT_DEC, "dec", .help = "figures always have two decimals", OPTION_REFUSED },
+	OPTION('P', "cpus", "CPUS", "these CPUs (0,3-5), or ALL"),
+	OPTION('u', NULL, NULL, "CPU time; the default report"),
+	OPTION('I', "interrupts", IRQ_CHOICES, "interrupts: in sum, by source, or soft ones"),
+	OPTION('n', NULL, NULL, "CPU time by NUMA node"),
+	OPTION('N', "nodes", "NODES", "these nodes, or ALL"),
+	OPTION('T', "topology", NULL, "add each CPU's core, socket and node"),
+	OPTION('A', NULL, NULL, "every report, for every CPU and node"),
+	REFUSED('o', NULL, "FORMAT", "use --json or --csv"),
+	REFUSED('H', NULL, NULL, "CPUs that are added are always shown"),
+	REFUSED('U', NULL, NULL, "--csv and --json give times in UTC"),
+	REFUSED(OPT_DEC, "dec", NULL, "figures always have two decimals"),
 	{ 0 },
 };
 

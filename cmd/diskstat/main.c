@@ -14,28 +14,27 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ 'p', "partitions", "DEVICES", "add partitions: of these disks, or of ALL",
-	  OPTION_OPTIONAL },
-	{ 'z', "skip-idle", NULL, "leave out devices that did nothing" },
-	{ 'd', NULL, NULL, "only the devices" },
-	{ 'c', NULL, NULL, "only the CPUs' line" },
-	{ 'm', NULL, NULL, "text shows MiB/s" },
-	{ 't', "timestamp", NULL, "add the time" },
-	{ 'y', "no-first", NULL, "leave out the first report, which is since boot" },
-	{ 'x', NULL, NULL, "extended figures; always so" },
-	{ 'k', NULL, NULL, "KiB/s; the default" },
-	{ 'N', NULL, NULL, "device-mapper's names; always so" },
-	{ 's', .help = "use --columns device,requests_per_s,await_ms,queue_length,util_pct",
-	  OPTION_REFUSED },
-	{ 'h', .help = "sizes are in KiB, or with -m in MiB; --help is the help", OPTION_REFUSED },
-	{ 'g', .value = "NAME", .help = "devices are not added up", OPTION_REFUSED },
-	{ 'H', .help = "devices are not added up", OPTION_REFUSED },
-	{ 'j', .value = "TYPE", .help = "names are the kernel's or device-mapper's",
-	  OPTION_REFUSED },
-	{ 'f', .value = "DIR", .help = "use --sysroot", OPTION_REFUSED },
-	{ 'o', .value = "FORMAT", .help = "use --json or --csv", OPTION_REFUSED },
-	{ OPT_REFUSED, "human", .help = "sizes are in KiB, or with -m in MiB", OPTION_REFUSED },
-	{ OPT_REFUSED + 1, "dec", .help = "figures always have two decimals", OPTION_REFUSED },
+	OPTION('p', "partitions", "DEVICES", "add partitions: of these disks, or of ALL",
+	       .kind = OPTION_OPTIONAL),
+	OPTION('z', "skip-idle", NULL, "leave out devices that did nothing"),
+	OPTION('d', NULL, NULL, "only the devices"),
+	OPTION('c', NULL, NULL, "only the CPUs' line"),
+	OPTION('m', NULL, NULL, "text shows MiB/s"),
+	OPTION('t', "timestamp", NULL, "add the time"),
+	OPTION('y', "no-first", NULL, "leave out the first report, which is since boot"),
+	OPTION('x', NULL, NULL, "extended figures; always so"),
+	OPTION('k', NULL, NULL, "KiB/s; the default"),
+	OPTION('N', NULL, NULL, "device-mapper's names; always so"),
+	REFUSED('s', NULL, NULL,
+		"use --columns device,requests_per_s,await_ms,queue_length,util_pct"),
+	REFUSED('h', NULL, NULL, "sizes are in KiB, or with -m in MiB; --help is the help"),
+	REFUSED('g', NULL, "NAME", "devices are not added up"),
+	REFUSED('H', NULL, NULL, "devices are not added up"),
+	REFUSED('j', NULL, "TYPE", "names are the kernel's or device-mapper's"),
+	REFUSED('f', NULL, "DIR", "use --sysroot"),
+	REFUSED('o', NULL, "FORMAT", "use --json or --csv"),
+	REFUSED(OPT_REFUSED, "human", NULL, "sizes are in KiB, or with -m in MiB"),
+	REFUSED(OPT_REFUSED + 1, "dec", NULL, "figures always have two decimals"),
 	{ 0 },
 };
 
@@ -174,7 +173,10 @@ static const struct monitor_tool diskstat = {
 
 int main(int argc, char **argv)
 {
-	static const struct item_kind disks = { SECTION_DISK, "device", is_meant, is_shown };
+	static const struct item_kind disks = { .section = SECTION_DISK,
+						.noun = "device",
+						.is_meant = is_meant,
+						.is_shown = is_shown };
 	struct diskstat self = { .items.kind = &disks };
 
 	(void)argc;

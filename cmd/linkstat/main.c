@@ -15,14 +15,14 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ 'n', NULL, REPORTS, "only traffic, only errors, or TCP" },
-	{ OPT_TCP, "tcp", NULL, "connections, retransmits and full listen queues" },
-	{ OPT_IFACE, "iface", "LINKS", "these links; the same as naming them" },
-	{ 'z', "skip-idle", NULL, "leave out links that did nothing" },
-	{ 'f', .value = "FILE", .help = "use --archive", OPTION_REFUSED },
-	{ 's', .value = "TIME", .help = "use --from", OPTION_REFUSED },
-	{ 'e', .value = "TIME", .help = "use --to", OPTION_REFUSED },
-	{ 'o', .value = "FILE", .help = "sysrec records", OPTION_REFUSED },
+	OPTION('n', NULL, REPORTS, "only traffic, only errors, or TCP"),
+	OPTION(OPT_TCP, "tcp", NULL, "connections, retransmits and full listen queues"),
+	OPTION(OPT_IFACE, "iface", "LINKS", "these links; the same as naming them"),
+	OPTION('z', "skip-idle", NULL, "leave out links that did nothing"),
+	REFUSED('f', NULL, "FILE", "use --archive"),
+	REFUSED('s', NULL, "TIME", "use --from"),
+	REFUSED('e', NULL, "TIME", "use --to"),
+	REFUSED('o', NULL, "FILE", "sysrec records"),
 	{ 0 },
 };
 
@@ -117,7 +117,9 @@ static const struct monitor_tool linkstat = {
 
 int main(int argc, char **argv)
 {
-	static const struct item_kind links = { SECTION_LINK, "link", is_meant };
+	static const struct item_kind links = { .section = SECTION_LINK,
+						.noun = "link",
+						.is_meant = is_meant };
 	struct linkstat self = { .items.kind = &links };
 
 	(void)argc;

@@ -9,11 +9,10 @@ struct loadavg {
 };
 
 static const struct option_spec options[] = {
-	{ 'p', "pretty", NULL, "only how long the machine has been up, in words" },
-	{ 's', "since", NULL, "only when it started" },
-	{ 'r', "raw", .help = "use --csv or --json", OPTION_REFUSED },
-	{ 'c', "container", .help = "pstat -p 1 shows the container's first process",
-	  OPTION_REFUSED },
+	OPTION('p', "pretty", NULL, "only how long the machine has been up, in words"),
+	OPTION('s', "since", NULL, "only when it started"),
+	REFUSED('r', "raw", NULL, "use --csv or --json"),
+	REFUSED('c', "container", NULL, "pstat -p 1 shows the container's first process"),
 	{ 0 },
 };
 

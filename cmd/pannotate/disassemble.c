@@ -113,7 +113,9 @@ static void decode_all(struct listing *listing, const struct pannotate *self,
 		while (next < end && next->offset <= at)
 			next++;
 		in_step |= next > hit;
-		*instruction = (struct instruction){ at, NO_TARGET, .falls_through = true,
+		*instruction = (struct instruction){ .offset = at,
+						     .target = NO_TARGET,
+						     .falls_through = true,
 						     .place = code_place(&site->body, at) };
 		at += decode(decoder, (const uint8_t *)bytes->data + at,
 			     (!in_step && next < end ? MIN(next->offset, bytes->length)
@@ -136,7 +138,7 @@ bool listing_make(struct listing *listing, struct pannotate *self, const struct 
 	struct decoder decoder = { 0 };
 	struct buf bytes = { 0 };
 
-	*listing = (struct listing){ site };
+	*listing = (struct listing){ .site = site };
 
 	bool ok = site_fetch(self, site, &bytes, error) &&
 		  (decoder_open(&decoder, machine, self->intel) ||

@@ -166,9 +166,10 @@ static void cover_padding(struct listing *listing)
 
 void loops_find(struct listing *listing)
 {
-	struct flow flow = { listing,
-			     mem_alloc(listing->instructions.count + 1, sizeof(struct node)),
-			     listing->instructions.count };
+	struct flow flow = { .listing = listing,
+			     .nodes = mem_alloc(listing->instructions.count + 1,
+						sizeof(struct node)),
+			     .count = listing->instructions.count };
 
 	connect(&flow);
 	while (listing->lanes < MAX_LOOP_DEPTH && find_level(&flow, listing->lanes))

@@ -18,22 +18,22 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ 's', "symbol", "FUNCTION", "the same as the operand" },
-	{ OPT_SOURCE, "source", NULL, "source lines alone" },
-	{ OPT_SOURCE_DIR, "source-dir", "DIR", "look for source files there first" },
-	{ OPT_CONTEXT, "context", "N", "cold rows to show around a hot one; 3 by default" },
-	{ OPT_NO_FOLD, "no-fold", NULL, "show them all" },
-	{ 'M', "disassembler-style", STYLES, "the syntax for x86" },
+	OPTION('s', "symbol", "FUNCTION", "the same as the operand"),
+	OPTION(OPT_SOURCE, "source", NULL, "source lines alone"),
+	OPTION(OPT_SOURCE_DIR, "source-dir", "DIR", "look for source files there first"),
+	OPTION(OPT_CONTEXT, "context", "N", "cold rows to show around a hot one; 3 by default"),
+	OPTION(OPT_NO_FOLD, "no-fold", NULL, "show them all"),
+	OPTION('M', "disassembler-style", STYLES, "the syntax for x86"),
 	/* Each is so already. */
-	{ OPT_STDIO, "stdio" },
-	{ 'n', "show-nr-samples" },
-	{ 'l', "print-line" },
-	{ 'd', "dsos", "DSOS", "each object's body is shown apart; choose with --pid or --comms",
-	  OPTION_REFUSED },
-	{ 'k', "vmlinux", "FILE", "the kernel's code is read from /proc/kcore", OPTION_REFUSED },
-	{ 'P', "full-paths", .help = "use --source, or --columns +file", OPTION_REFUSED },
-	{ 'f', "force", .help = "a file is read whoever owns it", OPTION_REFUSED },
-	{ OPT_TUI, "tui", .help = "the listing is plain text; pipe it to a pager", OPTION_REFUSED },
+	OPTION(OPT_STDIO, "stdio", NULL, NULL),
+	OPTION('n', "show-nr-samples", NULL, NULL),
+	OPTION('l', "print-line", NULL, NULL),
+	REFUSED('d', "dsos", "DSOS",
+		"each object's body is shown apart; choose with --pid or --comms"),
+	REFUSED('k', "vmlinux", "FILE", "the kernel's code is read from /proc/kcore"),
+	REFUSED('P', "full-paths", NULL, "use --source, or --columns +file"),
+	REFUSED('f', "force", NULL, "a file is read whoever owns it"),
+	REFUSED(OPT_TUI, "tui", NULL, "the listing is plain text; pipe it to a pager"),
 	{ 0 },
 };
 

@@ -9,15 +9,10 @@
 	"the event is not precise: with skid, a sample lands after the instruction that took the time"
 
 #define WORDS(member, heading, width, help)                                                        \
-	{                                                                                          \
-#member, heading, width, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member), \
-			.flags = COLUMN_LEFT                                                       \
-	}
+	COLUMN(#member, heading, width, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member),  \
+	       .flags = COLUMN_LEFT)
 #define COUNT(member, heading, width, help)                                                        \
-	{                                                                                          \
-#member, heading, width, COLUMN_INTEGER, "", help,                                 \
-			COLUMN_NUMBER(struct row, member)                                          \
-	}
+	COLUMN(#member, heading, width, COLUMN_INTEGER, "", help, COLUMN_NUMBER(struct row, member))
 
 const struct column annotation_columns[] = {
 	WORDS(event, "Event", 12, "what was sampled"),
@@ -25,10 +20,10 @@ const struct column annotation_columns[] = {
 	WORDS(dso, "Object", 16, "its file, or its JIT process"),
 	WORDS(tier, "Tier", 11, "V8's compiler for this body"),
 	COUNT(body, "Body", 4, "which of its bodies, from 1 for the hottest"),
-	{ "self_pct", "Percent", 7, COLUMN_REAL, "%", "the row's share of that body",
-	  COLUMN_NUMBER(struct row, self_pct) },
-	{ "event_pct", "Event%", 7, COLUMN_REAL, "%", "its share of the whole event",
-	  COLUMN_NUMBER(struct row, event_pct) },
+	COLUMN("self_pct", "Percent", 7, COLUMN_REAL, "%", "the row's share of that body",
+	       COLUMN_NUMBER(struct row, self_pct)),
+	COLUMN("event_pct", "Event%", 7, COLUMN_REAL, "%", "its share of the whole event",
+	       COLUMN_NUMBER(struct row, event_pct)),
 	COUNT(samples, "Samples", 7, "the samples in the row"),
 	COUNT(period, "Period", 14, "the sum of their periods"),
 	WORDS(address, "Address", 12, "as the binary has it, or for compiled code in memory"),
@@ -69,10 +64,10 @@ struct row report_row(struct pannotate *self, const struct site *site, struct we
 	const struct profile_event *event = &profile->events.items[self->event];
 	uint32_t function = site->body.function;
 
-	return (struct row){ profile_text(profile, event->name),
-			     profile_function_name(profile, function),
-			     profile_object_name(profile, function),
-			     profile->functions.items[function].kind.tier,
+	return (struct row){ .event = profile_text(profile, event->name),
+			     .symbol = profile_function_name(profile, function),
+			     .dso = profile_object_name(profile, function),
+			     .tier = profile->functions.items[function].kind.tier,
 			     .file = place->file,
 			     .source = source_line(self, place),
 			     .body = (double)(site - self->sites.items) + 1,

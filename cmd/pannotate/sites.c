@@ -37,11 +37,13 @@ void sites_gather(struct pannotate *self)
 
 		if (number == self->sites.count)
 			LIST_ADD(&self->sites)->body =
-				body ? *body : (struct body){ frame.function };
+				body ? *body : (struct body){ .function = frame.function };
 
 		struct site *site = &self->sites.items[number];
 
-		*LIST_ADD(&site->hits) = (struct hit){ offset, { sum->samples, sum->period } };
+		*LIST_ADD(&site->hits) = (struct hit){ .offset = offset,
+						       .weight = { .samples = sum->samples,
+								   .period = sum->period } };
 		site->weight.samples += sum->samples;
 		site->weight.period += sum->period;
 	}
@@ -171,7 +173,7 @@ static bool find_name(const struct pannotate *self, size_t *name, const char **t
 bool sites_choose(struct pannotate *self, struct error *error)
 {
 	const char *tier = NULL;
-	size_t name = 0, kept = 0;
+	size_t name = 0, count = 0;
 
 	if (!self->function)
 		name = hottest_name(self);
@@ -179,11 +181,11 @@ bool sites_choose(struct pannotate *self, struct error *error)
 		return false;
 	LIST_EACH(site, &self->sites) {
 		if (tier ? strcmp(full_name(self, site), tier) == 0 : site->name == name)
-			self->sites.items[kept++] = *site;
+			self->sites.items[count++] = *site;
 		else
 			free(site->hits.items);
 	}
-	self->sites.count = kept;
+	self->sites.count = count;
 	return true;
 }
 

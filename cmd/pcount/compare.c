@@ -77,7 +77,7 @@ static bool enter_contenders(struct contest *contest, char *const *commands, str
 	}
 	for (; *commands; commands++)
 		*LIST_ADD(&contest->contenders) =
-			(struct contender){ *commands, words_of(*commands, shell) };
+			(struct contender){ .text = *commands, .argv = words_of(*commands, shell) };
 	return true;
 }
 
@@ -160,10 +160,12 @@ static struct change change_between(const double *base, const double *other, siz
 					       : "no clear difference";
 
 	/* Nothing falls by more than all of it. */
-	return (struct change){ shift.confidence < LEAST_CONFIDENCE ? "too few runs" : verdict,
-				MAX(-median, shift.estimate) * per_cent,
-				MAX(-median, shift.low) * per_cent,
-				MAX(-median, shift.high) * per_cent, shift.confidence * 100 };
+	return (struct change){ .verdict = shift.confidence < LEAST_CONFIDENCE ? "too few runs"
+									       : verdict,
+				.pct = MAX(-median, shift.estimate) * per_cent,
+				.low_pct = MAX(-median, shift.low) * per_cent,
+				.high_pct = MAX(-median, shift.high) * per_cent,
+				.confidence_pct = shift.confidence * 100 };
 }
 
 /* Moves the contender's sheet into the results, with medians for its figures. */
@@ -214,7 +216,8 @@ static void report(struct contest *contest, int64_t started_ns)
 
 bool compare_commands(struct pcount *self, struct error *error)
 {
-	struct contest contest = { self, .runs = self->runs ? (size_t)self->runs : DEFAULT_RUNS,
+	struct contest contest = { .self = self,
+				   .runs = self->runs ? (size_t)self->runs : DEFAULT_RUNS,
 				   .progress =
 					   isatty(STDERR_FILENO) && !report_forbids_notices(self) };
 	int64_t started_ns = clock_now_ns(CLOCK_MONOTONIC);

@@ -6,27 +6,37 @@
 #include "sheets.h"
 
 static const struct refusal crowded_out = {
-	false, "no counter was free for it",
-	"count fewer events, make groups smaller, or run for longer"
+	.unsupported = false,
+	.reason = "no counter was free for it",
+	.remedy = "count fewer events, make groups smaller, or run for longer"
 };
-static const struct refusal cpu_offline = { false, "a CPU was offline for some of the time" };
-static const struct refusal never_started = { false, "the run ended before the delay did" };
-static const struct refusal no_usage = { false, "it is known only of a command that has ended" };
-static const struct refusal gone = { false, "the task had ended before it could be counted" };
-static const struct refusal other_cores = { false, "its PMU does not count on these CPUs" };
+static const struct refusal cpu_offline = { .unsupported = false,
+					    .reason = "a CPU was offline for some of the time" };
+static const struct refusal never_started = { .unsupported = false,
+					      .reason = "the run ended before the delay did" };
+static const struct refusal no_usage = { .unsupported = false,
+					 .reason = "it is known only of a command that has ended" };
+static const struct refusal gone = { .unsupported = false,
+				     .reason = "the task had ended before it could be counted" };
+static const struct refusal other_cores = { .unsupported = false,
+					    .reason = "its PMU does not count on these CPUs" };
 static const struct refusal heirless = {
-	false, "threads and children that started later are not included",
-	"to include them, run as root with tracefs mounted: mount -t tracefs nodev /sys/kernel/tracing"
+	.unsupported = false,
+	.reason = "threads and children that started later are not included",
+	.remedy =
+		"to include them, run as root with tracefs mounted: mount -t tracefs nodev /sys/kernel/tracing"
 };
 
 static const struct refusal detached = {
-	false, "the kernel stopped counting, as it does when a set-user-ID program starts",
-	"count whole CPUs with -a, or run as the program's owner"
+	.unsupported = false,
+	.reason = "the kernel stopped counting, as it does when a set-user-ID program starts",
+	.remedy = "count whole CPUs with -a, or run as the program's owner"
 };
-static const struct refusal every_mode = { false,
-					   "it counts in every mode, whatever the modifiers say" };
+static const struct refusal every_mode = {
+	.unsupported = false, .reason = "it counts in every mode, whatever the modifiers say"
+};
 static const struct refusal whole_life = {
-	false, "it is of the command's whole life, whatever -D and -i say"
+	.unsupported = false, .reason = "it is of the command's whole life, whatever -D and -i say"
 };
 
 struct gathering {
@@ -206,7 +216,9 @@ static void add_accounts(const struct gathering *g, struct sheet *sheet)
 void gather_results(const struct pcount *self, const struct measurement *measurement,
 		    struct results *results)
 {
-	struct gathering gathering = { self, measurement, results };
+	struct gathering gathering = { .self = self,
+				       .measurement = measurement,
+				       .results = results };
 	place_list *places = sheets_arrange(self, measurement, results);
 
 	results->end_wall_ns = clock_now_ns(CLOCK_REALTIME);

@@ -9,10 +9,8 @@ struct row {
 };
 
 #define TEXT(name, width, help)                                                                    \
-	{                                                                                          \
-#name, #name, width, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, name),       \
-			.flags = COLUMN_LEFT                                                       \
-	}
+	COLUMN(#name, #name, width, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, name),        \
+	       .flags = COLUMN_LEFT)
 
 const struct column list_columns[] = {
 	TEXT(event, 36, "the name that -e takes"),
@@ -40,8 +38,9 @@ static bool matches(const char *pattern, const char *text)
 static struct event_state try_event(struct event_list *list, const char *name, bool *needs_cpus)
 {
 	struct event_state state = { .refused = true,
-				     .refusal = { true, "it needs further terms" } };
-	struct place place = { 0, -1, -1 };
+				     .refusal = { .unsupported = true,
+						  .reason = "it needs further terms" } };
+	struct place place = { .tid = 0, .cpu = -1, .cgroup_fd = -1 };
 	struct error error;
 
 	if (event_list_parse(list, name, &error)) {
@@ -50,7 +49,9 @@ static struct event_state try_event(struct event_list *list, const char *name, b
 
 		*needs_cpus = pmu && pmu->uncore;
 		if (*needs_cpus)
-			place = (struct place){ -1, idset_next(&pmu->cpus, -1), -1 };
+			place = (struct place){ .tid = -1,
+						.cpu = idset_next(&pmu->cpus, -1),
+						.cgroup_fd = -1 };
 
 		struct counters *counters = counters_open(list, &place, 1, (struct counting){ 0 });
 
@@ -94,9 +95,12 @@ static void list_event(void *context, const struct event_offer *offer)
 	}
 	if (!listing->self->table.has_heading)
 		table_heading(&listing->self->table);
-	table_row(&listing->self->table,
-		  &(struct row){ offer->name, offer->alias, offer->kind,
-				 status_of(&state, needs_cpus), reason, offer->help });
+	table_row(&listing->self->table, &(struct row){ .event = offer->name,
+							.alias = offer->alias,
+							.kind = offer->kind,
+							.status = status_of(&state, needs_cpus),
+							.reason = reason,
+							.description = offer->help });
 }
 
 static void explain(struct listing *listing)
@@ -132,8 +136,10 @@ bool list_events(struct pcount *self, struct error *error)
 
 	const char *pattern = self->list_pattern ? self->list_pattern : "";
 	struct table_style style = cli_style(&self->cli, &self->output);
-	struct listing listing = { self, strpbrk(pattern, "*?[") ? mem_string(pattern)
-								 : mem_format("*%s*", pattern) };
+	struct listing listing = { .self = self,
+				   .pattern = strpbrk(pattern, "*?[")
+						      ? mem_string(pattern)
+						      : mem_format("*%s*", pattern) };
 	struct error closing;
 
 	table_init(&self->table, &self->output, &style);

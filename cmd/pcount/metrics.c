@@ -23,16 +23,47 @@ static const struct {
 	const char *unit;
 	const char *inverse_unit;
 } ratios[] = {
-	{ HARDWARE(INSTRUCTIONS), HARDWARE(CPU_CYCLES), 1, "insn per cycle", "cycles per insn" },
-	{ HARDWARE(BRANCH_MISSES), HARDWARE(BRANCH_INSTRUCTIONS), 100, "% of all branches" },
-	{ HARDWARE(CACHE_MISSES), HARDWARE(CACHE_REFERENCES), 100, "% of all cache refs" },
-	{ HARDWARE(STALLED_CYCLES_FRONTEND), HARDWARE(CPU_CYCLES), 100, "% frontend cycles idle" },
-	{ HARDWARE(STALLED_CYCLES_BACKEND), HARDWARE(CPU_CYCLES), 100, "% backend cycles idle" },
-	{ LOADS(L1D, 1), LOADS(L1D, 0), 100, "% of all L1-dcache accesses" },
-	{ LOADS(L1I, 1), LOADS(L1I, 0), 100, "% of all L1-icache accesses" },
-	{ LOADS(LL, 1), LOADS(LL, 0), 100, "% of all LL-cache accesses" },
-	{ LOADS(DTLB, 1), LOADS(DTLB, 0), 100, "% of all dTLB cache accesses" },
-	{ LOADS(ITLB, 1), LOADS(ITLB, 0), 100, "% of all iTLB cache accesses" },
+	{ .part = HARDWARE(INSTRUCTIONS),
+	  .whole = HARDWARE(CPU_CYCLES),
+	  .times = 1,
+	  .unit = "insn per cycle",
+	  .inverse_unit = "cycles per insn" },
+	{ .part = HARDWARE(BRANCH_MISSES),
+	  .whole = HARDWARE(BRANCH_INSTRUCTIONS),
+	  .times = 100,
+	  .unit = "% of all branches" },
+	{ .part = HARDWARE(CACHE_MISSES),
+	  .whole = HARDWARE(CACHE_REFERENCES),
+	  .times = 100,
+	  .unit = "% of all cache refs" },
+	{ .part = HARDWARE(STALLED_CYCLES_FRONTEND),
+	  .whole = HARDWARE(CPU_CYCLES),
+	  .times = 100,
+	  .unit = "% frontend cycles idle" },
+	{ .part = HARDWARE(STALLED_CYCLES_BACKEND),
+	  .whole = HARDWARE(CPU_CYCLES),
+	  .times = 100,
+	  .unit = "% backend cycles idle" },
+	{ .part = LOADS(L1D, 1),
+	  .whole = LOADS(L1D, 0),
+	  .times = 100,
+	  .unit = "% of all L1-dcache accesses" },
+	{ .part = LOADS(L1I, 1),
+	  .whole = LOADS(L1I, 0),
+	  .times = 100,
+	  .unit = "% of all L1-icache accesses" },
+	{ .part = LOADS(LL, 1),
+	  .whole = LOADS(LL, 0),
+	  .times = 100,
+	  .unit = "% of all LL-cache accesses" },
+	{ .part = LOADS(DTLB, 1),
+	  .whole = LOADS(DTLB, 0),
+	  .times = 100,
+	  .unit = "% of all dTLB cache accesses" },
+	{ .part = LOADS(ITLB, 1),
+	  .whole = LOADS(ITLB, 0),
+	  .times = 100,
+	  .unit = "% of all iTLB cache accesses" },
 };
 
 static bool is(const struct figure *figure, struct generic generic)
@@ -43,8 +74,10 @@ static bool is(const struct figure *figure, struct generic generic)
 
 static bool is_clock(const struct figure *figure)
 {
-	return is(figure, (struct generic){ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK }) ||
-	       is(figure, (struct generic){ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK });
+	return is(figure, (struct generic){ .type = PERF_TYPE_SOFTWARE,
+					    .config = PERF_COUNT_SW_TASK_CLOCK }) ||
+	       is(figure, (struct generic){ .type = PERF_TYPE_SOFTWARE,
+					    .config = PERF_COUNT_SW_CPU_CLOCK });
 }
 
 /* A bit for each mode of the CPU that the figure leaves out. */
@@ -86,11 +119,11 @@ static bool derive_ratio(const struct sheet *sheet, struct figure *figure)
 		if (!whole)
 			continue;
 		figure->metrics[0] =
-			(struct metric){ figure->count / whole->count * ratios[i].times,
-					 ratios[i].unit };
+			(struct metric){ .value = figure->count / whole->count * ratios[i].times,
+					 .unit = ratios[i].unit };
 		if (figure->count > 0 && ratios[i].inverse_unit)
-			figure->metrics[1] = (struct metric){ whole->count / figure->count,
-							      ratios[i].inverse_unit };
+			figure->metrics[1] = (struct metric){ .value = whole->count / figure->count,
+							      .unit = ratios[i].inverse_unit };
 		return true;
 	}
 	return false;
@@ -109,13 +142,14 @@ static void derive_sheet(struct sheet *sheet, double elapsed_ns)
 		if (!figure->event || figure->status != COUNTED || derive_ratio(sheet, figure))
 			continue;
 		if (is_clock(figure))
-			*metric = (struct metric){ figure->count * 1e6 / elapsed_ns,
-						   "CPUs utilized" };
+			*metric = (struct metric){ .value = figure->count * 1e6 / elapsed_ns,
+						   .unit = "CPUs utilized" };
 		else if (cpu_ns > 0 && !figure->event->one_kind &&
 			 is(figure, (struct generic)HARDWARE(CPU_CYCLES)))
-			*metric = (struct metric){ figure->count / cpu_ns, "GHz" };
+			*metric = (struct metric){ .value = figure->count / cpu_ns, .unit = "GHz" };
 		else if (cpu_ns > 0 && !figure->unit)
-			*metric = (struct metric){ figure->count / cpu_ns * 1e9, "/sec" };
+			*metric = (struct metric){ .value = figure->count / cpu_ns * 1e9,
+						   .unit = "/sec" };
 		if (!isfinite(metric->value))
 			metric->unit = NULL;
 	}
@@ -134,6 +168,6 @@ struct metric metric_scaled(struct metric metric)
 	if (metric.unit[0] != '/')
 		return metric;
 	for (size_t i = 1; i < ARRAY_LEN(rates) && metric.value >= 1000; i++)
-		metric = (struct metric){ metric.value / 1000, rates[i] };
+		metric = (struct metric){ .value = metric.value / 1000, .unit = rates[i] };
 	return metric;
 }

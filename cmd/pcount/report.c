@@ -13,15 +13,11 @@ struct row {
 };
 
 #define TEXT(name, width, member, help)                                                            \
-	{                                                                                          \
-		name, name, width, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member),       \
-			.flags = COLUMN_LEFT                                                       \
-	}
+	COLUMN(name, name, width, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member),        \
+	       .flags = COLUMN_LEFT)
 #define NUMBER(name, width, member, unit, help, ...)                                               \
-	{                                                                                          \
-		name, name, width, COLUMN_REAL, unit, help, COLUMN_NUMBER(struct row, member),     \
-			__VA_ARGS__                                                                \
-	}
+	COLUMN(name, name, width, COLUMN_REAL, unit, help, COLUMN_NUMBER(struct row, member),      \
+	       __VA_ARGS__)
 
 const struct column pcount_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
@@ -30,9 +26,9 @@ const struct column pcount_columns[] = {
 	TEXT("event", 24, event, "the event; :u is added where only user mode could be counted"),
 	TEXT("status", 13, status, "counted, not_counted or not_supported"),
 	TEXT("reason", 16, reason, "why it was not counted, or not as asked"),
-	{ "count", "count", 16, COLUMN_LEVEL, "",
-	  "scaled up if it shared a counter; the mean with -r, the median with --compare",
-	  COLUMN_NUMBER(struct row, count), .flags = COLUMN_EXACT, .decimals = 6 },
+	COLUMN("count", "count", 16, COLUMN_LEVEL, "",
+	       "scaled up if it shared a counter; the mean with -r, the median with --compare",
+	       COLUMN_NUMBER(struct row, count), .flags = COLUMN_EXACT, .decimals = 6),
 	TEXT("unit", 6, unit, "the unit of the count, if it has one"),
 	NUMBER("running_pct", 11, running_pct, "%",
 	       "the part of the time for which it had a counter"),
@@ -82,7 +78,7 @@ bool report_forbids_notices(const struct pcount *self)
 
 static struct metric or_gap(struct metric metric)
 {
-	return metric.unit ? metric : (struct metric){ NAN };
+	return metric.unit ? metric : (struct metric){ .value = NAN };
 }
 
 static char *reason_of(const struct figure *figure)
@@ -99,15 +95,25 @@ static char *reason_of(const struct figure *figure)
 static void write_row(struct table *table, const struct sheet *sheet, const struct figure *figure)
 {
 	static const char *const statuses[] = { "counted", "not_counted", "not_supported" };
-	static const struct change no_change = { NULL, NAN, NAN, NAN, NAN };
+	static const struct change no_change = {
+		.verdict = NULL, .pct = NAN, .low_pct = NAN, .high_pct = NAN, .confidence_pct = NAN
+	};
 	char *reason = reason_of(figure);
 
 	table_row(table,
-		  &(struct row){ sheet->scope, sheet->target, figure->name,
-				 statuses[figure->status], reason, figure->unit, sheet->cgroup,
-				 figure->count, figure->running_pct, figure->stddev_pct,
-				 or_gap(figure->metrics[0]), or_gap(figure->metrics[1]),
-				 figure->change.verdict ? figure->change : no_change });
+		  &(struct row){ .scope = sheet->scope,
+				 .target = sheet->target,
+				 .event = figure->name,
+				 .status = statuses[figure->status],
+				 .reason = reason,
+				 .unit = figure->unit,
+				 .cgroup = sheet->cgroup,
+				 .count = figure->count,
+				 .running_pct = figure->running_pct,
+				 .stddev_pct = figure->stddev_pct,
+				 .metric = or_gap(figure->metrics[0]),
+				 .metric2 = or_gap(figure->metrics[1]),
+				 .change = figure->change.verdict ? figure->change : no_change });
 	free(reason);
 }
 

@@ -38,7 +38,11 @@ struct figure *sheet_add(struct sheet *sheet, const char *name, const char *unit
 {
 	struct figure *figure = LIST_ADD(&sheet->figures);
 
-	*figure = (struct figure){ mem_string(name),  .unit = unit,	  .count = count,
-				   .running_ns = NAN, .running_pct = 100, .stddev_pct = NAN };
+	*figure = (struct figure){ .name = mem_string(name),
+				   .unit = unit,
+				   .count = count,
+				   .running_ns = NAN,
+				   .running_pct = 100,
+				   .stddev_pct = NAN };
 	return figure;
 }

@@ -35,15 +35,18 @@ static void open_counters(struct run *run)
 {
 	struct pcount *self = run->self;
 	struct target *target = &self->target;
-	struct counting how = { !target->no_inherit, run->own && !self->delay_ns };
+	struct counting how = { .inherit = !target->no_inherit,
+				.at_exec = run->own && !self->delay_ns };
 	int attempts = target->pids.word_count ? 5 : 1;
 
 	do {
 		counters_close(run->counters);
 		if (run->own)
-			run->counters =
-				counters_open(&self->events,
-					      &(struct place){ run->workload.pid, -1, -1 }, 1, how);
+			run->counters = counters_open(&self->events,
+						      &(struct place){ .tid = run->workload.pid,
+								       .cpu = -1,
+								       .cgroup_fd = -1 },
+						      1, how);
 		else
 			run->counters = counters_open(&self->events, target->places.items,
 						      target->places.count, how);
@@ -166,8 +169,12 @@ static void note_offline_cpus(struct run *run)
 static void take_reading(struct run *run, int64_t at_ns, const struct rusage *usage,
 			 struct results *results)
 {
-	struct measurement measurement = { run->counters, run->workload.argv, usage,
-					   &run->waits,	  &run->interrupted,  &run->thread_names };
+	struct measurement measurement = { .counters = run->counters,
+					   .command = run->workload.argv,
+					   .usage = usage,
+					   .waits = &run->waits,
+					   .interrupted = &run->interrupted,
+					   .names = &run->thread_names };
 
 	counters_read(run->counters);
 	note_offline_cpus(run);
@@ -280,7 +287,10 @@ bool run_once(struct pcount *self, char *const *command, bool last, struct resul
 {
 	struct run run = {
 		.self = self,
-		.workload = { command, &self->signals, &self->file_limit, .quiet = self->compare },
+		.workload = { .argv = command,
+			      .signals = &self->signals,
+			      .file_limit = &self->file_limit,
+			      .quiet = self->compare },
 		.own = !target_has_tasks(&self->target) && !target_has_cpus(&self->target),
 		.next_report_ns = SIGNALS_NO_DEADLINE,
 		.next_look_ns = SIGNALS_NO_DEADLINE,

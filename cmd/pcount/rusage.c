@@ -31,10 +31,13 @@ double rusage_substitute(const struct event *event, const struct rusage *usage)
 static void add_wait(struct sheet *sheet, const struct rusage *usage,
 		     const struct tree_waits *waits)
 {
-	static const struct refusal unkept = { true, "this kernel keeps no scheduler statistics" };
+	static const struct refusal unkept = {
+		.unsupported = true, .reason = "this kernel keeps no scheduler statistics"
+	};
 	static const struct refusal missed = {
-		false,
-		"it is a lower bound: some threads ended before they could be looked at again"
+		.unsupported = false,
+		.reason =
+			"it is a lower bound: some threads ended before they could be looked at again"
 	};
 	struct figure *figure = sheet_add(sheet, "cpu_wait_time", "ns", waits->wait_ns);
 	double cpu_ns = rusage_ns(usage->ru_utime) + rusage_ns(usage->ru_stime);

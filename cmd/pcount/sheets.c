@@ -97,13 +97,13 @@ static struct sheet whole_sheet(const struct target *target, char *const *comman
 		put_ids(&name, &target->cpus);
 	} else if (target_has_cpus(target)) {
 		*subject = mem_string("'system wide'");
-		return (struct sheet){ "system", mem_string("all") };
+		return (struct sheet){ .scope = "system", .target = mem_string("all") };
 	} else {
 		for (; *command; command++)
 			buf_printf(&name, "%s%s", *command, command[1] ? " " : "");
 	}
 	*subject = mem_format("%s'%s'", kind, buf_string(&name));
-	return (struct sheet){ scope, name.data };
+	return (struct sheet){ .scope = scope, .target = name.data };
 }
 
 static struct sheet part_sheet(const struct pcount *self, const struct measurement *measurement,
@@ -116,22 +116,35 @@ static struct sheet part_sheet(const struct pcount *self, const struct measureme
 
 	switch (self->breakdown) {
 	case BY_CPU:
-		return (struct sheet){ "cpu", mem_format("%" PRId64, key[1]),
-				       mem_format("CPU%" PRId64, key[1]), cgroup };
+		return (struct sheet){ .scope = "cpu",
+				       .target = mem_format("%" PRId64, key[1]),
+				       .label = mem_format("CPU%" PRId64, key[1]),
+				       .cgroup = cgroup };
 	case BY_CORE:
 		name = mem_format("S%" PRId64 "-D%" PRId64 "-C%" PRId64, key[1], key[2], key[3]);
-		return (struct sheet){ "core", name, mem_string(name), cgroup };
+		return (struct sheet){
+			.scope = "core", .target = name, .label = mem_string(name), .cgroup = cgroup
+		};
 	case BY_SOCKET:
 		name = mem_format("S%" PRId64, key[1]);
-		return (struct sheet){ "socket", name, mem_string(name), cgroup };
+		return (struct sheet){ .scope = "socket",
+				       .target = name,
+				       .label = mem_string(name),
+				       .cgroup = cgroup };
 	case BY_THREAD:
 		name = mem_format("%s-%" PRId64, measurement->names->items[keyed->place], key[1]);
-		return (struct sheet){ "thread", name, mem_string(name) };
+		return (struct sheet){ .scope = "thread",
+				       .target = name,
+				       .label = mem_string(name) };
 	case BY_NOTHING:
 		break;
 	}
-	return cgroup ? (struct sheet){ "cgroup", mem_string(cgroup), NULL, cgroup }
-		      : (struct sheet){ whole->scope, mem_string(whole->target) };
+	return cgroup ? (struct sheet){ .scope = "cgroup",
+					.target = mem_string(cgroup),
+					.label = NULL,
+					.cgroup = cgroup }
+		      : (struct sheet){ .scope = whole->scope,
+					.target = mem_string(whole->target) };
 }
 
 /* A CPU that was offline throughout has no place on any sheet; nor has, among all the machine's

@@ -56,8 +56,10 @@ static void add_arrows(struct graph *graph, const struct sum *sum)
 						      ? &graph->arrows.items[number]
 						      : LIST_ADD(&graph->arrows);
 
-			*arrow = (struct arrow){ function, callee, arrow->direct || direct,
-						 arrow->weight };
+			*arrow = (struct arrow){ .caller = function,
+						 .callee = callee,
+						 .direct = arrow->direct || direct,
+						 .weight = arrow->weight };
 			count_once(&arrow->weight, sum);
 		}
 		callee = function;
@@ -84,11 +86,11 @@ static void leave_out_small(struct graph *graph, double least)
 	for (size_t i = 0; i < count; i++)
 		ranks[i] = graph->boxes[i].total >= least ? rank_of(&graph->boxes[i]) : 0;
 	qsort(ranks, count, sizeof(*ranks), falling);
-	for (size_t i = 0, kept = 0; i < count; i++) {
+	for (size_t i = 0, tied = 0; i < count; i++) {
 		double rank = graph->boxes[i].total >= least ? rank_of(&graph->boxes[i]) : 0;
 
 		if (rank <= 0 || rank < ranks[MAX_BOXES - 1] ||
-		    (rank == ranks[MAX_BOXES - 1] && ++kept > MAX_BOXES))
+		    (rank == ranks[MAX_BOXES - 1] && ++tied > MAX_BOXES))
 			graph->boxes[i].total = 0;
 	}
 	free(ranks);
@@ -103,14 +105,14 @@ static void put_label(struct buf *out, const char *text)
 	while (length && (text[length] & 0xc0) == 0x80)
 		length--;
 
-	char *kept = mem_substring(text, length);
+	char *shortened = mem_substring(text, length);
 
-	escape_label(&escaped, kept);
+	escape_label(&escaped, shortened);
 	for (const char *p = buf_string(&escaped); *p; p++)
 		buf_add(out, *p == '&' ? "&amp;" : p, *p == '&' ? 5 : 1);
 	buf_puts(out, text[length] ? "...\\n" : "\\n");
 	buf_free(&escaped);
-	free(kept);
+	free(shortened);
 }
 
 static void put_graph(struct buf *out, const struct graph *graph, uint32_t event, double least)
@@ -151,8 +153,10 @@ void dot_write(struct pexport *self)
 {
 	const struct profile *profile = &self->profile;
 	uint32_t event = profile_sole_event(&self->profile);
-	struct graph graph = { profile, (double)profile->events.items[event].period,
-			       mem_alloc(profile->functions.count, sizeof(struct weight)) };
+	struct graph graph = { .profile = profile,
+			       .whole = (double)profile->events.items[event].period,
+			       .boxes =
+				       mem_alloc(profile->functions.count, sizeof(struct weight)) };
 	double least = graph.whole * self->least_pct / 100;
 
 	LIST_EACH(sum, &self->sums.list) {

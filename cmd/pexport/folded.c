@@ -32,13 +32,13 @@ struct folder {
 static void put_plain(struct buf *out, const char *text, size_t length, bool tidy)
 {
 	char *part = mem_substring(text, length);
-	size_t kept = out->length;
+	size_t end = out->length;
 
 	escape_controls(out, part);
-	for (size_t i = kept; i < out->length; i++)
+	for (size_t i = end; i < out->length; i++)
 		if (!tidy || (out->data[i] != '"' && out->data[i] != '\''))
-			out->data[kept++] = (char)(out->data[i] == ';' ? ':' : out->data[i]);
-	out->length = kept;
+			out->data[end++] = (char)(out->data[i] == ';' ? ':' : out->data[i]);
+	out->length = end;
 	free(part);
 }
 
@@ -98,7 +98,7 @@ static uint32_t child_of(struct folder *folder, uint32_t parent, uint32_t name)
 		intern_add(&folder->children, (uint32_t[]){ parent, name }, 2 * sizeof(name)) + 1;
 
 	if (node == folder->nodes.count)
-		*LIST_ADD(&folder->nodes) = (struct node){ parent, name };
+		*LIST_ADD(&folder->nodes) = (struct node){ .parent = parent, .name = name };
 	return (uint32_t)node;
 }
 
@@ -207,9 +207,11 @@ static struct entry *list_entries(struct folder *folder, uint32_t *starts)
 	starts[count] = starts[count - 1];
 	for (uint32_t i = 1; i < count; i++) {
 		if (nodes[i].has_line)
-			entries[--starts[nodes[i].parent]] = (struct entry){ i, false };
+			entries[--starts[nodes[i].parent]] =
+				(struct entry){ .node = i, .through = false };
 		if (has_children[i])
-			entries[--starts[nodes[i].parent]] = (struct entry){ i, true };
+			entries[--starts[nodes[i].parent]] =
+				(struct entry){ .node = i, .through = true };
 	}
 	for (size_t i = 0; i < count; i++)
 		if (starts[i + 1] - starts[i] > 1)
@@ -230,7 +232,7 @@ static void write_lines(struct folder *folder)
 	struct buf *line = &folder->self->scratch, *out = &folder->self->output.buf;
 	LIST(struct level) levels = { 0 };
 
-	*LIST_ADD(&levels) = (struct level){ starts[0], starts[1] };
+	*LIST_ADD(&levels) = (struct level){ .next = starts[0], .end = starts[1] };
 	while (levels.count && output_is_ready(folder->self)) {
 		struct level *level = &levels.items[levels.count - 1];
 
@@ -245,8 +247,9 @@ static void write_lines(struct folder *folder)
 		buf_puts(line, intern_key(&folder->names, folder->nodes.items[entry.node].name));
 		buf_putc(line, entry.through ? ';' : ' ');
 		if (entry.through) {
-			*LIST_ADD(&levels) = (struct level){ starts[entry.node],
-							     starts[entry.node + 1], line->length };
+			*LIST_ADD(&levels) = (struct level){ .next = starts[entry.node],
+							     .end = starts[entry.node + 1],
+							     .prefix = line->length };
 		} else {
 			buf_add(out, line->data, line->length);
 			buf_printf(out, "%" PRIu64 "\n", folder->nodes.items[entry.node].weight);
@@ -260,7 +263,7 @@ static void write_lines(struct folder *folder)
 void folded_write(struct pexport *self)
 {
 	const struct profile *profile = &self->profile;
-	struct folder folder = { self };
+	struct folder folder = { .self = self };
 	uint32_t event = profile_sole_event(&self->profile),
 		 *roots = mem_alloc(self->origins.keys.count, sizeof(*roots));
 	uint32_t **arrays[] = { &folder.frame_names[0], &folder.frame_names[1], &folder.stack_nodes,

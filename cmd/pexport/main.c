@@ -23,22 +23,22 @@ static sample_visitor add_to_sums;
 static const struct exporter exporters[] = {
 	{ "--folded", add_to_sums, folded_write },
 	{ "--pprof", add_to_sums, pprof_write },
-	{ "--script", script_write },
+	{ .option = "--script", .visit = script_write },
 	{ "--dot", add_to_sums, dot_write },
-	{ "--csv or --json", rows_write },
+	{ .option = "--csv or --json", .visit = rows_write },
 };
 
 static const struct option_spec options[] = {
-	{ OPT_FOLDED, "folded", NULL, "folded stacks, for FlameGraph" },
-	{ OPT_PPROF, "pprof", NULL, "profile.proto, gzipped" },
-	{ OPT_SCRIPT, "script", NULL, "each sample, as perf script prints it; the default" },
-	{ OPT_DOT, "dot", NULL, "the call graph, for Graphviz" },
-	{ 'o', "output", "FILE", "write there, not to standard output" },
-	{ OPT_MARK, "mark", MARKS, "add these to folded stacks" },
-	{ OPT_PERCENT_LIMIT, "percent-limit", "PERCENT",
-	  "the least share in the graph; 0.5 by default" },
-	{ 'F', "fields", "FIELDS", "use --csv with --columns", OPTION_REFUSED },
-	{ 'f', "force", .help = "a file is read whoever owns it", OPTION_REFUSED },
+	OPTION(OPT_FOLDED, "folded", NULL, "folded stacks, for FlameGraph"),
+	OPTION(OPT_PPROF, "pprof", NULL, "profile.proto, gzipped"),
+	OPTION(OPT_SCRIPT, "script", NULL, "each sample, as perf script prints it; the default"),
+	OPTION(OPT_DOT, "dot", NULL, "the call graph, for Graphviz"),
+	OPTION('o', "output", "FILE", "write there, not to standard output"),
+	OPTION(OPT_MARK, "mark", MARKS, "add these to folded stacks"),
+	OPTION(OPT_PERCENT_LIMIT, "percent-limit", "PERCENT",
+	       "the least share in the graph; 0.5 by default"),
+	REFUSED('F', "fields", "FIELDS", "use --csv with --columns"),
+	REFUSED('f', "force", NULL, "a file is read whoever owns it"),
 	{ 0 },
 };
 
@@ -92,8 +92,9 @@ bool output_is_ready(struct pexport *self)
 static bool add_to_sums(void *context, const struct sample *sample)
 {
 	struct pexport *self = context;
-	struct origin origin = { self->by_process ? sample->pid : GAP,
-				 self->by_thread ? sample->tid : GAP, sample->comm };
+	struct origin origin = { .pid = self->by_process ? sample->pid : GAP,
+				 .tid = self->by_thread ? sample->tid : GAP,
+				 .comm = sample->comm };
 
 	sums_add(&self->sums, sample,
 		 (uint32_t)intern_add(&self->origins, &origin, sizeof(origin)));

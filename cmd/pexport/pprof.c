@@ -201,7 +201,7 @@ static void put_locations(struct writer *writer)
 void pprof_write(struct pexport *self)
 {
 	struct profile *profile = &self->profile;
-	struct writer writer = { self, profile };
+	struct writer writer = { .self = self, .profile = profile };
 
 	if (deflateInit2(&writer.gzip, Z_BEST_SPEED, Z_DEFLATED, 16 + MAX_WBITS, 8,
 			 Z_DEFAULT_STRATEGY) != Z_OK) {

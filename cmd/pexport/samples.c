@@ -173,17 +173,13 @@ static struct cell get_text(const void *any, int figure)
 }
 
 #define NUMBER(name, help, figure)                                                                 \
-	{                                                                                          \
-		name, name, 0, COLUMN_INTEGER, "", help, get_number, figure                        \
-	}
+	COLUMN(name, name, 0, COLUMN_INTEGER, "", help, .get = get_number, .arg = figure)
 #define WORDS(name, help, figure)                                                                  \
-	{                                                                                          \
-		name, name, 0, COLUMN_TEXT, "", help, get_text, figure                             \
-	}
+	COLUMN(name, name, 0, COLUMN_TEXT, "", help, .get = get_text, .arg = figure)
 
 const struct column sample_columns[] = {
-	{ "time_s", "time_s", 0, COLUMN_REAL, "s", "on the recording's own clock", get_number, TIME,
-	  .decimals = 6 },
+	COLUMN("time_s", "time_s", 0, COLUMN_REAL, "s", "on the recording's own clock",
+	       .get = get_number, .arg = TIME, .decimals = 6),
 	WORDS("event", "what was sampled", EVENT),
 	WORDS("comm", "the thread's name at the time", COMM),
 	NUMBER("pid", "the process id", PID),
@@ -208,6 +204,6 @@ bool rows_write(void *context, const struct sample *sample)
 		return false;
 	if (!self->table.has_heading)
 		table_heading(&self->table);
-	table_row(&self->table, &(struct row){ self, sample });
+	table_row(&self->table, &(struct row){ .self = self, .sample = sample });
 	return true;
 }

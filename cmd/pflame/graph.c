@@ -18,9 +18,12 @@ static struct tree tree_of(const struct pflame *self, enum diff_side side, uint6
 	struct tree tree = { 0 };
 
 	*least = (uint64_t)fmin(fmax(ceil(whole * self->least_pct / 100), 1), 0x1p63);
-	(self->reverse ? tree_bottom_up : tree_top_down)(
-		&tree, &(struct tree_plan){ &scene->profile, &scene->sums[side], scene->event, keys,
-					    .least = *least });
+	(self->reverse ? tree_bottom_up
+		       : tree_top_down)(&tree, &(struct tree_plan){ .profile = &scene->profile,
+								    .sums = &scene->sums[side],
+								    .event = scene->event,
+								    .keys = keys,
+								    .least = *least });
 	free(keys);
 	return tree;
 }
@@ -106,7 +109,7 @@ struct graph graph_make(const struct pflame *self)
 			*LIST_ADD(&wide) = node;
 	if (wide.count)
 		qsort_r(wide.items, wide.count, sizeof(*wide.items), by_parent_and_name,
-			&(struct sorting){ &self->scene.profile, nodes });
+			&(struct sorting){ .profile = &self->scene.profile, .nodes = nodes });
 	*LIST_ADD(&graph.boxes) =
 		(struct box){ .total = nodes[0].total, .self = nodes[0].self, .base_pct = NAN };
 	for (size_t i = 0; i < wide.count; i++) {
@@ -116,9 +119,13 @@ struct graph graph_make(const struct pflame *self)
 		if (!i || node->parent != nodes[wide.items[i - 1]].parent)
 			next_start = parent.start;
 		box_of[wide.items[i]] = (uint32_t)graph.boxes.count;
-		*LIST_ADD(&graph.boxes) =
-			(struct box){ box_of[node->parent], parent.depth + 1, node->key, next_start,
-				      node->total,	    node->self,	      NAN };
+		*LIST_ADD(&graph.boxes) = (struct box){ .parent = box_of[node->parent],
+							.depth = parent.depth + 1,
+							.function = node->key,
+							.start = next_start,
+							.total = node->total,
+							.self = node->self,
+							.base_pct = NAN };
 
 		next_start += node->total;
 	}

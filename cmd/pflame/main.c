@@ -34,24 +34,24 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ 'o', "output", "FILE", "a picture, .svg, or a page, .html" },
-	{ OPT_HTML, "html", NULL, "a page, whatever the name" },
-	{ OPT_TITLE, "title", "TEXT", "the heading" },
-	{ OPT_REVERSE, "reverse", NULL, "from each function to its callers" },
-	{ OPT_ICICLE, "icicle", NULL, "the root at the top" },
-	{ OPT_COLOR_BY, "color-by", SCHEMES, "what colours mean" },
-	{ OPT_THREADS, "threads", THREAD_ROOTS, "what stands under the stacks" },
-	{ OPT_DIFF, "diff", "FILE", "colour by what changed since that recording" },
-	{ OPT_WIDTH, "width", "PIXELS", "of the picture; 1200 by default" },
-	{ OPT_MIN_WIDTH, "min-width", "PIXELS", "leave out narrower boxes; 0.1, or as 0.5%" },
+	OPTION('o', "output", "FILE", "a picture, .svg, or a page, .html"),
+	OPTION(OPT_HTML, "html", NULL, "a page, whatever the name"),
+	OPTION(OPT_TITLE, "title", "TEXT", "the heading"),
+	OPTION(OPT_REVERSE, "reverse", NULL, "from each function to its callers"),
+	OPTION(OPT_ICICLE, "icicle", NULL, "the root at the top"),
+	OPTION(OPT_COLOR_BY, "color-by", SCHEMES, "what colours mean"),
+	OPTION(OPT_THREADS, "threads", THREAD_ROOTS, "what stands under the stacks"),
+	OPTION(OPT_DIFF, "diff", "FILE", "colour by what changed since that recording"),
+	OPTION(OPT_WIDTH, "width", "PIXELS", "of the picture; 1200 by default"),
+	OPTION(OPT_MIN_WIDTH, "min-width", "PIXELS", "leave out narrower boxes; 0.1, or as 0.5%"),
 	/* As flamegraph.pl has them. */
-	{ OPT_INVERTED, "inverted" },
-	{ OPT_MINWIDTH, "minwidth", "PIXELS" },
-	{ OPT_HASH, "hash" },
-	{ OPT_COLORS, "colors", "PALETTE", "use --color-by", OPTION_REFUSED },
-	{ OPT_FLAMECHART, "flamechart", .help = "stacks are merged; choose a stretch with --time",
-	  OPTION_REFUSED },
-	{ OPT_COUNTNAME, "countname", "TEXT", "say it in --title", OPTION_REFUSED },
+	OPTION(OPT_INVERTED, "inverted", NULL, NULL),
+	OPTION(OPT_MINWIDTH, "minwidth", "PIXELS", NULL),
+	OPTION(OPT_HASH, "hash", NULL, NULL),
+	REFUSED(OPT_COLORS, "colors", "PALETTE", "use --color-by"),
+	REFUSED(OPT_FLAMECHART, "flamechart", NULL,
+		"stacks are merged; choose a stretch with --time"),
+	REFUSED(OPT_COUNTNAME, "countname", "TEXT", "say it in --title"),
 	{ 0 },
 };
 
@@ -228,7 +228,7 @@ static bool is_piped_to(struct pflame *self, struct input *input)
 
 static bool read_scene(struct pflame *self, struct error *error)
 {
-	struct input input = { -1 };
+	struct input input = { .fd = -1 };
 	bool ok = !is_sampling(self) || record(self, &input, error);
 
 	if (ok && (is_sampling(self) || is_piped_to(self, &input)))

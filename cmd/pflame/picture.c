@@ -238,8 +238,11 @@ static void put_box(struct picture *picture, const struct box *box)
 
 void picture_write(struct pflame *self)
 {
-	struct picture picture = { self, &self->scene.profile, graph_make(self),
-				   palette_make(&self->scene, (enum scheme)self->scheme) };
+	struct picture picture = { .self = self,
+				   .profile = &self->scene.profile,
+				   .graph = graph_make(self),
+				   .palette =
+					   palette_make(&self->scene, (enum scheme)self->scheme) };
 	char *title = scene_title(self);
 
 	buf_puts(&picture.body, "<title>");
@@ -260,7 +263,10 @@ void picture_write(struct pflame *self)
 	picture.y += ROW * (picture.depth + 1.0);
 	buf_printf(&picture.body, "</g>\n<script><![CDATA[\n%s]]></script>\n", picture_script);
 	svg_put_page(&self->output.buf,
-		     &(struct svg_page){ false, title, (int)self->width, (int)picture.y + 10 },
+		     &(struct svg_page){ .html = false,
+					 .title = title,
+					 .width = (int)self->width,
+					 .height = (int)picture.y + 10 },
 		     &picture.body);
 	free(title);
 	free(picture.graph.boxes.items);

@@ -9,17 +9,11 @@ struct row {
 };
 
 #define WORDS(member, help)                                                                        \
-	{                                                                                          \
-#member, #member, 0, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member)      \
-	}
+	COLUMN(#member, #member, 0, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member))
 #define COUNT(member, help)                                                                        \
-	{                                                                                          \
-#member, #member, 0, COLUMN_INTEGER, "", help, COLUMN_NUMBER(struct row, member)   \
-	}
+	COLUMN(#member, #member, 0, COLUMN_INTEGER, "", help, COLUMN_NUMBER(struct row, member))
 #define PCT(member, help)                                                                          \
-	{                                                                                          \
-#member, #member, 0, COLUMN_REAL, "%", help, COLUMN_NUMBER(struct row, member)     \
-	}
+	COLUMN(#member, #member, 0, COLUMN_REAL, "%", help, COLUMN_NUMBER(struct row, member))
 
 const struct column box_columns[] = {
 	WORDS(event, "what was sampled"),
@@ -48,18 +42,24 @@ void rows_write(struct pflame *self)
 		const struct function *function = &profile->functions.items[box->function];
 		bool has_object = function->object && function->object != self->scene.thread_object;
 
-		table_row(
-			&self->table,
-			&(struct row){
-				profile_text(profile,
-					     profile->events.items[self->scene.event].name),
-				box->depth ? profile_function_name(profile, box->function) : "all",
-				has_object ? profile_object_name(profile, box->function) : NULL,
-				box->depth ? function->kind.category : NULL,
-				(double)(box - graph.boxes.items),
-				box->depth ? (double)box->parent : NAN, box->depth,
-				(double)box->start * scale, (double)box->total * scale,
-				(double)box->self * scale, (double)box->total, box->base_pct });
+		table_row(&self->table,
+			  &(struct row){
+				  .event = profile_text(
+					  profile, profile->events.items[self->scene.event].name),
+				  .symbol = box->depth
+						    ? profile_function_name(profile, box->function)
+						    : "all",
+				  .dso = has_object ? profile_object_name(profile, box->function)
+						    : NULL,
+				  .category = box->depth ? function->kind.category : NULL,
+				  .id = (double)(box - graph.boxes.items),
+				  .parent = box->depth ? (double)box->parent : NAN,
+				  .depth = box->depth,
+				  .start_pct = (double)box->start * scale,
+				  .total_pct = (double)box->total * scale,
+				  .self_pct = (double)box->self * scale,
+				  .total_period = (double)box->total,
+				  .base_pct = box->base_pct });
 	}
 	free(graph.boxes.items);
 }

@@ -23,7 +23,7 @@ void scene_init(struct scene *scene)
 {
 	profile_init(&scene->profile);
 	scene->thread_object = profile_object(&scene->profile, "thread", NULL, OBJECT_NATIVE,
-					      &(struct build_id){ "-" });
+					      &(struct build_id){ .hex = "-" });
 }
 
 void scene_free(struct scene *scene)
@@ -65,7 +65,9 @@ char *scene_title(const struct pflame *self)
 static bool take_sample(void *context, const struct sample *sample)
 {
 	struct graft *graft = context;
-	struct scene_thread thread = { sample->pid, sample->tid, sample->comm, graft->side };
+	struct scene_thread thread = {
+		.pid = sample->pid, .tid = sample->tid, .comm = sample->comm, .side = graft->side
+	};
 
 	sums_add(&graft->sums, sample,
 		 (uint32_t)intern_add(&graft->threads, &thread, sizeof(thread)));
@@ -124,8 +126,8 @@ static uint32_t root_for(struct pflame *self, struct scene_thread thread)
 	char *name = self->thread_roots == THREADS_APART && thread.tid != GAP
 			     ? mem_format("%s %" PRId64, comm, thread.tid)
 			     : mem_string(comm);
-	uint32_t frame =
-		frame_for(self, scene->thread_object, name, (struct code_kind){ NULL, "thread" });
+	uint32_t frame = frame_for(self, scene->thread_object, name,
+				   (struct code_kind){ .tier = NULL, .category = "thread" });
 
 	free(name);
 	return profile_push(&scene->profile, PROFILE_NONE, frame);
@@ -174,12 +176,13 @@ static void graft_event(struct graft *graft, uint32_t from, uint32_t to)
 			threads[sum->context].root = root_for(graft->self, thread);
 		}
 		*LIST_ADD(&scene->sums[graft->side].list) =
-			(struct sum){ to,
-				      threads[sum->context].context - 1,
-				      graft_stack(graft, threads[sum->context].root, sum->stack),
-				      0,
-				      sum->samples,
-				      sum->period };
+			(struct sum){ .event = to,
+				      .context = threads[sum->context].context - 1,
+				      .stack = graft_stack(graft, threads[sum->context].root,
+							   sum->stack),
+				      .next = 0,
+				      .samples = sum->samples,
+				      .period = sum->period };
 	}
 	free(threads);
 }
@@ -213,8 +216,10 @@ static void graft_now(struct graft *graft)
 						       ? self->options.weight
 						       : profile_text(&graft->from, event->unit));
 
-		to->events.items[own] = (struct profile_event){ to->events.items[own].name, unit,
-								event->samples, event->period };
+		to->events.items[own] = (struct profile_event){ .name = to->events.items[own].name,
+								.unit = unit,
+								.samples = event->samples,
+								.period = event->period };
 		self->scene.event = number == chief ? own : self->scene.event;
 		graft_event(graft, number, own);
 	}
@@ -250,7 +255,7 @@ static bool graft_base(struct graft *graft, const char *path, struct error *erro
 
 bool scene_read(struct pflame *self, const char *path, enum diff_side side, struct error *error)
 {
-	struct graft graft = { self, side };
+	struct graft graft = { .self = self, .side = side };
 	bool ok = profile_read(&self->options, path, &graft.from, take_sample, &graft,
 			       &self->damaged, error) &&
 		  profile_check_samples(&self->options, path, &graft.from, error);

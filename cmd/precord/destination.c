@@ -18,7 +18,9 @@ static bool open_stream(struct destination *destination, struct error *error)
 
 	if (!output_open(&output, destination->path, false, error))
 		return false;
-	*destination = (struct destination){ destination->path, output.name, output.fd, true };
+	*destination = (struct destination){
+		.path = destination->path, .name = output.name, .fd = output.fd, .piped = true
+	};
 	if (!isatty(output.fd))
 		return true;
 	fail_usage(error, "cannot write a recording to a terminal");
@@ -31,7 +33,7 @@ bool destination_open(struct destination *destination, const char *path, struct 
 	struct stat link, about;
 	bool exists = lstat(path, &link) == 0;
 
-	*destination = (struct destination){ path, path, -1 };
+	*destination = (struct destination){ .path = path, .name = path, .fd = -1 };
 	if (strcmp(path, "-") == 0 ||
 	    (stat(path, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode))))
 		return open_stream(destination, error);

@@ -33,28 +33,25 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ 'o', "output", "FILE", "perf.data by default; - for a pipe" },
-	{ 'z', NULL, NULL, "compress" },
-	{ OPT_LEVEL, "compression-level", "LEVEL", "from 1, as -z, to 19" },
-	{ OPT_EMBED, "embed", NULL, "store the names and code that the samples touch" },
-	{ 'q', "quiet", NULL, "say only what went wrong" },
+	OPTION('o', "output", "FILE", "perf.data by default; - for a pipe"),
+	OPTION('z', NULL, NULL, "compress"),
+	OPTION(OPT_LEVEL, "compression-level", "LEVEL", "from 1, as -z, to 19"),
+	OPTION(OPT_EMBED, "embed", NULL, "store the names and code that the samples touch"),
+	OPTION('q', "quiet", NULL, "say only what went wrong"),
 	/* Each is so already. */
-	{ OPT_SAMPLE_CPU, "sample-cpu" },
-	{ 'N', "no-buildid-cache" },
-	{ 'T', "timestamp" },
-	{ 'b', "branch-any",
-	  .help = "use --call-graph lbr for callers; other branches are not recorded",
-	  OPTION_REFUSED },
-	{ 'j', "branch-filter", "FILTER",
-	  "use --call-graph lbr for callers; other branches are not recorded", OPTION_REFUSED },
-	{ 'd', "data", .help = "addresses of data are not recorded; use -e page-faults -g",
-	  OPTION_REFUSED },
-	{ 'u', "uid", "USER", "use -p \"$(pgrep -d, -u USER)\", or -G", OPTION_REFUSED },
-	{ 'r', "realtime", "PRIORITY", "run precord under chrt, or raise -m", OPTION_REFUSED },
-	{ 's', "stat", .help = "use pcount --per-thread", OPTION_REFUSED },
-	{ OPT_SWITCH_EVENTS, "switch-events", .help = "use --off-cpu or --sched", OPTION_REFUSED },
-	{ OPT_THREADS, "threads", .help = "one thread records; against losses, raise -m",
-	  OPTION_REFUSED },
+	OPTION(OPT_SAMPLE_CPU, "sample-cpu", NULL, NULL),
+	OPTION('N', "no-buildid-cache", NULL, NULL),
+	OPTION('T', "timestamp", NULL, NULL),
+	REFUSED('b', "branch-any", NULL,
+		"use --call-graph lbr for callers; other branches are not recorded"),
+	REFUSED('j', "branch-filter", "FILTER",
+		"use --call-graph lbr for callers; other branches are not recorded"),
+	REFUSED('d', "data", NULL, "addresses of data are not recorded; use -e page-faults -g"),
+	REFUSED('u', "uid", "USER", "use -p \"$(pgrep -d, -u USER)\", or -G"),
+	REFUSED('r', "realtime", "PRIORITY", "run precord under chrt, or raise -m"),
+	REFUSED('s', "stat", NULL, "use pcount --per-thread"),
+	REFUSED(OPT_SWITCH_EVENTS, "switch-events", NULL, "use --off-cpu or --sched"),
+	REFUSED(OPT_THREADS, "threads", NULL, "one thread records; against losses, raise -m"),
 	{ 0 },
 };
 
@@ -76,19 +73,19 @@ struct summary {
 };
 
 static const struct column columns[] = {
-	{ "file", "File", 12, COLUMN_TEXT, "", "where it went", COLUMN_STRING(struct summary, file),
-	  .flags = COLUMN_LEFT },
-	{ "events", "Events", 12, COLUMN_TEXT, "", "what was sampled, with spaces between",
-	  COLUMN_STRING(struct summary, events), .flags = COLUMN_LEFT },
-	{ "duration_s", "Seconds", 9, COLUMN_REAL, "s", "for how long",
-	  COLUMN_NUMBER(struct summary, seconds), .decimals = 3 },
-	{ "samples", "Samples", 9, COLUMN_INTEGER, "", "of all events together",
-	  COLUMN_NUMBER(struct summary, samples) },
-	{ "size_bytes", "Bytes", 11, COLUMN_INTEGER, "B", "of the recording",
-	  COLUMN_NUMBER(struct summary, bytes) },
-	{ "lost", "Lost", 7, COLUMN_INTEGER, "",
-	  "records that the kernel dropped, as for want of room",
-	  COLUMN_NUMBER(struct summary, lost) },
+	COLUMN("file", "File", 12, COLUMN_TEXT, "", "where it went",
+	       COLUMN_STRING(struct summary, file), .flags = COLUMN_LEFT),
+	COLUMN("events", "Events", 12, COLUMN_TEXT, "", "what was sampled, with spaces between",
+	       COLUMN_STRING(struct summary, events), .flags = COLUMN_LEFT),
+	COLUMN("duration_s", "Seconds", 9, COLUMN_REAL, "s", "for how long",
+	       COLUMN_NUMBER(struct summary, seconds), .decimals = 3),
+	COLUMN("samples", "Samples", 9, COLUMN_INTEGER, "", "of all events together",
+	       COLUMN_NUMBER(struct summary, samples)),
+	COLUMN("size_bytes", "Bytes", 11, COLUMN_INTEGER, "B", "of the recording",
+	       COLUMN_NUMBER(struct summary, bytes)),
+	COLUMN("lost", "Lost", 7, COLUMN_INTEGER, "",
+	       "records that the kernel dropped, as for want of room",
+	       COLUMN_NUMBER(struct summary, lost)),
 	{ 0 },
 };
 
@@ -117,12 +114,12 @@ static void summarise(struct precord *self)
 		if (!i || strcmp(events[i].name, events[i - 1].name) != 0)
 			buf_printf(&names, "%s%s", count++ ? " " : "", events[i].name);
 
-	struct summary summary = { self->destination.name,
-				   buf_string(&names),
-				   clock_seconds(recorder->end_ns - recorder->start_ns),
-				   (double)recorder->counts.samples,
-				   (double)recorder->writer.bytes,
-				   (double)recorder->lost };
+	struct summary summary = { .file = self->destination.name,
+				   .events = buf_string(&names),
+				   .seconds = clock_seconds(recorder->end_ns - recorder->start_ns),
+				   .samples = (double)recorder->counts.samples,
+				   .bytes = (double)recorder->writer.bytes,
+				   .lost = (double)recorder->lost };
 
 	if (self->table.style.format != TABLE_TEXT || self->table.style.columns) {
 		table_heading(&self->table);
@@ -160,8 +157,10 @@ static bool record(struct precord *self, struct error *error)
 	bool plain = self->table.style.format == TABLE_TEXT;
 	struct error later;
 
-	recorder->writer =
-		(struct writer){ destination->fd, NULL, destination->piped, (int)self->level };
+	recorder->writer = (struct writer){ .fd = destination->fd,
+					    .memory = NULL,
+					    .piped = destination->piped,
+					    .level = (int)self->level };
 	recorder->mapped.pinned.everything = self->embed;
 	recorder->workload.diverted = destination->fd == STDOUT_FILENO;
 	if (!recorder_open(recorder, &self->plan, error) ||

@@ -21,27 +21,19 @@ static struct cell get_field(const void *row, int key)
 }
 
 #define PCT(name, heading, help, member)                                                           \
-	{                                                                                          \
-		name, heading, 7, COLUMN_REAL, "%", help, COLUMN_NUMBER(struct row, member)        \
-	}
+	COLUMN(name, heading, 7, COLUMN_REAL, "%", help, COLUMN_NUMBER(struct row, member))
 #define COUNT(name, heading, width, help, member)                                                  \
-	{                                                                                          \
-		name, heading, width, COLUMN_INTEGER, "", help, COLUMN_NUMBER(struct row, member)  \
-	}
+	COLUMN(name, heading, width, COLUMN_INTEGER, "", help, COLUMN_NUMBER(struct row, member))
 #define WORDS(name, heading, help, kind)                                                           \
-	{                                                                                          \
-		name, heading, 0, COLUMN_TEXT, "", help, get_key, kind,                            \
-			.flags = COLUMN_LEFT | COLUMN_IDENTITY                                     \
-	}
+	COLUMN(name, heading, 0, COLUMN_TEXT, "", help, .get = get_key, .arg = kind,               \
+	       .flags = COLUMN_LEFT | COLUMN_IDENTITY)
 #define ID(name, heading, help, kind)                                                              \
-	{                                                                                          \
-		name, heading, 7, COLUMN_INTEGER, "", help, get_key, kind,                         \
-			.flags = COLUMN_IDENTITY                                                   \
-	}
+	COLUMN(name, heading, 7, COLUMN_INTEGER, "", help, .get = get_key, .arg = kind,            \
+	       .flags = COLUMN_IDENTITY)
 
 const struct column preport_columns[] = {
-	{ "event", "Event", 0, COLUMN_TEXT, "", "what was sampled",
-	  COLUMN_STRING(struct row, event), .flags = COLUMN_LEFT },
+	COLUMN("event", "Event", 0, COLUMN_TEXT, "", "what was sampled",
+	       COLUMN_STRING(struct row, event), .flags = COLUMN_LEFT),
 	PCT("self_pct", "Self%", "the event's period that fell in the row itself", self_pct),
 	PCT("total_pct", "Total%", "that and all that it called; recursion counts once", total_pct),
 	COUNT("samples", "Samples", 8, "the samples in the row itself", samples),
@@ -62,15 +54,15 @@ const struct column preport_columns[] = {
 	COUNT("id", "id", 6, "in a tree, the node's number", id),
 	COUNT("parent", "parent", 6, "that of the node above it", parent),
 	COUNT("depth", "depth", 5, "how many nodes are above it", depth),
-	{ "relation", "Relation", 8, COLUMN_TEXT, "", "with --pivot: caller, itself or callee",
-	  COLUMN_STRING(struct row, relation), .flags = COLUMN_LEFT },
+	COLUMN("relation", "Relation", 8, COLUMN_TEXT, "", "with --pivot: caller, itself or callee",
+	       COLUMN_STRING(struct row, relation), .flags = COLUMN_LEFT),
 	PCT("base_pct", "Base%", "with --diff, the share in the earlier recording", base_pct),
 	PCT("change_pct", "Change", "the later share less that", change_pct),
 	COUNT("base_period", "Base", 14, "the period in the earlier recording", base_period),
-	{ "time", "Time", 8, COLUMN_MOMENT, "", "with --live, the end of the interval",
-	  COLUMN_NUMBER(struct row, time_ms) },
-	{ "interval_s", "Interval", 8, COLUMN_REAL, "s", "its measured length",
-	  COLUMN_NUMBER(struct row, interval_s), .decimals = 3 },
+	COLUMN("time", "Time", 8, COLUMN_MOMENT, "", "with --live, the end of the interval",
+	       COLUMN_NUMBER(struct row, time_ms)),
+	COLUMN("interval_s", "Interval", 8, COLUMN_REAL, "s", "its measured length",
+	       COLUMN_NUMBER(struct row, interval_s), .decimals = 3),
 	{ 0 },
 };
 
@@ -96,11 +88,12 @@ static bool add_key(struct preport *self, const char *name, struct error *error)
 	if (self->keys.count == MAX_KEYS)
 		return fail_usage(error, "bad --sort: the most is %d keys", MAX_KEYS);
 	*LIST_ADD(&self->keys) = (struct sort_key){
-		column ? (enum key_kind)column->arg : KEY_FIELD, name,
-		mem_format("%s%s",
-			   !column && column_find(preport_columns, name, strlen(name)) ? "field_"
-										       : "",
-			   name)
+		.kind = column ? (enum key_kind)column->arg : KEY_FIELD,
+		.name = name,
+		.column = mem_format(
+			"%s%s",
+			!column && column_find(preport_columns, name, strlen(name)) ? "field_" : "",
+			name)
 	};
 	self->options.lines |= column && column->arg == KEY_SRCLINE;
 	return true;
@@ -155,15 +148,9 @@ bool columns_choose(struct preport *self, struct error *error)
 	LIST_EACH(key, &self->keys) {
 		buf_printf(&names, ",%s", key->column);
 		if (key->kind == KEY_FIELD)
-			catalogue[count++] = (struct column){ key->column,
-							      key->name,
-							      0,
-							      COLUMN_TEXT,
-							      "",
-							      "",
-							      get_field,
-							      (int)(key - self->keys.items),
-							      .flags = COLUMN_LEFT };
+			catalogue[count++] = (struct column)COLUMN(
+				key->column, key->name, 0, COLUMN_TEXT, "", "", .get = get_field,
+				.arg = (int)(key - self->keys.items), .flags = COLUMN_LEFT);
 	}
 	if (self->view == VIEW_PIVOT)
 		buf_puts(&names, ",relation,dso,symbol");
@@ -183,8 +170,8 @@ bool columns_choose(struct preport *self, struct error *error)
 struct row row_empty(const struct loaded *loaded, uint32_t event)
 {
 	int64_t end_ms = loaded->end_wall_ns / NS_PER_MS;
-	struct row row = { profile_text(&loaded->profile,
-					loaded->profile.events.items[event].name) };
+	struct row row = { .event = profile_text(&loaded->profile,
+						 loaded->profile.events.items[event].name) };
 
 	row.self_pct = row.total_pct = row.samples = row.period = row.total_period = NAN;
 	row.base_pct = row.change_pct = row.base_period = row.id = row.parent = row.depth = NAN;

@@ -66,8 +66,10 @@ static struct line *line_for(struct lines *lines, uint32_t context, uint32_t fra
 				key.values[i] = frame_key(&loaded->profile,
 							  &loaded->profile.frames.items[frame],
 							  loaded->self->keys.items[i].kind);
-		*memo = (struct memo){ context + 1,
-				       (uint32_t)intern_add(&lines->keys, &key, sizeof(key)) + 1 };
+		*memo = (struct memo){
+			.context = context + 1,
+			.line = (uint32_t)intern_add(&lines->keys, &key, sizeof(key)) + 1
+		};
 		if (memo->line > lines->list.count)
 			LIST_ADD(&lines->list)->key = key;
 	}
@@ -118,8 +120,9 @@ static struct row row_of(const struct loaded *loaded, uint32_t event, const stru
 
 row_list flat_rows(struct loaded *loaded, uint32_t event)
 {
-	struct lines lines = { loaded, .memos = mem_alloc(loaded->profile.frames.count,
-							  sizeof(struct memo)) };
+	struct lines lines = { .loaded = loaded,
+			       .memos = mem_alloc(loaded->profile.frames.count,
+						  sizeof(struct memo)) };
 	row_list rows = { 0 };
 
 	for (size_t i = 0; i < loaded->sums.list.count; i++)

@@ -11,13 +11,13 @@ struct fact {
 };
 
 const struct column info_columns[] = {
-	{ "section", "Section", 9, COLUMN_TEXT, "",
-	  "header, event, records, lost, build_id or samples", COLUMN_STRING(struct fact, section),
-	  .flags = COLUMN_LEFT },
-	{ "name", "Name", 22, COLUMN_TEXT, "", "which fact, event, type of record or file",
-	  COLUMN_STRING(struct fact, name), .flags = COLUMN_LEFT },
-	{ "value", "Value", 0, COLUMN_TEXT, "", "what is known of it",
-	  COLUMN_STRING(struct fact, value), .flags = COLUMN_LEFT },
+	COLUMN("section", "Section", 9, COLUMN_TEXT, "",
+	       "header, event, records, lost, build_id or samples",
+	       COLUMN_STRING(struct fact, section), .flags = COLUMN_LEFT),
+	COLUMN("name", "Name", 22, COLUMN_TEXT, "", "which fact, event, type of record or file",
+	       COLUMN_STRING(struct fact, name), .flags = COLUMN_LEFT),
+	COLUMN("value", "Value", 0, COLUMN_TEXT, "", "what is known of it",
+	       COLUMN_STRING(struct fact, value), .flags = COLUMN_LEFT),
 	{ 0 },
 };
 
@@ -32,7 +32,8 @@ static void put(struct table *table, const char *section, const char *name, cons
 	va_end(args);
 	if (!table->has_heading)
 		table_heading(table);
-	table_row(table, &(struct fact){ section, name, buf_string(&value) });
+	table_row(table,
+		  &(struct fact){ .section = section, .name = name, .value = buf_string(&value) });
 	buf_free(&value);
 }
 

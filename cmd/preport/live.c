@@ -49,7 +49,7 @@ static void compose(struct live *live)
 	int64_t limit = self->limit,
 		room = (live->screen.rows - 1) / (int64_t)MAX(shown_events(live), 1) - 5;
 
-	self->output = (struct output){ live->frame, -1 };
+	self->output = (struct output){ .buf = live->frame, .fd = -1 };
 	self->output.buf.length = 0;
 	self->limit = MAX(limit > 0 ? MIN(limit, room) : room, 1);
 	self->table.has_heading = true;
@@ -178,7 +178,7 @@ static bool settle(struct live *live, struct error *error)
 
 bool live_run(struct preport *self, struct error *error)
 {
-	struct live live = { self, .interval_ns = DEFAULT_INTERVAL_NS };
+	struct live live = { .self = self, .interval_ns = DEFAULT_INTERVAL_NS };
 	struct error later;
 
 	if (!settle(&live, error) || !recorder_open(&self->recorder, &self->plan, error))

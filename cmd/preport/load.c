@@ -62,7 +62,7 @@ static bool check_fields(const struct loaded *loaded, const char *path, struct e
 
 bool loaded_read(struct loaded *loaded, struct preport *self, const char *path, struct error *error)
 {
-	*loaded = (struct loaded){ self };
+	*loaded = (struct loaded){ .self = self };
 	return profile_read(&self->options, path, &loaded->profile, take_sample, loaded,
 			    &self->damaged, error) &&
 	       check_fields(loaded, path, error);

@@ -67,8 +67,10 @@ static void write_nodes(struct preport *self, struct table *table, const struct 
 
 		struct row row = row_empty(loaded, plan->event);
 
-		*place = (struct node_layout){ place->children, above->indent + branch,
-					       above->depth + 1, ++written };
+		*place = (struct node_layout){ .children = place->children,
+					       .indent = above->indent + branch,
+					       .depth = above->depth + 1,
+					       .id = ++written };
 		name_function(&row, plan->profile, node->key);
 		set_figures(&row, loaded, plan->event, node);
 		row.id = place->id;
@@ -86,7 +88,7 @@ static void write_nodes(struct preport *self, struct table *table, const struct 
 /* Nodes that are too small are dropped before any sorting. Their children are smaller still. */
 static void prune(struct tree *tree, uint64_t least)
 {
-	uint32_t *numbers = mem_alloc(tree->nodes.count, sizeof(*numbers)), kept = 1;
+	uint32_t *numbers = mem_alloc(tree->nodes.count, sizeof(*numbers)), count = 1;
 
 	for (size_t i = 1; i < tree->nodes.count; i++) {
 		struct tree_node node = tree->nodes.items[i];
@@ -94,10 +96,10 @@ static void prune(struct tree *tree, uint64_t least)
 		if (node.total < least)
 			continue;
 		node.parent = numbers[node.parent];
-		numbers[i] = kept;
-		tree->nodes.items[kept++] = node;
+		numbers[i] = count;
+		tree->nodes.items[count++] = node;
 	}
-	tree->nodes.count = kept;
+	tree->nodes.count = count;
 	free(numbers);
 }
 
@@ -106,12 +108,12 @@ void trees_write(struct preport *self, const struct loaded *loaded, uint32_t eve
 {
 	uint32_t *keys = tree_function_keys(&loaded->profile);
 	double least = (double)loaded->profile.events.items[event].period * least_pct / 100;
-	struct tree_plan plan = { &loaded->profile,
-				  &loaded->sums,
-				  event,
-				  keys,
-				  true,
-				  least < 1e19 ? (uint64_t)(least + 0.999) : UINT64_MAX };
+	struct tree_plan plan = { .profile = &loaded->profile,
+				  .sums = &loaded->sums,
+				  .event = event,
+				  .keys = keys,
+				  .fold_recursion = true,
+				  .least = least < 1e19 ? (uint64_t)(least + 0.999) : UINT64_MAX };
 	struct table glance, *table = self->view == VIEW_FLAT ? &glance : &self->table;
 	struct tree tree = { 0 };
 	struct error unused;

@@ -6,7 +6,8 @@ static const struct {
 	const char *columns;
 	uint64_t details; /* to tell who is active, whichever columns are shown */
 } topics[TOPIC_COUNT] = {
-	[TOPIC_CPU] = { 'u', "usr_pct,sys_pct,guest_pct,wait_pct,cpu_pct,cpu" },
+	[TOPIC_CPU] = { .letter = 'u',
+			.columns = "usr_pct,sys_pct,guest_pct,wait_pct,cpu_pct,cpu" },
 	[TOPIC_MEMORY] = { 'r', "minflt_per_s,majflt_per_s,vsz_kib,rss_kib,mem_pct",
 			   DETAIL_TASK_MEMORY },
 	[TOPIC_IO] = { 'd', "read_kib_per_s,write_kib_per_s,cancelled_kib_per_s,iodelay_ticks",

@@ -11,12 +11,12 @@ struct row {
 
 const struct column histogram_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	{ "from_ms", "from", 9, COLUMN_REAL, "ms", "the shortest wait in the bucket",
-	  COLUMN_NUMBER(struct row, from_ms), .decimals = 6 },
-	{ "to_ms", "to", 9, COLUMN_REAL, "ms", "where the next bucket starts",
-	  COLUMN_NUMBER(struct row, to_ms), .decimals = 6 },
-	{ "waits", "waits", 9, COLUMN_INTEGER, "", "how many of that length ended",
-	  COLUMN_NUMBER(struct row, waits) },
+	COLUMN("from_ms", "from", 9, COLUMN_REAL, "ms", "the shortest wait in the bucket",
+	       COLUMN_NUMBER(struct row, from_ms), .decimals = 6),
+	COLUMN("to_ms", "to", 9, COLUMN_REAL, "ms", "where the next bucket starts",
+	       COLUMN_NUMBER(struct row, to_ms), .decimals = 6),
+	COLUMN("waits", "waits", 9, COLUMN_INTEGER, "", "how many of that length ended",
+	       COLUMN_NUMBER(struct row, waits)),
 	{ 0 },
 };
 
@@ -24,11 +24,12 @@ void bars_write_rows(struct table *table, const struct histogram *waits)
 {
 	HISTOGRAM_EACH(bin, waits)
 		table_row(table,
-			  &(struct row){ (double)bucket_floor(bin->bucket) / 1e6,
-					 bin->bucket + 1 < BUCKET_COUNT
-						 ? (double)bucket_floor(bin->bucket + 1) / 1e6
-						 : NAN,
-					 (double)bin->count });
+			  &(struct row){ .from_ms = (double)bucket_floor(bin->bucket) / 1e6,
+					 .to_ms = bin->bucket + 1 < BUCKET_COUNT
+							  ? (double)bucket_floor(bin->bucket + 1) /
+								    1e6
+							  : NAN,
+					 .waits = (double)bin->count });
 }
 
 static void put_length(struct buf *out, double ns)

@@ -69,12 +69,12 @@ static void add_thread(struct procfs *procfs, size_t row)
 	bool own = procfs->self->by == BY_THREAD;
 	const struct section *named = own ? threads : &procfs->delta.sections[SECTION_PROCESS];
 	size_t named_row = own ? row : section_find(named, pid);
-	struct owner owner = { pid,
-			       section_get(threads, row, TASK_TID),
-			       section_get(named, named_row, TASK_START),
-			       section_get(threads, row, TASK_CPU),
-			       section_string(named, named_row, TASK_NAME),
-			       section_string(threads, row, TASK_CGROUP) };
+	struct owner owner = { .pid = pid,
+			       .tid = section_get(threads, row, TASK_TID),
+			       .start = section_get(named, named_row, TASK_START),
+			       .cpu = section_get(threads, row, TASK_CPU),
+			       .name = section_string(named, named_row, TASK_NAME),
+			       .cgroup = section_string(threads, row, TASK_CGROUP) };
 	struct figures figures = {
 		.run_ns = section_get(threads, row, TASK_RUN_NS),
 		.switches = section_get(threads, row, TASK_TIMESLICES),

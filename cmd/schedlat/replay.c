@@ -13,7 +13,7 @@
 #define SLEEPING_STATES 0xff
 
 /* It has only a name, since replay_run does the pacing. */
-static const struct backend file_backend = { "file", true };
+static const struct backend file_backend = { .name = "file", .times_each_wait = true };
 
 enum tracepoint {
 	OTHER,
@@ -110,7 +110,7 @@ static void take_thread(struct replay *replay, const struct record *record)
 
 	struct known_thread *thread = trace_known(&replay->trace, (int32_t)cursor_u32(&body));
 
-	*thread = (struct known_thread){ pid };
+	*thread = (struct known_thread){ .pid = pid };
 	if (record->type == PERF_RECORD_COMM)
 		cursor_copy_string(body, thread->name, sizeof(thread->name));
 }
@@ -219,7 +219,7 @@ static bool conclude(struct replay *replay, struct error *error)
 
 bool replay_run(struct schedlat *self, struct error *error)
 {
-	struct replay replay = { self };
+	struct replay replay = { .self = self };
 	struct input input;
 
 	if (!input_open(&input, self->input, error))

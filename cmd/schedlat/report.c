@@ -22,28 +22,26 @@ struct row {
 };
 
 #define ID(type, name, heading, width, help, member)                                               \
-	{                                                                                          \
-		name, heading, width, COLUMN_INTEGER, "", help, COLUMN_NUMBER(type, member),       \
-			.flags = COLUMN_IDENTITY                                                   \
-	}
+	COLUMN(name, heading, width, COLUMN_INTEGER, "", help, COLUMN_NUMBER(type, member),        \
+	       .flags = COLUMN_IDENTITY)
 #define MS(type, name, heading, width, help, member)                                               \
-	{                                                                                          \
-		name, heading, width, COLUMN_REAL, "ms", help, COLUMN_NUMBER(type, member),        \
-			.decimals = 3                                                              \
-	}
+	COLUMN(name, heading, width, COLUMN_REAL, "ms", help, COLUMN_NUMBER(type, member),         \
+	       .decimals = 3)
 
 const struct column group_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
 	ID(struct row, "pid", "PID", 7, "the process id", pid),
 	ID(struct row, "tid", "TID", 7, "the thread id", tid),
 	ID(struct row, "cpu", "CPU", 7, "with --by cpu, the one that the waits ended on", cpu),
-	{ "cgroup", "Cgroup", 15, COLUMN_TEXT, "", "with --by cgroup, its path",
-	  COLUMN_STRING(struct row, cgroup), .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
-	{ "command", "Command", 15, COLUMN_TEXT, "", "the thread's name, or the process's",
-	  COLUMN_STRING(struct row, name), .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
+	COLUMN("cgroup", "Cgroup", 15, COLUMN_TEXT, "", "with --by cgroup, its path",
+	       COLUMN_STRING(struct row, cgroup),
+	       .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY),
+	COLUMN("command", "Command", 15, COLUMN_TEXT, "", "the thread's name, or the process's",
+	       COLUMN_STRING(struct row, name),
+	       .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY),
 	MS(struct row, "runtime_ms", "run ms", 10, "on a CPU", run_ms),
-	{ "switches", "switches", 8, COLUMN_INTEGER, "", "times it got a CPU, each after one wait",
-	  COLUMN_NUMBER(struct row, switches) },
+	COLUMN("switches", "switches", 8, COLUMN_INTEGER, "",
+	       "times it got a CPU, each after one wait", COLUMN_NUMBER(struct row, switches)),
 	MS(struct row, "wait_ms", "wait ms", 10, "ready to run but not running, in the interval",
 	   wait_ms),
 	MS(struct row, "avg_ms", "avg ms", 8,
@@ -51,39 +49,40 @@ const struct column group_columns[] = {
 	MS(struct row, "p50_ms", "p50 ms", 8, "their median; needs BPF", p50_ms),
 	MS(struct row, "p99_ms", "p99 ms", 8, "their 99th percentile; needs BPF", p99_ms),
 	MS(struct row, "max_ms", "max ms", 8, "the longest wait, ended or not; needs BPF", max_ms),
-	{ "max_at", "max at", 12, COLUMN_MOMENT, "", "when that wait ended, or was last seen",
-	  COLUMN_NUMBER(struct row, max_at_ms), .flags = COLUMN_EXACT },
+	COLUMN("max_at", "max at", 12, COLUMN_MOMENT, "", "when that wait ended, or was last seen",
+	       COLUMN_NUMBER(struct row, max_at_ms), .flags = COLUMN_EXACT),
 	MS(struct row, "waiting_ms", "waiting", 8, "a wait that has not ended, so far; needs BPF",
 	   waiting_ms),
-	{ "backend", "backend", 7, COLUMN_TEXT, "", "bpf, proc or file",
-	  COLUMN_STRING(struct row, backend) },
-	{ "missed_switches", "missed", 7, COLUMN_INTEGER, "",
-	  "of the whole report, for want of room; see --max-threads",
-	  COLUMN_NUMBER(struct row, missed_switches) },
-	{ "max_at_s", "max at", 13, COLUMN_REAL, "s",
-	  "with -i, max_at on the recording's own clock", COLUMN_NUMBER(struct row, max_at_s),
-	  .decimals = 6 },
+	COLUMN("backend", "backend", 7, COLUMN_TEXT, "", "bpf, proc or file",
+	       COLUMN_STRING(struct row, backend)),
+	COLUMN("missed_switches", "missed", 7, COLUMN_INTEGER, "",
+	       "of the whole report, for want of room; see --max-threads",
+	       COLUMN_NUMBER(struct row, missed_switches)),
+	COLUMN("max_at_s", "max at", 13, COLUMN_REAL, "s",
+	       "with -i, max_at on the recording's own clock", COLUMN_NUMBER(struct row, max_at_s),
+	       .decimals = 6),
 	{ 0 },
 };
 
 const struct column wait_columns[] = {
-	{ "time", "time", 12, COLUMN_MOMENT, "", "when the wait ended, or was last seen",
-	  COLUMN_NUMBER(struct long_wait, wall_ms), .flags = COLUMN_EXACT | COLUMN_LEFT },
+	COLUMN("time", "time", 12, COLUMN_MOMENT, "", "when the wait ended, or was last seen",
+	       COLUMN_NUMBER(struct long_wait, wall_ms), .flags = COLUMN_EXACT | COLUMN_LEFT),
 	ID(struct long_wait, "pid", "PID", 7, "the process that waited", pid),
 	ID(struct long_wait, "tid", "TID", 7, "its thread", tid),
-	{ "command", "Command", 15, COLUMN_TEXT, "", "that thread's name",
-	  COLUMN_STRING(struct long_wait, name), .flags = COLUMN_LEFT },
+	COLUMN("command", "Command", 15, COLUMN_TEXT, "", "that thread's name",
+	       COLUMN_STRING(struct long_wait, name), .flags = COLUMN_LEFT),
 	MS(struct long_wait, "wait_ms", "wait ms", 10, "how long", wait_ms),
-	{ "state", "state", 7, COLUMN_TEXT, "", "ended; or waiting, when the run ends first",
-	  COLUMN_STRING(struct long_wait, state) },
+	COLUMN("state", "state", 7, COLUMN_TEXT, "", "ended; or waiting, when the run ends first",
+	       COLUMN_STRING(struct long_wait, state)),
 	ID(struct long_wait, "cpu", "CPU", 4, "where", cpu),
 	ID(struct long_wait, "holder_pid", "by PID", 7,
 	   "the process that held that CPU just before; none if it was idle", holder_pid),
 	ID(struct long_wait, "holder_tid", "by TID", 7, "its thread", holder_tid),
-	{ "holder_command", "Holder", 15, COLUMN_TEXT, "", "that thread's name",
-	  COLUMN_STRING(struct long_wait, holder_name), .flags = COLUMN_LEFT | COLUMN_LAST },
-	{ "time_s", "time", 13, COLUMN_REAL, "s", "with -i, the time on the recording's own clock",
-	  COLUMN_NUMBER(struct long_wait, recorded_s), .decimals = 6 },
+	COLUMN("holder_command", "Holder", 15, COLUMN_TEXT, "", "that thread's name",
+	       COLUMN_STRING(struct long_wait, holder_name), .flags = COLUMN_LEFT | COLUMN_LAST),
+	COLUMN("time_s", "time", 13, COLUMN_REAL, "s",
+	       "with -i, the time on the recording's own clock",
+	       COLUMN_NUMBER(struct long_wait, recorded_s), .decimals = 6),
 	{ 0 },
 };
 

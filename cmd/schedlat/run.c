@@ -82,7 +82,7 @@ static bool follow(struct run *run, struct sampler *sampler, struct error *error
 
 static bool start_command(struct schedlat *self, struct error *error)
 {
-	self->workload = (struct workload){ self->cli.command, &self->signals };
+	self->workload = (struct workload){ .argv = self->cli.command, .signals = &self->signals };
 	if (!workload_start(&self->workload, error))
 		return false;
 	if (!self->everything && task_filter_is_empty(&self->filter))

@@ -46,13 +46,18 @@ static double id_or_gap(__u32 id)
 static void pass_on(struct harvester *harvester, struct runqueue_wait wait, const char *state)
 {
 	wait.task.name[PROBE_NAME_BYTES - 1] = wait.holder.name[PROBE_NAME_BYTES - 1] = '\0';
-	report_long_wait(harvester->self,
-			 &(struct long_wait){ (int64_t)wait.at_ns + harvester->wall_offset_ns,
-					      id_or_gap(wait.task.pid), id_or_gap(wait.task.tid),
-					      wait.cpu, (double)wait.wait_ns / 1e6,
-					      id_or_gap(wait.holder.pid),
-					      id_or_gap(wait.holder.tid), wait.task.name,
-					      wait.holder.name, state });
+	report_long_wait(
+		harvester->self,
+		&(struct long_wait){ .at_ns = (int64_t)wait.at_ns + harvester->wall_offset_ns,
+				     .pid = id_or_gap(wait.task.pid),
+				     .tid = id_or_gap(wait.task.tid),
+				     .cpu = wait.cpu,
+				     .wait_ms = (double)wait.wait_ns / 1e6,
+				     .holder_pid = id_or_gap(wait.holder.pid),
+				     .holder_tid = id_or_gap(wait.holder.tid),
+				     .name = wait.task.name,
+				     .holder_name = wait.holder.name,
+				     .state = state });
 }
 
 static void take_long_wait(void *harvester, const void *wait, size_t bytes)
@@ -152,8 +157,12 @@ static void harvest(struct harvester *harvester, uint32_t index, bool even_if_al
 
 	memcpy(name, slot->task.name, sizeof(name) - 1);
 	groups_add(&harvester->self->groups,
-		   &(struct owner){ slot->task.pid, slot->task.tid, (int64_t)slot->start_ns, index,
-				    name, cgroup },
+		   &(struct owner){ .pid = slot->task.pid,
+				    .tid = slot->task.tid,
+				    .start = (int64_t)slot->start_ns,
+				    .cpu = index,
+				    .name = name,
+				    .cgroup = cgroup },
 		   &figures);
 	histogram_release(figures.waits);
 	if (ended) {

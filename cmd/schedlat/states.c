@@ -9,7 +9,7 @@
 
 void trace_init(struct trace *trace, struct schedlat *self)
 {
-	*trace = (struct trace){ self, .counted_since_ns = INT64_MAX };
+	*trace = (struct trace){ .self = self, .counted_since_ns = INT64_MAX };
 	trace_task(trace, 0, NULL, true);
 }
 
@@ -36,7 +36,8 @@ uint32_t trace_task(struct trace *trace, int64_t traced_id, const char *name, bo
 		*(number < trace->latest.count ? &trace->latest.items[number]
 					       : LIST_ADD(&trace->latest)) =
 			(uint32_t)trace->tasks.count;
-		*LIST_ADD(&trace->tasks) = (struct task){ GAP, GAP, traced_id };
+		*LIST_ADD(&trace->tasks) =
+			(struct task){ .pid = GAP, .tid = GAP, .traced_id = traced_id };
 	}
 
 	struct task *task = &trace->tasks.items[trace->latest.items[number]];
@@ -79,9 +80,11 @@ bool trace_is_chosen(struct trace *trace, struct task *task)
 /* Adds the part of its present state that lies in the interval. NULL if that does not count. */
 static struct figures *account(struct trace *trace, struct task *task, int64_t now_ns)
 {
-	struct slice slice = { MAX(task->since_ns, trace->counted_since_ns), now_ns,
-			       (uint32_t)(task - trace->tasks.items), (uint32_t)task->cpu,
-			       task->state };
+	struct slice slice = { .start_ns = MAX(task->since_ns, trace->counted_since_ns),
+			       .end_ns = now_ns,
+			       .task = (uint32_t)(task - trace->tasks.items),
+			       .cpu = (uint32_t)task->cpu,
+			       .state = task->state };
 	bool by_cpu = trace->self->by == BY_CPU, running = task->state == TASK_RUNNING;
 
 	if (slice.task == NO_TASK || task->state < TASK_WAITING || task->epoch != trace->epoch ||
@@ -159,12 +162,17 @@ static void note_wait(struct trace *trace, struct task *task, int64_t now_ns, bo
 	const struct task *holder = holder_of(trace, task, now_ns);
 	bool has_ids = holder && holder->tid > 0;
 
-	report_long_wait(self, &(struct long_wait){ now_ns, (double)task->pid, (double)task->tid,
-						    (double)task->cpu, (double)wait_ns / 1e6,
-						    has_ids ? (double)holder->pid : NAN,
-						    has_ids ? (double)holder->tid : NAN, task->name,
-						    holder ? holder->name : NULL,
-						    ended ? "ended" : "waiting" });
+	report_long_wait(self,
+			 &(struct long_wait){ .at_ns = now_ns,
+					      .pid = (double)task->pid,
+					      .tid = (double)task->tid,
+					      .cpu = (double)task->cpu,
+					      .wait_ms = (double)wait_ns / 1e6,
+					      .holder_pid = has_ids ? (double)holder->pid : NAN,
+					      .holder_tid = has_ids ? (double)holder->tid : NAN,
+					      .name = task->name,
+					      .holder_name = holder ? holder->name : NULL,
+					      .state = ended ? "ended" : "waiting" });
 }
 
 void trace_sight(struct trace *trace, uint32_t number, int64_t pid, int64_t tid, int64_t cpu_number)
@@ -233,7 +241,7 @@ void trace_switch(struct trace *trace, uint32_t from, bool runnable, uint32_t to
 	coming->woken_early = false;
 	enter(coming, TASK_RUNNING, cpu_number, now_ns);
 	cpu->turns[cpu->turn_count++ % REMEMBERED_TURNS] =
-		(struct turn){ from, cpu->since_ns, now_ns };
+		(struct turn){ .task = from, .start_ns = cpu->since_ns, .end_ns = now_ns };
 	cpu->task = to;
 	cpu->since_ns = now_ns;
 }
@@ -270,9 +278,11 @@ void trace_collect(struct trace *trace, int64_t now_ns)
 		bool own_name = groups->by == BY_THREAD || task->pid == task->tid || !process[0];
 
 		hand_over(groups,
-			  &(struct owner){ task->pid, task->tid,
-					   groups->by == BY_THREAD ? task - trace->tasks.items : 0,
-					   .name = own_name ? task->name : process },
+			  &(struct owner){
+				  .pid = task->pid,
+				  .tid = task->tid,
+				  .start = groups->by == BY_THREAD ? task - trace->tasks.items : 0,
+				  .name = own_name ? task->name : process },
 			  &task->figures);
 	}
 	LIST_EACH(cpu, &trace->cpus)

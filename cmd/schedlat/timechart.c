@@ -188,8 +188,10 @@ static void put_tips(struct chart *chart, const struct cell_shares *cells)
 				       seconds_at(chart, from), seconds_at(chart, to));
 
 		svg_put_box(&chart->body,
-			    (struct svg_box){ x_of(chart, from), chart->y,
-					      x_of(chart, to) - x_of(chart, from), LANE },
+			    (struct svg_box){ .x = x_of(chart, from),
+					      .y = chart->y,
+					      .width = x_of(chart, to) - x_of(chart, from),
+					      .height = LANE },
 			    "hot", tip);
 		free(tip);
 	}
@@ -201,7 +203,9 @@ static void put_lane(struct chart *chart, size_t lane, char *label, char *figure
 	const struct cell_shares *cells = &chart->cells[lane * chart->columns];
 
 	svg_put_text(&chart->body, LEFT - 8, chart->y + 14, "end", label, 28);
-	svg_put_box(&chart->body, (struct svg_box){ LEFT, chart->y, PLOT, LANE }, "shade", NULL);
+	svg_put_box(&chart->body,
+		    (struct svg_box){ .x = LEFT, .y = chart->y, .width = PLOT, .height = LANE },
+		    "shade", NULL);
 	for (int color = 0; color < SVG_COLORS; color++)
 		put_color(chart, cells, color);
 	put_tips(chart, cells);
@@ -235,7 +239,9 @@ static void put_key(struct chart *chart, double *x, int color, const char *name)
 {
 	char fill_class[] = { 'f', (char)('0' + color), '\0' };
 
-	svg_put_box(&chart->body, (struct svg_box){ *x, chart->y - 10, 12, 12 }, fill_class, NULL);
+	svg_put_box(&chart->body,
+		    (struct svg_box){ .x = *x, .y = chart->y - 10, .width = 12, .height = 12 },
+		    fill_class, NULL);
 	svg_put_text(&chart->body, *x + 17, chart->y, "", name, 18);
 	*x += 40 + 7 * (double)MIN(strlen(name), 18);
 }
@@ -281,9 +287,9 @@ static void put_body(struct chart *chart)
 bool timechart_write(struct trace *trace, int64_t start_ns, int64_t end_ns, struct error *error)
 {
 	const char *path = trace->self->timechart;
-	struct chart chart = { trace,
-			       start_ns,
-			       MAX(end_ns, start_ns + 1),
+	struct chart chart = { .trace = trace,
+			       .start_ns = start_ns,
+			       .end_ns = MAX(end_ns, start_ns + 1),
 			       .lane_of_cpu = mem_alloc(trace->cpus.count, sizeof(uint32_t)),
 			       .lane_of_task = mem_alloc(trace->tasks.count, sizeof(uint32_t)),
 			       .color_of_task = mem_alloc(trace->tasks.count, 1) };

@@ -30,25 +30,26 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ 'o', "output", "FILE", "write this .html or .svg, not standard output" },
-	{ OPT_TITLE, "title", "TEXT", "the heading, in place of the host's name" },
-	{ 'g', .help = "it always draws; name the file with -o", OPTION_REFUSED },
-	{ 's', .value = "TIME", .help = "use --from", OPTION_REFUSED },
-	{ 'e', .value = "TIME", .help = "use --to", OPTION_REFUSED },
+	OPTION('o', "output", "FILE", "write this .html or .svg, not standard output"),
+	OPTION(OPT_TITLE, "title", "TEXT", "the heading, in place of the host's name"),
+	REFUSED('g', NULL, NULL, "it always draws; name the file with -o"),
+	REFUSED('s', NULL, "TIME", "use --from"),
+	REFUSED('e', NULL, "TIME", "use --to"),
 	{ 0 },
 };
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	{ "chart", "chart", 14, COLUMN_TEXT, "", "which chart", COLUMN_STRING(struct row, chart) },
-	{ "series", "series", 15, COLUMN_TEXT, "", "its line, area or row",
-	  COLUMN_STRING(struct row, series) },
-	{ "unit", "unit", 5, COLUMN_TEXT, "", "the unit of its figures",
-	  COLUMN_STRING(struct row, unit) },
-	{ "mean", "mean", 9, COLUMN_REAL, "", "the average over time in one column",
-	  COLUMN_NUMBER(struct row, mean) },
-	{ "peak", "peak", 9, COLUMN_REAL, "", "the highest interval that touches the column",
-	  COLUMN_NUMBER(struct row, peak) },
+	COLUMN("chart", "chart", 14, COLUMN_TEXT, "", "which chart",
+	       COLUMN_STRING(struct row, chart)),
+	COLUMN("series", "series", 15, COLUMN_TEXT, "", "its line, area or row",
+	       COLUMN_STRING(struct row, series)),
+	COLUMN("unit", "unit", 5, COLUMN_TEXT, "", "the unit of its figures",
+	       COLUMN_STRING(struct row, unit)),
+	COLUMN("mean", "mean", 9, COLUMN_REAL, "", "the average over time in one column",
+	       COLUMN_NUMBER(struct row, mean)),
+	COLUMN("peak", "peak", 9, COLUMN_REAL, "", "the highest interval that touches the column",
+	       COLUMN_NUMBER(struct row, peak)),
 	{ 0 },
 };
 
@@ -75,21 +76,28 @@ static bool take_option(void *context, int id, const char *value, struct error *
 static void add_event(struct plot *plot, const struct step *step)
 {
 	if (step->kind == STEP_NOTE) {
-		*LIST_ADD(&plot->events) = (struct plot_event){ step->note_ns, step->note_ns, false,
-								mem_string(step->note) };
+		*LIST_ADD(&plot->events) = (struct plot_event){ .start_ns = step->note_ns,
+								.end_ns = step->note_ns,
+								.restart = false,
+								.text = mem_string(step->note) };
 		return;
 	}
 
 	const struct moment *start = &step->before->at, *end = &step->now->at;
 
 	if (step->kind == STEP_RESTART)
-		*LIST_ADD(&plot->events) = (struct plot_event){ start->wall_ns, end->wall_ns, true,
-								mem_string("Restart") };
+		*LIST_ADD(&plot->events) = (struct plot_event){ .start_ns = start->wall_ns,
+								.end_ns = end->wall_ns,
+								.restart = true,
+								.text = mem_string("Restart") };
 	else if (step->hole)
 		*LIST_ADD(&plot->events) = (struct plot_event){
-			start->wall_ns, end->wall_ns, false,
-			mem_format("No samples for %s; the shaded figures are averages",
-				   clock_length_words(end->steady_ns - start->steady_ns).text)
+			.start_ns = start->wall_ns,
+			.end_ns = end->wall_ns,
+			.restart = false,
+			.text = mem_format(
+				"No samples for %s; the shaded figures are averages",
+				clock_length_words(end->steady_ns - start->steady_ns).text)
 		};
 }
 
@@ -149,8 +157,11 @@ static void write_track(struct table *table, const struct plot *plot, const stru
 
 		table_set_interval(table, start_ns, end_ns, end_ns - start_ns, NULL);
 		if (!isnan(track->means[i]))
-			table_row(table, &(struct row){ type->name, track->name, type->unit,
-							track->means[i], track->peaks[i] });
+			table_row(table, &(struct row){ .chart = type->name,
+							.series = track->name,
+							.unit = type->unit,
+							.mean = track->means[i],
+							.peak = track->peaks[i] });
 	}
 }
 

@@ -161,8 +161,10 @@ static void put_figures(const struct panel *panel, const struct track *track, do
 	char *tip = mem_format("peak at %s", clock_moment_words(track->peak_ns).text);
 
 	svg_put_text(panel->out, x, y, "dim", text, 0);
-	svg_put_box(panel->out, (struct svg_box){ x, y - 11, PICTURE_WIDTH - x - 4, 14 }, "hot",
-		    tip);
+	svg_put_box(panel->out,
+		    (struct svg_box){
+			    .x = x, .y = y - 11, .width = PICTURE_WIDTH - x - 4, .height = 14 },
+		    "hot", tip);
 	free(text);
 	free(tip);
 }
@@ -191,7 +193,10 @@ static void put_graph(const struct panel *panel)
 		if (!stacked || track->apart)
 			put_steps(panel, track->peaks, classes, false);
 		snprintf(classes, sizeof(classes), "f%zu", color);
-		svg_put_box(panel->out, (struct svg_box){ RIGHT + 8, y - 9, 4, 23 }, classes, NULL);
+		svg_put_box(
+			panel->out,
+			(struct svg_box){ .x = RIGHT + 8, .y = y - 9, .width = 4, .height = 23 },
+			classes, NULL);
 		svg_put_text(panel->out, RIGHT + 16, y, "", track->name, 18);
 		put_figures(panel, track, RIGHT + 16, y + 13);
 	}
@@ -268,10 +273,12 @@ static void put_tip(const struct panel *panel, int first)
 		buf_printf(&tip, ": %s %s", figure_of(peak).text, panel->type->unit);
 	}
 	if (shown)
-		svg_put_box(
-			panel->out,
-			(struct svg_box){ LEFT + first, panel->top, TIP_COLUMNS, panel->height },
-			"hot", buf_string(&tip));
+		svg_put_box(panel->out,
+			    (struct svg_box){ .x = LEFT + first,
+					      .y = panel->top,
+					      .width = TIP_COLUMNS,
+					      .height = panel->height },
+			    "hot", buf_string(&tip));
 	buf_free(&tip);
 }
 
@@ -291,10 +298,12 @@ static void put_event_marks(const struct panel *panel)
 		double width = LEFT + plot_place(panel->plot, event->end_ns) - x;
 
 		if (event->end_ns > event->start_ns)
-			svg_put_box(
-				panel->out,
-				(struct svg_box){ x, panel->top, fmax(width, 1), panel->height },
-				"shade", NULL);
+			svg_put_box(panel->out,
+				    (struct svg_box){ .x = x,
+						      .y = panel->top,
+						      .width = fmax(width, 1),
+						      .height = panel->height },
+				    "shade", NULL);
 		if (event->restart || event->end_ns == event->start_ns)
 			svg_put_line(panel->out, x + width, panel->top, x + width,
 				     panel->top + panel->height,
@@ -306,7 +315,11 @@ static void put_event_marks(const struct panel *panel)
 static double put_chart(struct buf *out, const struct plot *plot, const struct chart *chart,
 			double top)
 {
-	struct panel panel = { out, plot, chart->type, chart_tracks(chart), top + 26 };
+	struct panel panel = { .out = out,
+			       .plot = plot,
+			       .type = chart->type,
+			       .tracks = chart_tracks(chart),
+			       .top = top + 26 };
 	const struct chart_type *type = chart->type;
 
 	if (!panel.tracks.count)
@@ -352,7 +365,10 @@ static double put_events(struct buf *out, const struct plot *plot, double y, boo
 			svg_put_text(out, LEFT, y, "", line, 150);
 		} else if (x >= free_from && is_on_axis(plot, event)) {
 			svg_put_text(out, x, y, "bold middle", number, 0);
-			svg_put_box(out, (struct svg_box){ x - 8, y - 12, 16, 16 }, "hot", line);
+			svg_put_box(out,
+				    (struct svg_box){
+					    .x = x - 8, .y = y - 12, .width = 16, .height = 16 },
+				    "hot", line);
 			free_from = x + 16;
 		}
 		free(line);

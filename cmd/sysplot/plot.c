@@ -12,7 +12,7 @@
 
 void plot_init(struct plot *plot, int64_t from_ns, int64_t to_ns)
 {
-	*plot = (struct plot){ from_ns, MAX(to_ns, from_ns + 1) };
+	*plot = (struct plot){ .from_ns = from_ns, .to_ns = MAX(to_ns, from_ns + 1) };
 	for (const struct chart_type *type = chart_types; type->name; type++)
 		LIST_ADD(&plot->charts)->type = type;
 }
@@ -91,7 +91,7 @@ static struct point *point_at(struct series *series, int column)
 	for (struct point *last = LIST_ADD(&series->points); last > series->points.items + at;
 	     last--)
 		last[0] = last[-1];
-	series->points.items[at] = (struct point){ column };
+	series->points.items[at] = (struct point){ .column = column };
 	return &series->points.items[at];
 }
 

@@ -23,21 +23,14 @@ struct inspection {
 };
 
 #define COUNT(name, heading, width, unit, help, member)                                            \
-	{                                                                                          \
-		name, heading, width, COLUMN_INTEGER, unit, help,                                  \
-			COLUMN_NUMBER(struct file_summary, member)                                 \
-	}
+	COLUMN(name, heading, width, COLUMN_INTEGER, unit, help,                                   \
+	       COLUMN_NUMBER(struct file_summary, member))
 #define MOMENT(name, heading, help, member)                                                        \
-	{                                                                                          \
-		name, heading, 19, COLUMN_MOMENT, "", help,                                        \
-			COLUMN_NUMBER(struct file_summary, member),                                \
-			.flags = COLUMN_DATED | COLUMN_LEFT                                        \
-	}
+	COLUMN(name, heading, 19, COLUMN_MOMENT, "", help,                                         \
+	       COLUMN_NUMBER(struct file_summary, member), .flags = COLUMN_DATED | COLUMN_LEFT)
 #define WORDS(name, heading, width, help, member)                                                  \
-	{                                                                                          \
-		name, heading, width, COLUMN_TEXT, "", help,                                       \
-			COLUMN_STRING(struct file_summary, member), .flags = COLUMN_LEFT           \
-	}
+	COLUMN(name, heading, width, COLUMN_TEXT, "", help,                                        \
+	       COLUMN_STRING(struct file_summary, member), .flags = COLUMN_LEFT)
 
 const struct column sysrec_columns[] = {
 	WORDS("file", "FILE", 24, "the file's name", file),

@@ -15,9 +15,10 @@ struct recording {
 
 static bool begin(struct recording *recording, const struct sysrec *self, struct error *error)
 {
-	*recording =
-		(struct recording){ self, self->archive ? mem_string(self->archive)
-							: archive_default_folder(false, error) };
+	*recording = (struct recording){ .self = self,
+					 .folder = self->archive
+							   ? mem_string(self->archive)
+							   : archive_default_folder(false, error) };
 	recording->writer =
 		recording->folder ? archive_writer_open(recording->folder, error) : NULL;
 	if (!recording->writer)

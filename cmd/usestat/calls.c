@@ -23,7 +23,9 @@ void calls_open(struct usestat *self)
 {
 	int64_t id =
 		file_read_number(AT_FDCWD, "/sys/kernel/tracing/events/raw_syscalls/sys_enter/id");
-	struct perf_event_attr attr = { PERF_TYPE_TRACEPOINT, sizeof(attr), (uint64_t)id };
+	struct perf_event_attr attr = { .type = PERF_TYPE_TRACEPOINT,
+					.size = sizeof(attr),
+					.config = (uint64_t)id };
 	struct idset cpus = { 0 };
 
 	if (id != GAP)

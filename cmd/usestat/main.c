@@ -9,10 +9,11 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ OPT_CHECK, "check", NULL, "be a monitoring plugin: exit 0, 1 busy, 2 worse, 3 unknown" },
-	{ OPT_WORKLOAD, "workload", NULL, "describe the load instead" },
-	{ OPT_THRESHOLD, "threshold", "NAME=VALUE", "move one" },
-	{ OPT_LIST_THRESHOLDS, "list-thresholds", NULL, "list them" },
+	OPTION(OPT_CHECK, "check", NULL,
+	       "be a monitoring plugin: exit 0, 1 busy, 2 worse, 3 unknown"),
+	OPTION(OPT_WORKLOAD, "workload", NULL, "describe the load instead"),
+	OPTION(OPT_THRESHOLD, "threshold", "NAME=VALUE", "move one"),
+	OPTION(OPT_LIST_THRESHOLDS, "list-thresholds", NULL, "list them"),
 	{ 0 },
 };
 
@@ -46,12 +47,12 @@ static bool prepare_workload(struct usestat *self, struct error *error)
 static bool list_thresholds(struct usestat *self, struct error *error)
 {
 	static const struct column columns[] = {
-		{ "name", "NAME", 20, COLUMN_TEXT, "", "", COLUMN_STRING(struct threshold, name),
-		  .flags = COLUMN_LEFT },
-		{ "value", "VALUE", 7, COLUMN_LEVEL, "", "", COLUMN_NUMBER(struct threshold, value),
-		  .flags = COLUMN_EXACT },
-		{ "meaning", "FROM THERE ON", 0, COLUMN_TEXT, "", "",
-		  COLUMN_STRING(struct threshold, meaning), .flags = COLUMN_LEFT },
+		COLUMN("name", "NAME", 20, COLUMN_TEXT, "", "",
+		       COLUMN_STRING(struct threshold, name), .flags = COLUMN_LEFT),
+		COLUMN("value", "VALUE", 7, COLUMN_LEVEL, "", "",
+		       COLUMN_NUMBER(struct threshold, value), .flags = COLUMN_EXACT),
+		COLUMN("meaning", "FROM THERE ON", 0, COLUMN_TEXT, "", "",
+		       COLUMN_STRING(struct threshold, meaning), .flags = COLUMN_LEFT),
 		{ 0 },
 	};
 	struct table_style style = cli_style(&self->monitor.cli, &self->monitor.output);

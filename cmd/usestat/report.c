@@ -36,32 +36,32 @@ static struct cell get_verdict(const void *row, int as_number)
 }
 
 #define WORDS(name, member, help)                                                                  \
-	{                                                                                          \
-		name, name, 0, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member),           \
-			.flags = COLUMN_LEFT                                                       \
-	}
+	COLUMN(name, name, 0, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member),            \
+	       .flags = COLUMN_LEFT)
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	{ "resource", "RESOURCE", 11, COLUMN_TEXT, "",
-	  "cpu, memory, disk, network, filesystem, tasks, descriptors or cgroup",
-	  COLUMN_STRING(struct row, resource), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
-	{ "name", "NAME", 16, COLUMN_TEXT, "", "all, or which one",
-	  COLUMN_STRING(struct row, check.name), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
-	{ "utilization_pct", "%UTIL", 6, COLUMN_REAL, "%", "how much of it is in use",
-	  COLUMN_NUMBER(struct row, check.utilization_pct) },
-	{ "saturation", "SATURATION", 10, COLUMN_REAL, "",
-	  "how much work it could not take at once", COLUMN_NUMBER(struct row, check.saturation) },
-	{ "saturation_unit", "UNIT", 17, COLUMN_TEXT, "", "what that counts",
-	  COLUMN_STRING(struct row, check.saturation_unit), .flags = COLUMN_LEFT },
-	{ "errors", "ERRORS", 6, COLUMN_INTEGER, "", "in the interval",
-	  COLUMN_NUMBER(struct row, check.errors) },
-	{ "verdict", "VERDICT", 9, COLUMN_TEXT, "", "ok, busy, saturated, errors or unknown",
-	  get_verdict, .flags = COLUMN_LEFT },
-	{ "status", "STATUS", 6, COLUMN_INTEGER, "", "the verdict as --check would exit for it",
-	  get_verdict, true },
-	{ "pressure_pct", "%STALL", 6, COLUMN_REAL, "%", "time in which some task waited for it",
-	  COLUMN_NUMBER(struct row, check.pressure_pct) },
+	COLUMN("resource", "RESOURCE", 11, COLUMN_TEXT, "",
+	       "cpu, memory, disk, network, filesystem, tasks, descriptors or cgroup",
+	       COLUMN_STRING(struct row, resource), .flags = COLUMN_LEFT | COLUMN_IDENTITY),
+	COLUMN("name", "NAME", 16, COLUMN_TEXT, "", "all, or which one",
+	       COLUMN_STRING(struct row, check.name), .flags = COLUMN_LEFT | COLUMN_IDENTITY),
+	COLUMN("utilization_pct", "%UTIL", 6, COLUMN_REAL, "%", "how much of it is in use",
+	       COLUMN_NUMBER(struct row, check.utilization_pct)),
+	COLUMN("saturation", "SATURATION", 10, COLUMN_REAL, "",
+	       "how much work it could not take at once",
+	       COLUMN_NUMBER(struct row, check.saturation)),
+	COLUMN("saturation_unit", "UNIT", 17, COLUMN_TEXT, "", "what that counts",
+	       COLUMN_STRING(struct row, check.saturation_unit), .flags = COLUMN_LEFT),
+	COLUMN("errors", "ERRORS", 6, COLUMN_INTEGER, "", "in the interval",
+	       COLUMN_NUMBER(struct row, check.errors)),
+	COLUMN("verdict", "VERDICT", 9, COLUMN_TEXT, "", "ok, busy, saturated, errors or unknown",
+	       .get = get_verdict, .flags = COLUMN_LEFT),
+	COLUMN("status", "STATUS", 6, COLUMN_INTEGER, "",
+	       "the verdict as --check would exit for it", .get = get_verdict, .arg = true),
+	COLUMN("pressure_pct", "%STALL", 6, COLUMN_REAL, "%",
+	       "time in which some task waited for it",
+	       COLUMN_NUMBER(struct row, check.pressure_pct)),
 	WORDS("finding", finding, "the evidence, in words"),
 	WORDS("culprits", culprits, "the processes behind it"),
 	WORDS("next", next, "the command to run next"),

@@ -15,22 +15,25 @@ struct row {
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	{ "figure", "FIGURE", 28, COLUMN_TEXT, "", "which figure",
-	  COLUMN_STRING(struct row, figure), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
-	{ "value", "VALUE", 10, COLUMN_LEVEL, "", "its value", COLUMN_NUMBER(struct row, value),
-	  .flags = COLUMN_EXACT },
-	{ "unit", "UNIT", 10, COLUMN_TEXT, "", "the unit of that", COLUMN_STRING(struct row, unit),
-	  .flags = COLUMN_LEFT },
-	{ "subject", "OF", 0, COLUMN_TEXT, "", "the command, user or model that it is about",
-	  COLUMN_STRING(struct row, subject),
-	  .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY },
+	COLUMN("figure", "FIGURE", 28, COLUMN_TEXT, "", "which figure",
+	       COLUMN_STRING(struct row, figure), .flags = COLUMN_LEFT | COLUMN_IDENTITY),
+	COLUMN("value", "VALUE", 10, COLUMN_LEVEL, "", "its value",
+	       COLUMN_NUMBER(struct row, value), .flags = COLUMN_EXACT),
+	COLUMN("unit", "UNIT", 10, COLUMN_TEXT, "", "the unit of that",
+	       COLUMN_STRING(struct row, unit), .flags = COLUMN_LEFT),
+	COLUMN("subject", "OF", 0, COLUMN_TEXT, "", "the command, user or model that it is about",
+	       COLUMN_STRING(struct row, subject),
+	       .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY),
 	{ 0 },
 };
 
 static void put(struct table *table, const char *figure, double value, const char *unit,
 		const char *subject)
 {
-	table_row(table, &(struct row){ figure, subject ? subject : "all", unit, value });
+	table_row(table, &(struct row){ .figure = figure,
+					.subject = subject ? subject : "all",
+					.unit = unit,
+					.value = value });
 }
 
 static double sum_of_processes(const struct delta *delta, int field)

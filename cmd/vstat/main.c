@@ -1,18 +1,18 @@
 #include "vstat.h"
 
 static const struct option_spec options[] = {
-	{ 'a', "active", NULL, "active and inactive memory, not buffers and cache" },
-	{ 'w', "wide", NULL, "wider columns, and guest time apart" },
-	{ 't', "timestamp", NULL, "add the time" },
-	{ 'n', "one-header", NULL, "do not repeat the heading on a terminal" },
-	{ 'y', "no-first", NULL, "leave out the first line, which is since boot" },
-	{ 'S', "unit", "k|K|m|M", "text shows memory in kB, KiB, MB or MiB" },
-	{ 's', "stats", NULL, "totals since boot, one to a line" },
-	{ 'f', "forks", NULL, "forks since boot" },
-	{ 'm', "slabs", NULL, "the kernel's slab caches" },
-	{ 'd', "disk", .help = "diskstat reports on disks", OPTION_REFUSED },
-	{ 'D', "disk-sum", .help = "diskstat reports on disks", OPTION_REFUSED },
-	{ 'p', "partition", "DEVICE", "diskstat -p reports on partitions", OPTION_REFUSED },
+	OPTION('a', "active", NULL, "active and inactive memory, not buffers and cache"),
+	OPTION('w', "wide", NULL, "wider columns, and guest time apart"),
+	OPTION('t', "timestamp", NULL, "add the time"),
+	OPTION('n', "one-header", NULL, "do not repeat the heading on a terminal"),
+	OPTION('y', "no-first", NULL, "leave out the first line, which is since boot"),
+	OPTION('S', "unit", "k|K|m|M", "text shows memory in kB, KiB, MB or MiB"),
+	OPTION('s', "stats", NULL, "totals since boot, one to a line"),
+	OPTION('f', "forks", NULL, "forks since boot"),
+	OPTION('m', "slabs", NULL, "the kernel's slab caches"),
+	REFUSED('d', "disk", NULL, "diskstat reports on disks"),
+	REFUSED('D', "disk-sum", NULL, "diskstat reports on disks"),
+	REFUSED('p', "partition", "DEVICE", "diskstat -p reports on partitions"),
 	{ 0 },
 };
 

@@ -3,15 +3,13 @@
 #include "vstat.h"
 
 #define FIGURE(name, heading, unit, help, member)                                                  \
-	{                                                                                          \
-		name, heading, 6, COLUMN_INTEGER, unit, help,                                      \
-			COLUMN_NUMBER(struct slab_cache, member)                                   \
-	}
+	COLUMN(name, heading, 6, COLUMN_INTEGER, unit, help,                                       \
+	       COLUMN_NUMBER(struct slab_cache, member))
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	{ "cache", "Cache", 24, COLUMN_TEXT, "", "the cache's name",
-	  COLUMN_STRING(struct slab_cache, name), .flags = COLUMN_LEFT | COLUMN_IDENTITY },
+	COLUMN("cache", "Cache", 24, COLUMN_TEXT, "", "the cache's name",
+	       COLUMN_STRING(struct slab_cache, name), .flags = COLUMN_LEFT | COLUMN_IDENTITY),
 	FIGURE("active_objects", "Num", "", "objects in use", active_objects),
 	FIGURE("objects", "Total", "", "objects in use or free", objects),
 	FIGURE("object_bytes", "Size", "bytes", "the size of one object", object_bytes),

@@ -82,7 +82,7 @@ int64_t clock_period_end(int64_t wall_ns, int64_t length_ns)
 
 struct clock_words clock_moment_words(int64_t wall_ns)
 {
-	struct clock_words words = { "" };
+	struct clock_words words = { .text = "" };
 	struct tm parts;
 
 	if (localtime_r(&(time_t){ (time_t)(wall_ns / NS_PER_S) }, &parts))

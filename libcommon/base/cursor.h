@@ -17,7 +17,7 @@ static inline struct cursor cursor_over(const void *bytes, size_t length)
 {
 	const unsigned char *start = length ? bytes : (const void *)"";
 
-	return (struct cursor){ start, start + length };
+	return (struct cursor){ .at = start, .end = start + length };
 }
 
 static inline size_t cursor_left(const struct cursor *cursor)

@@ -178,3 +178,18 @@ int file_temporary(void)
 	free(path);
 	return fd;
 }
+
+static void add_entry(void *names, const char *name, uint64_t inode)
+{
+	(void)inode;
+	*LIST_ADD((string_list *)names) = mem_string(name);
+}
+
+string_list file_list_sorted(const char *path)
+{
+	string_list names = { 0 };
+
+	file_list(AT_FDCWD, path, add_entry, &names);
+	string_list_sort(&names);
+	return names;
+}

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "base/buf.h"
+#include "base/strings.h"
 
 /* Above /proc/interrupts on 8,192 CPUs; a longer file fails with EFBIG. */
 #define FILE_MAX_BYTES (256 << 20)
@@ -33,6 +34,9 @@ bool file_list_open(int folder, file_visitor *visit, void *context);
 
 /* The same, less the entries that are known not to be folders. */
 bool file_list_folders(int folder, file_visitor *visit, void *context);
+
+/* The names of its entries, sorted; none if it cannot be read. */
+string_list file_list_sorted(const char *path);
 
 /* Writes everything, through signals and short writes. */
 bool file_write(int fd, const void *bytes, size_t length);

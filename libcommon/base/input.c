@@ -18,7 +18,7 @@ struct input input_from(int fd, const char *name)
 	bool plain =
 		fstat(fd, &about) == 0 && S_ISREG(about.st_mode) && lseek(fd, 0, SEEK_CUR) == 0;
 
-	return (struct input){ fd, name, plain ? about.st_size : -1 };
+	return (struct input){ .fd = fd, .name = name, .size = plain ? about.st_size : -1 };
 }
 
 bool input_open(struct input *input, const char *path, struct error *error)
@@ -39,7 +39,7 @@ bool input_open(struct input *input, const char *path, struct error *error)
 
 struct input input_over(struct cursor bytes, const char *name)
 {
-	struct input input = { -1, name, -1 };
+	struct input input = { .fd = -1, .name = name, .size = -1 };
 
 	input_append(&input, bytes);
 	return input;

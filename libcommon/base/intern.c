@@ -84,10 +84,12 @@ size_t intern_add(struct intern *intern, const void *key, size_t length)
 	struct intern_slot *slot = slot_for(intern, key, length, hash);
 
 	if (!slot->number) {
-		*LIST_ADD(&intern->keys) = (struct intern_key){ intern->bytes.length, length };
+		*LIST_ADD(&intern->keys) =
+			(struct intern_key){ .offset = intern->bytes.length, .length = length };
 		buf_add(&intern->bytes, key, length);
 		buf_putc(&intern->bytes, '\0');
-		*slot = (struct intern_slot){ hash, (uint32_t)intern->keys.count };
+		*slot = (struct intern_slot){ .hash = hash,
+					      .number = (uint32_t)intern->keys.count };
 	}
 	return slot->number - 1;
 }

@@ -31,7 +31,7 @@ void spool_free(struct spool *spool)
 
 static bool write_out(struct spool *spool, struct spool_lane *lane)
 {
-	struct link link = { 0, (int64_t)lane->held.length };
+	struct link link = { .next = 0, .length = (int64_t)lane->held.length };
 	int64_t at = spool->file_bytes;
 
 	if (!at && (spool->fd = file_temporary()) < 0)
@@ -67,7 +67,7 @@ bool spool_read(const struct spool *spool, size_t lane, spool_visitor *visit, vo
 		struct error *error)
 {
 	const struct spool_lane *from = &spool->lanes.items[lane];
-	struct link link = { from->first };
+	struct link link = { .next = from->first };
 	struct buf piece = { 0 };
 	int failure = spool->failure;
 

@@ -110,8 +110,10 @@ struct shift stats_shift(const double *a, const double *b, size_t count, double 
 		tail += chances[++cut];
 
 	double estimate = sort_for_median(differences, pairs);
-	struct shift shift = { estimate, differences[cut], differences[pairs - 1 - cut],
-			       1 - 2 * tail };
+	struct shift shift = { .estimate = estimate,
+			       .low = differences[cut],
+			       .high = differences[pairs - 1 - cut],
+			       .confidence = 1 - 2 * tail };
 
 	free(differences);
 	free(chances);

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
-
 void string_list_free(string_list *list)
 {
 	LIST_EACH(string, list)
@@ -34,21 +32,6 @@ string_list string_list_split(const char *text, const char *separators)
 		text += length;
 	} while (*text++);
 	return pieces;
-}
-
-static void add_entry(void *names, const char *name, uint64_t inode)
-{
-	(void)inode;
-	*LIST_ADD((string_list *)names) = mem_string(name);
-}
-
-string_list string_list_folder(const char *path)
-{
-	string_list names = { 0 };
-
-	file_list(AT_FDCWD, path, add_entry, &names);
-	string_list_sort(&names);
-	return names;
 }
 
 char *string_path_beside(const char *path, const char *name)

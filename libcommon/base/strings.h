@@ -10,8 +10,6 @@ void string_list_free(string_list *list);
 void string_list_sort(string_list *list);
 /* The pieces between any of the separators, empty ones too. */
 string_list string_list_split(const char *text, const char *separators);
-/* The entries of a folder, sorted; none if it cannot be read. */
-string_list string_list_folder(const char *path);
 
 /* The path of `name` in the folder that holds `path`. The caller frees it. */
 char *string_path_beside(const char *path, const char *name);

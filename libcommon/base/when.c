@@ -264,7 +264,7 @@ static bool parse_lowered(struct typed *typed, char *text, struct when_context c
 bool when_parse(const char *text, const char *what, struct when_context context, int64_t *wall_ns,
 		struct error *error)
 {
-	struct typed typed = { text, what, .offset_s = GAP };
+	struct typed typed = { .text = text, .what = what, .offset_s = GAP };
 	char *lowered = mem_string(scan_blanks(text));
 	size_t length = strlen(lowered);
 

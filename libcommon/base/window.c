@@ -11,7 +11,7 @@ static bool take_bound(const char *text, struct window_bound *bound, struct erro
 {
 	const char *p = text;
 
-	*bound = (struct window_bound){ text[0], text[0] == '+' };
+	*bound = (struct window_bound){ .given = text[0], .relative = text[0] == '+' };
 	if (bound->relative)
 		return parse_duration(text + 1, "--time", NS_PER_S, &bound->ns, error);
 	bound->ns = scan_fixed(&p, 9);

@@ -22,15 +22,15 @@ enum {
 
 /* A tool that has its own -h or -V hides these letters; the long names stay. */
 static const struct option_spec common_options[] = {
-	{ OPT_CSV, "csv", NULL, "write CSV" },
-	{ OPT_JSON, "json", NULL, "write JSON Lines" },
-	{ OPT_COLUMNS, "columns", "COLUMNS", "choose columns (a,b) or add some (+c)" },
-	{ OPT_LIST_COLUMNS, "list-columns", NULL, "list the columns and their meanings" },
-	{ OPT_NO_HEADER, "no-header", NULL, "leave out banner and headings" },
-	{ OPT_COLOR, "color", COLOR_CHOICES, "when to use colour" },
-	{ 'h', "help", NULL, "show this help" },
-	{ 'V', "version", NULL, "show the version" },
-	{ OPT_LIST_OPTIONS, "list-options" }, /* for the generator of completions */
+	OPTION(OPT_CSV, "csv", NULL, "write CSV"),
+	OPTION(OPT_JSON, "json", NULL, "write JSON Lines"),
+	OPTION(OPT_COLUMNS, "columns", "COLUMNS", "choose columns (a,b) or add some (+c)"),
+	OPTION(OPT_LIST_COLUMNS, "list-columns", NULL, "list the columns and their meanings"),
+	OPTION(OPT_NO_HEADER, "no-header", NULL, "leave out banner and headings"),
+	OPTION(OPT_COLOR, "color", COLOR_CHOICES, "when to use colour"),
+	OPTION('h', "help", NULL, "show this help"),
+	OPTION('V', "version", NULL, "show the version"),
+	OPTION(OPT_LIST_OPTIONS, "list-options", NULL, NULL), /* for the generator of completions */
 	{ 0 },
 };
 
@@ -131,7 +131,9 @@ void cli_init(struct cli *cli, const struct tool *tool, option_handler *handler,
 void cli_add_family(struct cli *cli, const struct option_spec *options, option_handler *handler,
 		    void *context)
 {
-	*LIST_ADD(&cli->families) = (struct option_family){ options, handler, context };
+	*LIST_ADD(&cli->families) = (struct option_family){ .options = options,
+							    .handler = handler,
+							    .context = context };
 }
 
 const struct column *cli_columns(const struct cli *cli)
@@ -161,7 +163,9 @@ static bool find_option(const struct cli *cli, const char *typed, struct match *
 
 	for (size_t i = 0; i < cli->families.count; i++) {
 		for (const struct option_spec *o = cli->families.items[i].options; o->id; o++) {
-			*match = (struct match){ &cli->families.items[i], o, typed };
+			*match = (struct match){ .family = &cli->families.items[i],
+						 .option = o,
+						 .typed = typed };
 			if (is_called(o, typed))
 				return true;
 			if (typed[1] == '-' && o->name && o->help && o->kind != OPTION_REFUSED)

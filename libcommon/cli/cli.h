@@ -38,6 +38,13 @@ struct option_spec {
 	enum option_kind kind;
 };
 
+/* A row of such a table, with any further members by name. Without `help`, it is not listed. */
+#define OPTION(id_, name_, value_, help_, ...)                                                     \
+	{                                                                                          \
+		.id = (id_), .name = (name_), .value = (value_), .help = (help_), __VA_ARGS__      \
+	}
+#define REFUSED(id, name, value, instead) OPTION(id, name, value, instead, .kind = OPTION_REFUSED)
+
 struct tool {
 	const char *name;
 	const char *usage; /* what follows the name; a line for each form */

@@ -9,8 +9,8 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ OPT_SORT, "sort", "COLUMN", "order the rows, figures from high to low" },
-	{ OPT_LIMIT, "limit", "N", "show only the first rows; 0 for all" },
+	OPTION(OPT_SORT, "sort", "COLUMN", "order the rows, figures from high to low"),
+	OPTION(OPT_LIMIT, "limit", "N", "show only the first rows; 0 for all"),
 	{ 0 },
 };
 

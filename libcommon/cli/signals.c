@@ -75,7 +75,7 @@ void signals_restore(const struct signals *inherited)
 
 struct stop_request signals_take_stop(void)
 {
-	struct stop_request request = { pending.stop, false };
+	struct stop_request request = { .signal = pending.stop, .from_terminal = false };
 
 	if (request.signal) {
 		request.from_terminal = pending.from_terminal;
@@ -92,7 +92,8 @@ bool signals_sleep(int64_t deadline_ns, struct pollfd *fds, size_t fd_count)
 	sigprocmask(SIG_BLOCK, &set, &open);
 	while (!due && !pending.stop && !pending.child) {
 		int64_t left_ns = deadline_ns - clock_now_ns(CLOCK_MONOTONIC);
-		struct timespec left = { (time_t)(left_ns / NS_PER_S), (long)(left_ns % NS_PER_S) };
+		struct timespec left = { .tv_sec = (time_t)(left_ns / NS_PER_S),
+					 .tv_nsec = (long)(left_ns % NS_PER_S) };
 
 		due = left_ns <= 0;
 		if (!due && ppoll(fds, fd_count, deadline_ns == SIGNALS_NO_DEADLINE ? NULL : &left,

@@ -45,7 +45,8 @@ static _Noreturn void be_child(const struct workload *workload, int gate)
 void workload_raise_file_limit(struct rlimit *inherited)
 {
 	getrlimit(RLIMIT_NOFILE, inherited);
-	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ inherited->rlim_max, inherited->rlim_max });
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ .rlim_cur = inherited->rlim_max,
+						   .rlim_max = inherited->rlim_max });
 }
 
 bool workload_start(struct workload *workload, struct error *error)

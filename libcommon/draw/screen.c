@@ -108,8 +108,8 @@ void screen_leave(struct screen *screen)
 
 void screen_descriptors(const struct screen *screen, struct pollfd fds[2])
 {
-	fds[0] = (struct pollfd){ STDIN_FILENO, POLLIN };
-	fds[1] = (struct pollfd){ screen->signals, POLLIN };
+	fds[0] = (struct pollfd){ .fd = STDIN_FILENO, .events = POLLIN };
+	fds[1] = (struct pollfd){ .fd = screen->signals, .events = POLLIN };
 }
 
 static void suspend(void)
@@ -126,7 +126,7 @@ static int next_byte(void)
 {
 	unsigned char byte;
 
-	if (poll(&(struct pollfd){ STDIN_FILENO, POLLIN }, 1, 0) != 1)
+	if (poll(&(struct pollfd){ .fd = STDIN_FILENO, .events = POLLIN }, 1, 0) != 1)
 		return SCREEN_NOTHING;
 	return read(STDIN_FILENO, &byte, 1) == 1 ? byte : SCREEN_CLOSED;
 }

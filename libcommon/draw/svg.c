@@ -61,7 +61,10 @@ void svg_put_page(struct buf *out, const struct svg_page *page, const struct buf
 	for (int i = 0; i < SVG_COLORS; i++)
 		buf_printf(out, ".f%d{fill:%s}.s%d{stroke:%s}", i, colors[i], i, colors[i]);
 	buf_puts(out, "</style>\n");
-	svg_put_box(out, (struct svg_box){ 0, 0, page->width, page->height }, "paper", NULL);
+	svg_put_box(
+		out,
+		(struct svg_box){ .x = 0, .y = 0, .width = page->width, .height = page->height },
+		"paper", NULL);
 	buf_add(out, body->data, body->length);
 	buf_puts(out, page->html ? "</svg>\n</body></html>\n" : "</svg>\n");
 }
@@ -83,16 +86,16 @@ void svg_put_text(struct buf *out, double x, double y, const char *classes, cons
 	while (length && (text[length] & 0xc0) == 0x80)
 		length--;
 
-	char *kept = mem_substring(text, length);
+	char *shortened = mem_substring(text, length);
 
 	buf_printf(out, "<text class=\"%s\" x=\"%g\" y=\"%g\">", classes, x, y);
-	escape_markup(out, kept);
+	escape_markup(out, shortened);
 	if (text[length]) {
 		buf_puts(out, "\xe2\x80\xa6");
 		put_title(out, text);
 	}
 	buf_puts(out, "</text>\n");
-	free(kept);
+	free(shortened);
 }
 
 void svg_put_line(struct buf *out, double x1, double y1, double x2, double y2, const char *classes)

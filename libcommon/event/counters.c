@@ -34,7 +34,7 @@ struct counters {
 	struct counting how;
 	struct counted_event *events;
 	bool enabled;
-	bool surveyed;
+	bool listed;
 	struct access access;
 };
 
@@ -56,9 +56,9 @@ static struct counter *counter_at(const struct counters *all, size_t event, size
 
 static const struct access *access_of(struct counters *all)
 {
-	if (!all->surveyed)
+	if (!all->listed)
 		all->access = access_inspect(all->list);
-	all->surveyed = true;
+	all->listed = true;
 	return &all->access;
 }
 
@@ -170,9 +170,10 @@ static void refuse_event(struct counters *all, size_t event, size_t index, size_
 
 	if (pmu && pmu->uncore && place.cpu < 0)
 		refuse_with(all, event, code,
-			    (struct refusal){ false,
-					      "its PMU counts for whole packages, not for tasks",
-					      "add -a" });
+			    (struct refusal){
+				    .unsupported = false,
+				    .reason = "its PMU counts for whole packages, not for tasks",
+				    .remedy = "add -a" });
 	else if (code != EMFILE && group_fd(all, event, index, part) >= 0 &&
 		 opens_alone(&attr, place))
 		refuse_group(all, event, code);
@@ -220,8 +221,11 @@ struct counters *counters_open(const struct event_list *list, const struct place
 {
 	struct counters *all = mem_alloc(1, sizeof(*all));
 
-	*all = (struct counters){ list, mem_alloc(place_count, sizeof(*places)), place_count, how,
-				  mem_alloc(list->events.count, sizeof(*all->events)) };
+	*all = (struct counters){ .list = list,
+				  .places = mem_alloc(place_count, sizeof(*places)),
+				  .place_count = place_count,
+				  .how = how,
+				  .events = mem_alloc(list->events.count, sizeof(*all->events)) };
 	memcpy(all->places, places, place_count * sizeof(*places));
 	for (size_t event = 0; event < list->events.count; event++) {
 		all->events[event].counters =

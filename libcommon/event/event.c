@@ -16,14 +16,17 @@ struct event *event_add(struct event_list *list, const char *name)
 {
 	struct event *event = LIST_ADD(&list->events);
 
-	*event = (struct event){ mem_string(name), .scale = 1, .leader = list->events.count - 1,
+	*event = (struct event){ .name = mem_string(name),
+				 .scale = 1,
+				 .leader = list->events.count - 1,
 				 .generic_type = PERF_TYPE_MAX };
 	return event;
 }
 
 void event_add_part(struct event *event, uint32_t type, uint64_t config, const struct pmu *pmu)
 {
-	*LIST_ADD(&event->parts) = (struct event_part){ { .type = type, .config = config }, pmu };
+	*LIST_ADD(&event->parts) =
+		(struct event_part){ .attr = { .type = type, .config = config }, .pmu = pmu };
 }
 
 void event_list_truncate(struct event_list *list, size_t count)

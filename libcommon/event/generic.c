@@ -14,40 +14,47 @@ struct generic_event {
 	enum event_clock clock;
 };
 
-#define HARDWARE(what) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##what
-#define SOFTWARE(what) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##what
+#define EVENT(name_, alias_, help_, ...)                                                           \
+	{                                                                                          \
+		.name = (name_), .alias = (alias_), .help = (help_), __VA_ARGS__                   \
+	}
+#define HARDWARE(what) .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##what
+#define SOFTWARE(what) .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##what
+#define CLOCK(which) .type = PERF_TYPE_MAX, .clock = (which)
 
 static const struct generic_event plain_events[] = {
-	{ "cycles", "cpu-cycles", HARDWARE(CPU_CYCLES), "clock cycles while not halted" },
-	{ "instructions", NULL, HARDWARE(INSTRUCTIONS), "instructions completed" },
-	{ "branches", "branch-instructions", HARDWARE(BRANCH_INSTRUCTIONS), "branches completed" },
-	{ "branch-misses", NULL, HARDWARE(BRANCH_MISSES), "branches that were mispredicted" },
-	{ "cache-references", NULL, HARDWARE(CACHE_REFERENCES),
-	  "accesses, mostly of the last cache" },
-	{ "cache-misses", NULL, HARDWARE(CACHE_MISSES), "those that missed it" },
-	{ "bus-cycles", NULL, HARDWARE(BUS_CYCLES), "cycles of the bus clock" },
-	{ "ref-cycles", NULL, HARDWARE(REF_CPU_CYCLES), "cycles at the nominal frequency" },
-	{ "stalled-cycles-frontend", "idle-cycles-frontend", HARDWARE(STALLED_CYCLES_FRONTEND),
-	  "cycles with no instruction to issue" },
-	{ "stalled-cycles-backend", "idle-cycles-backend", HARDWARE(STALLED_CYCLES_BACKEND),
-	  "cycles with no unit free to issue to" },
-	{ "task-clock", NULL, SOFTWARE(TASK_CLOCK), "time on a CPU" },
-	{ "cpu-clock", NULL, SOFTWARE(CPU_CLOCK), "time by each CPU's clock" },
-	{ "context-switches", "cs", SOFTWARE(CONTEXT_SWITCHES), "times that a task left a CPU" },
-	{ "cpu-migrations", "migrations", SOFTWARE(CPU_MIGRATIONS), "moves to another CPU" },
-	{ "page-faults", "faults", SOFTWARE(PAGE_FAULTS), "page faults of any kind" },
-	{ "minor-faults", NULL, SOFTWARE(PAGE_FAULTS_MIN), "page faults served from memory" },
-	{ "major-faults", NULL, SOFTWARE(PAGE_FAULTS_MAJ), "page faults that waited for a disk" },
-	{ "alignment-faults", NULL, SOFTWARE(ALIGNMENT_FAULTS), "unaligned accesses that trapped" },
-	{ "emulation-faults", NULL, SOFTWARE(EMULATION_FAULTS),
-	  "instructions that the kernel emulated" },
-	{ "cgroup-switches", NULL, SOFTWARE(CGROUP_SWITCHES), "switches to another cgroup's task" },
-	{ "dummy", NULL, SOFTWARE(DUMMY), "counts nothing" },
-	{ "duration_time", NULL, PERF_TYPE_MAX, 0, "elapsed time", EVENT_DURATION },
-	{ "user_time", NULL, PERF_TYPE_MAX, 0, "the command's time in its own code",
-	  EVENT_USER_TIME },
-	{ "system_time", NULL, PERF_TYPE_MAX, 0, "the command's time in the kernel",
-	  EVENT_SYSTEM_TIME },
+	EVENT("cycles", "cpu-cycles", "clock cycles while not halted", HARDWARE(CPU_CYCLES)),
+	EVENT("instructions", NULL, "instructions completed", HARDWARE(INSTRUCTIONS)),
+	EVENT("branches", "branch-instructions", "branches completed",
+	      HARDWARE(BRANCH_INSTRUCTIONS)),
+	EVENT("branch-misses", NULL, "branches that were mispredicted", HARDWARE(BRANCH_MISSES)),
+	EVENT("cache-references", NULL, "accesses, mostly of the last cache",
+	      HARDWARE(CACHE_REFERENCES)),
+	EVENT("cache-misses", NULL, "those that missed it", HARDWARE(CACHE_MISSES)),
+	EVENT("bus-cycles", NULL, "cycles of the bus clock", HARDWARE(BUS_CYCLES)),
+	EVENT("ref-cycles", NULL, "cycles at the nominal frequency", HARDWARE(REF_CPU_CYCLES)),
+	EVENT("stalled-cycles-frontend", "idle-cycles-frontend",
+	      "cycles with no instruction to issue", HARDWARE(STALLED_CYCLES_FRONTEND)),
+	EVENT("stalled-cycles-backend", "idle-cycles-backend",
+	      "cycles with no unit free to issue to", HARDWARE(STALLED_CYCLES_BACKEND)),
+	EVENT("task-clock", NULL, "time on a CPU", SOFTWARE(TASK_CLOCK)),
+	EVENT("cpu-clock", NULL, "time by each CPU's clock", SOFTWARE(CPU_CLOCK)),
+	EVENT("context-switches", "cs", "times that a task left a CPU", SOFTWARE(CONTEXT_SWITCHES)),
+	EVENT("cpu-migrations", "migrations", "moves to another CPU", SOFTWARE(CPU_MIGRATIONS)),
+	EVENT("page-faults", "faults", "page faults of any kind", SOFTWARE(PAGE_FAULTS)),
+	EVENT("minor-faults", NULL, "page faults served from memory", SOFTWARE(PAGE_FAULTS_MIN)),
+	EVENT("major-faults", NULL, "page faults that waited for a disk",
+	      SOFTWARE(PAGE_FAULTS_MAJ)),
+	EVENT("alignment-faults", NULL, "unaligned accesses that trapped",
+	      SOFTWARE(ALIGNMENT_FAULTS)),
+	EVENT("emulation-faults", NULL, "instructions that the kernel emulated",
+	      SOFTWARE(EMULATION_FAULTS)),
+	EVENT("cgroup-switches", NULL, "switches to another cgroup's task",
+	      SOFTWARE(CGROUP_SWITCHES)),
+	EVENT("dummy", NULL, "counts nothing", SOFTWARE(DUMMY)),
+	EVENT("duration_time", NULL, "elapsed time", CLOCK(EVENT_DURATION)),
+	EVENT("user_time", NULL, "the command's time in its own code", CLOCK(EVENT_USER_TIME)),
+	EVENT("system_time", NULL, "the command's time in the kernel", CLOCK(EVENT_SYSTEM_TIME)),
 };
 
 /* A cache event is CACHE-OPERATIONS or CACHE-OPERATION-misses. The first spelling is listed. */

@@ -62,7 +62,7 @@ void pmus_load(struct event_list *list)
 		return;
 
 	char *devices = mem_format("%s/sys/bus/event_source/devices", list->root ? list->root : "");
-	struct loading loading = { list, devices };
+	struct loading loading = { .list = list, .devices = devices };
 
 	list->pmus_known = true;
 	file_list(AT_FDCWD, devices, load_pmu, &loading);
@@ -153,8 +153,11 @@ void pmu_list(struct event_list *list, event_visitor *visit, void *context)
 			char *name = mem_format("%s/%s/", pmu->name, *alias);
 
 			visit(context,
-			      &(struct event_offer){ name, *alias, "pmu",
-						     pmu_read(pmu, "events", *alias, "", &terms) });
+			      &(struct event_offer){
+				      .name = name,
+				      .alias = *alias,
+				      .kind = "pmu",
+				      .help = pmu_read(pmu, "events", *alias, "", &terms) });
 			free(name);
 		}
 		string_list_free(&aliases);

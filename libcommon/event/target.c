@@ -14,12 +14,12 @@
 #include "proc/topology.h"
 
 const struct option_spec target_options[] = {
-	{ 'p', "pid", "PIDS", "these running processes" },
-	{ 't', "tid", "TIDS", "these running threads" },
-	{ 'a', "all-cpus", NULL, "everything, on every CPU" },
-	{ 'C', "cpu", "CPUS", "everything on these CPUs" },
-	{ 'G', "cgroup", "CGROUPS", "the tasks of these cgroups" },
-	{ 'i', "no-inherit", NULL, "not the threads and children that start later" },
+	OPTION('p', "pid", "PIDS", "these running processes"),
+	OPTION('t', "tid", "TIDS", "these running threads"),
+	OPTION('a', "all-cpus", NULL, "everything, on every CPU"),
+	OPTION('C', "cpu", "CPUS", "everything on these CPUs"),
+	OPTION('G', "cgroup", "CGROUPS", "the tasks of these cgroups"),
+	OPTION('i', "no-inherit", NULL, "not the threads and children that start later"),
 	{ 0 },
 };
 
@@ -39,7 +39,8 @@ bool target_take_option(void *context, int id, const char *value, struct error *
 		string_list names = string_list_split(value, ",");
 
 		LIST_EACH(name, &names)
-			*LIST_ADD(&target->cgroups) = (struct target_cgroup){ *name, -1 };
+			*LIST_ADD(&target->cgroups) =
+				(struct target_cgroup){ .name = *name, .fd = -1 };
 		free(names.items);
 		LIST_EACH(cgroup, &target->cgroups)
 			if (!cgroup->name[0])
@@ -106,7 +107,7 @@ static bool open_cgroup(struct target_cgroup *cgroup, struct error *error)
 
 static void watch(struct target *target, int fd)
 {
-	*LIST_ADD(&target->watched) = (struct pollfd){ fd, POLLIN };
+	*LIST_ADD(&target->watched) = (struct pollfd){ .fd = fd, .events = POLLIN };
 }
 
 /* Counters die with their CPU. The kernel's announcements tell when to open new ones. */
@@ -158,11 +159,13 @@ static bool resolve_cpus(struct target *target, struct error *error)
 	LIST_EACH(cgroup, &target->cgroups) {
 		ok = ok && open_cgroup(cgroup, error);
 		IDSET_EACH(cpu, chosen)
-			*LIST_ADD(&target->places) = (struct place){ -1, cpu, cgroup->fd };
+			*LIST_ADD(&target->places) =
+				(struct place){ .tid = -1, .cpu = cpu, .cgroup_fd = cgroup->fd };
 	}
 	if (!target->cgroups.count)
 		IDSET_EACH(cpu, chosen)
-			*LIST_ADD(&target->places) = (struct place){ -1, cpu, -1 };
+			*LIST_ADD(&target->places) =
+				(struct place){ .tid = -1, .cpu = cpu, .cgroup_fd = -1 };
 	idset_free(&present);
 	idset_free(&online);
 	return ok;
@@ -195,7 +198,8 @@ bool target_relist(struct target *target)
 		idset_add(&known, place->tid);
 	target->places.count = 0;
 	IDSET_EACH(tid, &threads) {
-		*LIST_ADD(&target->places) = (struct place){ tid, -1, -1 };
+		*LIST_ADD(&target->places) =
+			(struct place){ .tid = tid, .cpu = -1, .cgroup_fd = -1 };
 		grew |= !idset_has(&known, tid);
 	}
 	idset_free(&everyone);

@@ -181,7 +181,9 @@ static bool take_term(struct encoding *encoding, char *term, const string_list *
 static bool add_part(struct event_list *list, struct event *event, const struct pmu *pmu,
 		     const char *terms, struct error *error)
 {
-	struct encoding encoding = { list, pmu, event, { .type = pmu->type } };
+	struct encoding encoding = {
+		.list = list, .pmu = pmu, .event = event, .attr = { .type = pmu->type }
+	};
 	string_list given = string_list_split(terms, ",");
 	bool ok = true;
 
@@ -194,8 +196,8 @@ static bool add_part(struct event_list *list, struct event *event, const struct 
 	if (encoding.generic)
 		pmu_add_core_part(list, event, event->generic_type, event->generic_config, pmu);
 	else
-		*LIST_ADD(&event->parts) =
-			(struct event_part){ encoding.attr, pmu_if_partial(list, pmu) };
+		*LIST_ADD(&event->parts) = (struct event_part){ .attr = encoding.attr,
+								.pmu = pmu_if_partial(list, pmu) };
 	event->one_kind = pmu->core && event->parts.count < list->core_pmus;
 	string_list_free(&given);
 	buf_free(&encoding.text);

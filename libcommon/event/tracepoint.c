@@ -63,7 +63,7 @@ static void match_in_system(struct event_list *list, const char *system, const c
 			    match_visitor *visit, void *context)
 {
 	char *folder = mem_format("%s/events/%s", list->tracefs, system);
-	string_list names = string_list_folder(folder);
+	string_list names = file_list_sorted(folder);
 
 	LIST_EACH(name, &names) {
 		if (fnmatch(pattern, *name, 0) != 0)
@@ -90,7 +90,7 @@ static void match(struct event_list *list, const char *system_pattern, const cha
 		return;
 
 	char *folder = mem_format("%s/events", list->tracefs);
-	string_list systems = string_list_folder(folder);
+	string_list systems = file_list_sorted(folder);
 
 	/* ftrace's own entries are no tracepoints, and one of them fires in every function. */
 	LIST_EACH(system, &systems)
@@ -131,10 +131,11 @@ static void offer_match(void *context, const char *name, int64_t id)
 	const struct listing *listing = context;
 
 	(void)id;
-	listing->visit(listing->context, &(struct event_offer){ name, .kind = "tracepoint" });
+	listing->visit(listing->context,
+		       &(struct event_offer){ .name = name, .kind = "tracepoint" });
 }
 
 void tracepoint_list(struct event_list *list, event_visitor *visit, void *context)
 {
-	match(list, "*", "*", offer_match, &(struct listing){ visit, context });
+	match(list, "*", "*", offer_match, &(struct listing){ .visit = visit, .context = context });
 }

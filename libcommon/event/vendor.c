@@ -107,8 +107,10 @@ static void offer_event(const struct vendor *pfm, const pfm_pmu_info_t *pmu, int
 		char *name = mem_format("%s%s%s%s", prefix, event.name, is_mask ? "." : "",
 					is_mask ? mask.name : "");
 
-		visit(context, &(struct event_offer){ name, NULL, "vendor",
-						      is_mask ? mask.desc : event.desc });
+		visit(context, &(struct event_offer){ .name = name,
+						      .alias = NULL,
+						      .kind = "vendor",
+						      .help = is_mask ? mask.desc : event.desc });
 		offered = true;
 		free(name);
 	}

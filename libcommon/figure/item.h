@@ -13,7 +13,8 @@ struct item {
 };
 
 #define ITEM_EACH(name, of_delta, section_id)                                                      \
-	for (struct item name = { (of_delta), &(of_delta)->sections[section_id] };                 \
+	for (struct item name = { .delta = (of_delta),                                             \
+				  .section = &(of_delta)->sections[section_id] };                  \
 	     (name).row < (name).section->rows; (name).row++)
 
 static inline double item_value(const struct item *item, int field)

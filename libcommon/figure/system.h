@@ -7,10 +7,7 @@
 
 /* Fills in a column's getter, argument and needs. */
 #define SYSTEM_FIELD(getter, section, field)                                                       \
-	getter, (section) << 8 | (field),                                                          \
-	{                                                                                          \
-		NEED(section)                                                                      \
-	}
+	.get = (getter), .arg = (section) << 8 | (field), .needs.sections = NEED(section)
 
 column_getter system_get_value, system_get_rate, system_get_hundredths;
 /* The field is LOAD_1, LOAD_5 or LOAD_15. */
@@ -27,10 +24,8 @@ static inline const struct delta *system_delta(const void *row)
 }
 
 #define COLUMN_PRESSURE(name, heading, field, help)                                                \
-	{                                                                                          \
-		name, heading, 9, COLUMN_REAL, "%", help,                                          \
-			SYSTEM_FIELD(system_get_stalled_pct, SECTION_PRESSURE, field)              \
-	}
+	COLUMN(name, heading, 9, COLUMN_REAL, "%", help,                                           \
+	       SYSTEM_FIELD(system_get_stalled_pct, SECTION_PRESSURE, field))
 
 #define COLUMNS_PRESSURE                                                                           \
 	COLUMN_PRESSURE("cpu_pressure_pct", "%scpu", PRESSURE_CPU_SOME,                            \

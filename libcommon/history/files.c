@@ -34,9 +34,10 @@ static bool add_lone_file(struct history_files *files, char *path, struct error 
 	bool ok = history_reader_open(&reader, path, 0, error);
 
 	if (ok)
-		*LIST_ADD(&files->days) =
-			(struct history_day){ reader.sysstat ? safile_start_ns(reader.sysstat) : 0,
-					      { path } };
+		*LIST_ADD(&files->days) = (struct history_day){
+			.start_ns = reader.sysstat ? safile_start_ns(reader.sysstat) : 0,
+			.paths = { path }
+		};
 	else
 		free(path);
 	history_reader_close(&reader);
@@ -74,7 +75,7 @@ static void add_entry(void *context, const char *name, uint64_t inode)
 	if (archive_parse_name(name, &date, &part)) {
 		struct history_day *day = LIST_ADD(&files->days);
 
-		*day = (struct history_day){ date * NS_PER_DAY, .by_parts = true };
+		*day = (struct history_day){ .start_ns = date * NS_PER_DAY, .by_parts = true };
 		day->paths[part] = mem_format("%s/%s", files->path, name);
 	} else if (is_sysstat_name(name) &&
 		   !add_lone_file(files, mem_format("%s/%s", files->path, name), &error)) {
@@ -111,7 +112,8 @@ static void join_parts(struct history_files *files)
 
 static bool list_folder(struct history_files *files, struct error *error)
 {
-	if (!file_list(AT_FDCWD, files->path, add_entry, &(struct listing){ files, error }))
+	if (!file_list(AT_FDCWD, files->path, add_entry,
+		       &(struct listing){ .files = files, .error = error }))
 		return fail_errno(error, errno, "cannot read %s", files->path);
 	if (!files->days.count)
 		return !files->unreadable &&
@@ -136,7 +138,7 @@ static bool list_file(struct history_files *files, struct error *error)
 			       : mem_substring(files->path, (size_t)(name - files->path) - 1);
 	struct history_day *day = LIST_ADD(&files->days);
 
-	*day = (struct history_day){ date * NS_PER_DAY, .by_parts = true };
+	*day = (struct history_day){ .start_ns = date * NS_PER_DAY, .by_parts = true };
 	for (enum archive_part part = 0; part < ARCHIVE_PARTS; part++) {
 		char *path = archive_path(folder, date, part);
 
@@ -188,8 +190,8 @@ bool history_files_open(struct history_files *files, const char *path, struct er
 {
 	struct stat about;
 
-	*files = (struct history_files){ path ? mem_string(path)
-					      : archive_default_folder(true, error) };
+	*files = (struct history_files){ .path = path ? mem_string(path)
+						      : archive_default_folder(true, error) };
 	if (!files->path || !trust_check(files->path, TRUST_LINKS, "read", error))
 		return false;
 

@@ -11,10 +11,10 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	{ OPT_ARCHIVE, "archive", "PATH", "read this file or folder of sysrec's or sysstat's" },
-	{ OPT_FROM, "from", "TIME", "read history from 14:05, 'yesterday 9:00' or -2h" },
-	{ OPT_TO, "to", "TIME", "and up to this time" },
-	{ OPT_STRICT, "strict", NULL, "damage in the archive is a failure" },
+	OPTION(OPT_ARCHIVE, "archive", "PATH", "read this file or folder of sysrec's or sysstat's"),
+	OPTION(OPT_FROM, "from", "TIME", "read history from 14:05, 'yesterday 9:00' or -2h"),
+	OPTION(OPT_TO, "to", "TIME", "and up to this time"),
+	OPTION(OPT_STRICT, "strict", NULL, "damage in the archive is a failure"),
 	{ 0 },
 };
 
@@ -52,7 +52,9 @@ static bool parse_times(struct range *range, struct when_context context, struct
 	if (range->from) {
 		if (!when_parse(range->from, "--from", context, &range->from_ns, error))
 			return false;
-		context = (struct when_context){ context.now_ns, range->from_ns, true };
+		context = (struct when_context){ .now_ns = context.now_ns,
+						 .anchor_ns = range->from_ns,
+						 .after_anchor = true };
 	}
 	if (range->to && !when_parse(range->to, "--to", context, &range->to_ns, error))
 		return false;
@@ -65,7 +67,7 @@ static bool parse_times(struct range *range, struct when_context context, struct
 bool range_settle(struct range *range, struct error *error)
 {
 	int64_t now_ns = clock_now_ns(CLOCK_REALTIME);
-	struct when_context context = { now_ns, now_ns };
+	struct when_context context = { .now_ns = now_ns, .anchor_ns = now_ns };
 	struct error unopened;
 	bool opened = history_files_open(&range->files, range->path, &unopened);
 

@@ -37,7 +37,7 @@ bool history_reader_open(struct history_reader *reader, const char *path, uint64
 	struct stat about;
 	char start[32];
 
-	*reader = (struct history_reader){ path, .refusal = fd < 0 ? errno : 0 };
+	*reader = (struct history_reader){ .path = path, .refusal = fd < 0 ? errno : 0 };
 	if (fd < 0)
 		return fail_errno(error, errno, "cannot read %s", path);
 
@@ -81,7 +81,7 @@ struct entry history_reader_next(struct history_reader *reader)
 {
 	if (reader->usekit)
 		return archive_next(reader->usekit);
-	return reader->sysstat ? safile_next(reader->sysstat) : (struct entry){ ENTRY_END };
+	return reader->sysstat ? safile_next(reader->sysstat) : (struct entry){ .kind = ENTRY_END };
 }
 
 struct time_span history_reader_span(struct history_reader *reader)

@@ -48,7 +48,9 @@ struct replay *replay_open(const struct range *range, uint64_t needs, uint64_t e
 	needs |= essential;
 	replay->range = range;
 	replay->from_ns = range->from_ns;
-	replay->stream = (struct history_stream){ &range->files, needs, essential, pids };
+	replay->stream = (struct history_stream){
+		.files = &range->files, .sections = needs, .essential = essential, .pids = pids
+	};
 	replay->latest_ns = GAP;
 	snapshot_init(replay->before = &replay->snapshots[0]);
 	snapshot_init(replay->now = &replay->snapshots[1]);
@@ -161,7 +163,7 @@ static bool is_covered(const struct replay *replay)
 /* STEP_END means that there is nothing to tell of this one. */
 static struct step pair(struct replay *replay)
 {
-	struct step step = { STEP_END, replay->before, replay->now };
+	struct step step = { .kind = STEP_END, .before = replay->before, .now = replay->now };
 	int64_t length_ns = step.now->at.steady_ns - step.before->at.steady_ns;
 	bool restarted = replay->has_before && has_restarted(replay);
 
@@ -206,7 +208,7 @@ static struct step take_sample(struct replay *replay)
 		/* No interval that ends this late could belong to the range. */
 		if (!replay->has_before || (wall_ns - NS_PER_DAY) >= replay->range->to_ns)
 			note_progress(replay, wall_ns);
-		return (struct step){ STEP_END };
+		return (struct step){ .kind = STEP_END };
 	}
 	report_loss(replay, wall_ns);
 	replay->latest_ns = wall_ns;
@@ -221,7 +223,8 @@ static struct step take_entry(struct replay *replay, struct entry entry)
 		return take_sample(replay);
 	case ENTRY_NOTE:
 		if (is_within(replay, entry.wall_ns))
-			return (struct step){ STEP_NOTE, .note_ns = entry.wall_ns,
+			return (struct step){ .kind = STEP_NOTE,
+					      .note_ns = entry.wall_ns,
 					      .note = entry.text };
 		break;
 	case ENTRY_RESTART:
@@ -230,14 +233,15 @@ static struct step take_entry(struct replay *replay, struct entry entry)
 	case ENTRY_LOSS:
 		if (replay->loss.path != replay->stream.path)
 			report_loss(replay, INT64_MAX);
-		replay->loss = (struct loss){ replay->stream.path, entry.text,
-					      replay->loss.bytes + entry.lost_bytes };
+		replay->loss = (struct loss){ .path = replay->stream.path,
+					      .why = entry.text,
+					      .bytes = replay->loss.bytes + entry.lost_bytes };
 		break;
 	case ENTRY_END:
 		replay->ended = true;
 		break;
 	}
-	return (struct step){ STEP_END };
+	return (struct step){ .kind = STEP_END };
 }
 
 static bool refuse_empty(const struct replay *replay, struct error *error)
@@ -292,7 +296,7 @@ struct step replay_next(struct replay *replay, struct error *error)
 	if (replay->stream.failed)
 		*error = replay->stream.error;
 	bool ok = !replay->stream.failed && (replay->intervals || refuse_empty(replay, error));
-	return (struct step){ ok ? STEP_END : STEP_FAILED };
+	return (struct step){ .kind = ok ? STEP_END : STEP_FAILED };
 }
 
 bool replay_was_whole(const struct replay *replay, struct error *error)

@@ -167,7 +167,7 @@ static bool look_ahead(struct history_stream *stream)
 struct entry history_stream_next(struct history_stream *stream, struct snapshot *into)
 {
 	if (!look_ahead(stream))
-		return (struct entry){ ENTRY_END };
+		return (struct entry){ .kind = ENTRY_END };
 
 	int first = 0;
 

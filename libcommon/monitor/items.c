@@ -51,7 +51,8 @@ enum monitor_verdict items_inspect(void *context, const struct snapshot *snapsho
 	if (self->inspected || self->monitor.recorded)
 		return MONITOR_GO_ON;
 	self->inspected = true;
-	for (struct item item = { NULL, section }; item.row < section->rows; item.row++)
+	for (struct item item = { .delta = NULL, .section = section }; item.row < section->rows;
+	     item.row++)
 		is_named(self, &item);
 	if (items_conclude(self, error))
 		return MONITOR_GO_ON;

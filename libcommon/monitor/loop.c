@@ -2,7 +2,6 @@
 #include "base/clock.h"
 #include "monitor/internal.h"
 #include "monitor/marks.h"
-#include "monitor/origin.h"
 
 /* An interval that is longer than this many buckets is a row by itself. */
 #define LONE_BUCKETS 1.5
@@ -149,7 +148,8 @@ static bool follow(struct run *run, struct error *error)
 
 static bool start_command(struct monitor *monitor, struct error *error)
 {
-	monitor->workload = (struct workload){ monitor->cli.command, &monitor->signals };
+	monitor->workload =
+		(struct workload){ .argv = monitor->cli.command, .signals = &monitor->signals };
 	if (!workload_start(&monitor->workload, error))
 		return false;
 	idset_add(&monitor->pids, monitor->workload.pid);

@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "base/parse.h"
 #include "monitor/internal.h"
-#include "monitor/origin.h"
 
 enum {
 	OPT_SUMMARY = OPTION_IDS_FAMILY,
@@ -14,10 +13,10 @@ enum {
 };
 
 static const struct option_spec monitor_options[] = {
-	{ OPT_SUMMARY, "summary", NULL, "print only the averages of the whole run" },
-	{ OPT_SYSROOT, "sysroot", "DIR", "read DIR/proc and DIR/sys; several are a series" },
-	{ OPT_OPENMETRICS, "openmetrics", NULL, "write metrics for Prometheus" },
-	{ OPT_EVERY, "every", "LENGTH", "merge history into rows of 5m, 1h, ..." },
+	OPTION(OPT_SUMMARY, "summary", NULL, "print only the averages of the whole run"),
+	OPTION(OPT_SYSROOT, "sysroot", "DIR", "read DIR/proc and DIR/sys; several are a series"),
+	OPTION(OPT_OPENMETRICS, "openmetrics", NULL, "write metrics for Prometheus"),
+	OPTION(OPT_EVERY, "every", "LENGTH", "merge history into rows of 5m, 1h, ..."),
 	{ 0 },
 };
 

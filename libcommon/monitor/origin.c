@@ -1,8 +1,9 @@
-#include "monitor/origin.h"
-
+/* Where a monitor's snapshots come from: a sampler, of the live system or of captured trees, or the
+ * replay of an archive. */
 #include "collect/procfs.h"
 #include "collect/sampler.h"
 #include "history/replay.h"
+#include "monitor/internal.h"
 
 struct origin {
 	const struct monitor *monitor;

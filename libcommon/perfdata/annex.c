@@ -47,13 +47,15 @@ bool annex_append(int fd, const struct buf *annex)
 bool annex_inflate(struct buf *annex, struct cursor packed)
 {
 	ZSTD_DStream *inflater = ZSTD_createDStream();
-	ZSTD_inBuffer in = { packed.at, cursor_left(&packed), 0 };
+	ZSTD_inBuffer in = { .src = packed.at, .size = cursor_left(&packed), .pos = 0 };
 	/* zstd holds a frame to the size that it states. */
 	bool going = inflater && ZSTD_getFrameContentSize(in.src, in.size) <= ANNEX_MAX_BYTES;
 	size_t left = 1;
 
 	while (going && left) {
-		ZSTD_outBuffer out = { buf_reserve(annex, STEP_BYTES), STEP_BYTES, 0 };
+		ZSTD_outBuffer out = { .dst = buf_reserve(annex, STEP_BYTES),
+				       .size = STEP_BYTES,
+				       .pos = 0 };
 
 		left = ZSTD_decompressStream(inflater, &out, &in);
 		annex->length += out.pos;

@@ -18,15 +18,15 @@ bool deferred_keep(struct deferred *deferred, const struct record *sample, struc
 	if (cursor_u64(&chain) != CONTEXT_USER_DEFERRED)
 		return false;
 
-	struct deferred_sample kept = { cursor_u64(&chain), *sample };
-	__auto_type bucket = &deferred->buckets[bucket_of(kept.cookie)];
+	struct deferred_sample waiting = { .cookie = cursor_u64(&chain), .record = *sample };
+	__auto_type bucket = &deferred->buckets[bucket_of(waiting.cookie)];
 
 	if (bucket->count == MAX_IN_BUCKET)
 		return false;
-	buf_add(&kept.bytes, sample->body.at, cursor_left(&sample->body));
-	kept.record.body = cursor_over(kept.bytes.data, kept.bytes.length);
-	kept.record.body.swapped = sample->body.swapped;
-	*LIST_ADD(bucket) = kept;
+	buf_add(&waiting.bytes, sample->body.at, cursor_left(&sample->body));
+	waiting.record.body = cursor_over(waiting.bytes.data, waiting.bytes.length);
+	waiting.record.body.swapped = sample->body.swapped;
+	*LIST_ADD(bucket) = waiting;
 	return true;
 }
 

@@ -14,7 +14,7 @@
 
 size_t record_begin(struct buf *out, uint32_t type, uint16_t misc)
 {
-	struct perf_event_header header = { type, misc };
+	struct perf_event_header header = { .type = type, .misc = misc };
 
 	buf_add(out, &header, sizeof(header));
 	return out->length - sizeof(header);

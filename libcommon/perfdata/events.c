@@ -65,7 +65,8 @@ bool events_add(struct perfdata *file, struct cursor in)
 	attr.sample_regs_user = cursor_u64(&in);
 	attr.sample_stack_user = cursor_u32(&in);
 	attr.clockid = (int32_t)cursor_u32(&in);
-	*LIST_ADD(&file->events) = (struct recorded_event){ attr, name_from(&attr) };
+	*LIST_ADD(&file->events) =
+		(struct recorded_event){ .attr = attr, .name = name_from(&attr) };
 	return true;
 }
 

@@ -31,7 +31,7 @@ static struct extent take_extent(struct cursor *cursor)
 {
 	uint64_t offset = cursor_u64(cursor);
 
-	return (struct extent){ offset, cursor_u64(cursor) };
+	return (struct extent){ .offset = offset, .bytes = cursor_u64(cursor) };
 }
 
 /* It lasts until the next reading. */
@@ -58,7 +58,8 @@ static bool take_events(struct perfdata *file, struct extent all, uint64_t each_
 		return false;
 	for (uint64_t i = 0, ids_seen = 0; i < all.bytes / each_bytes; i++) {
 		struct cursor entry =
-			fetch(file, (struct extent){ all.offset + i * each_bytes, each_bytes });
+			fetch(file, (struct extent){ .offset = all.offset + i * each_bytes,
+						     .bytes = each_bytes });
 
 		if (entry.failed ||
 		    !events_add(file, cursor_take(&entry, each_bytes - sizeof(struct extent))))
@@ -93,7 +94,8 @@ static void take_features(struct perfdata *file, const uint64_t bits[FEATURE_BIT
 		if (!(bits[feature / 64] >> feature % 64 & 1))
 			continue;
 
-		struct cursor entry = fetch(file, (struct extent){ table, sizeof(struct extent) });
+		struct cursor entry = fetch(
+			file, (struct extent){ .offset = table, .bytes = sizeof(struct extent) });
 		struct cursor data = entry.failed ? entry : fetch(file, take_extent(&entry));
 
 		table += sizeof(struct extent);
@@ -109,13 +111,14 @@ static void take_features(struct perfdata *file, const uint64_t bits[FEATURE_BIT
 static void take_annex(struct perfdata *file)
 {
 	uint64_t end = (uint64_t)file->input->size - ANNEX_FOOTER_BYTES;
-	struct cursor footer = fetch(file, (struct extent){ end, ANNEX_FOOTER_BYTES });
+	struct cursor footer =
+		fetch(file, (struct extent){ .offset = end, .bytes = ANNEX_FOOTER_BYTES });
 	uint64_t bytes = cursor_u64(&footer);
 
 	if (!cursor_equals(footer, ANNEX_MAGIC))
 		return;
 
-	struct cursor annex = fetch(file, (struct extent){ end - bytes, bytes });
+	struct cursor annex = fetch(file, (struct extent){ .offset = end - bytes, .bytes = bytes });
 
 	if (annex.failed || !annex_inflate(&file->annex, annex))
 		perfdata_damage(file,
@@ -130,7 +133,8 @@ static bool open_file(struct perfdata *file, struct error *error)
 	if (!input_make_seekable(input, error))
 		return false;
 
-	struct cursor header = fetch(file, (struct extent){ 0, FILE_HEADER_BYTES });
+	struct cursor header =
+		fetch(file, (struct extent){ .offset = 0, .bytes = FILE_HEADER_BYTES });
 
 	cursor_take(&header, PIPE_HEADER_BYTES);
 
@@ -167,8 +171,9 @@ bool perfdata_open(struct perfdata *file, struct input *input, struct error *err
 {
 	struct cursor start = input_peek(input, PIPE_HEADER_BYTES), magic = cursor_take(&start, 8);
 
-	*file = (struct perfdata){ input, .cpus = GAP, .wall_offset_ns = GAP,
-				   .data_end = INT64_MAX };
+	*file = (struct perfdata){
+		.input = input, .cpus = GAP, .wall_offset_ns = GAP, .data_end = INT64_MAX
+	};
 
 	/* Either header's size fits in a byte. */
 	uint64_t header_bytes = cursor_u64(&start);

@@ -57,9 +57,12 @@ static void pass_on(struct order *order, int64_t up_to_ns)
 	sort(order);
 	order->spare_bytes.length = 0;
 	LIST_EACH(each, &order->queue) {
-		struct record record = { each->type, each->misc,
-					 cursor_over(order->bytes.data + each->offset, each->bytes),
-					 each->time_ns, each->event };
+		struct record record = { .type = each->type,
+					 .misc = each->misc,
+					 .body = cursor_over(order->bytes.data + each->offset,
+							     each->bytes),
+					 .time_ns = each->time_ns,
+					 .event = each->event };
 
 		record.body.swapped = each->swapped;
 		if (each->time_ns <= up_to_ns) {
@@ -80,13 +83,13 @@ void order_add(struct order *order, const struct record *record)
 		order->stopped = order->stopped || !order->visit(order->context, record);
 		return;
 	}
-	*LIST_ADD(&order->queue) = (struct waiting){ record->time_ns,
-						     (uint32_t)order->bytes.length,
-						     (uint32_t)record->event,
-						     (uint16_t)record->type,
-						     record->misc,
-						     (uint16_t)cursor_left(&record->body),
-						     record->body.swapped };
+	*LIST_ADD(&order->queue) = (struct waiting){ .time_ns = record->time_ns,
+						     .offset = (uint32_t)order->bytes.length,
+						     .event = (uint32_t)record->event,
+						     .type = (uint16_t)record->type,
+						     .misc = record->misc,
+						     .bytes = (uint16_t)cursor_left(&record->body),
+						     .swapped = record->body.swapped };
 	buf_add(&order->bytes, record->body.at, cursor_left(&record->body));
 	order->latest_ns = MAX(order->latest_ns, record->time_ns);
 	if (order->bytes.length > (order->has_rounds ? MAX_BYTES : MAX_BYTES_WITHOUT_ROUNDS)) {

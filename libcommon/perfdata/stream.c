@@ -58,7 +58,7 @@ const char *perfdata_record_name(uint32_t type)
 /* Returns the size that its header gives; the body fails if that is more than there is. */
 static size_t take_record(struct cursor *bytes, struct record *record)
 {
-	*record = (struct record){ cursor_u32(bytes) };
+	*record = (struct record){ .type = cursor_u32(bytes) };
 	record->misc = cursor_u16(bytes);
 
 	size_t size = cursor_u16(bytes);
@@ -121,15 +121,16 @@ static bool dispatch_inflated(struct record_stream *stream)
 /* All the chunks are one zstd frame, which is never closed. */
 static bool inflate(struct record_stream *stream, struct cursor chunk)
 {
-	ZSTD_inBuffer in = { chunk.at, cursor_left(&chunk), 0 };
+	ZSTD_inBuffer in = { .src = chunk.at, .size = cursor_left(&chunk), .pos = 0 };
 	uint64_t total = 0;
 	bool full;
 
 	if (!stream->inflater)
 		stream->inflater = ZSTD_createDStream();
 	do {
-		ZSTD_outBuffer out = { buf_reserve(&stream->inflated, INFLATE_BYTES), INFLATE_BYTES,
-				       0 };
+		ZSTD_outBuffer out = { .dst = buf_reserve(&stream->inflated, INFLATE_BYTES),
+				       .size = INFLATE_BYTES,
+				       .pos = 0 };
 
 		if (!stream->inflater ||
 		    ZSTD_isError(ZSTD_decompressStream(stream->inflater, &out, &in)) ||

@@ -48,7 +48,8 @@ static struct tracepoints *parse(struct cursor data)
 {
 	struct tracepoints *tracepoints = mem_alloc(1, sizeof(*tracepoints));
 
-	*tracepoints = (struct tracepoints){ tep_alloc(), .room = mem_alloc(ROOM_BYTES, 1) };
+	*tracepoints =
+		(struct tracepoints){ .parser = tep_alloc(), .room = mem_alloc(ROOM_BYTES, 1) };
 	trace_seq_init(&tracepoints->words);
 	tep_set_loglevel(TEP_LOG_NONE);
 	cursor_take(&data, 10);

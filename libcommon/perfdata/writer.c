@@ -47,12 +47,13 @@ static void write_piped(struct writer *writer, struct buf *bytes)
 
 static bool write_header(struct writer *writer, bool has_table, bool finished)
 {
-	struct file_header header = { MAGIC,
-				      sizeof(header),
-				      sizeof(struct perf_event_attr) + sizeof(struct extent),
-				      writer->attrs,
-				      writer->data,
-				      { finished ? 0 : UNFINISHED_MARK } };
+	struct file_header header = { .magic = MAGIC,
+				      .bytes = sizeof(header),
+				      .attr_bytes = sizeof(struct perf_event_attr) +
+						    sizeof(struct extent),
+				      .attrs = writer->attrs,
+				      .data = writer->data,
+				      .event_types = { .offset = finished ? 0 : UNFINISHED_MARK } };
 
 	_Static_assert(sizeof(header) == FILE_HEADER_BYTES, "as perf has it");
 	for (int feature = 0; has_table && feature < FEATURES_KNOWN; feature++)
@@ -121,11 +122,12 @@ static struct buf *pack(struct writer *writer)
 
 	out->length = 0;
 	for (size_t at = 0; at < writer->staged.length; at += SLICE_BYTES) {
-		struct perf_event_header header = { RECORD_COMPRESSED };
+		struct perf_event_header header = { .type = RECORD_COMPRESSED };
 		char *start = buf_reserve(out, UINT16_MAX);
-		ZSTD_inBuffer in = { writer->staged.data + at,
-				     MIN(writer->staged.length - at, SLICE_BYTES), 0 };
-		ZSTD_outBuffer packed = { start, UINT16_MAX, sizeof(header) };
+		ZSTD_inBuffer in = { .src = writer->staged.data + at,
+				     .size = MIN(writer->staged.length - at, SLICE_BYTES),
+				     .pos = 0 };
+		ZSTD_outBuffer packed = { .dst = start, .size = UINT16_MAX, .pos = sizeof(header) };
 
 		if (!writer->packer ||
 		    ZSTD_compressStream2(writer->packer, &packed, &in, ZSTD_e_flush) != 0) {
@@ -157,7 +159,8 @@ static void begin_file(struct writer *writer, const struct description *descript
 		buf_add(out, event->ids.items, event->ids.count * sizeof(uint64_t));
 	writer->attrs.offset = out->length;
 	LIST_EACH(event, &description->events) {
-		struct extent ids = { ids_at, event->ids.count * sizeof(uint64_t) };
+		struct extent ids = { .offset = ids_at,
+				      .bytes = event->ids.count * sizeof(uint64_t) };
 
 		buf_add(out, &event->attr, sizeof(event->attr));
 		buf_add(out, &ids, sizeof(ids));
@@ -167,7 +170,8 @@ static void begin_file(struct writer *writer, const struct description *descript
 	for (int feature = 0; feature < FEATURES_KNOWN; feature++) {
 		const struct buf *bytes = &description->features[feature];
 
-		writer->features[feature] = (struct extent){ out->length, bytes->length };
+		writer->features[feature] =
+			(struct extent){ .offset = out->length, .bytes = bytes->length };
 		buf_add(out, bytes->data, bytes->length);
 		buf_repeat(out, '\0', (long)(-out->length % 8));
 	}
@@ -290,7 +294,8 @@ void writer_finish(struct writer *writer, const struct buf *build_ids)
 	if (writer->piped || writer->failure)
 		return;
 	writer->features[FEATURE_BUILD_ID] =
-		(struct extent){ writer->bytes + sizeof(struct extent), build_ids->length };
+		(struct extent){ .offset = writer->bytes + sizeof(struct extent),
+				 .bytes = build_ids->length };
 	put_table(writer, &tail);
 	buf_add(&tail, build_ids->data, build_ids->length);
 	if (write_header(writer, false, false) &&

@@ -55,7 +55,7 @@ static const struct nlmsghdr *request(struct accounting *self, struct mnl_socket
 	header->nlmsg_type = family;
 	header->nlmsg_flags = NLM_F_REQUEST | (socket == self->listening ? NLM_F_ACK : 0);
 	*(struct genlmsghdr *)mnl_nlmsg_put_extra_header(header, sizeof(struct genlmsghdr)) =
-		(struct genlmsghdr){ command, 1 };
+		(struct genlmsghdr){ .cmd = command, .version = 1 };
 	mnl_attr_put(header, attribute, length, value);
 	if (mnl_socket_sendto(socket, header, header->nlmsg_len) < 0 ||
 	    mnl_socket_recvfrom(socket, self->message, sizeof(self->message)) < 0)
@@ -213,8 +213,12 @@ static void take_exit(struct accounting *self, const struct taskstats *record)
 	double sampled_us = (double)record->ac_utime + (double)record->ac_stime;
 	double run_us = run_time_us(record);
 	double system_us = sampled_us > 0 ? run_us * (double)record->ac_stime / sampled_us : 0;
-	struct ended_thread thread = { record->ac_pid, record->ac_pid,		 record->ac_ppid,
-				       record->ac_uid, figure(record->ac_etime), true };
+	struct ended_thread thread = { .pid = record->ac_pid,
+				       .tid = record->ac_pid,
+				       .parent = record->ac_ppid,
+				       .uid = record->ac_uid,
+				       .age_us = figure(record->ac_etime),
+				       .last = true };
 
 #if TASKSTATS_VERSION >= 12
 	if (record->version >= 12) {

@@ -112,7 +112,7 @@ static bool enter(struct walk *walk, const char *entry)
 
 bool cgroup_walk(int dir, const char *mount, cgroup_visitor *visit, void *context)
 {
-	struct walk walk = { visit, context, .folder = dir };
+	struct walk walk = { .visit = visit, .context = context, .folder = dir };
 	bool ok = enter(&walk, mount);
 
 	buf_free(&walk.name);

@@ -244,18 +244,19 @@ static bool walk(struct visit *visit, const struct hierarchy *hierarchy)
 
 bool read_cgroups(struct proc *proc, struct section *section)
 {
-	static const struct hierarchy unified = { "sys/fs/cgroup", read_unified };
+	static const struct hierarchy unified = { .mount = "sys/fs/cgroup", .read = read_unified };
 	/* Each has a second place, for a copy of the tree that lacks the links. */
 	static const struct hierarchy several[][2] = {
-		{ { "sys/fs/cgroup/unified", read_bare_unified } },
-		{ { "sys/fs/cgroup/cpu", read_cpu }, { "sys/fs/cgroup/cpu,cpuacct", read_cpu } },
+		{ { .mount = "sys/fs/cgroup/unified", .read = read_bare_unified } },
+		{ { .mount = "sys/fs/cgroup/cpu", .read = read_cpu },
+		  { .mount = "sys/fs/cgroup/cpu,cpuacct", .read = read_cpu } },
 		{ { "sys/fs/cgroup/cpuacct", read_cpuacct, DETAIL_CGROUP_CPU },
 		  { "sys/fs/cgroup/cpu,cpuacct", read_cpuacct, DETAIL_CGROUP_CPU } },
 		{ { "sys/fs/cgroup/memory", read_memory_controller, DETAIL_CGROUP_MEMORY } },
 		{ { "sys/fs/cgroup/blkio", read_blkio, DETAIL_CGROUP_IO } },
 		{ { "sys/fs/cgroup/pids", read_pids, DETAIL_CGROUP_TASKS } },
 	};
-	struct visit visit = { proc, section };
+	struct visit visit = { .proc = proc, .section = section };
 
 	if (faccessat(proc->root, "sys/fs/cgroup/cgroup.controllers", F_OK, 0) == 0 ||
 	    (!proc->live && faccessat(proc->root, "sys/fs/cgroup/cpu.stat", F_OK, 0) == 0))

@@ -99,19 +99,21 @@ static struct usage ask(const char *path)
 	struct statfs about;
 
 	if (statfs(path, &about) != 0)
-		return (struct usage){ errno == EACCES || errno == EPERM || errno == ENOENT ? 0
-											    : GAP };
+		return (struct usage){
+			.size_kib = errno == EACCES || errno == EPERM || errno == ENOENT ? 0 : GAP
+		};
 
 	double kib = (double)(about.f_frsize ? about.f_frsize : about.f_bsize) / 1024;
 
 	if ((double)about.f_blocks * kib > 1e18 || about.f_bfree > about.f_blocks ||
 	    about.f_bavail > about.f_blocks)
 		return (struct usage){ 0 };
-	return (struct usage){ (int64_t)((double)about.f_blocks * kib),
-			       (int64_t)((double)(about.f_blocks - about.f_bfree) * kib),
-			       (int64_t)((double)about.f_bavail * kib),
-			       (int64_t)(about.f_files & INT64_MAX),
-			       (int64_t)(about.f_ffree & INT64_MAX) };
+	return (struct usage){ .size_kib = (int64_t)((double)about.f_blocks * kib),
+			       .used_kib =
+				       (int64_t)((double)(about.f_blocks - about.f_bfree) * kib),
+			       .available_kib = (int64_t)((double)about.f_bavail * kib),
+			       .inodes = (int64_t)(about.f_files & INT64_MAX),
+			       .free_inodes = (int64_t)(about.f_ffree & INT64_MAX) };
 }
 
 static void store(struct section *section, size_t row, struct usage usage)
@@ -159,7 +161,8 @@ static size_t ask_through_child(struct proc *proc, struct section *section, cons
 		run_child(section, rows, count, ends[1]);
 	close(ends[1]);
 	while (answered < count &&
-	       TEMP_FAILURE_RETRY(poll(&(struct pollfd){ ends[0], POLLIN }, 1, PATIENCE_MS)) == 1 &&
+	       TEMP_FAILURE_RETRY(poll(&(struct pollfd){ .fd = ends[0], .events = POLLIN }, 1,
+				       PATIENCE_MS)) == 1 &&
 	       read(ends[0], &usage, sizeof(usage)) == sizeof(usage))
 		store(section, rows[answered++], usage);
 	close(ends[0]);

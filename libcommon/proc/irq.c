@@ -32,8 +32,9 @@ static bool read_matrix(const char *text, struct section *section)
 		int64_t place = (int64_t)lines.count;
 
 		if (name[length] == ':' && is_per_cpu(name))
-			*LIST_ADD(&lines) = (struct irq_line){ text_new(name, length),
-							       name + length + 1, place };
+			*LIST_ADD(&lines) = (struct irq_line){ .name = text_new(name, length),
+							       .cursor = name + length + 1,
+							       .place = place };
 	}
 	if (lines.count)
 		qsort(lines.items, lines.count, sizeof(*lines.items), by_name);

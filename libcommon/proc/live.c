@@ -47,7 +47,7 @@ bool proc_is_alive(int64_t id, bool process)
 /* A parent's pid may be above its child's, so one pass may not find them all. */
 void proc_add_family(int pid, struct idset *pids)
 {
-	string_list names = string_list_folder("/proc");
+	string_list names = file_list_sorted("/proc");
 	int64_t *parents = mem_alloc(names.count, sizeof(*parents));
 	struct buf text = { 0 };
 

@@ -29,9 +29,12 @@ bool slab_list(slab_visitor *visit, void *context, struct error *error)
 		const struct slabinfo_result *r = caches->stacks[i]->head;
 
 		visit(context,
-		      &(struct slab_cache){ r[0].result.str, r[1].result.u_int, r[2].result.u_int,
-					    r[3].result.u_int, r[4].result.u_int,
-					    (double)r[5].result.ul_int / 1024 });
+		      &(struct slab_cache){ .name = r[0].result.str,
+					    .active_objects = r[1].result.u_int,
+					    .objects = r[2].result.u_int,
+					    .object_bytes = r[3].result.u_int,
+					    .objects_per_slab = r[4].result.u_int,
+					    .size_kib = (double)r[5].result.ul_int / 1024 });
 	}
 	procps_slabinfo_unref(&info);
 	return ok;

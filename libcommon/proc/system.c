@@ -129,10 +129,18 @@ bool read_pressure(struct proc *proc, struct section *section)
 		const char *path;
 		int some, full, average;
 	} files[] = {
-		{ "proc/pressure/cpu", PRESSURE_CPU_SOME, PRESSURE_CPU_FULL, PRESSURE_CPU_AVG10 },
-		{ "proc/pressure/memory", PRESSURE_MEMORY_SOME, PRESSURE_MEMORY_FULL,
-		  PRESSURE_MEMORY_AVG10 },
-		{ "proc/pressure/io", PRESSURE_IO_SOME, PRESSURE_IO_FULL, PRESSURE_IO_AVG10 },
+		{ .path = "proc/pressure/cpu",
+		  .some = PRESSURE_CPU_SOME,
+		  .full = PRESSURE_CPU_FULL,
+		  .average = PRESSURE_CPU_AVG10 },
+		{ .path = "proc/pressure/memory",
+		  .some = PRESSURE_MEMORY_SOME,
+		  .full = PRESSURE_MEMORY_FULL,
+		  .average = PRESSURE_MEMORY_AVG10 },
+		{ .path = "proc/pressure/io",
+		  .some = PRESSURE_IO_SOME,
+		  .full = PRESSURE_IO_FULL,
+		  .average = PRESSURE_IO_AVG10 },
 	};
 	size_t row = section_add_row(section);
 	bool any = false;

@@ -47,7 +47,7 @@ void task_reader_free(struct task_reader *reader)
 static const char *read_file(struct task_reader *reader, struct task_row task, const char *file)
 {
 	char bytes[64];
-	struct buf path = { bytes, 0, sizeof(bytes) };
+	struct buf path = { .data = bytes, .length = 0, .capacity = sizeof(bytes) };
 
 	if (task.tid) {
 		buf_integer(&path, task.tid);

@@ -96,7 +96,7 @@ static void note_task(void *list, const char *name, uint64_t inode)
 	int64_t id = scan_whole_number(name);
 
 	if (id > 0 && id <= IDSET_MAX_PID)
-		*LIST_ADD((task_list *)list) = (struct listed){ id, inode };
+		*LIST_ADD((task_list *)list) = (struct listed){ .id = id, .inode = inode };
 }
 
 static int by_id(const void *a, const void *b)
@@ -155,8 +155,10 @@ static void copy_threads(struct task_scanner *scanner, const struct visit *visit
 static struct task_row thread_at(const struct task_scanner *scanner, const struct visit *visit,
 				 size_t row)
 {
-	return (struct task_row){ visit->task_dir, section_get(scanner->threads, row, TASK_TID),
-				  scanner->threads, row };
+	return (struct task_row){ .dir = visit->task_dir,
+				  .tid = section_get(scanner->threads, row, TASK_TID),
+				  .section = scanner->threads,
+				  .row = row };
 }
 
 /* Whether a thread whose schedstat was just read may have run. A kernel without scheduler
@@ -351,13 +353,15 @@ static bool may_be_shown(const struct task_scanner *scanner, const struct visit 
 static bool read_process(struct task_scanner *scanner, struct visit *visit, int proc_dir, bool ran)
 {
 	char name[24];
-	struct buf path = { name, 0, sizeof(name) };
+	struct buf path = { .data = name, .length = 0, .capacity = sizeof(name) };
 	int64_t old_start = section_get(scanner->processes, visit->row, TASK_START);
 
 	buf_integer(&path, visit->listed->id);
 
 	int dir = openat(proc_dir, buf_string(&path), O_PATH | O_DIRECTORY | O_CLOEXEC);
-	struct task_row process = { dir, 0, scanner->processes, visit->row };
+	struct task_row process = {
+		.dir = dir, .tid = 0, .section = scanner->processes, .row = visit->row
+	};
 	bool alive = dir >= 0 && task_read_stat(&scanner->reader, process);
 
 	if (alive) {
@@ -380,7 +384,9 @@ static void visit_process(struct task_scanner *scanner, int proc_dir, struct lis
 			  const struct listed *old)
 {
 	size_t old_row = section_find(scanner->old_processes, listed->id);
-	struct visit visit = { listed, .old_row = old_row, .first = scanner->threads->rows };
+	struct visit visit = { .listed = listed,
+			       .old_row = old_row,
+			       .first = scanner->threads->rows };
 
 	visit.old_first = visit.old_end = section_find(scanner->old_threads, listed->id);
 	while (section_get(scanner->old_threads, visit.old_end, TASK_PID) == listed->id)

@@ -82,7 +82,7 @@ bool read_topology(struct proc *proc, struct section *section)
 {
 	const struct section *cpus = &proc->now->sections[SECTION_CPU];
 	const struct section *before = &proc->before->sections[SECTION_TOPOLOGY];
-	struct node_search search = { proc->root, section };
+	struct node_search search = { .root = proc->root, .section = section };
 	bool nodes_missing = false;
 
 	for (size_t i = 0; i < cpus->rows; i++) {

@@ -37,7 +37,7 @@ static const char *read_thread_file(struct look *look, int64_t tid, const char *
 static void look_at_thread(void *context, const char *name, uint64_t inode)
 {
 	struct look *look = context;
-	struct seen_thread now = { scan_whole_number(name) };
+	struct seen_thread now = { .tid = scan_whole_number(name) };
 	const char *p = read_thread_file(look, now.tid, "schedstat");
 
 	(void)inode;
@@ -85,7 +85,7 @@ static void add_change(struct tree_waits *waits, const struct seen_thread *now)
 
 void tree_waits_look(struct tree_waits *waits, pid_t root)
 {
-	struct look look = { waits };
+	struct look look = { .waits = waits };
 	char path[48];
 
 	idset_add(&look.members, root);

@@ -4,11 +4,10 @@
 #include <gelf.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "profile/machine.h"
+#include "profile/compiled.h"
 
 #define MAX_BODY_BYTES (4 << 20)
 /* Wherever a binary is mapped, these bits of an address stay. */
@@ -39,30 +38,6 @@ uint32_t code_add_body(struct code *code, const void *key, const struct body *bo
 	return (uint32_t)number + 1;
 }
 
-void machine_hand_over_code(struct machine *machine, struct code *code)
-{
-	struct utsname names;
-
-	LIST_EACH(item, &machine->space.dsos.items) {
-		struct dso *dso = *item;
-
-		while (code->binaries.count <= dso->note)
-			*LIST_ADD(&code->binaries) = NULL;
-		if (dso->binary)
-			SWAP(code->binaries.items[dso->note], dso->binary);
-	}
-	LIST_EACH(process, &machine->space.processes.items)
-		machine_forget_jit(machine, *process);
-	while (machine->retired.count)
-		*LIST_ADD(&code->jits) = machine->retired.items[--machine->retired.count];
-	code->kernel_is_ours = machine->kernel.symbols.count && machine_has_our_kernel(machine);
-	code->kernel_shift = machine->kernel_shift;
-	SWAP(code->kernel, machine->kernel);
-	if (machine->file.machine || uname(&names) == 0)
-		code->machine =
-			mem_string(machine->file.machine ? machine->file.machine : names.machine);
-}
-
 static size_t name_number(struct code *code, uint32_t object, const char *name, bool add)
 {
 	char *key = mem_format("%" PRIu32 " %s", object, name);
@@ -83,8 +58,11 @@ static struct binary *binary_of(struct code *code, const struct profile *profile
 	if (code->binaries.items[number])
 		return code->binaries.items[number];
 
-	struct binary *binary = code->binaries.items[number] = binary_open(&(struct binary_request){
-		profile_text(profile, object->path), object->id, symfs, GAP });
+	struct binary *binary = code->binaries.items[number] =
+		binary_open(&(struct binary_request){ .path = profile_text(profile, object->path),
+						      .id = object->id,
+						      .symfs = symfs,
+						      .pid = GAP });
 
 	for (size_t i = 0; profile->format == FORMAT_SCRIPT && i < binary->functions.symbols.count;
 	     i++) {
@@ -127,8 +105,10 @@ static uint32_t find_body(struct code *code, struct profile *profile, const char
 		return 0;
 
 	char *name = symbol_demangle(symtab_name(&binary->functions, symbol));
-	struct body body = { profile_function(profile, function->object, name), symbol->start,
-			     symtab_extent(&binary->functions, symbol), binary };
+	struct body body = { .function = profile_function(profile, function->object, name),
+			     .start = symbol->start,
+			     .bytes = symtab_extent(&binary->functions, symbol),
+			     .binary = binary };
 
 	free(name);
 	return code_add_body(code, symbol, &body);

@@ -6,6 +6,7 @@
 
 #include "perfdata/writer.h"
 #include "profile/machine.h"
+#include "profile/reader.h"
 #include "symbol/excerpt.h"
 
 static size_t look_up(struct machine *machine, uint64_t kind, struct cursor key, bool add)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/input.h"
-#include "profile/reader.h"
+#include "profile/options.h"
 
 struct profile_import {
 	const struct profile_options *options;

@@ -5,24 +5,12 @@
 
 #include "perfdata/deferred.h"
 #include "profile/code.h"
+#include "profile/compiled.h"
 #include "profile/import.h"
 #include "space/space.h"
 
 #define RECENT_STACKS 16
 #define ANSWER_BITS 16
-
-/* The `data` of a process whose compiled code has been looked for. */
-struct compiled {
-	struct jit jit;	     /* first, so that a body's leads here */
-	range_list mappings; /* its process's last, if its code is kept */
-	uint32_t object;
-	bool from_dump;
-	int64_t clock_offset_ns; /* from the recording's to its own */
-	int64_t pid, mapped_ns;
-	char *key;		      /* of its excerpt */
-	char *dump;		      /* its path, or NULL for a perf map */
-	int64_t stale_ns, read_bytes; /* while it grows: when to look again, and what was read */
-};
 
 /* One address of a stack. */
 struct stack_address {
@@ -103,14 +91,16 @@ char *machine_binary_key(const struct dso *dso);
 /* NULL if no function is there; or if it is in a module, and those have moved. */
 struct symbol *machine_kernel_symbol(struct machine *machine, uint64_t address);
 
-/* compiled.c: the same for code that was compiled as it ran. */
+/* At the end: moves the binaries and the compiled code there. */
+void machine_hand_over_code(struct machine *machine, struct code *code);
+
+/* jit_names.c: the same for code that was compiled as it ran. */
 void machine_load_dump(struct machine *machine, struct space_process *process, const char *path,
 		       int64_t time_ns);
 void machine_load_map(struct machine *machine, struct space_process *process);
 /* Reads it again, if it is still being written and has grown. */
 void machine_follow_jit(struct machine *machine, struct space_process *process);
 void machine_forget_jit(struct machine *machine, struct space_process *process);
-void compiled_free(struct compiled *compiled);
 uint32_t machine_jit_object(struct machine *machine, int64_t pid);
 
 /* resolve.c: the stack of `places`, which are the innermost first. */
@@ -129,9 +119,6 @@ struct cursor machine_excerpt(struct machine *machine, enum excerpt_kind kind, c
 
 /* Of all that the samples touched. */
 void machine_put_excerpts(struct machine *machine, struct buf *out);
-
-/* code.c: at the end. */
-void machine_hand_over_code(struct machine *machine, struct code *code);
 
 /* offcpu.c: the time between a thread's switches, as samples of events of our own. Each is false
  * once no more are wanted. */

@@ -143,7 +143,7 @@ static void take_mapping(struct pprof *pprof, struct cursor message)
 	struct profile *profile = pprof->import->profile;
 	char *path = string_in(pprof, message, MAPPING_PATH),
 	     *hex = string_in(pprof, message, MAPPING_BUILD_ID);
-	struct build_id id = { "" };
+	struct build_id id = { .hex = "" };
 
 	if (!hex[strspn(hex, "0123456789abcdef")])
 		snprintf(id.hex, sizeof(id.hex), "%s", hex);
@@ -151,9 +151,10 @@ static void take_mapping(struct pprof *pprof, struct cursor message)
 	uint32_t object = profile_object_from_path(profile, path, &id);
 
 	*LIST_ADD(&profile->mappings) =
-		(struct mapping){ proto_number(message, MAPPING_START),
-				  proto_number(message, MAPPING_END),
-				  proto_number(message, MAPPING_OFFSET), object };
+		(struct mapping){ .start = proto_number(message, MAPPING_START),
+				  .end = proto_number(message, MAPPING_END),
+				  .offset = proto_number(message, MAPPING_OFFSET),
+				  .object = object };
 	free(path);
 	free(hex);
 }
@@ -186,11 +187,11 @@ static void take_location(struct pprof *pprof, struct cursor message)
 				  ? PROFILE_NONE
 				  : pprof->import->profile->mappings.items[mapping].object;
 	struct profile_frame frame = { 0 };
-	struct chain chain = { pprof->frames.count };
+	struct chain chain = { .first = pprof->frames.count };
 	LIST(struct cursor) lines = { 0 };
 
 	if (pprof->import->options->addresses)
-		frame = (struct profile_frame){ proto_number(message, LOCATION_ADDRESS),
+		frame = (struct profile_frame){ .address = proto_number(message, LOCATION_ADDRESS),
 						.mapping = (uint32_t)(mapping + 1) };
 	for (struct proto_field field; proto_next(&message, &field);)
 		if (field.number == LOCATION_LINE)
@@ -346,7 +347,8 @@ bool read_pprof(struct profile_import *import, struct error *error)
 {
 	struct buf bytes = { 0 };
 	bool ok = load(&import->input, &bytes, error);
-	struct pprof pprof = { import, cursor_over(bytes.data, bytes.length),
+	struct pprof pprof = { .import = import,
+			       .whole = cursor_over(bytes.data, bytes.length),
 			       .count_type = SIZE_MAX };
 	struct cursor rest = pprof.whole;
 	size_t skipped = 0;

@@ -44,10 +44,10 @@ uint32_t profile_event(struct profile *profile, const char *name)
 		clock |= strncmp(name, clocks[i], strlen(clocks[i])) == 0;
 
 	if (number == profile->events.count)
-		*LIST_ADD(&profile->events) =
-			(struct profile_event){ profile_string(profile, name),
-						profile_string(profile,
-							       clock ? "nanoseconds" : "") };
+		*LIST_ADD(&profile->events) = (struct profile_event){
+			.name = profile_string(profile, name),
+			.unit = profile_string(profile, clock ? "nanoseconds" : "")
+		};
 	return (uint32_t)number;
 }
 
@@ -62,8 +62,10 @@ uint32_t profile_object(struct profile *profile, const char *path, const char *n
 		uint32_t short_name = profile_string(profile, name ? name : basename(path));
 
 		*LIST_ADD(&profile->objects) =
-			(struct object){ short_name, profile_string(profile, path), kind,
-					 id ? *id : (struct build_id){ "" } };
+			(struct object){ .name = short_name,
+					 .path = profile_string(profile, path),
+					 .kind = kind,
+					 .id = id ? *id : (struct build_id){ .hex = "" } };
 	}
 	return (uint32_t)number;
 }
@@ -112,8 +114,10 @@ uint32_t profile_function(struct profile *profile, uint32_t object, const char *
 		kind.tier = merged ? NULL : kind.tier;
 		if ((where == OBJECT_KERNEL && !code_is_waiting(name)) ||
 		    (object == PROFILE_NONE && !name[0]))
-			kind = (struct code_kind){ NULL, object ? "kernel" : "unknown" };
-		*LIST_ADD(&profile->functions) = (struct function){ key[1], object, kind };
+			kind = (struct code_kind){ .tier = NULL,
+						   .category = object ? "kernel" : "unknown" };
+		*LIST_ADD(&profile->functions) =
+			(struct function){ .name = key[1], .object = object, .kind = kind };
 	}
 	free(merged);
 	return (uint32_t)number;
@@ -153,11 +157,11 @@ uint32_t profile_push(struct profile *profile, uint32_t caller, uint32_t frame)
 			*slot_for(profile, profile->stacks.items[i]) = i;
 	}
 
-	uint32_t *slot = slot_for(profile, (struct stack){ caller, frame });
+	uint32_t *slot = slot_for(profile, (struct stack){ .caller = caller, .frame = frame });
 
 	if (!*slot) {
 		*slot = (uint32_t)profile->stacks.count;
-		*LIST_ADD(&profile->stacks) = (struct stack){ caller, frame };
+		*LIST_ADD(&profile->stacks) = (struct stack){ .caller = caller, .frame = frame };
 	}
 	return *slot;
 }
@@ -181,7 +185,7 @@ static struct sum *sum_for(struct sums *sums, const struct sample *sample, uint3
 	enum {
 		MAX_CHAIN = 4
 	};
-	struct sum fresh = { sample->event, context, sample->stack };
+	struct sum fresh = { .event = sample->event, .context = context, .stack = sample->stack };
 	int length = 0;
 
 	while (sums->first.count <= sample->stack)

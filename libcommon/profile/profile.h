@@ -72,6 +72,9 @@ struct sample {
 	struct cursor raw;
 };
 
+/* False to stop. */
+typedef bool sample_visitor(void *context, const struct sample *sample);
+
 enum profile_format {
 	FORMAT_PERF_DATA,
 	FORMAT_PPROF,

@@ -70,7 +70,7 @@ static inline bool proto_next(struct cursor *message, struct proto_field *field)
 
 	uint64_t tag = cursor_varint(message), wire = tag & 7;
 
-	*field = (struct proto_field){ tag >> 3, 0, *message };
+	*field = (struct proto_field){ .number = tag >> 3, .value = 0, .bytes = *message };
 	if (wire == 0) {
 		field->value = cursor_varint(message);
 		field->bytes.end = message->at;

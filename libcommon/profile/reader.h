@@ -3,9 +3,6 @@
 
 #include "profile/options.h"
 
-/* False to stop. */
-typedef bool sample_visitor(void *context, const struct sample *sample);
-
 /* Initialises the profile, which the caller frees in any case, and visits the samples that pass the
  * filters, in the order of time. What could not be read is told in notices, and sets *damaged. */
 bool profile_read(const struct profile_options *options, const char *path, struct profile *profile,

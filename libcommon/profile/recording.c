@@ -11,7 +11,8 @@
 
 static inline void add_place(struct machine *machine, uint64_t ip, uint32_t mode, bool returning)
 {
-	*LIST_ADD(&machine->places) = (struct stack_address){ ip, mode, returning };
+	*LIST_ADD(&machine->places) =
+		(struct stack_address){ .ip = ip, .mode = mode, .returning = returning };
 }
 
 static uint32_t mode_of(uint64_t context)
@@ -44,7 +45,9 @@ static void add_chain(struct machine *machine, struct cursor chain, uint32_t own
 			continue;
 		}
 		if (!first || mode != own_mode)
-			*next++ = (struct stack_address){ ip, mode, !first_of_mode };
+			*next++ = (struct stack_address){ .ip = ip,
+							  .mode = mode,
+							  .returning = !first_of_mode };
 		first = first_of_mode = false;
 	}
 	machine->places.count = (size_t)(next - machine->places.items);
@@ -158,14 +161,15 @@ static bool take_sample(struct machine *machine, const struct record *record,
 {
 	uint64_t type = machine->file.events.items[record->event].attr.sample_type, period;
 	size_t event;
-	struct sample sample = { 0,
-				 stack_of(machine, record, taken, later_callers),
-				 machine_comm(machine, space_thread(&machine->space, taken->pid,
-								    taken->tid)),
-				 taken->pid,
-				 taken->tid,
-				 taken->cpu,
-				 type & PERF_SAMPLE_TIME ? record->time_ns : GAP,
+	struct sample sample = { .event = 0,
+				 .stack = stack_of(machine, record, taken, later_callers),
+				 .comm = machine_comm(
+					 machine,
+					 space_thread(&machine->space, taken->pid, taken->tid)),
+				 .pid = taken->pid,
+				 .tid = taken->tid,
+				 .cpu = taken->cpu,
+				 .time_ns = type & PERF_SAMPLE_TIME ? record->time_ns : GAP,
 				 .count = 1,
 				 .has_chain = type & PERF_SAMPLE_CALLCHAIN,
 				 .file = &machine->file,

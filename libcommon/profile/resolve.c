@@ -52,8 +52,9 @@ static void find_in_kernel(struct machine *machine, uint64_t ip, struct found *f
 			machine, object, symtab_name(&machine->kernel, symbol), &symbol->note);
 		found->function_start = symbol->start - machine->kernel_shift;
 		found->body_key = symbol;
-		found->body = (struct body){ found->function, symbol->start,
-					     symtab_extent(&machine->kernel, symbol) };
+		found->body = (struct body){ .function = found->function,
+					     .start = symbol->start,
+					     .bytes = symtab_extent(&machine->kernel, symbol) };
 		return;
 	}
 	found->function = profile_function(profile, object, "");
@@ -89,8 +90,12 @@ static bool find_compiled(struct machine *machine, struct space_process *process
 					   name[0] ? name : "[anonymous]", &code->note);
 	found->function_start = code->start;
 	found->body_key = code;
-	found->body = (struct body){ found->function, code->start, code->bytes, NULL,
-				     &compiled->jit,  code };
+	found->body = (struct body){ .function = found->function,
+				     .start = code->start,
+				     .bytes = code->bytes,
+				     .binary = NULL,
+				     .jit = &compiled->jit,
+				     .compiled = code };
 	found->line = machine->import->options->lines
 			      ? jit_line_at(&compiled->jit, code, ip, &found->file)
 			      : 0;
@@ -117,8 +122,10 @@ static void find_in_process(struct machine *machine, struct space_process *proce
 					   &symbol->note);
 	found->function_start = ip - (found->address - symbol->start);
 	found->body_key = symbol;
-	found->body = (struct body){ found->function, symbol->start,
-				     symtab_extent(&binary->functions, symbol), binary };
+	found->body = (struct body){ .function = found->function,
+				     .start = symbol->start,
+				     .bytes = symtab_extent(&binary->functions, symbol),
+				     .binary = binary };
 }
 
 static void add_places(struct machine *machine, struct profile_frame frame,
@@ -157,10 +164,12 @@ static void work_out(struct machine *machine, struct space_process *process, str
 	else if (answer->place.mode == PERF_RECORD_MISC_USER)
 		find_in_process(machine, process, ip, &found);
 
-	struct profile_frame frame = { 0, found.function,
-				       found.file ? profile_string(machine->profile, found.file)
-						  : 0,
-				       found.line };
+	struct profile_frame frame = {
+		.address = 0,
+		.function = found.function,
+		.file = found.file ? profile_string(machine->profile, found.file) : 0,
+		.line = found.line
+	};
 
 	if (options->addresses) {
 		frame.address = answer->place.ip;
@@ -201,7 +210,7 @@ static uint32_t push_place(struct machine *machine, struct space_process *proces
 						  (64 - ANSWER_BITS)];
 
 	if (answer->generation != process->generation || !same_place(&answer->place, place)) {
-		*answer = (struct answer){ *place, process->generation };
+		*answer = (struct answer){ .place = *place, .generation = process->generation };
 		work_out(machine, process, answer);
 	}
 	if (answer->count == 1)
@@ -233,7 +242,8 @@ uint32_t machine_stack(struct machine *machine, struct space_process *process, i
 	recent->generation = process->generation;
 	for (recent->steps.count = shared; left--;) {
 		stack = push_place(machine, process, stack, &places[left]);
-		*LIST_ADD(&recent->steps) = (struct recent_step){ places[left], stack };
+		*LIST_ADD(&recent->steps) =
+			(struct recent_step){ .place = places[left], .stack = stack };
 	}
 	return stack;
 }

@@ -3,17 +3,17 @@
 #include "record/plan.h"
 
 const struct option_spec sampling_options[] = {
-	{ 'a', "all-cpus", NULL, "sample the whole machine" },
-	{ 'p', NULL, "PIDS", "sample these processes" },
-	{ 't', NULL, "TIDS", "sample these threads" },
-	{ 'G', "cgroup", "CGROUPS", "sample these cgroups" },
-	{ 'e', NULL, "EVENTS", "sample these events" },
-	{ 'F', "freq", "HZ", "so many times a second" },
-	{ 'c', "count", "PERIOD", "or after each so many" },
-	{ 'g' },
-	{ OPT_CALL_GRAPH, "call-graph", "fp|dwarf|lbr", "how to find callers" },
-	{ OPT_OFF_CPU, "off-cpu", NULL, "also sample where threads block" },
-	{ OPT_DURATION, "duration", "LENGTH", "sample for so many seconds" },
+	OPTION('a', "all-cpus", NULL, "sample the whole machine"),
+	OPTION('p', NULL, "PIDS", "sample these processes"),
+	OPTION('t', NULL, "TIDS", "sample these threads"),
+	OPTION('G', "cgroup", "CGROUPS", "sample these cgroups"),
+	OPTION('e', NULL, "EVENTS", "sample these events"),
+	OPTION('F', "freq", "HZ", "so many times a second"),
+	OPTION('c', "count", "PERIOD", "or after each so many"),
+	OPTION('g', NULL, NULL, NULL),
+	OPTION(OPT_CALL_GRAPH, "call-graph", "fp|dwarf|lbr", "how to find callers"),
+	OPTION(OPT_OFF_CPU, "off-cpu", NULL, "also sample where threads block"),
+	OPTION(OPT_DURATION, "duration", "LENGTH", "sample for so many seconds"),
 	{ 0 },
 };
 

@@ -120,3 +120,27 @@ struct symbol *machine_kernel_symbol(struct machine *machine, uint64_t address)
 		return NULL;
 	return symtab_find(&machine->kernel, address + machine->kernel_shift);
 }
+
+void machine_hand_over_code(struct machine *machine, struct code *code)
+{
+	struct utsname names;
+
+	LIST_EACH(item, &machine->space.dsos.items) {
+		struct dso *dso = *item;
+
+		while (code->binaries.count <= dso->note)
+			*LIST_ADD(&code->binaries) = NULL;
+		if (dso->binary)
+			SWAP(code->binaries.items[dso->note], dso->binary);
+	}
+	LIST_EACH(process, &machine->space.processes.items)
+		machine_forget_jit(machine, *process);
+	while (machine->retired.count)
+		*LIST_ADD(&code->jits) = machine->retired.items[--machine->retired.count];
+	code->kernel_is_ours = machine->kernel.symbols.count && machine_has_our_kernel(machine);
+	code->kernel_shift = machine->kernel_shift;
+	SWAP(code->kernel, machine->kernel);
+	if (machine->file.machine || uname(&names) == 0)
+		code->machine =
+			mem_string(machine->file.machine ? machine->file.machine : names.machine);
+}

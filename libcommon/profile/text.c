@@ -237,7 +237,7 @@ static bool take_folded_line(struct text_reader *reader, char *line)
 	if (space == line || tenths == GAP || *p)
 		return false;
 
-	struct sample sample = { profile_event(profile, "samples"),
+	struct sample sample = { .event = profile_event(profile, "samples"),
 				 .pid = GAP,
 				 .tid = GAP,
 				 .cpu = GAP,
@@ -281,7 +281,7 @@ bool read_text(struct profile_import *import, struct error *error)
 	enum {
 		MAX_STRANGE_START = 100
 	};
-	struct text_reader reader = { import };
+	struct text_reader reader = { .import = import };
 	struct input *input = &import->input;
 	struct cursor start = input_peek(input, 3);
 

@@ -12,7 +12,7 @@ static uint32_t child_of(struct tree *tree, struct intern *children, uint32_t pa
 	size_t node = intern_add(children, (uint32_t[]){ parent, key }, 2 * sizeof(key)) + 1;
 
 	if (node == tree->nodes.count)
-		*LIST_ADD(&tree->nodes) = (struct tree_node){ parent, key };
+		*LIST_ADD(&tree->nodes) = (struct tree_node){ .parent = parent, .key = key };
 	return (uint32_t)node;
 }
 
@@ -72,13 +72,14 @@ void tree_bottom_up(struct tree *tree, const struct tree_plan *plan)
 	LIST_EACH(sum, &plan->sums->list) {
 		if (sum->event == plan->event) {
 			*LIST_ADD(&climbers) =
-				(struct climber){ 0, sum->stack,
-						  (uint32_t)(sum - plan->sums->list.items) };
+				(struct climber){ .node = 0,
+						  .stack = sum->stack,
+						  .sum = (uint32_t)(sum - plan->sums->list.items) };
 			tree->nodes.items[0].total += sum->period;
 		}
 	}
-	for (size_t kept; climbers.count; climbers.count = kept) {
-		kept = 0;
+	for (size_t left; climbers.count; climbers.count = left) {
+		left = 0;
 		LIST_EACH(climber, &climbers) {
 			const struct sum *sum = &plan->sums->list.items[climber->sum];
 			uint32_t stack = climber->stack;
@@ -96,8 +97,9 @@ void tree_bottom_up(struct tree *tree, const struct tree_plan *plan)
 			node->total += sum->period;
 			node->self += climber->node ? 0 : sum->period;
 			node->samples += climber->node ? 0 : sum->samples;
-			climbers.items[kept++] =
-				(struct climber){ number, stacks[stack].caller, climber->sum };
+			climbers.items[left++] = (struct climber){ .node = number,
+								   .stack = stacks[stack].caller,
+								   .sum = climber->sum };
 		}
 	}
 	intern_free(&children);

@@ -30,18 +30,18 @@
 #endif
 
 const struct option_spec plan_options[] = {
-	{ 'e', "event", "EVENTS", "what to sample; cycles, or without a PMU cpu-clock" },
-	{ 'F', "freq", "HZ", "samples a second, or max; 4000 by default" },
-	{ 'c', "count", "PERIOD", "a sample after each so many events" },
-	{ 'g', NULL, NULL, "record callers, by frame pointers" },
-	{ OPT_CALL_GRAPH, "call-graph", CALL_GRAPHS,
-	  "or in this way; dwarf,SIZE copies so much stack" },
-	{ OPT_OFF_CPU, "off-cpu", NULL, "also where threads block, and for how long" },
-	{ OPT_SCHED, "sched", NULL, "the scheduler's tracepoints, for schedlat -i" },
-	{ 'D', "delay", "LENGTH", "start so many milliseconds later" },
-	{ OPT_DURATION, "duration", "LENGTH", "end after so many seconds" },
-	{ 'k', "clockid", CLOCKS, "the clock for times; mono by default" },
-	{ 'm', "mmap-pages", "PAGES", "the size of each CPU's buffer, as 256 or 4M" },
+	OPTION('e', "event", "EVENTS", "what to sample; cycles, or without a PMU cpu-clock"),
+	OPTION('F', "freq", "HZ", "samples a second, or max; 4000 by default"),
+	OPTION('c', "count", "PERIOD", "a sample after each so many events"),
+	OPTION('g', NULL, NULL, "record callers, by frame pointers"),
+	OPTION(OPT_CALL_GRAPH, "call-graph", CALL_GRAPHS,
+	       "or in this way; dwarf,SIZE copies so much stack"),
+	OPTION(OPT_OFF_CPU, "off-cpu", NULL, "also where threads block, and for how long"),
+	OPTION(OPT_SCHED, "sched", NULL, "the scheduler's tracepoints, for schedlat -i"),
+	OPTION('D', "delay", "LENGTH", "start so many milliseconds later"),
+	OPTION(OPT_DURATION, "duration", "LENGTH", "end after so many seconds"),
+	OPTION('k', "clockid", CLOCKS, "the clock for times; mono by default"),
+	OPTION('m', "mmap-pages", "PAGES", "the size of each CPU's buffer, as 256 or 4M"),
 	{ 0 },
 };
 

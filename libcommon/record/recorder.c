@@ -50,7 +50,9 @@ bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *e
 
 	recorder->plan = plan;
 	recorder->spotcheck.chains = plan->call_graph == CALL_GRAPH_FP;
-	recorder->synthesizer = (struct synthesizer){ &recorder->description, take, recorder };
+	recorder->synthesizer = (struct synthesizer){ .description = &recorder->description,
+						      .visit = take,
+						      .context = recorder };
 	signals_catch(&recorder->signals);
 	workload_raise_file_limit(&recorder->file_limit);
 	workload->argv = plan->command;
@@ -152,7 +154,7 @@ static void sleep_a_round(struct recorder *recorder, int64_t deadline_ns, const 
 	LIST_EACH(watched, &target->watched)
 		*LIST_ADD(&recorder->fds) = *watched;
 	LIST_EACH(ring, &recorder->sampler.rings)
-		*LIST_ADD(&recorder->fds) = (struct pollfd){ ring->fd, POLLIN };
+		*LIST_ADD(&recorder->fds) = (struct pollfd){ .fd = ring->fd, .events = POLLIN };
 	for (size_t i = 0; i < fd_count; i++)
 		*LIST_ADD(&recorder->fds) = fds[i];
 	signals_sleep(deadline_ns, recorder->fds.items, recorder->fds.count);

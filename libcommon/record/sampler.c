@@ -29,7 +29,7 @@ static const struct perf_event_attr nothing = { .type = PERF_TYPE_SOFTWARE,
 
 static bool kernel_takes(struct perf_event_attr attr)
 {
-	int fd = access_open(&attr, (struct place){ 0, -1, -1 }, -1);
+	int fd = access_open(&attr, (struct place){ .tid = 0, .cpu = -1, .cgroup_fd = -1 }, -1);
 	bool taken = fd >= 0;
 
 	file_close(&fd);
@@ -49,8 +49,8 @@ static void open_owners(struct perf_sampler *sampler)
 	IDSET_EACH(cpu, &present) {
 		while (sampler->rings.count <= (size_t)cpu)
 			LIST_ADD(&sampler->rings)->fd = -1;
-		sampler->rings.items[cpu].fd =
-			access_open(&owner, (struct place){ 0, cpu, -1 }, -1);
+		sampler->rings.items[cpu].fd = access_open(
+			&owner, (struct place){ .tid = 0, .cpu = cpu, .cgroup_fd = -1 }, -1);
 	}
 	newer.build_id = 1;
 	newest.read_format = FORMAT_LOST;
@@ -65,7 +65,8 @@ static void place_task(const struct perf_sampler *sampler, struct event_set *set
 {
 	for (size_t cpu = 0; cpu < sampler->rings.count; cpu++)
 		if (sampler->rings.items[cpu].fd >= 0 || !cpu)
-			*LIST_ADD(&set->places) = (struct place){ tid, (int)cpu, -1 };
+			*LIST_ADD(&set->places) =
+				(struct place){ .tid = tid, .cpu = (int)cpu, .cgroup_fd = -1 };
 }
 
 static void open_set(struct perf_sampler *sampler, struct event_set *set,
@@ -88,10 +89,10 @@ static void open_set(struct perf_sampler *sampler, struct event_set *set,
 	LIST_EACH(event, &set->list.events)
 		LIST_EACH(part, &event->parts)
 			part->attr.read_format = sampler->counts_losses ? FORMAT_LOST : 0;
-	set->counters =
-		counters_open(&set->list, set->places.items, set->places.count,
-			      (struct counting){ !sampler->plan->target.no_inherit || !sampled,
-						 sampled && sampler->at_exec });
+	set->counters = counters_open(
+		&set->list, set->places.items, set->places.count,
+		(struct counting){ .inherit = !sampler->plan->target.no_inherit || !sampled,
+				   .at_exec = sampled && sampler->at_exec });
 }
 
 static void close_set(struct event_set *set)
@@ -365,7 +366,7 @@ static void describe_part(const struct event_set *set, size_t event, size_t part
 			  struct description *description)
 {
 	const char *name = set->list.events.items[event].name;
-	struct written_event written = { counters_attr(set->counters, event, part) };
+	struct written_event written = { .attr = counters_attr(set->counters, event, part) };
 
 	for (size_t place = 0; place < set->places.count; place++) {
 		int fd = counters_fd(set->counters, event, place, part);

@@ -40,8 +40,9 @@ void spotcheck_take(struct spotcheck *check, const struct perf_event_header *rec
 	/* The C library's way into the kernel keeps no frame, so those chains are not judged. */
 	if (user || depth > 0)
 		*LIST_ADD(&check->waiting) =
-			(struct stack_tip){ user ? words[1] : mark[1], depth > 1 ? mark[2] : 0,
-					    user && check->chains };
+			(struct stack_tip){ .ip = user ? words[1] : mark[1],
+					    .caller = depth > 1 ? mark[2] : 0,
+					    .has_chain = user && check->chains };
 }
 
 void spotcheck_end_round(struct spotcheck *check, struct mapped_files *files)

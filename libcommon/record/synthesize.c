@@ -64,7 +64,7 @@ static const struct written_event *tracking_event(const struct synthesizer *synt
 static void emit_region(struct synthesizer *synthesizer, int64_t pid, const struct region *region)
 {
 	unsigned char id[4 + BUILD_ID_BYTES] = { 0 };
-	struct origin origin = { pid, pid < 0 ? 0 : pid };
+	struct origin origin = { .pid = pid, .tid = pid < 0 ? 0 : pid };
 
 	id[0] = (unsigned char)build_id_bytes(&region->id, id + 4);
 
@@ -128,7 +128,8 @@ void synthesize_kernel(struct synthesizer *synthesizer)
 		scan_skip_words(&p, 3);
 		if (bytes == GAP || !scan_hex(&p, &start) || !start)
 			continue;
-		*LIST_ADD(&regions) = (struct region){ start, start + (uint64_t)bytes,
+		*LIST_ADD(&regions) = (struct region){ .start = start,
+						       .end = start + (uint64_t)bytes,
 						       .protection = kernel.protection,
 						       .path = mem_format("[%.*s]", name, line) };
 		if (start > kernel.start && start < kernel.end)
@@ -173,7 +174,7 @@ static struct build_id id_of(struct synthesizer *synthesizer, int64_t pid,
 				 : -1;
 
 		*LIST_ADD(&synthesizer->ids) =
-			fd < 0 ? (struct build_id){ "" } : build_id_of_file(fd);
+			fd < 0 ? (struct build_id){ .hex = "" } : build_id_of_file(fd);
 		file_close(&fd);
 	}
 	return synthesizer->ids.items[number];
@@ -202,11 +203,11 @@ static bool synthesize_mappings(struct synthesizer *synthesizer, pid_t pid, pid_
 static void synthesize_process(struct synthesizer *synthesizer, pid_t pid)
 {
 	char *path = mem_format("/proc/%d/task", pid);
-	string_list tids = string_list_folder(path);
+	string_list tids = file_list_sorted(path);
 	bool mapped = false;
 
 	LIST_EACH(each, &tids) {
-		struct origin origin = { pid, scan_whole_number(*each) };
+		struct origin origin = { .pid = pid, .tid = scan_whole_number(*each) };
 		char *name = target_thread_name((pid_t)origin.tid);
 		struct buf *out = begin(synthesizer, PERF_RECORD_COMM, 0);
 
@@ -258,7 +259,9 @@ static bool is_asleep(struct synthesizer *synthesizer, pid_t tid, uint64_t *addr
 void synthesize_sleep(struct synthesizer *synthesizer, pid_t tid, int64_t time_ns)
 {
 	const struct written_event *event = synthesizer->description->events.items;
-	struct origin origin = { proc_process_of(NULL, tid), tid, time_ns };
+	struct origin origin = { .pid = proc_process_of(NULL, tid),
+				 .tid = tid,
+				 .time_ns = time_ns };
 	uint64_t address;
 
 	while (!event->attr.context_switch)

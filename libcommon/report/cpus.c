@@ -42,44 +42,20 @@ static struct cell get_figure(const void *any, int figure)
 }
 
 #define SHARE_COLUMN(name, heading, share, help)                                                   \
-	{                                                                                          \
-		name, heading, 7, COLUMN_REAL, "%", help, get_share, share                         \
-	}
+	COLUMN(name, heading, 7, COLUMN_REAL, "%", help, .get = get_share, .arg = share)
 
 const struct column cpu_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	{ "cpu", "CPU", 4, COLUMN_TEXT, "", "the CPU's number, or all", get_name,
-	  offsetof(struct cpu_row, cpu), .flags = COLUMN_IDENTITY },
-	{ "core",
-	  "CORE",
-	  4,
-	  COLUMN_INTEGER,
-	  "",
-	  "its core within the socket",
-	  get_figure,
-	  CORE,
-	  { NEED(SECTION_TOPOLOGY) },
-	  COLUMN_IDENTITY },
-	{ "socket",
-	  "SOCK",
-	  4,
-	  COLUMN_INTEGER,
-	  "",
-	  "its socket",
-	  get_figure,
-	  SOCKET,
-	  { NEED(SECTION_TOPOLOGY) },
-	  COLUMN_IDENTITY },
-	{ "node",
-	  "NODE",
-	  4,
-	  COLUMN_TEXT,
-	  "",
-	  "the NUMA node's number, or all",
-	  get_name,
-	  offsetof(struct cpu_row, node),
-	  { NEED(SECTION_TOPOLOGY) },
-	  COLUMN_IDENTITY },
+	COLUMN("cpu", "CPU", 4, COLUMN_TEXT, "", "the CPU's number, or all", .get = get_name,
+	       .arg = offsetof(struct cpu_row, cpu), .flags = COLUMN_IDENTITY),
+	COLUMN("core", "CORE", 4, COLUMN_INTEGER, "", "its core within the socket",
+	       .get = get_figure, .arg = CORE, .needs.sections = NEED(SECTION_TOPOLOGY),
+	       .flags = COLUMN_IDENTITY),
+	COLUMN("socket", "SOCK", 4, COLUMN_INTEGER, "", "its socket", .get = get_figure,
+	       .arg = SOCKET, .needs.sections = NEED(SECTION_TOPOLOGY), .flags = COLUMN_IDENTITY),
+	COLUMN("node", "NODE", 4, COLUMN_TEXT, "", "the NUMA node's number, or all",
+	       .get = get_name, .arg = offsetof(struct cpu_row, node),
+	       .needs.sections = NEED(SECTION_TOPOLOGY), .flags = COLUMN_IDENTITY),
 	SHARE_COLUMN("usr_pct", "%usr", SHARE_USER, "running programs, without guests"),
 	SHARE_COLUMN("nice_pct", "%nice", SHARE_NICE,
 		     "running programs with a positive nice value"),
@@ -91,27 +67,16 @@ const struct column cpu_columns[] = {
 	SHARE_COLUMN("guest_pct", "%guest", SHARE_GUEST, "running virtual machines"),
 	SHARE_COLUMN("gnice_pct", "%gnice", SHARE_GUEST_NICE, "running niced virtual machines"),
 	SHARE_COLUMN("idle_pct", "%idle", SHARE_IDLE, "idle, with no task waiting for a disk"),
-	{ "mhz",
-	  "MHz",
-	  8,
-	  COLUMN_REAL,
-	  "MHz",
-	  "clock speed when sampled; the mean of several CPUs",
-	  get_figure,
-	  MHZ,
-	  { NEED(SECTION_FREQUENCY) } },
-	{ "wait_pct",
-	  "%wait",
-	  7,
-	  COLUMN_REAL,
-	  "%",
-	  "time that tasks queued for it; 100 is one task always queued",
-	  get_figure,
-	  WAIT,
-	  { NEED(SECTION_RUNQUEUE) } },
-	{ "irq", "IRQ", 9, COLUMN_TEXT, "", "the source, with -I CPU or -I SCPU",
-	  COLUMN_STRING(struct cpu_row, irq), .flags = COLUMN_IDENTITY },
-	{ "intr_per_s", "intr/s", 9, COLUMN_REAL, "1/s", "interrupts", get_figure, INTERRUPTS },
+	COLUMN("mhz", "MHz", 8, COLUMN_REAL, "MHz",
+	       "clock speed when sampled; the mean of several CPUs", .get = get_figure, .arg = MHZ,
+	       .needs.sections = NEED(SECTION_FREQUENCY)),
+	COLUMN("wait_pct", "%wait", 7, COLUMN_REAL, "%",
+	       "time that tasks queued for it; 100 is one task always queued", .get = get_figure,
+	       .arg = WAIT, .needs.sections = NEED(SECTION_RUNQUEUE)),
+	COLUMN("irq", "IRQ", 9, COLUMN_TEXT, "", "the source, with -I CPU or -I SCPU",
+	       COLUMN_STRING(struct cpu_row, irq), .flags = COLUMN_IDENTITY),
+	COLUMN("intr_per_s", "intr/s", 9, COLUMN_REAL, "1/s", "interrupts", .get = get_figure,
+	       .arg = INTERRUPTS),
 	{ 0 },
 };
 
@@ -169,7 +134,7 @@ static int64_t node_of(const struct delta *delta, size_t row)
 
 static void name_by_number(char name[static 12], int64_t number)
 {
-	struct buf text = { name, 0, 12 };
+	struct buf text = { .data = name, .length = 0, .capacity = 12 };
 
 	if (number >= 0 && number <= IDSET_MAX_CPU)
 		buf_integer(&text, number);

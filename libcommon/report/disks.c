@@ -69,63 +69,48 @@ static struct cell get_figure(const void *disk, int figure)
 }
 
 #define KIND(word, letter, kind)                                                                   \
-	{ word "s_per_s",	   letter "/s",	  7,   COLUMN_REAL, "1/s",                         \
-	  word "s that completed", item_get_rate, kind },                                          \
-		{ word "_kib_per_s", letter "kB/s", 9,	 COLUMN_REAL, "KiB/s",                     \
-		  "what they moved", get_kib_rate,  kind },                                        \
-		{ word "_merges_per_s",                                                            \
-		  letter "rqm/s",                                                                  \
-		  8,                                                                               \
-		  COLUMN_REAL,                                                                     \
-		  "1/s",                                                                           \
-		  word "s that were merged into others",                                           \
-		  item_get_rate,                                                                   \
-		  (kind) + DISK_REQUEST_MERGES },                                                  \
-		{ word "_merged_pct",                                                              \
-		  "%" letter "rqm",                                                                \
-		  6,                                                                               \
-		  COLUMN_REAL,                                                                     \
-		  "%",                                                                             \
-		  "their share of all that were asked for",                                        \
-		  get_merged_pct,                                                                  \
-		  kind },                                                                          \
-		{ word "_await_ms",                                                                \
-		  letter "_await",                                                                 \
-		  7,                                                                               \
-		  COLUMN_REAL,                                                                     \
-		  "ms",                                                                            \
-		  "the mean time of a " word ", queueing included",                                \
-		  get_await,                                                                       \
-		  kind },                                                                          \
-	{                                                                                          \
-		word "_size_kib", letter "areq-sz", 8, COLUMN_REAL, "KiB",                         \
-			"the mean size of a " word, get_size, kind                                 \
-	}
+	COLUMN(word "s_per_s", letter "/s", 7, COLUMN_REAL, "1/s", word "s that completed",        \
+	       .get = item_get_rate, .arg = kind),                                                 \
+		COLUMN(word "_kib_per_s", letter "kB/s", 9, COLUMN_REAL, "KiB/s",                  \
+		       "what they moved", .get = get_kib_rate, .arg = kind),                       \
+		COLUMN(word "_merges_per_s", letter "rqm/s", 8, COLUMN_REAL, "1/s",                \
+		       word "s that were merged into others", .get = item_get_rate,                \
+		       .arg = (kind) + DISK_REQUEST_MERGES),                                       \
+		COLUMN(word "_merged_pct", "%" letter "rqm", 6, COLUMN_REAL, "%",                  \
+		       "their share of all that were asked for", .get = get_merged_pct,            \
+		       .arg = kind),                                                               \
+		COLUMN(word "_await_ms", letter "_await", 7, COLUMN_REAL, "ms",                    \
+		       "the mean time of a " word ", queueing included", .get = get_await,         \
+		       .arg = kind),                                                               \
+		COLUMN(word "_size_kib", letter "areq-sz", 8, COLUMN_REAL, "KiB",                  \
+		       "the mean size of a " word, .get = get_size, .arg = kind)
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	{ "device", "Device", 13, COLUMN_TEXT, "", "its name; device-mapper's if it has one",
-	  get_figure, NAME, .flags = COLUMN_LEFT | COLUMN_IDENTITY },
+	COLUMN("device", "Device", 13, COLUMN_TEXT, "", "its name; device-mapper's if it has one",
+	       .get = get_figure, .arg = NAME, .flags = COLUMN_LEFT | COLUMN_IDENTITY),
 	KIND("read", "r", DISK_READS),
 	KIND("write", "w", DISK_WRITES),
 	KIND("discard", "d", DISK_DISCARDS),
-	{ "flushes_per_s", "f/s", 7, COLUMN_REAL, "1/s", "flushes of its cache", item_get_rate,
-	  DISK_FLUSHES },
-	{ "flush_await_ms", "f_await", 7, COLUMN_REAL, "ms", "the mean time of a flush", get_await,
-	  DISK_FLUSHES },
-	{ "queue_length", "aqu-sz", 7, COLUMN_REAL, "requests", "queued or in service, on average",
-	  get_figure, QUEUE },
-	{ "util_pct", "%util", 6, COLUMN_REAL, "%",
-	  "time with any request; a device that serves many at once may have more to give",
-	  get_figure, BUSY },
-	{ "requests_per_s", "tps", 8, COLUMN_REAL, "1/s", "reads, writes and discards", get_figure,
-	  REQUESTS },
-	{ "size_kib", "areq-sz", 8, COLUMN_REAL, "KiB", "their mean size", get_figure, SIZE },
-	{ "await_ms", "await", 7, COLUMN_REAL, "ms", "their mean time", get_figure, AWAIT },
-	{ "in_flight", "inflight", 8, COLUMN_LEVEL, "requests", "in service when sampled",
-	  item_get_value, DISK_IN_FLIGHT },
-	{ "kernel_name", "kname", 8, COLUMN_TEXT, "", "the kernel's name, such as dm-0",
-	  item_get_string, DISK_NAME, .flags = COLUMN_IDENTITY },
+	COLUMN("flushes_per_s", "f/s", 7, COLUMN_REAL, "1/s", "flushes of its cache",
+	       .get = item_get_rate, .arg = DISK_FLUSHES),
+	COLUMN("flush_await_ms", "f_await", 7, COLUMN_REAL, "ms", "the mean time of a flush",
+	       .get = get_await, .arg = DISK_FLUSHES),
+	COLUMN("queue_length", "aqu-sz", 7, COLUMN_REAL, "requests",
+	       "queued or in service, on average", .get = get_figure, .arg = QUEUE),
+	COLUMN("util_pct", "%util", 6, COLUMN_REAL, "%",
+	       "time with any request; a device that serves many at once may have more to give",
+	       .get = get_figure, .arg = BUSY),
+	COLUMN("requests_per_s", "tps", 8, COLUMN_REAL, "1/s", "reads, writes and discards",
+	       .get = get_figure, .arg = REQUESTS),
+	COLUMN("size_kib", "areq-sz", 8, COLUMN_REAL, "KiB", "their mean size", .get = get_figure,
+	       .arg = SIZE),
+	COLUMN("await_ms", "await", 7, COLUMN_REAL, "ms", "their mean time", .get = get_figure,
+	       .arg = AWAIT),
+	COLUMN("in_flight", "inflight", 8, COLUMN_LEVEL, "requests", "in service when sampled",
+	       .get = item_get_value, .arg = DISK_IN_FLIGHT),
+	COLUMN("kernel_name", "kname", 8, COLUMN_TEXT, "", "the kernel's name, such as dm-0",
+	       .get = item_get_string, .arg = DISK_NAME, .flags = COLUMN_IDENTITY),
 	{ 0 },
 };
 

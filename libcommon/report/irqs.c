@@ -41,8 +41,8 @@ static size_t gather_sources(struct matrix *matrix, size_t row)
 	size_t known = matrix->sources.count, next = 0;
 
 	for (; row < section->rows && section_get(section, row, IRQ_CPU) == cpu; row++) {
-		struct irq_source source = { section_text(section, row, IRQ_NAME),
-					     section_get(section, row, IRQ_LINE) };
+		struct irq_source source = { .name = section_text(section, row, IRQ_NAME),
+					     .line = section_get(section, row, IRQ_LINE) };
 
 		while (next < known && by_name(&matrix->sources.items[next], &source) < 0)
 			next++;
@@ -57,7 +57,7 @@ static size_t gather_sources(struct matrix *matrix, size_t row)
 
 static struct matrix matrix_of(const struct delta *delta, enum section_id section)
 {
-	struct matrix matrix = { delta, &delta->sections[section] };
+	struct matrix matrix = { .delta = delta, .section = &delta->sections[section] };
 
 	for (size_t row = 0; row < matrix.section->rows;)
 		row = gather_sources(&matrix, row);
@@ -145,10 +145,13 @@ static void put_wide(struct table *table, const struct report_input *input)
 		char *heading = mem_format("%s/s", name_at(&matrix, place));
 
 		matrix.sources.items[matrix.order[place]].heading = heading;
-		*LIST_ADD(&table->columns) = (struct column){
-			heading,     heading,	      MAX(10, (int)strlen(heading)),
-			COLUMN_REAL, .get = get_rate, (int)place
-		};
+		*LIST_ADD(&table->columns) =
+			(struct column){ .name = heading,
+					 .heading = heading,
+					 .width = MAX(10, (int)strlen(heading)),
+					 .type = COLUMN_REAL,
+					 .get = get_rate,
+					 .arg = (int)place };
 	}
 	table_heading(table);
 	for (size_t cpu = 0; cpu < delta->sections[SECTION_CPU].rows; cpu++) {

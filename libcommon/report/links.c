@@ -9,18 +9,14 @@ static struct cell get_busy_pct(const void *link, int arg)
 }
 
 #define RATE(name, heading, field, help)                                                           \
-	{                                                                                          \
-		name, heading, 9, COLUMN_REAL, "1/s", help, item_get_rate, field                   \
-	}
+	COLUMN(name, heading, 9, COLUMN_REAL, "1/s", help, .get = item_get_rate, .arg = field)
 #define KIB(name, heading, field, help)                                                            \
-	{                                                                                          \
-		name, heading, 9, COLUMN_REAL, "KiB/s", help, item_get_kib_rate, field             \
-	}
+	COLUMN(name, heading, 9, COLUMN_REAL, "KiB/s", help, .get = item_get_kib_rate, .arg = field)
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	{ "link", "IFACE", 9, COLUMN_TEXT, "", "its name", item_get_string, LINK_NAME,
-	  .flags = COLUMN_IDENTITY },
+	COLUMN("link", "IFACE", 9, COLUMN_TEXT, "", "its name", .get = item_get_string,
+	       .arg = LINK_NAME, .flags = COLUMN_IDENTITY),
 	RATE("rx_packets_per_s", "rxpck/s", LINK_RX_PACKETS, "packets received"),
 	RATE("tx_packets_per_s", "txpck/s", LINK_TX_PACKETS, "packets sent"),
 	KIB("rx_kib_per_s", "rxkB/s", LINK_RX_BYTES, "received"),
@@ -28,8 +24,9 @@ static const struct column columns[] = {
 	RATE("rx_compressed_per_s", "rxcmp/s", LINK_RX_COMPRESSED, "compressed packets received"),
 	RATE("tx_compressed_per_s", "txcmp/s", LINK_TX_COMPRESSED, "compressed packets sent"),
 	RATE("rx_multicast_per_s", "rxmcst/s", LINK_RX_MULTICAST, "multicast packets received"),
-	{ "util_pct", "%ifutil", 9, COLUMN_REAL, "%",
-	  "of its speed, in the busier direction; in both if half duplex", get_busy_pct },
+	COLUMN("util_pct", "%ifutil", 9, COLUMN_REAL, "%",
+	       "of its speed, in the busier direction; in both if half duplex",
+	       .get = get_busy_pct),
 	RATE("rx_errors_per_s", "rxerr/s", LINK_RX_ERRORS, "bad packets received"),
 	RATE("tx_errors_per_s", "txerr/s", LINK_TX_ERRORS, "packets that could not be sent"),
 	RATE("collisions_per_s", "coll/s", LINK_COLLISIONS, "collisions"),
@@ -42,8 +39,8 @@ static const struct column columns[] = {
 	     "frames of a bad length, alignment or checksum"),
 	RATE("rx_fifo_per_s", "rxfifo/s", LINK_RX_FIFO, "overruns of the receiver's buffer"),
 	RATE("tx_fifo_per_s", "txfifo/s", LINK_TX_FIFO, "underruns of the sender's buffer"),
-	{ "speed_mbit_per_s", "Mbit/s", 7, COLUMN_INTEGER, "Mbit/s",
-	  "its speed, if the driver tells", item_get_value, LINK_SPEED_MBIT },
+	COLUMN("speed_mbit_per_s", "Mbit/s", 7, COLUMN_INTEGER, "Mbit/s",
+	       "its speed, if the driver tells", .get = item_get_value, .arg = LINK_SPEED_MBIT),
 	{ 0 },
 };
 

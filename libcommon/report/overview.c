@@ -33,24 +33,21 @@ static struct cell get_share(const void *row, int shares)
 }
 
 #define MEMORY(name, heading, figure, help)                                                        \
-	{                                                                                          \
-		name, heading, 6, COLUMN_INTEGER, "KiB", help, get_memory, figure,                 \
-			{ NEED(SECTION_MEMORY) }, .group = "memory"                                \
-	}
+	COLUMN(name, heading, 6, COLUMN_INTEGER, "KiB", help, .get = get_memory, .arg = figure,    \
+	       .needs.sections = NEED(SECTION_MEMORY), .group = "memory")
 #define RATE(name, heading, width, unit, help, title, ...)                                         \
-	{                                                                                          \
-		name, heading, width, COLUMN_REAL, unit, help, __VA_ARGS__, COLUMN_WHOLE,          \
-			.group = (title)                                                           \
-	}
+	COLUMN(name, heading, width, COLUMN_REAL, unit, help, __VA_ARGS__, .flags = COLUMN_WHOLE,  \
+	       .group = (title))
 #define CPU(name, heading, shares, help)                                                           \
-	RATE(name, heading, 2, "%", help, "cpu", get_share, shares, { NEED(SECTION_CPU) })
+	RATE(name, heading, 2, "%", help, "cpu", .get = get_share, .arg = (shares),                \
+	     .needs.sections = NEED(SECTION_CPU))
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
-	{ "running", "r", 2, COLUMN_LEVEL, "tasks", "running or queued, the observer included",
-	  SYSTEM_FIELD(system_get_value, SECTION_SYSTEM, SYSTEM_RUNNING), .group = "procs" },
-	{ "blocked", "b", 2, COLUMN_LEVEL, "tasks", "waiting for I/O",
-	  SYSTEM_FIELD(system_get_value, SECTION_SYSTEM, SYSTEM_BLOCKED), .group = "procs" },
+	COLUMN("running", "r", 2, COLUMN_LEVEL, "tasks", "running or queued, the observer included",
+	       SYSTEM_FIELD(system_get_value, SECTION_SYSTEM, SYSTEM_RUNNING), .group = "procs"),
+	COLUMN("blocked", "b", 2, COLUMN_LEVEL, "tasks", "waiting for I/O",
+	       SYSTEM_FIELD(system_get_value, SECTION_SYSTEM, SYSTEM_BLOCKED), .group = "procs"),
 	MEMORY("swap_used_kib", "swpd", MEMORY_SWAP_USED, "swap space in use"),
 	MEMORY("free_kib", "free", MEMORY_FREE, "memory that holds nothing"),
 	MEMORY("buffers_kib", "buff", MEMORY_BUFFERS, "cached blocks of devices"),
@@ -61,10 +58,10 @@ static const struct column columns[] = {
 	       "what programs could get without swapping"),
 	MEMORY("dirty_kib", "dirty", MEMORY_DIRTY, "cached changes that are not yet written"),
 	MEMORY("total_kib", "total", MEMORY_TOTAL, "all usable memory"),
-	RATE("swap_in_kib_per_s", "si", 4, "KiB/s", "read from swap", "swap", get_swapping,
-	     PAGING_SWAP_IN_PAGES, { NEED(SECTION_PAGING) }),
-	RATE("swap_out_kib_per_s", "so", 4, "KiB/s", "written to swap", "swap", get_swapping,
-	     PAGING_SWAP_OUT_PAGES, { NEED(SECTION_PAGING) }),
+	RATE("swap_in_kib_per_s", "si", 4, "KiB/s", "read from swap", "swap", .get = get_swapping,
+	     .arg = PAGING_SWAP_IN_PAGES, .needs.sections = NEED(SECTION_PAGING)),
+	RATE("swap_out_kib_per_s", "so", 4, "KiB/s", "written to swap", "swap", .get = get_swapping,
+	     .arg = PAGING_SWAP_OUT_PAGES, .needs.sections = NEED(SECTION_PAGING)),
 	RATE("read_kib_per_s", "bi", 5, "KiB/s", "read from block devices", "io",
 	     SYSTEM_FIELD(system_get_rate, SECTION_PAGING, PAGING_IN_KIB)),
 	RATE("write_kib_per_s", "bo", 5, "KiB/s", "written to block devices", "io",
@@ -87,8 +84,8 @@ static const struct column columns[] = {
 	     SYSTEM_FIELD(system_get_rate, SECTION_PAGING, PAGING_MAJOR_FAULTS)),
 	RATE("forks_per_s", "forks/s", 7, "1/s", "processes and threads created", NULL,
 	     SYSTEM_FIELD(system_get_rate, SECTION_SYSTEM, SYSTEM_FORKS)),
-	{ "oom_kills", "oom", 4, COLUMN_INTEGER, "", "processes killed for want of memory",
-	  SYSTEM_FIELD(system_get_value, SECTION_PAGING, PAGING_OOM_KILLS) },
+	COLUMN("oom_kills", "oom", 4, COLUMN_INTEGER, "", "processes killed for want of memory",
+	       SYSTEM_FIELD(system_get_value, SECTION_PAGING, PAGING_OOM_KILLS)),
 	COLUMNS_PRESSURE,
 	{ 0 },
 };

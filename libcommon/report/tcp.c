@@ -9,10 +9,8 @@ static struct cell get_retransmit_pct(const void *row, int arg)
 }
 
 #define TCP(name, heading, field, help)                                                            \
-	{                                                                                          \
-		name, heading, 9, COLUMN_REAL, "1/s", help,                                        \
-			SYSTEM_FIELD(system_get_rate, SECTION_TCP, field)                          \
-	}
+	COLUMN(name, heading, 9, COLUMN_REAL, "1/s", help,                                         \
+	       SYSTEM_FIELD(system_get_rate, SECTION_TCP, field))
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
@@ -32,10 +30,10 @@ static const struct column columns[] = {
 	TCP("listen_drops_per_s", "ldrop/s", TCPSTAT_LISTEN_DROPS,
 	    "those, and others that a listener dropped"),
 	TCP("timeouts_per_s", "timeo/s", TCPSTAT_TIMEOUTS, "retransmission timers that ran out"),
-	{ "retransmit_pct", "%retrans", 9, COLUMN_REAL, "%", "of all segments sent",
-	  get_retransmit_pct },
-	{ "established", "estab", 9, COLUMN_LEVEL, "", "connections that are open",
-	  SYSTEM_FIELD(system_get_value, SECTION_TCP, TCPSTAT_ESTABLISHED) },
+	COLUMN("retransmit_pct", "%retrans", 9, COLUMN_REAL, "%", "of all segments sent",
+	       .get = get_retransmit_pct),
+	COLUMN("established", "estab", 9, COLUMN_LEVEL, "", "connections that are open",
+	       SYSTEM_FIELD(system_get_value, SECTION_TCP, TCPSTAT_ESTABLISHED)),
 	{ 0 },
 };
 

@@ -41,7 +41,11 @@ static bool is_same(const struct pinned_file *file, int fd)
 bool pinned_offer(struct pinned_files *pinned, int64_t pid, const char *path,
 		  const struct build_id *id, int fd)
 {
-	struct pinned_file file = { pid, NULL, id ? *id : (struct build_id){ "" }, fd, !id };
+	struct pinned_file file = { .pid = pid,
+				    .path = NULL,
+				    .id = id ? *id : (struct build_id){ .hex = "" },
+				    .fd = fd,
+				    .compiled = !id };
 
 	if (fd < 0 || pinned->files.count == MAX_FILES ||
 	    ((!pinned->everything || pinned->files.count >= MAX_FILES / 2) &&
@@ -74,7 +78,7 @@ bool pinned_is_gone(const struct pinned_file *file)
 
 	char *inside = mem_format("/proc/%" PRId64 "/root%s", file->pid, file->path);
 	int fd = file_open_plain(file->path);
-	struct build_id ours = fd < 0 ? (struct build_id){ "" } : build_id_of_file(fd);
+	struct build_id ours = fd < 0 ? (struct build_id){ .hex = "" } : build_id_of_file(fd);
 	bool gone = !build_id_matches(&file->id, &ours) && !is_same(file, file_open_plain(inside));
 
 	file_close(&fd);

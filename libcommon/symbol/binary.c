@@ -17,11 +17,11 @@
 
 struct build_id build_id_from(struct cursor bytes)
 {
-	struct build_id id = { "" };
+	struct build_id id = { .hex = "" };
 
 	for (size_t at = 0; cursor_left(&bytes) && at + 2 < sizeof(id.hex); at += 2)
 		snprintf(id.hex + at, 3, "%02x", cursor_u8(&bytes));
-	return id.hex[strspn(id.hex, "0")] ? id : (struct build_id){ "" };
+	return id.hex[strspn(id.hex, "0")] ? id : (struct build_id){ .hex = "" };
 }
 
 bool build_id_matches(const struct build_id *recorded, const struct build_id *found)
@@ -43,7 +43,7 @@ size_t build_id_bytes(const struct build_id *id, unsigned char bytes[BUILD_ID_BY
 
 struct build_id build_id_of_kernel(void)
 {
-	struct build_id id = { "" };
+	struct build_id id = { .hex = "" };
 	struct buf bytes = { 0 };
 
 	file_read(AT_FDCWD, "/sys/kernel/notes", &bytes);
@@ -115,8 +115,9 @@ void binary_adopt(struct binary *binary, Elf *code)
 	for (int i = 0; gelf_getphdr(code, i, &header); i++)
 		if (header.p_type == PT_LOAD)
 			*LIST_ADD(&binary->segments) =
-				(struct segment){ header.p_offset, header.p_filesz,
-						  header.p_vaddr };
+				(struct segment){ .offset = header.p_offset,
+						  .bytes = header.p_filesz,
+						  .address = header.p_vaddr };
 }
 
 static void offer_code(struct binary *binary, const struct build_id *wanted, Elf *elf)

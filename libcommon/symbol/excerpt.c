@@ -185,7 +185,7 @@ bool excerpt_take_jit(struct jit *jit, struct cursor excerpt)
 		return false;
 	jit->store = input_over(excerpt, "");
 	while (cursor_left(&excerpt)) {
-		struct jit_code code = { (int64_t)(cursor_varint(&excerpt) & INT64_MAX),
+		struct jit_code code = { .time_ns = (int64_t)(cursor_varint(&excerpt) & INT64_MAX),
 					 .first_line = jit->lines.count };
 
 		code.start = cursor_varint(&excerpt);
@@ -194,7 +194,7 @@ bool excerpt_take_jit(struct jit *jit, struct cursor excerpt)
 		code.file = take_string(jit, &excerpt);
 		for (uint64_t count = cursor_varint(&excerpt); count && !excerpt.failed;
 		     count--, code.line_count++) {
-			struct jit_line line = { (uint32_t)cursor_varint(&excerpt) };
+			struct jit_line line = { .offset = (uint32_t)cursor_varint(&excerpt) };
 
 			line.line = (uint32_t)cursor_varint(&excerpt);
 			line.file = take_string(jit, &excerpt);

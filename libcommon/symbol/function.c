@@ -84,7 +84,9 @@ static bool search_file(struct search *search, const char *path, struct error *e
 
 bool function_offsets(const char *path, const char *name, offset_list *offsets, struct error *error)
 {
-	struct search search = { NULL, name, offsets, { .word = name } };
+	struct search search = {
+		.elf = NULL, .name = name, .offsets = offsets, .nearest = { .word = name }
+	};
 	struct stat about;
 	int fd = file_open(AT_FDCWD, path);
 

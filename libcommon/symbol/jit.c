@@ -70,7 +70,8 @@ static bool take_lines(struct jit *jit, struct jit_code *code, struct cursor ent
 			jit->lines.count = code->first_line;
 			return false;
 		}
-		*LIST_ADD(&jit->lines) = (struct jit_line){ (uint32_t)offset, line };
+		*LIST_ADD(&jit->lines) =
+			(struct jit_line){ .offset = (uint32_t)offset, .line = line };
 	}
 	code->line_count = jit->lines.count - code->first_line;
 	return true;
@@ -108,12 +109,13 @@ static bool take_garbled_lines(struct jit *jit, struct jit_code *code, struct cu
 		size_t bytes = cursor_left(&entries) - padding, each = bytes / count;
 
 		if (bytes % count == 0 && each > 16 &&
-		    take_lines(jit, code, entries, count, (struct strides){ each, each },
-			       V8_LINE_SHIFT))
+		    take_lines(jit, code, entries, count,
+			       (struct strides){ .first = each, .others = each }, V8_LINE_SHIFT))
 			return true;
 		if (bytes > repeats + 16 &&
 		    take_lines(jit, code, entries, count,
-			       (struct strides){ bytes - repeats, repeat }, V8_LINE_SHIFT))
+			       (struct strides){ .first = bytes - repeats, .others = repeat },
+			       V8_LINE_SHIFT))
 			return true;
 	}
 	return false;
@@ -152,7 +154,7 @@ static void take_load(struct dump *dump, int64_t time_ns, struct cursor body, in
 {
 	struct jit *jit = dump->jit;
 	struct cursor info = cursor_over(dump->debug_info.data, dump->debug_info.length);
-	struct jit_code code = { time_ns, .place = jit->codes.count };
+	struct jit_code code = { .time_ns = time_ns, .place = jit->codes.count };
 
 	cursor_take(&body, 16);
 	code.start = cursor_u64(&body);
@@ -234,7 +236,8 @@ bool jit_read_dump(struct jit *jit, struct input *input, bool with_lines)
 {
 	struct cursor header = input_peek(input, 40);
 	uint32_t magic = cursor_u32(&header);
-	struct dump dump = { jit, .swapped = header.swapped = magic != MAGIC,
+	struct dump dump = { .jit = jit,
+			     .swapped = header.swapped = magic != MAGIC,
 			     .with_lines = with_lines };
 
 	cursor_take(&header, 4);
@@ -265,8 +268,11 @@ void jit_read_map(struct jit *jit, struct input *input)
 	     jit->codes.count < MAX_CODES && (p = input_line(input, MAX_RECORD_BYTES));)
 		if (scan_hex(&p, &start) && *p == ' ' && scan_hex(&p, &bytes) && *p == ' ')
 			*LIST_ADD(&jit->codes) =
-				(struct jit_code){ INT64_MIN, start, bytes,
-						   jit_add_name(jit, p + 1, strlen(p + 1)) };
+				(struct jit_code){ .time_ns = INT64_MIN,
+						   .start = start,
+						   .bytes = bytes,
+						   .name = jit_add_name(jit, p + 1,
+									strlen(p + 1)) };
 }
 
 void jit_free(struct jit *jit)

@@ -76,11 +76,12 @@ static struct code_kind kind_of_script(const char *name)
 	const char *mark = name[0] ? strchr(marks, name[0]) : NULL;
 
 	if (mark)
-		return (struct code_kind){ tiers[mark - marks], "js" };
+		return (struct code_kind){ .tier = tiers[mark - marks], .category = "js" };
 	if (ends_in(name, "-liftoff") || ends_in(name, "-turbofan"))
-		return (struct code_kind){ ends_in(name, "-liftoff") ? "liftoff" : "wasm-turbofan",
-					   "wasm" };
-	return (struct code_kind){ NULL, "js" };
+		return (struct code_kind){ .tier = ends_in(name, "-liftoff") ? "liftoff"
+									     : "wasm-turbofan",
+					   .category = "wasm" };
+	return (struct code_kind){ .tier = NULL, .category = "js" };
 }
 
 bool code_is_waiting(const char *name)
@@ -95,25 +96,25 @@ struct code_kind code_kind_of(const char *name, bool jit)
 	const char *script = code_script_name(name), *own = strstr(name, V8);
 
 	if (code_is_waiting(name))
-		return (struct code_kind){ NULL, "waiting" };
+		return (struct code_kind){ .tier = NULL, .category = "waiting" };
 	if (strstr(name, ":wasm-to-js") || strstr(name, ":js-to-wasm") ||
 	    (builtin && (strstr(builtin, "JSToWasm") || strstr(builtin, "WasmToJs"))))
-		return (struct code_kind){ NULL, "wrapper" };
+		return (struct code_kind){ .tier = NULL, .category = "wrapper" };
 	if (script)
 		return kind_of_script(script);
 	if (after(name, "BytecodeHandler:") ||
 	    (builtin && (ends_in(builtin, "Handler") || after(builtin, "InterpreterEntry"))))
-		return (struct code_kind){ "interpreter", "js" };
+		return (struct code_kind){ .tier = "interpreter", .category = "js" };
 	if (builtin || after(name, "Stub:") || after(name, "Handler:"))
-		return (struct code_kind){ NULL, "builtin" };
+		return (struct code_kind){ .tier = NULL, .category = "builtin" };
 	if (after(name, "RegExp"))
-		return (struct code_kind){ NULL, jit ? "js" : "native" };
+		return (struct code_kind){ .tier = NULL, .category = jit ? "js" : "native" };
 	if (own && has_any(own, compiler_parts) && !strstr(own, "JsonParser"))
-		return (struct code_kind){ NULL, "compile" };
+		return (struct code_kind){ .tier = NULL, .category = "compile" };
 	if ((own && has_any(own, collector_parts)) || strstr(name, "heap::base::") ||
 	    after(name, "cppgc::"))
-		return (struct code_kind){ NULL, "gc" };
-	return (struct code_kind){ NULL, jit ? "jit" : "native" };
+		return (struct code_kind){ .tier = NULL, .category = "gc" };
+	return (struct code_kind){ .tier = NULL, .category = jit ? "jit" : "native" };
 }
 
 char *code_name_without_tier(const char *name)

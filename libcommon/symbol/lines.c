@@ -85,9 +85,10 @@ size_t binary_places(struct binary *binary, uint64_t address, struct source_plac
 			continue;
 		places[count - 1].inlined = name_of(&scopes[i]);
 		places[count++] = (struct source_place){
-			NULL,
-			dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL),
-			(int)(number_of(&scopes[i], DW_AT_call_line) & INT32_MAX)
+			.inlined = NULL,
+			.file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL,
+					      NULL),
+			.line = (int)(number_of(&scopes[i], DW_AT_call_line) & INT32_MAX)
 		};
 	}
 	free(innermost);

@@ -29,12 +29,14 @@ void ranges_set(range_list *ranges, uint64_t start, uint64_t length, size_t valu
 	while (last < old_count && ranges->items[last].start < end)
 		last++;
 	if (first < last && ranges->items[first].start < start)
-		pieces[count++] = (struct address_range){ ranges->items[first].start, start,
-							  ranges->items[first].value };
-	pieces[count++] = (struct address_range){ start, end, value };
+		pieces[count++] = (struct address_range){ .start = ranges->items[first].start,
+							  .end = start,
+							  .value = ranges->items[first].value };
+	pieces[count++] = (struct address_range){ .start = start, .end = end, .value = value };
 	if (first < last && ranges->items[last - 1].end > end)
-		pieces[count++] = (struct address_range){ end, ranges->items[last - 1].end,
-							  ranges->items[last - 1].value };
+		pieces[count++] = (struct address_range){ .start = end,
+							  .end = ranges->items[last - 1].end,
+							  .value = ranges->items[last - 1].value };
 	for (size_t i = 0; i < count; i++)
 		LIST_ADD(ranges)->value = RANGES_NONE;
 	memmove(ranges->items + first + count, ranges->items + last,

@@ -15,9 +15,11 @@ void symtab_add(struct symtab *table, uint64_t start, uint64_t size, enum symbol
 {
 	if (!length || table->names.length > MAX_NAMES_BYTES)
 		return;
-	*LIST_ADD(&table->symbols) =
-		(struct symbol){ start, (uint32_t)MIN(size, UINT32_MAX),
-				 (uint32_t)table->names.length, 0, (uint8_t)rank };
+	*LIST_ADD(&table->symbols) = (struct symbol){ .start = start,
+						      .size = (uint32_t)MIN(size, UINT32_MAX),
+						      .name = (uint32_t)table->names.length,
+						      .note = 0,
+						      .rank = (uint8_t)rank };
 	buf_add(&table->names, name, MIN(length, MAX_NAME_BYTES));
 	buf_putc(&table->names, '\0');
 }
@@ -70,18 +72,18 @@ static bool is_better(const struct symtab *table, const struct symbol *a, const 
 
 void symtab_finish(struct symtab *table)
 {
-	size_t kept = 0;
+	size_t distinct = 0;
 
 	sort_by_start(table);
 	LIST_EACH(symbol, &table->symbols) {
-		struct symbol *last = kept ? &table->symbols.items[kept - 1] : NULL;
+		struct symbol *last = distinct ? &table->symbols.items[distinct - 1] : NULL;
 
 		if (!last || last->start != symbol->start)
-			table->symbols.items[kept++] = *symbol;
+			table->symbols.items[distinct++] = *symbol;
 		else if (is_better(table, symbol, last))
 			*last = *symbol;
 	}
-	table->symbols.count = kept;
+	table->symbols.count = distinct;
 }
 
 struct symbol *symtab_find(const struct symtab *table, uint64_t address)

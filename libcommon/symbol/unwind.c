@@ -19,22 +19,23 @@ struct architecture {
 };
 
 static const struct architecture architectures[] = {
-	{ "x86_64",
-	  { 0, 3,  2,  1,  4,  5,  6,  7,    PC,   NONE, NONE, NONE, NONE, NONE, NONE, NONE, 8,
-	    9, 10, 11, 12, 13, 14, 15, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE },
-	  7,
-	  6,
-	  16,
-	  BIT(3) | BIT(6) | BIT(12) | BIT(13) | BIT(14) | BIT(15) | BIT(16),
-	  UINT64_MAX },
-	{ "aarch64",
-	  { 0,	1,  2,	3,  4,	5,  6,	7,  8,	9,  10, 11, 12, 13, 14, 15, 16,
-	    17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, PC },
-	  31,
-	  29,
-	  30,
-	  BIT(31) - BIT(19),
-	  BIT(48) - 1 },
+	{ .name = "x86_64",
+	  .numbers = { 0,    3,	   2,	 1,    4,    5,	   6,	 7,    PC,   NONE, NONE,
+		       NONE, NONE, NONE, NONE, NONE, 8,	   9,	 10,   11,   12,   13,
+		       14,   15,   NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE },
+	  .stack_pointer = 7,
+	  .frame_pointer = 6,
+	  .return_address = 16,
+	  .preserved = BIT(3) | BIT(6) | BIT(12) | BIT(13) | BIT(14) | BIT(15) | BIT(16),
+	  .code_mask = UINT64_MAX },
+	{ .name = "aarch64",
+	  .numbers = { 0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16,
+		       17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, PC },
+	  .stack_pointer = 31,
+	  .frame_pointer = 29,
+	  .return_address = 30,
+	  .preserved = BIT(31) - BIT(19),
+	  .code_mask = BIT(48) - 1 },
 };
 
 struct operation {
@@ -166,8 +167,9 @@ static size_t keep_rule(struct frame_rules *rules, size_t used, uint8_t *length,
 {
 	*length = count <= MAX_RULE_OPS && used + count <= MAX_FRAME_OPS ? (uint8_t)count : 0;
 	for (size_t i = 0; i < *length; i++)
-		rules->operations[used + i] =
-			(struct operation){ ops[i].atom, ops[i].number, ops[i].number2 };
+		rules->operations[used + i] = (struct operation){ .atom = ops[i].atom,
+								  .first = ops[i].number,
+								  .second = ops[i].number2 };
 	return used + *length;
 }
 

@@ -51,8 +51,8 @@ struct safile {
 
 bool safile_recognises(const char *start, size_t length)
 {
-	uint16_t magic =
-		cursor_u16(&(struct cursor){ (const void *)start, (const void *)(start + length) });
+	uint16_t magic = cursor_u16(&(struct cursor){ .at = (const void *)start,
+						      .end = (const void *)(start + length) });
 
 	return magic == MAGIC || bswap_16(magic) == MAGIC;
 }
@@ -99,18 +99,22 @@ static uint32_t int_at(const struct shape *shape, struct cursor item, uint32_t i
 static struct shape shape_in(const struct shape *shape, struct cursor item, uint32_t counts,
 			     uint32_t bytes)
 {
-	return (struct shape){ { int_at(shape, item, counts), int_at(shape, item, counts + 1),
-				 int_at(shape, item, counts + 2) },
-			       int_at(shape, item, bytes),
-			       shape->short_longs };
+	return (struct shape){ .counts = { int_at(shape, item, counts),
+					   int_at(shape, item, counts + 1),
+					   int_at(shape, item, counts + 2) },
+			       .bytes = int_at(shape, item, bytes),
+			       .short_longs = shape->short_longs };
 }
 
 static void take_activity(struct safile *file, const struct shape *shape)
 {
 	struct cursor item = take(file, shape->bytes);
-	struct activity activity = { int_at(shape, item, 0), int_at(shape, item, 1),
-				     int_at(shape, item, 2), int_at(shape, item, 3),
-				     int_at(shape, item, 4), shape_in(shape, item, 6, 5) };
+	struct activity activity = { .id = int_at(shape, item, 0),
+				     .magic = int_at(shape, item, 1),
+				     .items = int_at(shape, item, 2),
+				     .subitems = int_at(shape, item, 3),
+				     .counted = int_at(shape, item, 4),
+				     .shape = shape_in(shape, item, 6, 5) };
 
 	file->failed |= !activity.shape.bytes || activity.shape.bytes > 4096 ||
 			!activity.subitems || activity.subitems > 65536;
@@ -179,7 +183,8 @@ struct safile *safile_open(int fd, const char *path, uint64_t sections, struct e
 	struct safile *file = mem_alloc(1, sizeof(*file));
 	struct stat about;
 
-	*file = (struct safile){ fdopen(fd, "r"), fstat(fd, &about) == 0 ? about.st_size : 0,
+	*file = (struct safile){ .stream = fdopen(fd, "r"),
+				 .size = fstat(fd, &about) == 0 ? about.st_size : 0,
 				 .sections = sections };
 	file->failed = !file->stream;
 	snapshot_init(&file->snapshot);
@@ -230,7 +235,7 @@ static struct entry take_record(struct safile *file)
 	int64_t wall_s = shape_member(shape, header, LONG_LONG, 1);
 	bool has_extras = int_at(shape, header, 0);
 	unsigned type = cursor_u8(&text), hour = cursor_u8(&text), minute = cursor_u8(&text);
-	struct entry entry = { ENTRY_END };
+	struct entry entry = { .kind = ENTRY_END };
 
 	file->failed |= !type || type > RECORD_LAST_EXTRA || hour > 23 || minute > 59 ||
 			uptime_cs < 0 || uptime_cs > CLOCK_MAX_NS / (10 * NS_PER_MS) ||
@@ -239,24 +244,30 @@ static struct entry take_record(struct safile *file)
 		return entry;
 	if (type == RECORD_RESTART) {
 		take_u32(file);
-		entry = (struct entry){ ENTRY_RESTART, wall_s * NS_PER_S };
+		entry = (struct entry){ .kind = ENTRY_RESTART, .wall_ns = wall_s * NS_PER_S };
 	} else if (type == RECORD_COMMENT) {
 		cursor_copy_string(take(file, COMMENT_BYTES), file->comment, sizeof(file->comment));
-		entry = (struct entry){ ENTRY_NOTE, wall_s * NS_PER_S, .text = file->comment };
+		entry = (struct entry){ .kind = ENTRY_NOTE,
+					.wall_ns = wall_s * NS_PER_S,
+					.text = file->comment };
 	}
 	skip_extras(file, has_extras);
 	if (type == RECORD_SAMPLE || type == RECORD_LAST_SAMPLE) {
 		int64_t uptime_ns = uptime_cs * 10 * NS_PER_MS;
 
-		take_sample(file, (struct moment){ wall_s * NS_PER_S, uptime_ns, uptime_ns });
-		entry = (struct entry){ ENTRY_SAMPLE, wall_s * NS_PER_S, &file->snapshot };
+		take_sample(file, (struct moment){ .wall_ns = wall_s * NS_PER_S,
+						   .steady_ns = uptime_ns,
+						   .uptime_ns = uptime_ns });
+		entry = (struct entry){ .kind = ENTRY_SAMPLE,
+					.wall_ns = wall_s * NS_PER_S,
+					.sample = &file->snapshot };
 	}
 	return entry;
 }
 
 struct entry safile_next(struct safile *file)
 {
-	struct entry entry = { ENTRY_END };
+	struct entry entry = { .kind = ENTRY_END };
 
 	while (!entry.kind && !file->failed && file->offset < file->size) {
 		int64_t left = file->size - file->offset;
@@ -264,7 +275,8 @@ struct entry safile_next(struct safile *file)
 		entry = take_record(file);
 		if (file->failed)
 			entry = (struct entry){
-				ENTRY_LOSS, .lost_bytes = left,
+				.kind = ENTRY_LOSS,
+				.lost_bytes = left,
 				.text = "a record is damaged, and sysstat's files cannot be read past one"
 			};
 	}

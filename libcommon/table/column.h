@@ -38,20 +38,20 @@ struct cell {
 
 static inline struct cell cell_number(double number)
 {
-	return (struct cell){ number, NULL };
+	return (struct cell){ .number = number, .text = NULL };
 }
 
 static inline struct cell cell_text(const char *text)
 {
-	return (struct cell){ NAN, text };
+	return (struct cell){ .number = NAN, .text = text };
 }
 
 /* `row` is whatever the command passed to table_row; `arg` is the column's. */
 typedef struct cell column_getter(const void *row, int arg);
 
 /* Getter and argument for a row whose member, a double or a string pointer, is the value. */
-#define COLUMN_NUMBER(type, member) column_get_number, offsetof(type, member)
-#define COLUMN_STRING(type, member) column_get_string, offsetof(type, member)
+#define COLUMN_NUMBER(type, member) .get = column_get_number, .arg = offsetof(type, member)
+#define COLUMN_STRING(type, member) .get = column_get_string, .arg = offsetof(type, member)
 
 column_getter column_get_number, column_get_string;
 
@@ -70,18 +70,18 @@ struct column {
 	const char *group; /* a title that spans neighbours, above the headings */
 };
 
-#define COLUMNS_TIME_AND_INTERVAL                                                                  \
-	{ "time",                                                                                  \
-	  NULL,                                                                                    \
-	  11,                                                                                      \
-	  COLUMN_TIME,                                                                             \
-	  "",                                                                                      \
-	  "end of the interval; local in text, otherwise UTC",                                     \
-	  .flags = COLUMN_LEFT },                                                                  \
+/* A row of a catalogue: what every column has, and then its other members by name. */
+#define COLUMN(name_, heading_, width_, type_, unit_, help_, ...)                                  \
 	{                                                                                          \
-		"interval_s", "interval", 8, COLUMN_INTERVAL, "s",                                 \
-			"measured length of the interval", .decimals = 3                           \
+		.name = (name_), .heading = (heading_), .width = (width_), .type = (type_),        \
+		.unit = (unit_), .help = (help_), __VA_ARGS__                                      \
 	}
+
+#define COLUMNS_TIME_AND_INTERVAL                                                                  \
+	COLUMN("time", NULL, 11, COLUMN_TIME, "",                                                  \
+	       "end of the interval; local in text, otherwise UTC", .flags = COLUMN_LEFT),         \
+		COLUMN("interval_s", "interval", 8, COLUMN_INTERVAL, "s",                          \
+		       "measured length of the interval", .decimals = 3)
 
 /* A catalogue is an array of columns that ends with one without a name. NULL if it has none of
  * that name. */

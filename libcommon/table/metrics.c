@@ -131,9 +131,10 @@ bool format_metrics_finish(struct table *table, struct error *error)
 		if (!is_family(column))
 			continue;
 
-		struct family family = {
-			table, column, mem_format("usekit_%s_%s", table->style.tool, column->name)
-		};
+		struct family family = { .table = table,
+					 .column = column,
+					 .name = mem_format("usekit_%s_%s", table->style.tool,
+							    column->name) };
 		for (size_t i = 0; ok && !table->output->failure && i < metrics->latest_ms.count;
 		     i++) {
 			family.labels = intern_key(&metrics->labels, i);

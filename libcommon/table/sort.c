@@ -64,9 +64,10 @@ static void sort_rows(const struct column *column, char *rows, size_t count, siz
 	for (size_t i = 0; i < count; i++) {
 		struct cell cell = column->get(rows + i * size, column->arg);
 
-		keys[i] = (struct keyed){ column->flags & COLUMN_IDENTITY ? cell.number
-									  : -cell.number,
-					  cell.text ? mem_string(cell.text) : NULL, i };
+		keys[i] = (struct keyed){ .number = column->flags & COLUMN_IDENTITY ? cell.number
+										    : -cell.number,
+					  .text = cell.text ? mem_string(cell.text) : NULL,
+					  .index = i };
 	}
 	qsort(keys, count, sizeof(*keys), by_key);
 	for (size_t i = 0; i < count; i++) {

@@ -6,7 +6,7 @@
 
 static void take_binary(struct cursor value)
 {
-	struct binary *binary = binary_open(&(struct binary_request){ "" });
+	struct binary *binary = binary_open(&(struct binary_request){ .path = "" });
 	struct buf code = { 0 };
 
 	excerpt_take_binary(binary, value);

@@ -79,7 +79,8 @@ static struct cursor take_until(struct cursor *in, int end)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
 	struct proc *proc = proc_new(&(struct proc_request){
-		{ ~NEED(SECTION_FILESYSTEM), ~DETAIL_TASK_DELAYS }, .recorded = true });
+		.needs = { .sections = ~NEED(SECTION_FILESYSTEM), .details = ~DETAIL_TASK_DELAYS },
+		.recorded = true });
 	struct cursor in = cursor_over(bytes, length);
 	struct fuzz_samples samples;
 	struct snapshot now;

@@ -27,8 +27,10 @@ static void parse_values(const char *text, bool after_anchor)
 	struct error error;
 	int64_t number;
 
-	when_parse(text, "time", (struct when_context){ now_ns, now_ns, after_anchor }, &number,
-		   &error);
+	when_parse(text, "time",
+		   (struct when_context){
+			   .now_ns = now_ns, .anchor_ns = now_ns, .after_anchor = after_anchor },
+		   &number, &error);
 	window_parse(&(struct window){ 0 }, text, &error);
 	parse_duration(text, "length", NS_PER_S, &number, &error);
 	parse_size(text, "size", &number, &error);

@@ -30,7 +30,7 @@ static void put_sample(struct buf *out, struct snapshot sample)
 int main(int argc, char **argv)
 {
 	struct perfdata file = { 0 };
-	struct input input = { -1 };
+	struct input input = { .fd = -1 };
 	struct history_reader reader = { 0 };
 	struct error error;
 	struct entry entry;

@@ -40,9 +40,15 @@ static void make_sample(struct snapshot *sample, int index, uint64_t *seed)
 		       *irqs = &sample->sections[SECTION_IRQ];
 
 	snapshot_init(sample);
-	sample->host = (struct host){ "box", "6.1", "x", "boot", 100, 4096 };
-	sample->at = (struct moment){ START_NS + index * NS_PER_S, (index + 5) * NS_PER_S,
-				      draw(seed, 99) };
+	sample->host = (struct host){ .name = "box",
+				      .release = "6.1",
+				      .machine = "x",
+				      .boot_id = "boot",
+				      .ticks_per_s = 100,
+				      .page_bytes = 4096 };
+	sample->at = (struct moment){ .wall_ns = START_NS + index * NS_PER_S,
+				      .steady_ns = (index + 5) * NS_PER_S,
+				      .uptime_ns = draw(seed, 99) };
 	system->collected = true;
 	section_set(system, section_add_row(system), SYSTEM_FORKS, any_number(seed));
 	irqs->collected = draw(seed, 10);

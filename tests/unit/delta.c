@@ -41,7 +41,7 @@ static void sample_at(struct series *series, int64_t seconds)
 	int64_t ns = seconds * NS_PER_S;
 
 	series->now.host.ticks_per_s = 100;
-	series->now.at = (struct moment){ ns, ns, ns };
+	series->now.at = (struct moment){ .wall_ns = ns, .steady_ns = ns, .uptime_ns = ns };
 	for (int id = 0; id < SECTION_COUNT; id++) {
 		series->now.sections[id].collected = true;
 		section_sort(&series->now.sections[id]);

@@ -57,7 +57,7 @@ static void troupe_start(struct troupe *troupe)
 		return;
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	for (int i = 0; i < WORKERS; i++) {
-		workers[i] = (struct worker){ troupe, i };
+		workers[i] = (struct worker){ .troupe = troupe, .index = i };
 		pthread_create(&thread, NULL, work, &workers[i]);
 	}
 	for (;;)
@@ -164,7 +164,10 @@ static void compare_scans(uint64_t sections, uint64_t details)
 	watchers[1].root = "/";
 	for (int i = 0; i < 2; i++) {
 		watchers[i].proc = proc_new(&(struct proc_request){
-			{ sections, details }, NEED(SECTION_PROCESS), &pids, .active_only = true });
+			.needs = { .sections = sections, .details = details },
+			.essential = NEED(SECTION_PROCESS),
+			.pids = &pids,
+			.active_only = true });
 		snapshot_init(&watchers[i].before);
 		snapshot_init(&watchers[i].now);
 	}

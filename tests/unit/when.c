@@ -12,7 +12,7 @@
 #define MARCH_29_S (MARCH_1_S + 28 * S_PER_DAY)
 #define NOW_NS ((MARCH_1_S + 15 * HOUR_S) * NS_PER_S)
 
-static const struct when_context context = { NOW_NS, NOW_NS };
+static const struct when_context context = { .now_ns = NOW_NS, .anchor_ns = NOW_NS };
 
 TEST(each_form_gives_its_moment)
 {

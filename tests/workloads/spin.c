@@ -22,7 +22,8 @@ static void *spin(void *context)
 
 int main(int argc, char **argv)
 {
-	struct plan plan = { argument(argc, argv, 2), argument(argc, argv, 4) };
+	struct plan plan = { .cpu_ms = argument(argc, argv, 2),
+			     .linger_ms = argument(argc, argv, 4) };
 	long count = argument(argc, argv, 1);
 	pthread_t threads[64];
 

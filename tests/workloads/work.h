@@ -31,7 +31,7 @@ static inline void burn_ms(long ms)
 
 static inline void sleep_ms(long ms)
 {
-	nanosleep(&(struct timespec){ ms / 1000, ms % 1000 * 1000000 }, NULL);
+	nanosleep(&(struct timespec){ .tv_sec = ms / 1000, .tv_nsec = ms % 1000 * 1000000 }, NULL);
 }
 
 static inline void announce(void)
