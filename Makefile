@@ -232,7 +232,6 @@ lint: lint-text lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %
 
 lint-text:
 	clang-format --dry-run --Werror $(C_FILES)
-	tests/layers
 	shellcheck -x $(sort $(SHELL_FILES))
 	mandoc -Tlint -Wwarning $(MAN_PAGES)
 	NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads tests/browser $(WEB)

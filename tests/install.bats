@@ -111,6 +111,17 @@ in_project() {
 		allowed+="|$folder"
 		same "$(grep -rE '^#include "[a-z]+/' "$folder" | grep -vE "\"($allowed)/")" ""
 	done < <(sed -n 's/^| .\([a-z]*\)\/. .*/\1/p' README.md)
-	same "$(tr '|' '\n' <<<"${allowed#none|}" | sort)" "$(find . -mindepth 1 -type d -printf '%P\n' | sort)"
+	same "$(tr '|' '\n' <<<"${allowed#none|}" | sort)" "$(find . -mindepth 1 -maxdepth 1 -type d -printf '%P\n' | sort)"
 	same "$(grep -rE '^#include "(\.\.|cmd)/' ../cmd)" ""
+}
+
+# A module is a source file and the header of its name. A header without one belongs to its folder.
+@test "no modules of the library include each other in a circle" {
+	cd "$PROJECT/libcommon"
+	grep -r --include='*.[ch]' -o '^#include "[a-z_/]*' -- * | sed 's/\.[ch]:#include "/ /' |
+		while read -r from to; do
+			[[ ! -e $to.c ]] || echo "$from $to"
+		done >"$BATS_TEST_TMPDIR/includes"
+	has_lines "$BATS_TEST_TMPDIR/includes" 100
+	tsort "$BATS_TEST_TMPDIR/includes" >/dev/null
 }

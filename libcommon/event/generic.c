@@ -112,10 +112,12 @@ static int take_word(const char **cursor, spellings *words, int count)
 
 static struct generic_event cache_event(const char *name, int cache, int operation, int outcome)
 {
-	return (struct generic_event){ name, NULL, PERF_TYPE_HW_CACHE,
-				       (uint64_t)(cache | operation << 8 | outcome << 16),
-				       outcome ? "misses of that cache"
-					       : "accesses of that cache" };
+	return (struct generic_event){ .name = name,
+				       .alias = NULL,
+				       .type = PERF_TYPE_HW_CACHE,
+				       .config = (uint64_t)(cache | operation << 8 | outcome << 16),
+				       .help = outcome ? "misses of that cache"
+						       : "accesses of that cache" };
 }
 
 static bool find_cache_event(const char *name, struct generic_event *found)

@@ -263,7 +263,7 @@ bool read_cgroups(struct proc *proc, struct section *section)
 		walk(&visit, &unified);
 	else
 		for (size_t i = 0; i < ARRAY_LEN(several); i++)
-			if (!walk(&visit, &several[i][0]))
+			if (!walk(&visit, &several[i][0]) && several[i][1].mount)
 				walk(&visit, &several[i][1]);
 	intern_free(&visit.names);
 	proc->last_path = "sys/fs/cgroup";

@@ -25,7 +25,7 @@ static const struct tool tool = { .name = "tool", .options = own_options };
 TEST(there_may_be_any_number_of_families)
 {
 	struct option_spec families[FAMILIES][2] = { 0 };
-	char names[FAMILIES][16], last[] = "--option19";
+	char names[FAMILIES][24], last[] = "--option19";
 	int counts[FAMILIES] = { 0 };
 	struct error error;
 	struct cli cli;
