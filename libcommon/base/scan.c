@@ -52,20 +52,26 @@ int64_t scan_fixed(const char **cursor, int decimals)
 	return value;
 }
 
+/* Without a branch to mispredict: the kernel's list of symbols has two million digits. */
 static int hex_digit(char c)
 {
-	if (scan_is_digit(c))
-		return c - '0';
-	return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+	static const signed char plus_one[256] = {
+		['0'] = 1, 2,  3,  4,  5,  6,	       7,  8,  9,  10, ['a'] = 11,
+		12,	   13, 14, 15, 16, ['A'] = 11, 12, 13, 14, 15, 16,
+	};
+
+	return plus_one[(unsigned char)c] - 1;
 }
 
 bool scan_hex(const char **cursor, uint64_t *value)
 {
 	const char *start = scan_blanks(*cursor), *p;
+	uint64_t sum = 0;
 
 	start += start[0] == '0' && start[1] == 'x' ? 2 : 0;
-	for (p = start, *value = 0; hex_digit(*p) >= 0; p++)
-		*value = *value << 4 | (uint64_t)hex_digit(*p);
+	for (p = start; hex_digit(*p) >= 0; p++)
+		sum = sum << 4 | (uint64_t)hex_digit(*p);
+	*value = sum;
 	if (p == start || p - start > 16)
 		return false;
 	*cursor = p;

@@ -19,6 +19,11 @@ struct stack_address {
 	uint32_t returning; /* 1 for a return address, which lies past its call */
 };
 
+static inline bool is_user_caller(const struct stack_address *place)
+{
+	return place->mode == PERF_RECORD_MISC_USER && place->returning;
+}
+
 /* The frames of one address, the outermost first. */
 struct answer {
 	struct stack_address place;
@@ -30,6 +35,7 @@ struct answer {
 struct recent {
 	uint32_t generation; /* of the process */
 	LIST(struct recent_step) steps;
+	size_t user_callers; /* so many of the first are return addresses in its own code */
 };
 
 struct recent_step {
@@ -62,7 +68,8 @@ struct machine {
 	struct symtab kernel;
 	bool told_of_clock, told_of_unwinding;
 
-	struct answer *answers;
+	struct answer
+		*answers; /* a cache, in which a new entry replaces whatever is in its place */
 	struct intern detailed; /* places whose lines were looked up */
 	LIST(struct answer) detailed_answers;
 	LIST(uint32_t) chains;
@@ -103,8 +110,13 @@ void machine_follow_jit(struct machine *machine, struct space_process *process);
 void machine_forget_jit(struct machine *machine, struct space_process *process);
 uint32_t machine_jit_object(struct machine *machine, int64_t pid);
 
-/* resolve.c: the stack of `places`, which are the innermost first. */
-uint32_t machine_stack(struct machine *machine, struct space_process *process, int64_t tid);
+/* resolve.c: how many of the outermost addresses of a chain are callers in the process's own code
+ * that the thread's last stack had too. It leaves the innermost such for the caller to check. */
+size_t machine_known_callers(const struct machine *machine, const struct space_process *process,
+			     int64_t tid, struct cursor chain);
+/* The stack of `places`, which are the innermost first, on top of so many known callers. */
+uint32_t machine_stack(struct machine *machine, struct space_process *process, int64_t tid,
+		       size_t known_callers);
 /* The function of that name. A symbol's note remembers it, and so marks the symbol as used. */
 uint32_t machine_function(struct machine *machine, uint32_t object, const char *name,
 			  uint32_t *note);

@@ -27,30 +27,51 @@ static uint32_t mode_of(uint64_t context)
 static void add_chain(struct machine *machine, struct cursor chain, uint32_t own_mode,
 		      bool kernel_only)
 {
-	uint32_t mode = own_mode;
-	bool first = true, first_of_mode = true;
-	/* This is the reader's hottest loop, so room is made once. */
-	struct stack_address *next =
-		LIST_RESERVE(&machine->places, cursor_left(&chain) / sizeof(uint64_t) + 1);
+	uint32_t mode = own_mode, returning = false;
+	size_t count = cursor_left(&chain) / sizeof(uint64_t);
+	uint32_t repeated_mode = own_mode; /* none, after the first address */
+	/* This is the reader's hottest loop, so bounds are checked and room is made once. */
+	struct stack_address *next = LIST_RESERVE(&machine->places, count + 1);
 
-	while (cursor_left(&chain)) {
-		uint64_t ip = cursor_u64(&chain);
+	for (size_t i = 0; i < count; i++) {
+		uint64_t ip;
 
+		memcpy(&ip, chain.at + i * sizeof(ip), sizeof(ip));
+		if (__builtin_expect(chain.swapped, false))
+			ip = bswap_64(ip);
 		if (ip >= (uint64_t)PERF_CONTEXT_MAX) {
 			if (ip == CONTEXT_USER_DEFERRED ||
 			    (ip == (uint64_t)PERF_CONTEXT_USER && kernel_only))
 				break;
 			mode = mode_of(ip);
-			first_of_mode = true;
+			returning = false;
 			continue;
 		}
-		if (!first || mode != own_mode)
+		if (mode != repeated_mode)
 			*next++ = (struct stack_address){ .ip = ip,
 							  .mode = mode,
-							  .returning = !first_of_mode };
-		first = first_of_mode = false;
+							  .returning = returning };
+		repeated_mode = UINT32_MAX;
+		returning = true;
 	}
 	machine->places.count = (size_t)(next - machine->places.items);
+}
+
+/* The same for a chain that is the whole stack, less the callers that need no second look. Returns
+ * how many those are. */
+static size_t add_new_calls(struct machine *machine, const struct space_process *process,
+			    const struct recorded_sample *sample, uint32_t own_mode)
+{
+	struct cursor head = sample->chain;
+	size_t known = machine_known_callers(machine, process, sample->tid, head);
+
+	head.end -= known * sizeof(uint64_t);
+	add_chain(machine, head, own_mode, false);
+	if (!known || is_user_caller(&machine->places.items[machine->places.count - 1]))
+		return known;
+	machine->places.count = 1;
+	add_chain(machine, sample->chain, own_mode, false);
+	return 0;
 }
 
 /* They start with where the task left its own code, which a sample taken there has already. */
@@ -119,16 +140,19 @@ static uint32_t stack_of(struct machine *machine, const struct record *record,
 		space_invalidate(&machine->space, process);
 	machine->places.count = 0;
 	add_place(machine, sample->ip, mode, false);
-	if (options->callers || options->has_focus || options->has_ignore ||
-	    (machine->has_switches && offcpu_is_leaving(attr))) {
-		add_chain(machine, sample->chain, mode, branches || dump);
-		add_later_callers(machine, later_callers, mode);
-		if (branches)
-			add_branches(machine, sample->branches, mode);
-		else if (dump)
-			add_unwound(machine, process, attr, sample, mode);
-	}
-	return machine_stack(machine, process, sample->tid);
+	if (!options->callers && !options->has_focus && !options->has_ignore &&
+	    !(machine->has_switches && offcpu_is_leaving(attr)))
+		return machine_stack(machine, process, sample->tid, 0);
+	if (!branches && !dump && !cursor_left(&later_callers))
+		return machine_stack(machine, process, sample->tid,
+				     add_new_calls(machine, process, sample, mode));
+	add_chain(machine, sample->chain, mode, branches || dump);
+	add_later_callers(machine, later_callers, mode);
+	if (branches)
+		add_branches(machine, sample->branches, mode);
+	else if (dump)
+		add_unwound(machine, process, attr, sample, mode);
+	return machine_stack(machine, process, sample->tid, 0);
 }
 
 /* Faults and tracepoints are told where they happen. A counter or a timer has to interrupt. */

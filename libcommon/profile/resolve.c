@@ -1,5 +1,6 @@
 /* From addresses to frames. An answer stands until its process has a new generation. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "profile/machine.h"
 
@@ -199,15 +200,19 @@ static void work_out(struct machine *machine, struct space_process *process, str
 
 static bool same_place(const struct stack_address *a, const struct stack_address *b)
 {
-	return a->ip == b->ip && a->mode == b->mode && a->returning == b->returning;
+	return memcmp(a, b, sizeof(*a)) == 0;
+}
+
+static size_t spread(uint64_t key, int bits)
+{
+	return (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
 }
 
 static uint32_t push_place(struct machine *machine, struct space_process *process, uint32_t stack,
 			   const struct stack_address *place)
 {
-	struct answer *answer = &machine->answers[(place->ip + (uint64_t)process->pid) *
-							  UINT64_C(0x9e3779b97f4a7c15) >>
-						  (64 - ANSWER_BITS)];
+	struct answer *answer =
+		&machine->answers[spread(place->ip + (uint64_t)process->pid, ANSWER_BITS)];
 
 	if (answer->generation != process->generation || !same_place(&answer->place, place)) {
 		*answer = (struct answer){ .place = *place, .generation = process->generation };
@@ -221,29 +226,49 @@ static uint32_t push_place(struct machine *machine, struct space_process *proces
 	return stack;
 }
 
-uint32_t machine_stack(struct machine *machine, struct space_process *process, int64_t tid)
+size_t machine_known_callers(const struct machine *machine, const struct space_process *process,
+			     int64_t tid, struct cursor chain)
+{
+	const struct recent *recent = &machine->recent[(uint64_t)tid % RECENT_STACKS];
+	size_t most = MIN(recent->user_callers, cursor_left(&chain) / sizeof(uint64_t)), same = 0;
+
+	if (recent->generation != process->generation || chain.swapped)
+		return 0;
+	while (same < most &&
+	       memcmp(&recent->steps.items[same].place.ip,
+		      chain.end - (same + 1) * sizeof(uint64_t), sizeof(uint64_t)) == 0)
+		same++;
+	return same ? same - 1 : 0;
+}
+
+uint32_t machine_stack(struct machine *machine, struct space_process *process, int64_t tid,
+		       size_t known_callers)
 {
 	struct recent *recent = &machine->recent[(uint64_t)tid % RECENT_STACKS];
-	const struct stack_address *places = machine->places.items;
-	size_t left = machine->places.count, shared = 0;
+	const struct stack_address *place = machine->places.items + machine->places.count;
+	size_t depth = known_callers + machine->places.count, known = 0, at = known_callers;
 
 	if (!machine->answers)
 		machine->answers = mem_alloc(1 << ANSWER_BITS, sizeof(*machine->answers));
-	if (recent->generation != process->generation)
-		recent->steps.count = 0;
-	while (left && shared < recent->steps.count &&
-	       same_place(&recent->steps.items[shared].place, &places[left - 1])) {
-		shared++;
-		left--;
-	}
-
-	uint32_t stack = shared ? recent->steps.items[shared - 1].stack : PROFILE_NONE;
-
+	if (recent->generation == process->generation)
+		known = MIN(recent->steps.count, depth);
 	recent->generation = process->generation;
-	for (recent->steps.count = shared; left--;) {
-		stack = push_place(machine, process, stack, &places[left]);
-		*LIST_ADD(&recent->steps) =
-			(struct recent_step){ .place = places[left], .stack = stack };
+	recent->steps.count = 0;
+
+	struct recent_step *steps = LIST_RESERVE(&recent->steps, depth);
+
+	for (; at < known && same_place(&steps[at].place, place - 1); at++)
+		place--;
+
+	uint32_t stack = at ? steps[at - 1].stack : PROFILE_NONE;
+
+	for (; at < depth; at++) {
+		stack = push_place(machine, process, stack, --place);
+		steps[at] = (struct recent_step){ .place = *place, .stack = stack };
 	}
+	for (at = known_callers; at < depth && is_user_caller(&steps[at].place);)
+		at++;
+	recent->user_callers = at;
+	recent->steps.count = depth;
 	return stack;
 }

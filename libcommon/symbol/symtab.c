@@ -138,9 +138,9 @@ uint64_t symtab_read_kallsyms(struct symtab *table, struct input *input, const c
 
 		size_t length = strcspn(p + 3, " \t");
 
-		if (strncmp(p + 3, anchor, length) == 0 && !anchor[length])
+		if (!anchor_address && strncmp(p + 3, anchor, length) == 0 && !anchor[length])
 			anchor_address = address;
-		if (strchr("tTwW", p[1]) && p[3] != '$')
+		if ((p[1] == 't' || p[1] == 'T' || p[1] == 'w' || p[1] == 'W') && p[3] != '$')
 			symtab_add(table, address, 0,
 				   p[1] == 'T'	 ? SYMBOL_GLOBAL
 				   : p[1] == 't' ? SYMBOL_LOCAL

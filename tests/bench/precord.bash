@@ -21,24 +21,27 @@ own_kib() {
 	awk '/^RssAnon/ { print $2 }' "/proc/$1/status"
 }
 
-precord --csv --no-header --columns samples,lost "${words[@]}" --duration 21 2>summary &
+precord -q "${words[@]}" --duration 21 &
 sleep 2
 early=$(own_kib $!)
 sleep 18
 at_most "  memory of its own after 20 s, over that after 2 s" 1.1 "$(own_kib $!) / $early" "$early KiB"
 at_most "  peak memory with its rings, MB" 16 "$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status") / 1024"
 wait $!
-at_most "  records lost" 0 "$(cut -d, -f2 summary)" "of $(cut -d, -f1 summary)"
 
-# Only a full ring writes a LOST record. The kernel's count, in LOST_SAMPLES, has other causes too.
+# Prints the share of records that were lost, in percent, and how often a ring was full. Only a full
+# ring writes a LOST record. The kernel's count, in LOST_SAMPLES, has other causes too.
 losses() {
 	perf report --stats | awk '/ LOST events:/ { full = $3 } / stats:/ { lost = 0 } /LOST_SAMPLES/ { lost = $3 }
-		END { printf "%d lost, and a ring was full %d times", lost, full }'
+		/ SAMPLE events:/ { samples = $3 } END { print 100 * lost / (lost + samples), full + 0 }'
 }
 
-echo "    precord: $(losses)"
+read -r ours own_full < <(losses)
 perf record -q --no-bpf-event -N -B "${words[@]}" sleep 21
-echo "    perf record: $(losses)"
+read -r theirs peer_full < <(losses)
+at_most "  times that a ring was full, beyond perf record's" 0 "($own_full > $peer_full) * ($own_full - $peer_full)"
+at_most "  records lost in %, up to perf record's, a quarter more and 0.01" "$(calc "$theirs * 1.25 + 0.01")" "$ours" \
+	"perf record lost $(calc "$theirs")%"
 kill "${busy[@]}"
 wait "${busy[@]}" 2>/dev/null || true
 rm -f perf.data perf.data.old

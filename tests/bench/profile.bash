@@ -26,12 +26,15 @@ against() {
 }
 
 maps=()
-sample_node long.data 10 -g -c 20000
-sample_node short.data 1 -g -c 20000
+sample_node short.data 2 -g -c 20000
+# A kernel may drop many samples at this rate, so the time for half a million has to be found out.
+seconds=$(calc "2 * 520000 / $(samples_in short.data)")
+sample_node long.data "$seconds" -g -c 20000
+sample_node short.data "$(calc "$seconds / 10")" -g -c 20000
 echo "$(samples_in long.data) call stacks of Node.js:"
 against "preport --top-down: CPU over perf report --stdio's" 1/30 \
 	"preport -i long.data --top-down" "perf report -i long.data --stdio"
-against "pexport --folded: CPU over perf report -g folded's" 1/8 \
+against "pexport --folded: CPU over perf report -g folded's" 1/10 \
 	"pexport -i long.data --folded" "perf report -i long.data --stdio -g folded --no-children --sort comm"
 against "preport --no-children: CPU over perf report -g none's" 1/4 \
 	"preport -i long.data --no-children" "perf report -i long.data --stdio --no-children -g none"
@@ -60,3 +63,15 @@ sample_node dumps.data 10 --call-graph dwarf -c 250000
 against "$(samples_in dumps.data) stack dumps: CPU over perf report --no-inline's" 1/5 \
 	"preport -i dumps.data --top-down" "perf report -i dumps.data --stdio --no-inline"
 rm -f {long,short,dumps}.data "${maps[@]}"
+
+# Each of these processes maps a program and a few libraries, and ends.
+(while :; do /bin/true; done) &
+churn=$!
+preport --live -a -e cpu-clock --csv 1 >/dev/null &
+sleep 8
+theirs=$(awk '/^RssAnon/ { print $2 }' "/proc/$!/status")
+sleep 24
+ours=$(awk '/^RssAnon/ { print $2 }' "/proc/$!/status")
+ratio "preport --live beside short processes: memory at 32 s over at 8" 1.2 KiB
+kill $! "$churn"
+wait $! "$churn" 2>/dev/null || true
