@@ -28,7 +28,10 @@ struct order {
 	record_visitor *visit;
 	void *context;
 	bool stopped, has_rounds;
-	struct buf bytes, spare_bytes;
+	/* They take turns to receive the records, so most are passed on from where they were put.
+	 */
+	struct buf bytes[2];
+	bool receiving;
 	waiting_list queue, spare;
 	int64_t latest_ns, safe_ns;
 };

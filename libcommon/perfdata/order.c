@@ -5,15 +5,16 @@
 
 #include "perfdata/internal.h"
 
-/* Past this, the earlier half is passed on. Old recordings have no rounds. */
-#define MAX_BYTES_WITHOUT_ROUNDS (24 << 20)
+/* Each time that so much has come, the earlier half of all is passed on. Old recordings have no
+ * rounds. */
+#define MAX_BYTES_WITHOUT_ROUNDS (12 << 20)
 #define MAX_BYTES (1 << 30)
 
 struct waiting {
 	int64_t time_ns;
 	uint32_t offset, event;
 	uint16_t type, misc, bytes;
-	bool swapped;
+	bool swapped, buffer;
 };
 
 static size_t end_of_run(const struct waiting *items, size_t start, size_t count)
@@ -55,44 +56,52 @@ static void pass_on(struct order *order, int64_t up_to_ns)
 	size_t left = 0;
 
 	sort(order);
-	order->spare_bytes.length = 0;
 	LIST_EACH(each, &order->queue) {
-		struct record record = { .type = each->type,
-					 .misc = each->misc,
-					 .body = cursor_over(order->bytes.data + each->offset,
-							     each->bytes),
-					 .time_ns = each->time_ns,
-					 .event = each->event };
+		struct record record = {
+			.type = each->type,
+			.misc = each->misc,
+			.body = cursor_over(order->bytes[each->buffer].data + each->offset,
+					    each->bytes),
+			.time_ns = each->time_ns,
+			.event = each->event,
+		};
 
 		record.body.swapped = each->swapped;
 		if (each->time_ns <= up_to_ns) {
 			order->stopped = order->stopped || !order->visit(order->context, &record);
 			continue;
 		}
-		each->offset = (uint32_t)order->spare_bytes.length;
-		buf_add(&order->spare_bytes, record.body.at, each->bytes);
+		if (each->buffer != order->receiving) {
+			each->buffer = order->receiving;
+			each->offset = (uint32_t)order->bytes[each->buffer].length;
+			buf_add(&order->bytes[each->buffer], record.body.at, each->bytes);
+		}
 		order->queue.items[left++] = *each;
 	}
 	order->queue.count = left;
-	SWAP(order->bytes, order->spare_bytes);
+	order->receiving = !order->receiving;
+	order->bytes[order->receiving].length = 0;
 }
 
 void order_add(struct order *order, const struct record *record)
 {
+	struct buf *bytes = &order->bytes[order->receiving];
+
 	if (!record->time_ns) {
 		order->stopped = order->stopped || !order->visit(order->context, record);
 		return;
 	}
 	*LIST_ADD(&order->queue) = (struct waiting){ .time_ns = record->time_ns,
-						     .offset = (uint32_t)order->bytes.length,
+						     .offset = (uint32_t)bytes->length,
+						     .buffer = order->receiving,
 						     .event = (uint32_t)record->event,
 						     .type = (uint16_t)record->type,
 						     .misc = record->misc,
 						     .bytes = (uint16_t)cursor_left(&record->body),
 						     .swapped = record->body.swapped };
-	buf_add(&order->bytes, record->body.at, cursor_left(&record->body));
+	buf_add(bytes, record->body.at, cursor_left(&record->body));
 	order->latest_ns = MAX(order->latest_ns, record->time_ns);
-	if (order->bytes.length > (order->has_rounds ? MAX_BYTES : MAX_BYTES_WITHOUT_ROUNDS)) {
+	if (bytes->length > (order->has_rounds ? MAX_BYTES : MAX_BYTES_WITHOUT_ROUNDS)) {
 		sort(order);
 		pass_on(order, order->queue.items[order->queue.count / 2].time_ns);
 	}
@@ -111,6 +120,6 @@ void order_finish(struct order *order)
 	pass_on(order, INT64_MAX);
 	free(order->queue.items);
 	free(order->spare.items);
-	buf_free(&order->bytes);
-	buf_free(&order->spare_bytes);
+	buf_free(&order->bytes[0]);
+	buf_free(&order->bytes[1]);
 }

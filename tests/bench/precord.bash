@@ -37,7 +37,7 @@ losses() {
 }
 
 read -r ours own_full < <(losses)
-perf record -q --no-bpf-event -N -B "${words[@]}" sleep 21
+perf record -q --no-bpf-event -N -B -o perf.data "${words[@]}" sleep 21
 read -r theirs peer_full < <(losses)
 at_most "  times that a ring was full, beyond perf record's" 0 "($own_full > $peer_full) * ($own_full - $peer_full)"
 at_most "  records lost in %, up to perf record's, a quarter more and 0.01" "$(calc "$theirs * 1.25 + 0.01")" "$ours" \
