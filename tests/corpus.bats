@@ -14,7 +14,7 @@ table() {
 }
 
 # A CPU that returns has no row until it has been online for a whole interval, where mpstat charges
-# that interval with all the time since it left; and idle ticks that restart count as none.
+# that interval with all the time since it left; and idle ticks that restart are gaps.
 @test "cpustat gives mpstat's CPU and node figures" {
 	sysstat_steps 1 2 3 4 5
 	differ='^(3 (all|8)|4 (all|3|6)) '
@@ -24,7 +24,8 @@ table() {
 		"$(table NODE <"$answers/expected.mpstat-A" | grep '^[12] ')"
 	rows usr_pct,nice_pct,sys_pct,iowait_pct,irq_pct,soft_pct,steal_pct,guest_pct,gnice_pct,idle_pct \
 		cpustat -P ALL "${roots[@]}" | tr , ' ' |
-		awk '{ for (s = i = 0; i++ < NF;) s += $i } s < 99.95 || s > 100.05 { exit 1 }'
+		awk '{ for (s = i = 0; i++ < NF;) s += $i } NF < 10 { gaps++ }
+			s > 100.05 || (NF == 10 && s < 99.95) { wrong++ } END { exit wrong || gaps != 1 }'
 }
 
 @test "cpustat gives mpstat's interrupt rates" {

@@ -86,7 +86,7 @@ attribute() {
 	refuses 1 "no sample of" pflame -o out.svg --focus nothing <<<'main 1'
 	refuses 1 "make one with precord" pflame -o out.svg </dev/null
 	refuses 2 "has to end in .html or .svg" pflame -o out.png
-	refuses 2 "it is an input" pflame -i out.svg -o out.svg
+	refuses 2 "it is the input" pflame -i out.svg -o out.svg
 	refuses 2 "use --color-by" pflame --colors java
 	refuses 2 "put -- before a command" pflame -o out.svg sleep 1
 	same "$(<out.svg)" earlier

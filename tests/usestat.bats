@@ -145,13 +145,17 @@ tasks/all/busy descriptors/all/saturated cgroup//app/busy"
 	process a 7 $'$(x)\e|' && process b 7 $'$(x)\e|' read=4096000
 	sysrec --archive "it's here" "${roots[@]}"
 	run -2 usestat --check --archive "it's here"
-	contains "$output" "Mostly \$(x)\\x1b/ (pid 7)"
+	contains "$output" "Mostly \$(x)\\x1b\\x7c (pid 7)"
 	contains "$(eval "${output##*Next: }")" 4000.00
 }
 
 @test "bad usage is 3 with --check, and the manual has every threshold" {
-	refuses 3 "no such option" usestat --nonsense --check
-	refuses 3 nowhere usestat --check --sysroot nowhere
+	run -3 --separate-stderr usestat --nonsense --check
+	contains "$output" "USE UNKNOWN - "
+	contains "$output" "no such option"
+	run -3 --separate-stderr usestat --check --sysroot nowhere
+	contains "$output" "USE UNKNOWN - "
+	contains "$output" nowhere
 	refuses 2 "did you mean cpu_busy_pct" usestat --threshold cpu_busy=1
 	refuses 2 "NAME=NUMBER" usestat --threshold cpu_busy_pct
 	same "$(usestat --list-thresholds --json | jq -r '"\(.name) \(.value)"')" \

@@ -129,7 +129,7 @@ int main(int argc, char **argv)
 {
 	struct pannotate self = { .context = DEFAULT_CONTEXT,
 				  .output = output_standard(STDOUT_FILENO) };
-	struct error error, later;
+	struct error error;
 	bool damaged = false;
 
 	(void)argc;
@@ -139,7 +139,7 @@ int main(int argc, char **argv)
 
 	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &damaged, &error);
 
-	ok = output_close(&self.output, ok ? &error : &later) && ok &&
+	ok = output_close(&self.output, ok, &error) &&
 	     profile_conclude(&self.options, damaged, &error);
 	table_free(&self.table);
 	sites_free(&self);

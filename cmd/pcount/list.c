@@ -130,8 +130,8 @@ bool list_events(struct pcount *self, struct error *error)
 				  self->cli.command[0]);
 	if (self->cli.command)
 		self->list_pattern = self->cli.command[0];
-	if (!output_open(&self->output, self->output_path ? self->output_path : "-", self->append,
-			 error))
+	if (!output_open(&self->output, self->output_path ? self->output_path : "-",
+			 self->append ? OUTPUT_APPEND : OUTPUT_STREAM, error))
 		return false;
 
 	const char *pattern = self->list_pattern ? self->list_pattern : "";
@@ -140,7 +140,6 @@ bool list_events(struct pcount *self, struct error *error)
 				   .pattern = strpbrk(pattern, "*?[")
 						      ? mem_string(pattern)
 						      : mem_format("*%s*", pattern) };
-	struct error closing;
 
 	table_init(&self->table, &self->output, &style);
 
@@ -155,7 +154,7 @@ bool list_events(struct pcount *self, struct error *error)
 	ok = ok && (self->table.rows || refuse_pattern(self, error));
 	bool read_to_end = output_flush(&self->output);
 
-	ok &= output_close(&self->output, ok ? error : &closing);
+	ok = output_close(&self->output, ok, error);
 	if (ok && style.format == TABLE_TEXT && read_to_end)
 		explain(&listing);
 	results_free(&listing.notes);

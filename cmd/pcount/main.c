@@ -16,7 +16,6 @@ static bool count_once(struct pcount *self, struct error *error)
 
 static bool count(struct pcount *self, struct error *error)
 {
-	struct error closing;
 	bool ok;
 
 	workload_raise_file_limit(&self->file_limit);
@@ -29,7 +28,7 @@ static bool count(struct pcount *self, struct error *error)
 		ok = repeat_runs(self, error);
 	else
 		ok = count_once(self, error);
-	return output_close(&self->output, ok ? error : &closing) && ok;
+	return output_close(&self->output, ok, error);
 }
 
 static bool act(struct pcount *self, struct error *error)

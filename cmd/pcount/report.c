@@ -62,7 +62,8 @@ bool report_open(struct pcount *self, struct error *error)
 	/* In this order, so that a mistyped column does not empty the file. */
 	if (!table_choose(&self->table, pcount_columns, DEFAULT_COLUMNS, error) ||
 	    (self->output_path &&
-	     !output_open(&self->output, self->output_path, self->append, error)))
+	     !output_open(&self->output, self->output_path,
+			  self->append ? OUTPUT_APPEND : OUTPUT_STREAM, error)))
 		return false;
 	self->table.style = cli_style(&self->cli, &self->output);
 	if (self->append && lseek(self->output.fd, 0, SEEK_END) > 0)

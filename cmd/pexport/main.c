@@ -82,8 +82,8 @@ static const struct tool pexport = {
 bool output_is_ready(struct pexport *self)
 {
 	if (!self->opened && !self->failed)
-		self->failed = !(
-			self->opened = output_open(&self->output, self->path, false, &self->error));
+		self->failed = !(self->opened = output_open(&self->output, self->path, OUTPUT_WHOLE,
+							    &self->error));
 	if (self->opened)
 		output_relieve(&self->output);
 	return self->opened && !self->output.failure;
@@ -129,8 +129,8 @@ static bool settle(struct pexport *self, struct error *error)
 	if ((self->marks && !folded) || (cli->style.columns && cli->style.format == TABLE_TEXT))
 		return fail_usage(error, "cannot use %s with %s",
 				  self->marks ? "--mark" : "--columns", self->exporter->option);
-	if (file_is_same(self->path, self->options.path))
-		return fail_usage(error, "cannot write %s: it is the input", self->path);
+	if (!profile_check_output(&self->options, self->path, error))
+		return false;
 	if (pprof && strcmp(self->path, "-") == 0 && isatty(STDOUT_FILENO)) {
 		fail_usage(error, "cannot write a pprof profile to a terminal");
 		return fail_remedy(error, "name a file: -o cpu.pb.gz");
@@ -151,7 +151,6 @@ static bool settle(struct pexport *self, struct error *error)
 static bool act(struct pexport *self, struct error *error)
 {
 	bool damaged = false;
-	struct error later;
 
 	if (self->cli.request != CLI_RUN)
 		return cli_answer(&self->cli, error);
@@ -167,8 +166,8 @@ static bool act(struct pexport *self, struct error *error)
 	if (ok && self->failed)
 		*error = self->error;
 	profile_free(&self->profile);
-	return (!self->opened || output_close(&self->output, ok ? error : &later)) && ok &&
-	       !self->failed && profile_conclude(&self->options, damaged, error);
+	return (!self->opened || output_close(&self->output, ok, error)) && ok && !self->failed &&
+	       profile_conclude(&self->options, damaged, error);
 }
 
 int main(int argc, char **argv)

@@ -121,9 +121,6 @@ static bool check_output(const struct pflame *self, struct error *error)
 			fail_errno(error, errno, "cannot write %s", path);
 
 	free(folder);
-	if (file_is_same(path, self->options.path) ||
-	    (self->base && file_is_same(path, self->base)))
-		return fail_usage(error, "cannot write %s: it is an input", path);
 	return writable && trust_check(path, TRUST_ENTRY, "write", error);
 }
 
@@ -147,6 +144,9 @@ static bool settle_output(struct pflame *self, struct error *error)
 	self->html |= page.html;
 	table_init(&self->table, &self->output, &self->cli.style);
 	return table_choose(&self->table, box_columns, BOX_COLUMNS, error) &&
+	       profile_check_output(&self->options, self->path, error) &&
+	       output_check_apart(self->path, self->base, error) &&
+	       (self->options.has_path || output_check_apart(self->path, "-", error)) &&
 	       (standard || check_output(self, error));
 }
 
@@ -250,12 +250,13 @@ static bool act(struct pflame *self, struct error *error)
 		return false;
 	if (self->base && strcmp(self->base, "-") != 0 && access(self->base, R_OK) != 0)
 		return fail_errno(error, errno, "cannot read %s", self->base);
-	if (!read_scene(self, error) || !output_open(&self->output, self->path, false, error))
+	if (!read_scene(self, error) ||
+	    !output_open(&self->output, self->path, OUTPUT_WHOLE, error))
 		return false;
 	(self->cli.style.format != TABLE_TEXT ? rows_write
 	 : self->html			      ? page_write
 					      : picture_write)(self);
-	return output_close(&self->output, error) &&
+	return output_close(&self->output, true, error) &&
 	       profile_conclude(&self->options, self->damaged, error);
 }
 

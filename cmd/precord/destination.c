@@ -16,7 +16,7 @@ static bool open_stream(struct destination *destination, struct error *error)
 {
 	struct output output;
 
-	if (!output_open(&output, destination->path, false, error))
+	if (!output_open(&output, destination->path, OUTPUT_WHOLE, error))
 		return false;
 	*destination = (struct destination){
 		.path = destination->path, .name = output.name, .fd = output.fd, .piped = true

@@ -212,7 +212,7 @@ int main(int argc, char **argv)
 	struct precord self = { .plan.argv = argv,
 				.path = "perf.data",
 				.output = output_standard(STDERR_FILENO) };
-	struct error error, later;
+	struct error error;
 
 	(void)argc;
 	capabilities_lower();
@@ -222,7 +222,7 @@ int main(int argc, char **argv)
 
 	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
 
-	ok = output_close(&self.output, ok ? &error : &later) && ok;
+	ok = output_close(&self.output, ok, &error);
 	destination_close(&self.destination);
 
 	int status = recorder_close(&self.recorder, cli_finish(&self.cli, ok ? NULL : &error));

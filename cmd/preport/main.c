@@ -227,7 +227,7 @@ int main(int argc, char **argv)
 				.least_pct = NAN,
 				.limit = GAP,
 				.output = output_standard(STDOUT_FILENO) };
-	struct error error, later;
+	struct error error;
 
 	(void)argc;
 	capabilities_lower();
@@ -242,7 +242,7 @@ int main(int argc, char **argv)
 		check_not_sampling(&self, &error);
 	ok = ok && act(&self, &error);
 
-	ok = output_close(&self.output, ok ? &error : &later) && ok &&
+	ok = output_close(&self.output, ok, &error) &&
 	     profile_conclude(&self.options, self.damaged, &error);
 	table_free(&self.table);
 	profile_options_free(&self.options);

@@ -169,14 +169,16 @@ static bool check_replay(const struct schedlat *self, struct error *error)
 	if (self->filter.cgroup || self->by == BY_CGROUP)
 		return fail_usage(
 			error, "cannot use -i with -G or --by cgroup: a recording has no cgroups");
-	return !file_is_same(self->input, self->path) ||
-	       fail_usage(error, "cannot write %s: it is the input", self->path);
+	if (self->timechart && strcmp(self->timechart, self->path) == 0)
+		return fail_usage(error, "cannot write both the report and the picture to %s",
+				  self->path);
+	return output_check_apart(self->path, self->input, error) &&
+	       (!self->timechart || output_check_apart(self->timechart, self->input, error));
 }
 
 static bool act(struct schedlat *self, struct error *error)
 {
 	struct cli *cli = &self->cli;
-	struct error later;
 
 	if (cli->request != CLI_RUN)
 		return cli_answer(cli, error);
@@ -192,7 +194,7 @@ static bool act(struct schedlat *self, struct error *error)
 
 	bool ok = (self->input ? replay_run : schedlat_run)(self, error);
 
-	return output_close(&self->output, ok ? error : &later) && ok;
+	return output_close(&self->output, ok, error);
 }
 
 int main(int argc, char **argv)

@@ -136,7 +136,8 @@ bool report_open(struct schedlat *self, struct error *error)
 	table_init(table, &self->output, &self->cli.style);
 	if (!table_choose(table, cli_columns(&self->cli), default_columns(self), error) ||
 	    !row_order_settle(&self->order, group_columns, "wait_ms", error) ||
-	    !output_open(&self->output, self->path, false, error))
+	    !output_open(&self->output, self->path, self->input ? OUTPUT_WHOLE : OUTPUT_STREAM,
+			 error))
 		return false;
 	table->style = cli_style(&self->cli, &self->output);
 	if (table->style.format != TABLE_TEXT) {

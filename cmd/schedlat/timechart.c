@@ -302,13 +302,13 @@ bool timechart_write(struct trace *trace, int64_t start_ns, int64_t end_ns, stru
 
 	bool ok = svg_page_for(&page, path, error) &&
 		  spool_read(&trace->slices, 0, take_slices, &chart, error) &&
-		  output_open(&output, path, false, error);
+		  output_open(&output, path, OUTPUT_WHOLE, error);
 
 	if (ok) {
 		put_body(&chart);
 		page.height = (int)chart.y + 16;
 		svg_put_page(&output.buf, &page, &chart.body);
-		ok = output_close(&output, error);
+		ok = output_close(&output, true, error);
 	}
 	buf_free(&chart.body);
 	free(chart.cells);

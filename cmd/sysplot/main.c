@@ -201,17 +201,26 @@ static bool plot_range(struct sysplot *self, struct table *table, struct error *
 
 	if (ok && has_tasks(&range->files) && !gather(self, ARCHIVE_TASKS, error))
 		error_print(error);
-	ok = ok && output_open(table->output, self->path, false, error);
+	ok = ok && output_open(table->output, self->path, OUTPUT_WHOLE, error);
 
 	if (ok && table->style.format == TABLE_TEXT)
 		write_picture(self, table->output);
 	else if (ok)
 		write_points(table, &self->plot);
-	ok = ok && output_close(table->output, error);
+	ok = ok && output_close(table->output, true, error);
 	if (ok && self->damaged)
 		*error = self->damage;
 	plot_free(&self->plot);
 	return ok && !self->damaged;
+}
+
+static bool check_output(const struct sysplot *self, struct error *error)
+{
+	LIST_EACH(day, &self->range.files.days)
+		for (int part = 0; part < ARCHIVE_PARTS; part++)
+			if (!output_check_apart(self->path, day->paths[part], error))
+				return false;
+	return true;
 }
 
 static bool act(struct sysplot *self, struct error *error)
@@ -239,7 +248,8 @@ static bool act(struct sysplot *self, struct error *error)
 	bool ok = (!picture || svg_page_for(&self->page, self->path, error)) &&
 		  table_choose(&table, columns, "time,interval_s,chart,series,unit,mean,peak",
 			       error) &&
-		  range_settle(&self->range, error) && plot_range(self, &table, error);
+		  range_settle(&self->range, error) && check_output(self, error) &&
+		  plot_range(self, &table, error);
 
 	table_free(&table);
 	range_free(&self->range);

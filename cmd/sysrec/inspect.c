@@ -159,7 +159,6 @@ bool inspect_info(struct sysrec *self, struct error *error)
 	struct inspection inspection = { .output = output_standard(STDOUT_FILENO),
 					 .table = &table };
 	struct table_style style = cli_style(&self->cli, &inspection.output);
-	struct error later;
 
 	table_init(&table, &inspection.output, &style);
 
@@ -171,18 +170,17 @@ bool inspect_info(struct sysrec *self, struct error *error)
 		  (!self->strict || is_sound(&inspection, error));
 
 	table_free(&table);
-	return output_close(&inspection.output, ok ? error : &later) && ok;
+	return output_close(&inspection.output, ok, error);
 }
 
 bool inspect_verify(struct sysrec *self, struct error *error)
 {
 	struct inspection inspection = { .output = output_standard(STDOUT_FILENO) };
-	struct error later;
 	bool ok =
 		inspect_archive(&inspection, self->archive, error) && is_sound(&inspection, error);
 
 	if (ok)
 		buf_printf(&inspection.output.buf, "%zu file%s, %.0f records, no damage\n",
 			   inspection.files, inspection.files == 1 ? "" : "s", inspection.samples);
-	return output_close(&inspection.output, ok ? error : &later) && ok;
+	return output_close(&inspection.output, ok, error);
 }

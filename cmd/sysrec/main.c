@@ -82,11 +82,14 @@ static bool take_option(void *context, int id, const char *value, struct error *
 		*LIST_ADD(&self->roots) = value;
 		break;
 	case OPT_KEEP:
-		return parse_duration(value, "--keep", NS_PER_DAY, &self->limits.keep_ns, error) &&
+		return parse_check_separator(value, "--keep", error) &&
+		       parse_check_months(value, "--keep", error) &&
+		       parse_duration(value, "--keep", NS_PER_DAY, &self->limits.keep_ns, error) &&
 		       (self->limits.keep_ns ||
 			fail_usage(error, "bad --keep '%s': it cannot be 0", value));
 	case OPT_MAX_SIZE:
-		return parse_size(value, "--max-size", &self->limits.max_bytes, error) &&
+		return parse_check_separator(value, "--max-size", error) &&
+		       parse_size(value, "--max-size", &self->limits.max_bytes, error) &&
 		       (self->limits.max_bytes >= 1024 ||
 			fail_usage(
 				error,

@@ -131,6 +131,7 @@ static const struct monitor_tool usestat = {
 	.take_option = take_option,
 	.prepare = prepare,
 	.inspect = inspect,
+	.explain = plugin_explain,
 };
 
 int main(int argc, char **argv)

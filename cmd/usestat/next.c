@@ -32,7 +32,6 @@ struct advice {
 	}
 #define NAMED .argument = ARGUMENT_NAME
 
-#define HARDWARE_LOG OTHER("journalctl -k -g 'mce|thermal'")
 #define CPU_WAITS                                                                                  \
 	.command = MONITOR("pstat --sort wait_pct --limit 10"), .live = OTHER("schedlat 5")
 #define THREADS MONITOR("pstat -t -p ", .argument = ARGUMENT_CULPRIT)
@@ -44,8 +43,8 @@ struct advice {
 #define CGROUP MONITOR("cgstat ", NAMED)
 
 static const struct advice advice[FINDING_COUNT] = {
-	[FINDING_MACHINE_CHECKS] = { .command = HARDWARE_LOG },
-	[FINDING_THERMAL_THROTTLES] = { .command = HARDWARE_LOG },
+	[FINDING_MACHINE_CHECKS] = { .command = OTHER("journalctl -k -g mce") },
+	[FINDING_THERMAL_THROTTLES] = { .command = OTHER("journalctl -k -g thermal") },
 	[FINDING_CPU_STEAL] = { .command = MONITOR("cpustat -P ALL") },
 	[FINDING_CPU_SATURATED] = { CPU_WAITS },
 	[FINDING_CPU_BUSY] = { .command = MONITOR("pstat --sort cpu_pct --limit 10") },
@@ -62,6 +61,7 @@ static const struct advice advice[FINDING_COUNT] = {
 
 	[FINDING_DISK_STUCK] = { .command = OTHER("journalctl -k -p warning") },
 	[FINDING_DISK_BUSY] = { .command = MONITOR("pstat -d") },
+	[FINDING_DISK_STALLS] = { .command = MONITOR("pstat -d") },
 	[FINDING_IO_STALLS] = { .command = MONITOR("cgstat --sort io_pressure_pct --limit 5") },
 
 	[FINDING_LINK_ERRORS] = { .command = LINK },

@@ -19,14 +19,6 @@ struct row {
 
 typedef LIST(struct row) row_list;
 
-enum plugin_status plugin_status_of(enum verdict verdict)
-{
-	static const enum plugin_status statuses[] = { PLUGIN_OK, PLUGIN_UNKNOWN, PLUGIN_WARNING,
-						       PLUGIN_CRITICAL, PLUGIN_CRITICAL };
-
-	return statuses[verdict];
-}
-
 static struct cell get_verdict(const void *row, int as_number)
 {
 	enum verdict verdict = ((const struct row *)row)->check.verdict;
@@ -191,22 +183,18 @@ static void put_table(struct table *table, const row_list *rows)
 		buf_printf(&table->output->buf, "(%zu more are ok; --csv lists all)\n", hidden);
 }
 
-/* For a monitoring system, a bar starts the performance data. */
-static void put_words(struct buf *out, const char *before, const char *words, bool for_plugin)
+typedef void text_writer(struct buf *out, const char *text);
+
+static void put_part(struct buf *out, const char *before, text_writer *put, const char *text)
 {
-	if (!words)
-		return;
-	buf_puts(out, before);
-
-	size_t start = out->length;
-
-	escape_text(out, words);
-	for (size_t i = start; for_plugin && i < out->length; i++)
-		if (out->data[i] == '|')
-			out->data[i] = '/';
+	if (text) {
+		buf_puts(out, before);
+		put(out, text);
+	}
 }
 
-static void put_unseen(struct buf *out, const char *before, const row_list *rows)
+static void put_unseen(struct buf *out, const char *before, text_writer *put_words,
+		       const row_list *rows)
 {
 	size_t count = 0;
 
@@ -217,7 +205,7 @@ static void put_unseen(struct buf *out, const char *before, const row_list *rows
 			   row->resource);
 		if (strcmp(row->check.name, CHECK_ALL) != 0) {
 			buf_putc(out, ' ');
-			escape_text(out, row->check.name);
+			put_words(out, row->check.name);
 		}
 	}
 	buf_puts(out, count ? ".\n" : "\n");
@@ -225,6 +213,8 @@ static void put_unseen(struct buf *out, const char *before, const row_list *rows
 
 static void put_conclusions(struct buf *out, const row_list *rows, bool for_plugin)
 {
+	text_writer *put_words = for_plugin ? plugin_put_words : escape_text;
+	text_writer *put_command = for_plugin ? plugin_put_command : escape_controls;
 	ranking list = ranked(rows->items, rows->count);
 	size_t count = 0;
 
@@ -233,40 +223,38 @@ static void put_conclusions(struct buf *out, const row_list *rows, bool for_plug
 
 		if (!row->finding || ++count > MAX_FINDINGS)
 			continue;
-		put_words(out, count > 1 ? "\n" : "", row->finding, for_plugin);
-		put_words(out, " ", row->culprits, for_plugin);
-		put_words(out, " Next: ", row->next, for_plugin);
+		put_part(out, count > 1 ? "\n" : "", put_words, row->finding);
+		put_part(out, " ", put_words, row->culprits);
+		put_part(out, " Next: ", put_command, row->next);
 	}
 	if (count > MAX_FINDINGS)
 		buf_printf(out, "\n%zu lesser findings are left out; --csv has all.",
 			   count - MAX_FINDINGS);
 	if (!count)
 		buf_puts(out, "Nothing is busy, saturated or failing.");
-	put_unseen(out, count ? "\n" : " ", rows);
+	put_unseen(out, count ? "\n" : " ", put_words, rows);
 	free(list.items);
 }
 
-static void put_rows(struct table *table, const struct report_input *input, const row_list *rows)
+static void put_page(struct table *table, const struct report_input *input, const row_list *rows)
 {
-	static const char *const statuses[] = { "OK", "WARNING", "CRITICAL", "UNKNOWN" };
-	const struct usestat *self = input->options;
 	struct buf *out = &table->output->buf;
 
-	if (!self->monitor.text || (table->style.no_header && !self->check)) {
-		LIST_EACH(row, rows)
-			table_row(table, row);
-		return;
-	}
-	if (self->check) {
-		buf_printf(out, "USE %s - ", statuses[plugin_status_of(self->worst)]);
-	} else {
-		buf_printf(out, "\n%s %s up to %s\n", input->average ? "All" : "The",
-			   clock_length_words(input->delta->covered_ns).text,
-			   clock_moment_words(input->delta->end.wall_ns).text);
-		put_table(table, rows);
-		buf_putc(out, '\n');
-	}
-	put_conclusions(out, rows, self->check);
+	buf_printf(out, "\n%s %s up to %s\n", input->average ? "All" : "The",
+		   clock_length_words(input->delta->covered_ns).text,
+		   clock_moment_words(input->delta->end.wall_ns).text);
+	put_table(table, rows);
+	buf_putc(out, '\n');
+	put_conclusions(out, rows, false);
+}
+
+static void put_for_plugin(struct buf *out, const struct checklist *checklist, const row_list *rows)
+{
+	struct buf lines = { 0 };
+
+	put_conclusions(&lines, rows, true);
+	plugin_put_result(out, checklist->verdict, buf_string(&lines), &checklist->checks);
+	buf_free(&lines);
 }
 
 static void put_checks(struct table *table, const struct report_input *input)
@@ -286,7 +274,13 @@ static void put_checks(struct table *table, const struct report_input *input)
 	self->checked = true;
 	if (checklist.verdict > self->worst)
 		self->worst = checklist.verdict;
-	put_rows(table, input, &rows);
+	if (monitor->text && self->check)
+		put_for_plugin(&table->output->buf, &checklist, &rows);
+	else if (monitor->text && !table->style.no_header)
+		put_page(table, input, &rows);
+	else
+		LIST_EACH(row, &rows)
+			table_row(table, row);
 	rows_free(&rows);
 	checklist_free(&checklist);
 	free(options);

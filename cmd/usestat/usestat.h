@@ -28,7 +28,17 @@ enum plugin_status {
 
 /* report.c */
 extern const struct report check_report; /* the options of both reports are the struct usestat */
+
+/* plugin.c: --check */
 enum plugin_status plugin_status_of(enum verdict verdict);
+/* `lines` are the conclusions, each with its newline. */
+void plugin_put_result(struct buf *out, enum verdict verdict, const char *lines,
+		       const check_list *checks);
+/* For a monitoring system, a bar starts the performance data. These two append escaped text without
+ * one: the first any words, and the second a command whose names were quoted for a shell. */
+void plugin_put_words(struct buf *out, const char *words);
+void plugin_put_command(struct buf *out, const char *command);
+void plugin_explain(void *context, const struct error *error);
 
 /* workload.c */
 extern const struct report workload_report;

@@ -119,6 +119,15 @@ static void put_sentence(struct buf *out, const struct check *check, const struc
 	case FINDING_DISK_BUSY:
 		put_disk_busy(out, check, finding);
 		break;
+	case FINDING_DISK_STALLS:
+		buf_printf(
+			out,
+			"Tasks stalled on I/O %.0f%% of the time, most likely on disk %s, which was in use %.0f%% of it",
+			figure, name, check->utilization_pct);
+		if (finding->flushes_per_s >= 1)
+			buf_printf(out, " and flushed its cache %.0f times a second",
+				   finding->flushes_per_s);
+		break;
 	case FINDING_IO_STALLS:
 		buf_printf(
 			out,

@@ -53,6 +53,33 @@ static bool remove_file(const char *folder, const struct stored_file *file, stru
 	return ok;
 }
 
+/* The last day that is too old to stay, or -1. A silence longer than `keep_ns` would expire all
+ * that came before it at once, and may be a wrong clock, so it adds nothing to anyone's age. */
+static int64_t last_expired_day(const struct disk_usage *usage, int64_t keep_ns, int64_t now_ns)
+{
+	int64_t today = now_ns / NS_PER_DAY, later_day = today;
+	bool recorded_today = false;
+
+	for (size_t i = usage->files.count; keep_ns && i-- > 0;) {
+		int64_t day = usage->files.items[i].day,
+			silence_ns = (later_day - day - 1) * NS_PER_DAY;
+
+		recorded_today |= day == today;
+		if (day >= later_day)
+			continue;
+		if (silence_ns > keep_ns && later_day == today && !recorded_today)
+			notice("the last record is %" PRId64
+			       " days old by the clock, which may be wrong; --keep does not count those days",
+			       today - day);
+		if (silence_ns > keep_ns)
+			now_ns -= silence_ns;
+		if ((day + 1) * NS_PER_DAY <= now_ns - keep_ns)
+			return day;
+		later_day = day;
+	}
+	return -1;
+}
+
 bool archive_prune(const char *folder, struct archive_limits limits, int64_t now_ns,
 		   struct error *error)
 {
@@ -67,9 +94,11 @@ bool archive_prune(const char *folder, struct archive_limits limits, int64_t now
 	if (usage.files.count)
 		qsort(usage.files.items, usage.files.count, sizeof(struct stored_file),
 		      oldest_first);
+
+	int64_t expired_day = last_expired_day(&usage, limits.keep_ns, now_ns);
+
 	LIST_EACH(file, &usage.files) {
-		bool old =
-			limits.keep_ns && (file->day + 1) * NS_PER_DAY <= now_ns - limits.keep_ns;
+		bool old = file->day <= expired_day;
 		bool large = limits.max_bytes && usage.bytes >= limits.max_bytes;
 
 		if (ok && file->day != now_ns / NS_PER_DAY &&

@@ -76,8 +76,10 @@ int64_t clock_period_end(int64_t wall_ns, int64_t length_ns)
 	int64_t end_ns = wall_ns + length_ns - (wall_ns + offset_ns + 3 * NS_PER_DAY) % length_ns;
 	int64_t shifted_ns = end_ns + offset_ns - clock_offset_s(end_ns / NS_PER_S) * NS_PER_S;
 
-	/* A day on which the clocks change still ends at midnight. */
-	return length_ns > 3600 * NS_PER_S && shifted_ns > wall_ns ? shifted_ns : end_ns;
+	/* A day on which the clocks change still ends at midnight, unless they skip that. */
+	bool exists = clock_offset_s(shifted_ns / NS_PER_S) == clock_offset_s(end_ns / NS_PER_S);
+
+	return length_ns > 3600 * NS_PER_S && shifted_ns > wall_ns && exists ? shifted_ns : end_ns;
 }
 
 struct clock_words clock_moment_words(int64_t wall_ns)

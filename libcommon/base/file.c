@@ -77,6 +77,12 @@ int64_t file_read_number(int dir, const char *path)
 	return got ? scan_signed(&p) : GAP;
 }
 
+static bool is_subfolder(const struct dirent64 *entry)
+{
+	return (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN) &&
+	       strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
 /* opendir would add a 32 KB allocation and two system calls to each of thousands of folders. */
 static bool list(int folder, bool folders_only, file_visitor *visit, void *context)
 {
@@ -87,8 +93,7 @@ static bool list(int folder, bool folders_only, file_visitor *visit, void *conte
 		for (ssize_t at = 0; at < got;) {
 			const struct dirent64 *entry = (const void *)(entries + at);
 
-			if (entry->d_name[0] != '.' && (!folders_only || entry->d_type == DT_DIR ||
-							entry->d_type == DT_UNKNOWN))
+			if (folders_only ? is_subfolder(entry) : entry->d_name[0] != '.')
 				visit(context, entry->d_name, entry->d_ino);
 			at += entry->d_reclen;
 		}
@@ -128,14 +133,6 @@ bool file_write(int fd, const void *bytes, size_t length)
 			return false;
 	}
 	return true;
-}
-
-bool file_is_same(const char *a, const char *b)
-{
-	struct stat left, right;
-
-	return stat(a, &left) == 0 && stat(b, &right) == 0 && S_ISREG(left.st_mode) &&
-	       left.st_dev == right.st_dev && left.st_ino == right.st_ino;
 }
 
 bool file_is_within(const char *path, const char *ancestor)

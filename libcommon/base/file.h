@@ -32,7 +32,7 @@ bool file_list(int dir, const char *path, file_visitor *visit, void *context);
 /* The same for a folder that was just opened. */
 bool file_list_open(int folder, file_visitor *visit, void *context);
 
-/* The same, less the entries that are known not to be folders. */
+/* The same for the entries that may be folders, even if they start with a dot. */
 bool file_list_folders(int folder, file_visitor *visit, void *context);
 
 /* The names of its entries, sorted; none if it cannot be read. */
@@ -41,8 +41,6 @@ string_list file_list_sorted(const char *path);
 /* Writes everything, through signals and short writes. */
 bool file_write(int fd, const void *bytes, size_t length);
 
-/* Whether both paths lead to one plain file. */
-bool file_is_same(const char *a, const char *b);
 /* Whether a path, which may be NULL, is that one or lies below it. Both start with a slash. */
 bool file_is_within(const char *path, const char *ancestor);
 /* For a path that a file names: it opens only a plain file, so no device notices, and follows no

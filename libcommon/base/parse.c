@@ -114,6 +114,38 @@ bool parse_size(const char *text, const char *what, int64_t *bytes, struct error
 	return true;
 }
 
+bool parse_check_separator(const char *text, const char *what, struct error *error)
+{
+	int whole = (int)strspn(text, "0123456789");
+	const char *part = text + whole + 1;
+
+	if (whole < 1 || whole > 3 || text[0] == '0' || !text[whole] ||
+	    !strchr(".,", text[whole]) || strspn(part, "0123456789") != 3)
+		return true;
+
+	int decimals = 3;
+
+	while (decimals && part[decimals - 1] == '0')
+		decimals--;
+	fail_usage(error, "bad %s '%s': it can be read as %.*s%s or as %.*s%s%.*s%s%s", what, text,
+		   whole, text, part, whole, text, decimals ? "." : "", decimals, part,
+		   decimals == 3 ? "0" : "", part + 3);
+	return fail_remedy(error, "write the one that you mean");
+}
+
+bool parse_check_months(const char *text, const char *what, struct error *error)
+{
+	const char *p = text;
+	double amount = take_decimal(&p);
+
+	p = scan_blanks(p);
+	if (amount < 0 || strcasecmp(p, "m") != 0)
+		return true;
+	fail_usage(error, "bad %s '%s': it can be read as %g minutes or as %g months", what, text,
+		   amount, amount);
+	return fail_remedy(error, "write %gmin or %gd", amount, amount * 31);
+}
+
 bool parse_percent(const char *text, const char *what, double *pct, struct error *error)
 {
 	const char *p = text;

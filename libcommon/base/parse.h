@@ -17,6 +17,12 @@ bool parse_duration(const char *text, const char *what, int64_t unit_ns, int64_t
 /* `4096`, `500k`, `1.5G`, `2GiB`, `2GB`: the units are all powers of 1024. */
 bool parse_size(const char *text, const char *what, int64_t *bytes, struct error *error);
 
+/* For a value by which data is deleted: fails if its point or comma could as well part thousands,
+ * as in 1,024M. */
+bool parse_check_separator(const char *text, const char *what, struct error *error);
+/* Fails if a length of time is a number and the letter m alone, which may be meant as months. */
+bool parse_check_months(const char *text, const char *what, struct error *error);
+
 /* From 0 to 100, with or without its sign. */
 bool parse_percent(const char *text, const char *what, double *pct, struct error *error);
 /* An extended regular expression, in which a dot is a character of the user's locale. */

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/parse.h"
@@ -15,7 +16,8 @@ struct typed {
 	struct tm parts;
 	int64_t fraction_ns;
 	int64_t offset_s; /* east of UTC; GAP for local time */
-	bool has_date, has_time;
+	bool has_date, has_time, has_seconds;
+	bool is_iso; /* a T parts the date from the time */
 };
 
 static bool refuse(const struct typed *typed, const char *why, struct error *error)
@@ -61,6 +63,35 @@ static void set_day(struct typed *typed, int64_t wall_ns, int days_later)
 	typed->parts.tm_mday = day.tm_mday;
 }
 
+static bool take_year_first(const char **cursor, int *year, int *month, int *day)
+{
+	const char *p = *cursor;
+
+	*year = take_digits(&p, 4, 4);
+	*month = take_any(&p, "-/.") ? take_digits(&p, 1, 2) : -1;
+	*day = take_any(&p, "-/.") ? take_digits(&p, 1, 2) : -1;
+	if (*year < 0 || *month < 0 || *day < 0)
+		return false;
+	*cursor = p;
+	return true;
+}
+
+/* 12/26/2026 or 26.12.2026: only where the numbers leave no doubt which is the month. */
+static bool take_year_last(const char **cursor, int *year, int *month, int *day)
+{
+	const char *p = *cursor;
+	int first = take_digits(&p, 1, 2),
+	    second = take_any(&p, "-/.") ? take_digits(&p, 1, 2) : -1;
+
+	*year = take_any(&p, "-/.") ? take_digits(&p, 4, 4) : -1;
+	*month = MIN(first, second);
+	*day = MAX(first, second);
+	if (*year < 0 || *month < 0 || (*day <= 12 && *day != *month))
+		return false;
+	*cursor = p;
+	return true;
+}
+
 static bool take_date(struct typed *typed, const char **cursor, int64_t now_ns)
 {
 	const char *p = *cursor;
@@ -69,15 +100,15 @@ static bool take_date(struct typed *typed, const char **cursor, int64_t now_ns)
 	if (yesterday || scan_prefix(&p, "today")) {
 		set_day(typed, now_ns, -yesterday);
 	} else {
-		int year = take_digits(&p, 4, 4),
-		    month = take_any(&p, "-/.") ? take_digits(&p, 1, 2) : -1;
-		int day = take_any(&p, "-/.") ? take_digits(&p, 1, 2) : -1;
+		int year, month, day;
 
-		if (year < 0 || month < 0 || day < 0)
+		if (!take_year_first(&p, &year, &month, &day) &&
+		    !take_year_last(&p, &year, &month, &day))
 			return false;
 		typed->parts =
 			(struct tm){ .tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day };
 	}
+	typed->is_iso = *p == 't';
 	if (!scan_prefix(&p, "at "))
 		take_any(&p, "t,_");
 	*cursor = scan_blanks(p);
@@ -104,6 +135,7 @@ static bool take_time(struct typed *typed, const char **cursor)
 	    (am || pm ? hour < 1 || hour > 12 : !has_minutes))
 		return false;
 	parts->tm_hour = am || pm ? hour % 12 + 12 * pm : hour;
+	typed->has_seconds = second >= 0;
 	parts->tm_min = minute;
 	parts->tm_sec = second < 0 ? 0 : second;
 	*cursor = scan_blanks(p);
@@ -191,21 +223,41 @@ static bool refuse_repeated(const struct typed *typed, const int64_t moments_s[2
 	return false;
 }
 
+/* 03:00-04:00. Programs that write an offset so also write a date, with a T or with seconds. */
+static bool may_be_range(const struct typed *typed, const char *rest)
+{
+	struct typed end = { 0 };
+
+	if (!typed->has_time || (typed->has_date && (typed->is_iso || typed->has_seconds)) ||
+	    !scan_prefix(&rest, "-"))
+		return false;
+	rest = scan_blanks(rest);
+	return take_time(&end, &rest) && !*rest;
+}
+
 static bool parse_calendar(struct typed *typed, const char *p, struct when_context context,
 			   int64_t *wall_ns, struct error *error)
 {
 	size_t digits = strspn(p, "0123456789");
 	int64_t moments_s[2];
 
-	if (digits && digits <= 2 && p[digits] && strchr("/.-", p[digits]) &&
+	typed->has_date = take_date(typed, &p, context.now_ns);
+	if (!typed->has_date && digits && digits <= 2 && p[digits] && strchr("/.-", p[digits]) &&
 	    strpbrk(p + digits + 1, "/.-")) {
 		fail_usage(error,
 			   "bad %s '%s': it is ambiguous whether the day or the month comes first",
 			   typed->what, typed->text);
 		return fail_remedy(error, "write the date as YYYY-MM-DD");
 	}
-	typed->has_date = take_date(typed, &p, context.now_ns);
 	typed->has_time = take_time(typed, &p);
+	if (may_be_range(typed, p)) {
+		fail_usage(error,
+			   "bad %s '%s': it takes one time, and this may be meant as a range",
+			   typed->what, typed->text);
+		return fail_remedy(
+			error,
+			"give a range as --from 03:00 --to 04:00, and an offset from UTC as '03:00 -0400'");
+	}
 	take_offset(typed, &p);
 	if (*p || (!typed->has_date && !typed->has_time))
 		return refuse(typed, "that is no time", error);
@@ -231,7 +283,13 @@ static bool parse_past(const struct typed *typed, const char *length, int64_t no
 		       int64_t *wall_ns, struct error *error)
 {
 	int64_t ago_ns;
+	const char *capital = strchr(typed->text, 'M');
 
+	if (capital && !isalpha((unsigned char)capital[1])) {
+		fail_usage(error, "bad %s '%s': M can be read as minutes or as months", typed->what,
+			   typed->text);
+		return fail_remedy(error, "write minutes as -5m, and a month as -30d");
+	}
 	if (!strpbrk(length, "smhdw") || !parse_duration(length, "", NS_PER_S, &ago_ns, error))
 		return refuse(typed, "expected a number and a unit: s, m, h, d or w", error);
 	*wall_ns = ago_ns < now_ns ? now_ns - ago_ns : 0;

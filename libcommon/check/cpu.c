@@ -24,7 +24,9 @@ struct allowed_cpus {
 
 static double busy_pct(struct cpu_time time)
 {
-	return cpu_time_pct(&time, SHARES_BUSY | SHARE(SHARE_STEAL));
+	double busy = cpu_time_pct(&time, SHARES_BUSY);
+
+	return isnan(busy) ? busy : sum_known(busy, cpu_time_pct(&time, SHARE(SHARE_STEAL)));
 }
 
 /* The run queue is the whole machine's, so what runs on other CPUs is taken off. */
@@ -85,9 +87,9 @@ static double interrupts_named(const struct delta *delta, const char *name)
 static void find_errors(const struct checker *checker, struct check *check)
 {
 	double machine_checks = interrupts_named(checker->delta, "MCE");
-	double throttles = greater_known(
-		delta_system_value(checker->delta, SECTION_HARDWARE, HARDWARE_THERMAL_THROTTLES),
-		interrupts_named(checker->delta, "TRM"));
+	/* Thermal interrupts are no sign: they also come as a CPU passes a harmless threshold. */
+	double throttles =
+		delta_system_value(checker->delta, SECTION_HARDWARE, HARDWARE_THERMAL_THROTTLES);
 
 	check->errors = sum_known(machine_checks, throttles);
 	checker_judge(checker, check,

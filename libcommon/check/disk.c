@@ -52,25 +52,46 @@ static bool check_disk(struct checker *checker, const struct item *disk, double 
 	return check->findings.count;
 }
 
+/* A task that waits for each flush is stalled while the disk is in use and a little longer, though
+ * the disk never has a queue. `check` is that of the busiest disk, or NULL. */
+static void explain_stalls(struct checker *checker, struct check *check, double flushes_per_s,
+			   double stalled_pct)
+{
+	bool on_disk = check && check->utilization_pct >= stalled_pct / 2;
+
+	if (!on_disk)
+		check = checker_add(checker, CHECK_ALL);
+	check->pressure_pct = stalled_pct;
+	checker_judge(checker, check,
+		      (struct finding){ .kind = on_disk ? FINDING_DISK_STALLS : FINDING_IO_STALLS,
+					.verdict = VERDICT_BUSY,
+					.figure = stalled_pct,
+					.threshold = THRESHOLD_IO_PRESSURE_PCT,
+					.flushes_per_s = flushes_per_s });
+	if (on_disk)
+		checker_blame(checker, check, (struct suspects){ .blame = BLAME_IO });
+}
+
 void check_disks(struct checker *checker)
 {
 	double stalled_pct = system_stalled_pct(checker->delta, PRESSURE_IO_SOME);
+	double most_pct = 0, flushes_per_s = NAN;
+	size_t busiest = 0;
 	bool explained = false;
 
 	if (!checker_requires(checker, SECTION_DISK))
 		return;
-	ITEM_EACH(disk, checker->delta, SECTION_DISK)
-		if (item_value(&disk, DISK_USED) > 0 && !item_string(&disk, DISK_PARENT))
-			explained |= check_disk(checker, &disk, stalled_pct);
-	if (explained || !checker_reaches(checker, stalled_pct, THRESHOLD_IO_PRESSURE_PCT))
-		return;
-
-	struct check *check = checker_add(checker, CHECK_ALL);
-
-	check->pressure_pct = stalled_pct;
-	checker_judge(checker, check,
-		      (struct finding){ .kind = FINDING_IO_STALLS,
-					.verdict = VERDICT_BUSY,
-					.figure = stalled_pct,
-					.threshold = THRESHOLD_IO_PRESSURE_PCT });
+	ITEM_EACH(disk, checker->delta, SECTION_DISK) {
+		if (!(item_value(&disk, DISK_USED) > 0) || item_string(&disk, DISK_PARENT))
+			continue;
+		explained |= check_disk(checker, &disk, stalled_pct);
+		if (disk_busy_pct(&disk) > most_pct) {
+			most_pct = disk_busy_pct(&disk);
+			flushes_per_s = item_rate(&disk, DISK_FLUSHES);
+			busiest = checker->checks->count - 1;
+		}
+	}
+	if (!explained && checker_reaches(checker, stalled_pct, THRESHOLD_IO_PRESSURE_PCT))
+		explain_stalls(checker, most_pct > 0 ? &checker->checks->items[busiest] : NULL,
+			       flushes_per_s, stalled_pct);
 }

@@ -33,9 +33,10 @@ enum finding_kind {
 	FINDING_DIRECT_RECLAIM, /* pages scanned a second */
 	FINDING_MEMORY_FULL,	/* % not available; `stock` in KiB */
 
-	FINDING_DISK_STUCK, /* requests in flight */
-	FINDING_DISK_BUSY,  /* % of the time; `await_ms` */
-	FINDING_IO_STALLS,  /* % stalled, which no disk explains */
+	FINDING_DISK_STUCK,  /* requests in flight */
+	FINDING_DISK_BUSY,   /* % of the time; `await_ms` */
+	FINDING_DISK_STALLS, /* % stalled, on a disk that is less than busy; `flushes_per_s` */
+	FINDING_IO_STALLS,   /* % stalled, which no disk explains */
 
 	FINDING_LINK_ERRORS,	  /* errors; `link_errors` */
 	FINDING_LINK_DROPS,	  /* drops a second; `packets_per_s` */
@@ -86,6 +87,7 @@ struct finding {
 			double cpus, periods, throttled_periods;
 		} quota;
 		struct stock stock;
-		double machine_busy_pct, threads, await_ms, packets_per_s, speed_mbit, limit_kib;
+		double machine_busy_pct, threads, await_ms, flushes_per_s, packets_per_s,
+			speed_mbit, limit_kib;
 	};
 };

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -223,6 +224,23 @@ static bool take_long(struct cli *cli, const char *word, char ***rest, struct er
 	return ok;
 }
 
+/* Whether what follows an optional value's letter is more options, as in -Urd or -Up1, and not the
+ * value, as in -Uroot or -Upostgres. */
+static bool are_letters(const struct cli *cli, const char *p)
+{
+	struct error ignored;
+	struct match match;
+
+	for (; *p; p++) {
+		if (!find_option(cli, (char[]){ '-', *p, '\0' }, &match, &ignored) ||
+		    match.option->kind == OPTION_REFUSED)
+			return false;
+		if (match.option->value)
+			return !islower((unsigned char)p[0]) || !islower((unsigned char)p[1]);
+	}
+	return true;
+}
+
 static bool take_letters(struct cli *cli, const char *word, char ***rest, struct error *error)
 {
 	if (scan_is_digit(word[1]))
@@ -233,7 +251,9 @@ static bool take_letters(struct cli *cli, const char *word, char ***rest, struct
 
 		if (!find_option(cli, typed, &match, error))
 			return false;
-		if (match.option->value && match.option->kind == OPTION_PLAIN && p[1])
+		if (match.option->value && p[1] &&
+		    (match.option->kind == OPTION_PLAIN ||
+		     (match.option->kind == OPTION_OPTIONAL && !are_letters(cli, p + 1))))
 			return apply(cli, &match, p + 1, rest, error);
 		if (!apply(cli, &match, NULL, rest, error))
 			return false;

@@ -118,5 +118,5 @@ bool cli_answer(struct cli *cli, struct error *error)
 	case CLI_RUN:
 		break;
 	}
-	return output_close(&output, error);
+	return output_close(&output, true, error);
 }

@@ -1,11 +1,13 @@
 #include "cli/workload.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/strings.h"
 #include "cli/cli.h"
 
 enum {
@@ -19,6 +21,24 @@ static void silence(void)
 
 	for (int fd = STDIN_FILENO; null >= 0 && fd <= STDERR_FILENO; fd++)
 		dup2(null, fd);
+}
+
+/* execvp says that permission is denied if any folder on PATH cannot be searched. A shell then says
+ * that the command is not found, unless it has seen one. */
+static bool is_anywhere(const char *command)
+{
+	const char *path = getenv("PATH");
+	bool found = !path || strchr(command, '/');
+	string_list folders = string_list_split(path ? path : "", ":");
+
+	LIST_EACH(folder, &folders) {
+		char *file = mem_format("%s/%s", (*folder)[0] ? *folder : ".", command);
+
+		found |= access(file, F_OK) == 0;
+		free(file);
+	}
+	string_list_free(&folders);
+	return found;
 }
 
 static _Noreturn void be_child(const struct workload *workload, int gate)
@@ -36,7 +56,7 @@ static _Noreturn void be_child(const struct workload *workload, int gate)
 		_exit(EXIT_RUNNER);
 	execvp(workload->argv[0], workload->argv);
 
-	int cause = errno;
+	int cause = errno == EACCES && !is_anywhere(workload->argv[0]) ? ENOENT : errno;
 
 	send(gate, &cause, sizeof(cause), MSG_NOSIGNAL);
 	_exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);

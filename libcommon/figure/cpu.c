@@ -1,5 +1,6 @@
 #include "figure/cpu.h"
 
+#include "base/clock.h"
 #include "figure/known.h"
 
 static double without_guest(double ticks, double guest)
@@ -23,17 +24,29 @@ void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row)
 		[SHARE_GUEST_NICE] = CPU_GUEST_NICE,
 		[SHARE_IDLE] = CPU_IDLE,
 	};
-	double ticks[SHARE_COUNT];
+	const struct section *cpus = &delta->sections[SECTION_CPU];
+	double ticks[SHARE_COUNT], total = 0;
+	int doubted = 0;
 
-	for (int share = 0; share < SHARE_COUNT; share++)
-		ticks[share] = delta_value(&delta->sections[SECTION_CPU], row, (int)fields[share]);
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		ticks[share] = delta_estimate(delta, cpus, row, (int)fields[share]);
+		if (isnan(ticks[share]) && section_has_slot(cpus, (int)fields[share]))
+			doubted |= SHARE(share);
+	}
 	ticks[SHARE_USER] = without_guest(ticks[SHARE_USER], ticks[SHARE_GUEST]);
 	ticks[SHARE_NICE] = without_guest(ticks[SHARE_NICE], ticks[SHARE_GUEST_NICE]);
+	for (int share = 0; share < SHARE_COUNT; share++)
+		total = sum_known(total, ticks[share]);
+	/* The rest must not grow to fill the place of a share that is missing. */
+	if (doubted)
+		total = greater_known(total, clock_seconds(delta_present_ns(delta, cpus, row)) *
+						     (double)delta->host.ticks_per_s);
+	time->doubted |= doubted;
 	for (int share = 0; share < SHARE_COUNT; share++) {
 		if (isnan(ticks[share]))
 			continue;
 		time->ticks[share] += ticks[share];
-		time->total += ticks[share];
+		time->totals[share] += total;
 		time->known |= SHARE(share);
 	}
 }
@@ -57,16 +70,18 @@ struct cpu_time cpu_time_of_all(const struct delta *delta)
 
 double cpu_time_pct(const struct cpu_time *time, int shares)
 {
-	double ticks = 0;
+	double ticks = 0, total = 0;
 
-	if (!(time->known & shares))
+	if (!(time->known & shares) || shares & time->doubted & ~time->known)
 		return NAN;
-	if (time->total == 0)
+	for (int share = 0; share < SHARE_COUNT; share++)
+		total = greater_known(total, time->totals[share]);
+	if (total == 0)
 		return shares & SHARE(SHARE_IDLE) ? 100 : 0;
 	for (int share = 0; share < SHARE_COUNT; share++)
-		if (shares & SHARE(share))
-			ticks += time->ticks[share];
-	return ticks / time->total * 100;
+		if (shares & SHARE(share) && time->totals[share] > 0)
+			ticks += time->ticks[share] * (total / time->totals[share]);
+	return ticks / total * 100;
 }
 
 double cpu_usable(const struct delta *delta)

@@ -27,8 +27,9 @@ enum cpu_share {
 /* All zero is the time of no CPU. */
 struct cpu_time {
 	double ticks[SHARE_COUNT];
-	double total;
-	int known; /* SHARE bits: old kernels lack the later fields */
+	double totals[SHARE_COUNT]; /* of the CPUs for which that share is known */
+	int known;		    /* SHARE bits: old kernels lack the later fields */
+	int doubted;		    /* those that some CPU's readings could not give */
 };
 
 /* Adds a row of the delta's CPU section. */
@@ -36,7 +37,8 @@ void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row);
 struct cpu_time cpu_time_of(const struct delta *delta, size_t row);
 struct cpu_time cpu_time_of_all(const struct delta *delta);
 
-/* The percentage that these SHARE bits take together, or NaN if none of them is known. Time that
+/* The percentage that these SHARE bits take together, or NaN if none is known or one is
+ * only doubted. Time that
  * did not tick at all is idle. */
 double cpu_time_pct(const struct cpu_time *time, int shares);
 

@@ -1,5 +1,8 @@
 #include "figure/item.h"
 
+/* Some drivers update their counters only now and then, so a full link can seem more than full. */
+#define MOST_LINK_PCT 150
+
 bool item_is_active(const struct item *item)
 {
 	for (int field = 0; field < item->section->type->field_count; field++)
@@ -45,8 +48,9 @@ double link_busy_pct(const struct item *link)
 	double bytes = item_value(link, LINK_HALF_DUPLEX) > 0 || isnan(in + out) ? in + out
 		       : in > out						 ? in
 										 : out;
+	double pct = bytes * 8 / (item_value(link, LINK_SPEED_MBIT) * 1e6) * 100;
 
-	return bytes * 8 / (item_value(link, LINK_SPEED_MBIT) * 1e6) * 100;
+	return pct > MOST_LINK_PCT ? NAN : pct;
 }
 
 double cgroup_quota_cpus(const struct item *cgroup)
@@ -72,9 +76,9 @@ double cgroup_memory_used_pct(const struct item *cgroup)
 
 double cgroup_throttled_pct(const struct item *cgroup)
 {
-	double periods = item_value(cgroup, CGROUP_PERIODS);
+	double periods = item_rate(cgroup, CGROUP_PERIODS);
 
 	return periods == 0
 		       ? 0
-		       : at_most_100(item_value(cgroup, CGROUP_THROTTLED_PERIODS) / periods * 100);
+		       : at_most_100(item_rate(cgroup, CGROUP_THROTTLED_PERIODS) / periods * 100);
 }

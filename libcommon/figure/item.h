@@ -41,7 +41,8 @@ column_getter item_get_string, item_get_value, item_get_rate, item_get_kib_rate,
 /* The share of the time that a counter of microseconds grew, up to 100. */
 double item_time_pct(const struct item *item, int field);
 
-/* Of a link: the busier direction's share of its speed, or that of both if it is half duplex. */
+/* Of a link: the busier direction's share of its speed, or that of both if it is half duplex.
+ * It is NaN where it is so far above 100 that the speed has to be wrong. */
 double link_busy_pct(const struct item *link);
 
 /* Of a cgroup: how many CPUs its own quota is worth. */

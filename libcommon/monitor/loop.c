@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "monitor/internal.h"
 #include "monitor/marks.h"
+#include "snapshot/total.h"
 
 /* An interval that is longer than this many buckets is a row by itself. */
 #define LONE_BUCKETS 1.5
@@ -10,7 +11,8 @@
 struct run {
 	struct monitor *monitor;
 	struct marks marks;
-	struct delta delta, bucket, total;
+	struct delta delta;
+	struct delta_total bucket, total;
 	int64_t bucket_end_ns;
 	bool averages;
 	int64_t intervals;
@@ -45,19 +47,21 @@ static bool begin(struct run *run, const struct snapshot *first, struct error *e
 	return true;
 }
 
-static void merge_into(struct run *run, struct delta *total)
+static void merge_into(struct run *run, struct delta_total *total)
 {
-	delta_merge(total, &run->delta, run->monitor->needs.sections);
+	delta_total_add(total, &run->delta, run->monitor->needs.sections);
 }
 
 static void report_bucket(struct run *run)
 {
-	if (!run->bucket.intervals)
+	struct delta *bucket = delta_total_get(&run->bucket);
+
+	if (!bucket)
 		return;
-	run->bucket.start_wall_ns = run->bucket_end_ns - run->monitor->every_ns;
-	run->bucket.end.wall_ns = run->bucket_end_ns;
-	report(run, &run->bucket, false);
-	delta_clear(&run->bucket);
+	bucket->start_wall_ns = run->bucket_end_ns - run->monitor->every_ns;
+	bucket->end.wall_ns = run->bucket_end_ns;
+	report(run, bucket, false);
+	delta_total_clear(&run->bucket);
 }
 
 /* An interval is never split: it goes to the bucket that holds its middle. */
@@ -137,8 +141,8 @@ static bool follow(struct run *run, struct error *error)
 		verdict = take_step(run, &step, error);
 	} while (verdict == MONITOR_GO_ON && wants_more(run));
 	report_bucket(run);
-	if (run->total.intervals)
-		report(run, &run->total, true);
+	if (run->total.parts.count)
+		report(run, delta_total_get(&run->total), true);
 	if (!monitor->history || run->intervals)
 		marks_write(&run->marks, INT64_MAX);
 	if (monitor->recorded && !run->intervals && verdict != MONITOR_FAILED)
@@ -175,15 +179,13 @@ bool monitor_run(struct monitor *monitor, struct error *error)
 					     (monitor->interval_ns || monitor->recorded));
 	marks_init(&run->marks, monitor);
 	delta_init(&run->delta);
-	delta_init(&run->bucket);
-	delta_init(&run->total);
 	origin_open(monitor->origin);
 
 	bool ok = follow(run, error) && origin_was_whole(monitor->origin, error);
 
 	marks_free(&run->marks);
-	delta_free(&run->total);
-	delta_free(&run->bucket);
+	delta_total_clear(&run->total);
+	delta_total_clear(&run->bucket);
 	delta_free(&run->delta);
 	free(run);
 	return ok;

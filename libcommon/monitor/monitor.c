@@ -151,7 +151,7 @@ static bool settle_options(struct monitor *monitor, struct error *error)
 int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void *self, char **argv)
 {
 	struct tool described = tool->tool;
-	struct error error, closing;
+	struct error error;
 
 	monitor->tool = tool;
 	monitor->self = self;
@@ -174,7 +174,9 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 		     tables_settle(monitor, &error) && monitor_run(monitor, &error) &&
 		     (!tool->conclude || tool->conclude(self, &error)) &&
 		     tables_finish(monitor, &error);
-	ok &= output_close(&monitor->output, ok ? &error : &closing);
+	if (!ok && tool->explain)
+		tool->explain(self, &error);
+	ok = output_close(&monitor->output, ok, &error);
 	origin_free(monitor->origin);
 	if (tool->leave)
 		tool->leave(self);

@@ -51,6 +51,9 @@ struct monitor_tool {
 	/* Optional: sees each snapshot first. */
 	enum monitor_verdict (*inspect)(void *self, const struct snapshot *snapshot,
 					struct error *error);
+	/* Optional: may add to the output, or take back what is not yet written, when the run
+	 * fails. */
+	void (*explain)(void *self, const struct error *error);
 	/* Optional: comes after the last output and before any error is printed, however the run
 	 * went. */
 	void (*leave)(void *self);

@@ -38,7 +38,11 @@ struct monitor_table *monitor_show(struct monitor *monitor, const struct report 
 		return NULL;
 
 	struct column *time = table_column(&shown->table, "time");
+	struct column *shared =
+		report->shared_column ? table_column(&shown->table, report->shared_column) : NULL;
 
+	if (shared)
+		shared->metric = report->own_metric;
 	if (time && monitor->dated) {
 		time->flags |= COLUMN_DATED;
 		time->width = 19;

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libmnl/libmnl.h>
-#include <linux/acct.h>
 #include <linux/genetlink.h>
 #include <linux/taskstats.h>
 #include <stdio.h>
@@ -19,6 +18,48 @@
 #define QUEUE_BYTES (16 << 20)
 /* Linux 6.14 put new members amid the old, and its successor moved them to the end. */
 #define MISLAID_VERSION 15
+
+/* The last thread of its process; from version 12. */
+#define FLAG_LAST_THREAD 0x20
+
+/* What we use of struct taskstats, as every kernel but that one lays it out. A build against that
+ * one's header would misread all the others. */
+struct task_record {
+	uint16_t version;
+	uint32_t unused_exit_code;
+	uint8_t ac_flag, unused_nice[7];
+	uint64_t unused_cpu_count, cpu_delay_total;
+	uint64_t unused_blkio_count, blkio_delay_total;
+	uint64_t unused_swapin_count, swapin_delay_total;
+	uint64_t unused_real_total, cpu_run_virtual_total;
+	char ac_comm[32];
+	uint64_t unused_policy;
+	uint32_t ac_uid, unused_gid, ac_pid, ac_ppid;
+	uint64_t unused_begin, ac_etime, ac_utime, ac_stime, ac_minflt, ac_majflt;
+	uint64_t unused_memory[3], hiwater_vm;
+	uint64_t unused_calls[4], read_bytes, write_bytes, cancelled_write_bytes;
+	uint64_t nvcsw, nivcsw;
+	uint64_t unused_scaled_times[3];
+	uint64_t unused_freepages_count, freepages_delay_total;
+	uint64_t unused_later_delays[5];
+	uint32_t ac_tgid, unused_padding;
+	uint64_t ac_tgetime;
+};
+
+#if TASKSTATS_VERSION >= 12 && TASKSTATS_VERSION != MISLAID_VERSION
+#define SAME_PLACE(member)                                                                         \
+	_Static_assert(offsetof(struct task_record, member) == offsetof(struct taskstats, member), \
+		       #member " is not where the kernel has it")
+SAME_PLACE(ac_flag);
+SAME_PLACE(swapin_delay_total);
+SAME_PLACE(ac_comm);
+SAME_PLACE(ac_ppid);
+SAME_PLACE(ac_majflt);
+SAME_PLACE(hiwater_vm);
+SAME_PLACE(nivcsw);
+SAME_PLACE(freepages_delay_total);
+SAME_PLACE(ac_tgetime);
+#endif
 
 struct accounting {
 	struct mnl_socket *asking, *listening;
@@ -85,7 +126,7 @@ static const struct nlattr *find_in_message(const struct nlmsghdr *header, uint1
 }
 
 /* The kernel's structure may be shorter than ours, or longer. */
-static bool take_stats(const struct nlmsghdr *header, uint16_t wrapper, struct taskstats *record)
+static bool take_stats(const struct nlmsghdr *header, uint16_t wrapper, struct task_record *record)
 {
 	const struct nlattr *outer = find_in_message(header, wrapper);
 	const char *start = outer ? mnl_attr_get_payload(outer) : NULL;
@@ -94,14 +135,14 @@ static bool take_stats(const struct nlmsghdr *header, uint16_t wrapper, struct t
 				       TASKSTATS_TYPE_STATS)
 		      : NULL;
 
-	*record = (struct taskstats){ 0 };
+	*record = (struct task_record){ 0 };
 	if (stats)
 		memcpy(record, mnl_attr_get_payload(stats),
 		       MIN(mnl_attr_get_payload_len(stats), sizeof(*record)));
 	return stats;
 }
 
-static bool ask_about(struct accounting *self, bool thread, uint32_t id, struct taskstats *record)
+static bool ask_about(struct accounting *self, bool thread, uint32_t id, struct task_record *record)
 {
 	return take_stats(request(self, self->asking, self->family, TASKSTATS_CMD_GET,
 				  thread ? TASKSTATS_CMD_ATTR_PID : TASKSTATS_CMD_ATTR_TGID, &id,
@@ -111,7 +152,7 @@ static bool ask_about(struct accounting *self, bool thread, uint32_t id, struct 
 
 static bool connect_to_kernel(struct accounting *self, struct error *error)
 {
-	struct taskstats own;
+	struct task_record own;
 
 	if (!(self->asking = open_socket()))
 		return fail_errno(error, errno, "cannot open a netlink socket");
@@ -184,7 +225,7 @@ static int64_t figure(uint64_t value)
 	return (int64_t)(value & (INT64_MAX >> 1));
 }
 
-static void take_delays(const struct accounting *self, const struct taskstats *record,
+static void take_delays(const struct accounting *self, const struct task_record *record,
 			int64_t fields[TASK_FIELD_COUNT])
 {
 	fields[TASK_CPU_DELAY_NS] = figure(record->cpu_delay_total);
@@ -198,7 +239,7 @@ static void take_delays(const struct accounting *self, const struct taskstats *r
 
 /* The kernel's total stops at the last tick or switch, which leaves out most of a short life. What
  * is left of the thread's age was spent running, if it never slept or that is a mere moment. */
-static double run_time_us(const struct taskstats *record)
+static double run_time_us(const struct task_record *record)
 {
 	double run_us = (double)record->cpu_run_virtual_total / 1e3;
 	double rest_us = (double)record->ac_etime - run_us - (double)record->cpu_delay_total / 1e3;
@@ -206,9 +247,8 @@ static double run_time_us(const struct taskstats *record)
 	return run_us + (rest_us > 0 && rest_us < (record->nvcsw ? 1e3 : 1e4) ? rest_us : 0);
 }
 
-/* User and system time are sampled by the tick. As /proc does, share the exact total out by them.
- */
-static void take_exit(struct accounting *self, const struct taskstats *record)
+/* User and system time are sampled by the tick. As in /proc, they share out the exact total. */
+static void take_exit(struct accounting *self, const struct task_record *record)
 {
 	double sampled_us = (double)record->ac_utime + (double)record->ac_stime;
 	double run_us = run_time_us(record);
@@ -220,13 +260,11 @@ static void take_exit(struct accounting *self, const struct taskstats *record)
 				       .age_us = figure(record->ac_etime),
 				       .last = true };
 
-#if TASKSTATS_VERSION >= 12
 	if (record->version >= 12) {
 		thread.pid = record->ac_tgid;
 		thread.age_us = figure(record->ac_tgetime);
-		thread.last = record->ac_flag & AGROUP;
+		thread.last = record->ac_flag & FLAG_LAST_THREAD;
 	}
-#endif
 	thread.kernel = !record->hiwater_vm && record->ac_ppid == KTHREADD_PID;
 	snprintf(thread.name, sizeof(thread.name), "%.15s", record->ac_comm);
 	thread.counters[TASK_USER_REST_US] = (int64_t)(run_us - system_us);
@@ -247,7 +285,7 @@ static void take_exit(struct accounting *self, const struct taskstats *record)
 
 void accounting_drain(struct accounting *self)
 {
-	struct taskstats record;
+	struct task_record record;
 
 	while (self->listening) {
 		ssize_t got = recv(mnl_socket_get_fd(self->listening), self->message,
@@ -277,7 +315,7 @@ void accounting_add_delays(struct accounting *self, struct section *tasks)
 {
 	for (size_t row = 0; row < tasks->rows; row++) {
 		int64_t tid = section_get(tasks, row, TASK_TID), fields[TASK_FIELD_COUNT];
-		struct taskstats record;
+		struct task_record record;
 
 		if (!ask_about(self, tid != 0,
 			       (uint32_t)(tid ? tid : section_get(tasks, row, TASK_PID)), &record))

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "proc/cgroup.h"
-#include "proc/reader.h"
+#include "proc/cgroup_io.h"
 
 /* The first version writes "no limit" as a number near 2^63. */
 #define NO_LIMIT_BYTES (INT64_C(1) << 62)
@@ -21,6 +21,7 @@ struct visit {
 	struct proc *proc;
 	struct section *section;
 	struct intern names; /* numbered as the rows are */
+	struct stacked_devices stacked;
 	const struct hierarchy *hierarchy;
 	int folder;
 	size_t row;
@@ -83,14 +84,6 @@ static void set_memory_limit(struct visit *visit, int64_t bytes)
 	set(visit, CGROUP_MEMORY_LIMIT_KIB, bytes < NO_LIMIT_BYTES ? bytes : GAP, 1024);
 }
 
-static void add_to(struct visit *visit, int field, int64_t more)
-{
-	int64_t sum = has(visit, field) ? section_get(visit->section, visit->row, field) : 0;
-
-	if (more != GAP && !__builtin_add_overflow(sum, more, &sum))
-		set(visit, field, sum, 1);
-}
-
 static void read_pids(struct visit *visit)
 {
 	set(visit, CGROUP_TASKS, number_in(visit, "pids.current"), 1);
@@ -124,22 +117,19 @@ static void read_unified_memory(struct visit *visit)
 	    scan_keyed_number(text_of(visit, "memory.events"), "oom_kill "), 1);
 }
 
-/* 8:0 rbytes=1 wbytes=2 rios=3 wios=4 ... */
-static void read_unified_io(struct visit *visit)
+/* False if there is no such file. */
+static bool read_io(struct visit *visit, const char *file, bool unified)
 {
-	const char *p = file_read(visit->folder, "io.stat", &visit->proc->scratch);
+	const char *text = file_read(visit->folder, file, &visit->proc->scratch);
 
-	if (!p)
-		return;
-	set(visit, CGROUP_READ_BYTES, 0, 1);
-	set(visit, CGROUP_WRITE_BYTES, 0, 1);
-	for (; *p; p = scan_next_line(p)) {
-		scan_skip_words(&p, 1);
-		if (scan_prefix(&p, "rbytes="))
-			add_to(visit, CGROUP_READ_BYTES, scan_number(&p));
-		if (scan_prefix(&p, "wbytes="))
-			add_to(visit, CGROUP_WRITE_BYTES, scan_number(&p));
-	}
+	if (!text)
+		return false;
+
+	struct cgroup_io io = cgroup_io_parse(visit->proc, &visit->stacked, text, unified);
+
+	set(visit, CGROUP_READ_BYTES, io.read_bytes, 1);
+	set(visit, CGROUP_WRITE_BYTES, io.write_bytes, 1);
+	return true;
 }
 
 static int64_t stalled_us(struct visit *visit, const char *file)
@@ -171,7 +161,7 @@ static void read_unified(struct visit *visit)
 	if (wants(visit, DETAIL_CGROUP_MEMORY))
 		read_unified_memory(visit);
 	if (wants(visit, DETAIL_CGROUP_IO))
-		read_unified_io(visit);
+		read_io(visit, "io.stat", true);
 	if (wants(visit, DETAIL_CGROUP_TASKS))
 		read_pids(visit);
 }
@@ -199,24 +189,10 @@ static void read_memory_controller(struct visit *visit)
 	    scan_keyed_number(text_of(visit, "memory.oom_control"), "oom_kill "), 1);
 }
 
-/* 8:0 Read 1 */
 static void read_blkio(struct visit *visit)
 {
-	const char *p = file_read(visit->folder, "blkio.throttle.io_service_bytes_recursive",
-				  &visit->proc->scratch);
-
-	if (!p && !(p = file_read(visit->folder, "blkio.throttle.io_service_bytes",
-				  &visit->proc->scratch)))
-		return;
-	set(visit, CGROUP_READ_BYTES, 0, 1);
-	set(visit, CGROUP_WRITE_BYTES, 0, 1);
-	for (; *p; p = scan_next_line(p)) {
-		scan_skip_words(&p, 1);
-		if (scan_prefix(&p, "Read"))
-			add_to(visit, CGROUP_READ_BYTES, scan_number(&p));
-		else if (scan_prefix(&p, "Write"))
-			add_to(visit, CGROUP_WRITE_BYTES, scan_number(&p));
-	}
+	if (!read_io(visit, "blkio.throttle.io_service_bytes_recursive", false))
+		read_io(visit, "blkio.throttle.io_service_bytes", false);
 }
 
 static void visit_cgroup(void *context, int folder, const char *name, uint64_t inode)
@@ -266,6 +242,7 @@ bool read_cgroups(struct proc *proc, struct section *section)
 			if (!walk(&visit, &several[i][0]) && several[i][1].mount)
 				walk(&visit, &several[i][1]);
 	intern_free(&visit.names);
+	intern_free(&visit.stacked.numbers);
 	proc->last_path = "sys/fs/cgroup";
 	proc->last_errno = section->rows ? 0 : ENOENT;
 	return section->rows > 0;

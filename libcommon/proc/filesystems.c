@@ -48,49 +48,93 @@ static bool is_local(const char *type)
 		"ext2 ext3 ext4 xfs btrfs f2fs zfs bcachefs vfat exfat ntfs3 tmpfs overlay rootfs");
 }
 
-/* Spaces and the like are written as \040. */
-static void set_path(struct section *section, size_t row, const char *p, size_t length)
+/* Spaces and the like are written as \040. The caller frees it. */
+static char *unescape_path(const char *p)
 {
 	struct buf path = { 0 };
 
-	for (const char *end = p + length; p < end; p++) {
+	for (const char *end = p + strcspn(p, " \n"); p < end; p++) {
 		bool escaped = *p == '\\' && end - p > 3;
 
 		buf_putc(&path,
 			 (char)(escaped ? (p[1] & 3) << 6 | (p[2] & 7) << 3 | (p[3] & 7) : *p));
 		p += escaped ? 3 : 0;
 	}
-	section_set_string(section, row, FILESYSTEM_PATH, buf_string(&path), path.length);
-	buf_free(&path);
+	return buf_string(&path);
 }
 
-/* id parent major:minor root path options ... - type source options */
-static void list_mounts(const char *p, struct section *section)
+struct mount {
+	char *path, *type;
+	const char *device; /* major:minor, in the file's text */
+	bool writable, covered;
+};
+
+typedef LIST(struct mount) mount_list;
+
+/* id parent major:minor root path options ... - type source options. Of several on one path, the
+ * last covers the others. */
+static mount_list list_mounts(const char *p)
 {
-	struct intern devices = { 0 };
+	mount_list mounts = { 0 };
+	LIST(size_t) latest = { 0 }; /* on each path */
+	struct intern paths = { 0 };
 
 	for (; *p; p = scan_next_line(p)) {
-		const char *words[6], *end = strchrnul(p, '\n');
-		const char *type = memmem(p, (size_t)(end - p), " - ", 3);
-		size_t known = devices.keys.count;
+		const char *words[6], *type = memmem(p, strcspn(p, "\n"), " - ", 3);
 
+		if (!type)
+			continue;
 		for (size_t i = 0; i < ARRAY_LEN(words); i++) {
 			words[i] = p = scan_blanks(p);
 			scan_skip_words(&p, 1);
 		}
-		if (!type || holds_no_data(type + 3, strcspn(type + 3, " \n")) ||
-		    !scan_prefix(&words[5], "rw") || scan_prefix(&words[4], "/sys/") ||
-		    scan_prefix(&words[4], "/proc/") ||
-		    intern_add(&devices, words[2], strcspn(words[2], " \n")) < known)
-			continue;
 
-		size_t row = section_add_row(section);
+		struct mount mount = { .path = unescape_path(words[4]),
+				       .type = mem_substring(type + 3, strcspn(type + 3, " \n")),
+				       .device = words[2],
+				       .writable = scan_prefix(&words[5], "rw") };
+		size_t path = intern_string(&paths, mount.path);
 
-		set_path(section, row, words[4], strcspn(words[4], " \n"));
-		section_set_string(section, row, FILESYSTEM_TYPE, type + 3,
-				   strcspn(type + 3, " \n"));
+		if (path < latest.count)
+			mounts.items[latest.items[path]].covered = true;
+		*(path < latest.count ? &latest.items[path] : LIST_ADD(&latest)) = mounts.count;
+		*LIST_ADD(&mounts) = mount;
+	}
+	intern_free(&paths);
+	free(latest.items);
+	return mounts;
+}
+
+/* Adds a row for each file system that can fill up, and returns the paths that may hang. Those
+ * include mounts that get no row, since the way to one that does may lead through them. */
+static string_list take_mounts(const char *text, struct section *section)
+{
+	mount_list mounts = list_mounts(text);
+	struct intern devices = { 0 };
+	string_list remote = { 0 };
+
+	LIST_EACH(mount, &mounts) {
+		bool no_data = holds_no_data(mount->type, strlen(mount->type));
+		size_t known = devices.keys.count;
+
+		if (!is_local(mount->type) && (!no_data || strcmp(mount->type, "autofs") == 0))
+			*LIST_ADD(&remote) = mem_string(mount->path);
+		if (mount->writable && !mount->covered && !no_data &&
+		    !file_is_within(mount->path, "/sys") && !file_is_within(mount->path, "/proc") &&
+		    intern_add(&devices, mount->device, strcspn(mount->device, " \n")) == known) {
+			size_t row = section_add_row(section);
+
+			section_set_string(section, row, FILESYSTEM_PATH, mount->path,
+					   strlen(mount->path));
+			section_set_string(section, row, FILESYSTEM_TYPE, mount->type,
+					   strlen(mount->type));
+		}
+		free(mount->path);
+		free(mount->type);
 	}
 	intern_free(&devices);
+	free(mounts.items);
+	return remote;
 }
 
 /* A size of 0 means that there is nothing to tell. */
@@ -183,14 +227,12 @@ static void reap_children(struct proc *proc)
 	proc->statfs_children.count = left;
 }
 
-/* The way to a local one may lead through one that is not. */
-static bool may_hang(const struct section *section, size_t row, const row_list *remote)
+static bool may_hang(const char *path, const string_list *remote)
 {
 	LIST_EACH(other, remote)
-		if (file_is_within(section_string(section, row, FILESYSTEM_PATH),
-				   section_string(section, *other, FILESYSTEM_PATH)))
+		if (file_is_within(path, *other))
 			return true;
-	return !is_local(section_string(section, row, FILESYSTEM_TYPE));
+	return false;
 }
 
 static void drop_empty(struct section *section)
@@ -207,12 +249,14 @@ bool read_filesystems(struct proc *proc, struct section *section)
 {
 	const struct section *before = &proc->before->sections[SECTION_FILESYSTEM];
 	const char *mounts = proc->live ? reader_text(proc, "proc/self/mountinfo") : NULL;
-	row_list remote = { 0 }, to_ask = { 0 };
+	row_list to_ask = { 0 };
 	size_t cursor = 0;
 
 	if (!mounts)
 		return false;
-	list_mounts(mounts, section);
+
+	string_list remote = take_mounts(mounts, section);
+
 	section_sort(section);
 	reap_children(proc);
 	for (size_t row = 0; row < section->rows; row++) {
@@ -220,11 +264,10 @@ bool read_filesystems(struct proc *proc, struct section *section)
 		bool was_silent =
 			old != NO_ROW && section_get(before, old, FILESYSTEM_SIZE_KIB) == GAP;
 
-		if (!may_hang(section, row, &remote)) {
+		if (!may_hang(section_string(section, row, FILESYSTEM_PATH), &remote)) {
 			store(section, row, ask(section_string(section, row, FILESYSTEM_PATH)));
 			continue;
 		}
-		*LIST_ADD(&remote) = row;
 		if (!was_silent || (proc->refreshing && !proc->statfs_children.count))
 			*LIST_ADD(&to_ask) = row;
 	}
@@ -232,7 +275,7 @@ bool read_filesystems(struct proc *proc, struct section *section)
 	     next++, silences++)
 		next += ask_through_child(proc, section, to_ask.items + next, to_ask.count - next);
 	drop_empty(section);
-	free(remote.items);
+	string_list_free(&remote);
 	free(to_ask.items);
 	return true;
 }

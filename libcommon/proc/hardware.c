@@ -44,6 +44,12 @@ bool read_hardware(struct proc *proc, struct section *section)
 					  "/thermal_throttle/core_throttle_count",
 					  section_get(cpus, row, CPU_ID))))
 			break;
+	/* Each CPU repeats the count of its package. */
+	if (section_get(section, 0, HARDWARE_THERMAL_THROTTLES) != GAP)
+		add_count(proc, section, HARDWARE_THERMAL_THROTTLES,
+			  mem_format("sys/devices/system/cpu/cpu%" PRId64
+				     "/thermal_throttle/package_throttle_count",
+				     section_get(cpus, 0, CPU_ID)));
 	for (int i = 0; add_count(proc, section, HARDWARE_CORRECTED_ERRORS,
 				  mem_format("sys/devices/system/edac/mc/mc%d/ce_count", i));
 	     i++)

@@ -1,7 +1,24 @@
 /* The links and TCP of the observer's network namespace. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "proc/reader.h"
+
+/* A tun, a tap, a veth and a bridge state a speed that limits nothing. A bond or a VLAN has that of
+ * the real links beneath it. */
+static bool has_true_speed(const struct proc *proc, const char *name, struct buf *text)
+{
+	char *tun = mem_format("sys/class/net/%s/tun_flags", name);
+	char *virtual = mem_format("sys/devices/virtual/net/%s/uevent", name);
+	const char *about = file_read_record(proc->root, virtual, text);
+	const char *type = about ? scan_find_key(about, "DEVTYPE=") : NULL;
+	bool real = faccessat(proc->root, tun, F_OK, 0) != 0 &&
+		    (!type || scan_prefix(&type, "bond") || scan_prefix(&type, "vlan"));
+
+	free(tun);
+	free(virtual);
+	return real;
+}
 
 /* Each asks the driver, so links that have never carried anything are spared. */
 static void read_speed(struct proc *proc, struct section *section, size_t row, struct buf *text)
@@ -15,7 +32,7 @@ static void read_speed(struct proc *proc, struct section *section, size_t row, s
 	     *duplex = mem_format("sys/class/net/%s/duplex", name);
 	int64_t mbit = file_read_number(proc->root, speed);
 
-	if (mbit > 0 && mbit < INT32_MAX) {
+	if (mbit > 0 && mbit < INT32_MAX && has_true_speed(proc, name, text)) {
 		const char *mode = file_read_record(proc->root, duplex, text);
 
 		section_set(section, row, LINK_SPEED_MBIT, mbit);
@@ -52,12 +69,13 @@ bool read_links(struct proc *proc, struct section *section)
 		return false;
 	for (; *p; p = scan_next_line(p)) {
 		const char *name = scan_blanks(p);
-		size_t length = strcspn(name, ":\n");
+		const char *colon =
+			memrchr(name, ':', strcspn(name, "\n")); /* a name may have one */
 
-		if (name[length] != ':')
+		if (!colon)
 			continue;
 
-		size_t row = section_add_row(section);
+		size_t length = (size_t)(colon - name), row = section_add_row(section);
 
 		section_set_string(section, row, LINK_NAME, name, length);
 		p = name + length + 1;

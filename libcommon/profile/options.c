@@ -122,3 +122,10 @@ void profile_options_free(struct profile_options *options)
 	if (options->has_ignore)
 		regfree(&options->ignore);
 }
+
+bool profile_check_output(const struct profile_options *options, const char *path,
+			  struct error *error)
+{
+	return output_check_apart(path, options->path, error) &&
+	       output_check_apart(path, options->kallsyms, error);
+}

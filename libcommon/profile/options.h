@@ -37,6 +37,9 @@ struct profile_options {
 
 /* `options` starts as all zero. */
 void profile_options_register(struct profile_options *options, struct cli *cli);
+/* A usage error if writing to that path would destroy a file that the options name. */
+bool profile_check_output(const struct profile_options *options, const char *path,
+			  struct error *error);
 void profile_options_free(struct profile_options *options);
 
 /* sampling.c: a family for plan_take_option. The second settles the plan. If that has no target,

@@ -106,6 +106,11 @@ static const char *find_kernel(uint64_t *address)
 }
 
 /* ext4 1015808 1 - Live 0xffffffffc0a00000 */
+static int lowest_first(const void *a, const void *b)
+{
+	return COMPARE(((const struct region *)a)->start, ((const struct region *)b)->start);
+}
+
 void synthesize_kernel(struct synthesizer *synthesizer)
 {
 	struct region kernel = { .end = UINT64_MAX,
@@ -136,7 +141,12 @@ void synthesize_kernel(struct synthesizer *synthesizer)
 			kernel.end = start;
 	}
 	emit_region(synthesizer, -1, &kernel);
+	if (regions.count)
+		qsort(regions.items, regions.count, sizeof(*regions.items), lowest_first);
 	LIST_EACH(region, &regions) {
+		/* A module's size includes its data, which from Linux 6.4 lies elsewhere. */
+		if (region + 1 < regions.items + regions.count && region->end > region[1].start)
+			region->end = region[1].start;
 		emit_region(synthesizer, -1, region);
 		free((char *)region->path);
 	}

@@ -183,6 +183,8 @@ const struct report softirq_report = {
 	.machine_defaults = "time,interval_s,cpu,irq,intr_per_s",
 	.rows = put_long,
 	.section = SECTION_SOFTIRQ,
+	.shared_column = "intr_per_s",
+	.own_metric = "soft_intr_per_s",
 	.needs.sections = NEED(SECTION_CPU),
 };
 

@@ -27,8 +27,11 @@ struct report {
 	report_rows *rows;
 	enum section_id section; /* without which it has nothing to show */
 	struct needs needs;	 /* what else its rows need, whichever columns are shown */
-	bool one_row;		 /* for each delta */
-	bool own_heading;	 /* its columns depend on the delta, so `rows` writes the heading */
+	/* Where a tool has another report with that column: the name that this one's has as a
+	 * metric. */
+	const char *shared_column, *own_metric;
+	bool one_row;	  /* for each delta */
+	bool own_heading; /* its columns depend on the delta, so `rows` writes the heading */
 };
 
 /* One row, for the columns of figure/system.h. */

@@ -48,5 +48,7 @@ const struct report tcp_report = {
 	.machine_defaults = "time,interval_s," DEFAULTS,
 	.rows = report_system_row,
 	.section = SECTION_TCP,
+	.shared_column = "rx_errors_per_s",
+	.own_metric = "tcp_rx_errors_per_s",
 	.one_row = true,
 };

@@ -1,12 +1,24 @@
 /* Pairing two snapshots, and reading the result. */
 #include "snapshot/delta.h"
 
+#include <sys/param.h>
+
 #include "base/clock.h"
+#include "snapshot/counter.h"
 #include "snapshot/histogram.h"
 #include "snapshot/slots.h"
 
 /* What a row is paired with, if not with an earlier row. */
 #define FROM_ZERO (NO_ROW - 1)
+/* A container's uptime may be far shorter than the life of the counters that it sees. */
+#define LONGEST_LIFE_S (30.0 * 365 * S_PER_DAY)
+
+struct pairing {
+	const struct section_pair *pair;
+	size_t *partners;    /* for each row of `now`: one of `before`, FROM_ZERO or NO_ROW */
+	struct section last; /* the change in the interval before; empty unless a counter fell */
+	size_t *last_rows;   /* for each row of `now`, if there is that */
+};
 
 void delta_init(struct delta *delta)
 {
@@ -21,24 +33,20 @@ void delta_free(struct delta *delta)
 		section_free(&delta->sections[id]);
 }
 
+static void clear_section(struct section *section)
+{
+	section_truncate(section, 0);
+	section->collected = false;
+}
+
 void delta_clear(struct delta *delta)
 {
 	delta->covered_ns = 0;
 	delta->intervals = 0;
 	for (int id = 0; id < SECTION_COUNT; id++) {
-		section_truncate(&delta->sections[id], 0);
-		delta->sections[id].collected = false;
+		clear_section(&delta->sections[id]);
 		delta->folded[id] = 0;
 	}
-}
-
-static int64_t change_of(enum field_kind kind, int64_t before, int64_t now)
-{
-	if (before < 0 || now < 0)
-		return GAP;
-	if (now < before)
-		return kind == FIELD_TICKS ? 0 : GAP;
-	return now - before;
 }
 
 static void mark_moved(struct section *out, size_t row, int field)
@@ -49,25 +57,87 @@ static void mark_moved(struct section *out, size_t row, int field)
 			bookkeeping_get(out, row, word) | INT64_C(1) << field % MOVED_BITS);
 }
 
-/* These two turn one field of `out`, a copy of the later section, into its change. */
-static void subtract_numbers(struct section *out, int index, const struct section *before,
-			     const size_t *partners)
+static bool has_fallen(const struct pairing *pairing, size_t row, int field)
 {
+	int64_t now = section_get(pairing->pair->now, row, field);
+
+	return pairing->partners[row] < FROM_ZERO && now != GAP &&
+	       now < section_get(pairing->pair->before, pairing->partners[row], field);
+}
+
+static bool row_was_reset(const struct pairing *pairing, size_t row)
+{
+	const struct section_type *type = pairing->pair->now->type;
+
+	for (int i = 0; i < type->field_count; i++)
+		if (field_is_counter(&type->fields[i]) && !type->fields[i].wraps &&
+		    has_fallen(pairing, row, i))
+			return true;
+	return false;
+}
+
+static void judge_counter(struct section *out, int index, const struct pairing *pairing, size_t row,
+			  int64_t old)
+{
+	const struct section *last = &pairing->last;
+	size_t last_row = pairing->last_rows && pairing->partners[row] < FROM_ZERO
+				  ? pairing->last_rows[row]
+				  : NO_ROW;
 	const struct field *field = &out->type->fields[index];
+	struct counter_change judged = counter_judge(&(struct counter_readings){
+		.field = field,
+		.before = old,
+		.now = section_get(out, row, index),
+		.seconds = pairing->pair->seconds,
+		.ticks_per_s = pairing->pair->ticks_per_s,
+		.row_was_reset = field->wraps && row_was_reset(pairing, row),
+		.last_change = section_get(last, last_row, index),
+		.fell_from = section_get(last, last_row, slot_fell_from(out, index)),
+		.last_was_gap = last_row != NO_ROW && section_get(last, last_row, index) == GAP,
+	});
+
+	section_set(out, row, index, judged.change);
+	section_set(out, row, slot_fell_from(out, index), judged.fell_from);
+	section_set(out, row, slot_retracted(out, index), judged.retracted);
+}
+
+static int64_t old_value(const struct pairing *pairing, size_t row, int field)
+{
+	size_t partner = pairing->partners[row];
+
+	return partner == FROM_ZERO ? 0 : section_get(pairing->pair->before, partner, field);
+}
+
+/* These three turn one field of `out`, a copy of the later section, into its change. */
+static void subtract_counters(struct section *out, int index, const struct pairing *pairing)
+{
+	double most = counter_most_change(&out->type->fields[index], pairing->pair->seconds,
+					  pairing->pair->ticks_per_s);
+	/* Up to here, a rise needs no closer look. */
+	int64_t usual = pairing->last_rows ? -1 : most < INT32_MAX ? (int64_t)most : INT32_MAX;
+	union value *values = out->slots[index];
+
+	for (size_t row = 0; row < out->rows; row++) {
+		int64_t now = values[row].number, old = old_value(pairing, row, index);
+
+		if (old >= 0 && now >= old && now - old <= usual)
+			values[row].number = now - old;
+		else if (now != GAP)
+			judge_counter(out, index, pairing, row, old);
+	}
+}
+
+static void compare_levels(struct section *out, int index, const struct pairing *pairing)
+{
+	bool gauge = out->type->fields[index].kind == FIELD_GAUGE;
 	union value *values = out->slots[index];
 
 	for (size_t row = 0; row < out->rows; row++) {
 		int64_t now = values[row].number;
-		int64_t old =
-			partners[row] == FROM_ZERO ? 0 : section_get(before, partners[row], index);
 
-		if (field_is_counter(field)) {
-			values[row].number = change_of(field->kind, old, now);
-			continue;
-		}
-		if (now != old && now != GAP)
+		if (now != GAP && now != old_value(pairing, row, index))
 			mark_moved(out, row, index);
-		if (field->kind == FIELD_GAUGE && now != GAP)
+		if (gauge && now != GAP)
 			values[row].real = (double)now;
 	}
 }
@@ -88,8 +158,9 @@ static void subtract_histograms(struct section *out, int field, const struct sec
 	}
 }
 
-/* The earlier row that a row of `now` is paired with, or FROM_ZERO, or NO_ROW. */
-static size_t find_partner(const struct section *before, int64_t before_ticks, size_t *cursor,
+/* The earlier row that a row of `now` is paired with, or FROM_ZERO, or NO_ROW.
+ * `first_new` is the least `start_field` of a row that is new. */
+static size_t find_partner(const struct section *before, int64_t first_new, size_t *cursor,
 			   const struct section *now, size_t row)
 {
 	const struct section_type *type = now->type;
@@ -101,7 +172,12 @@ static size_t find_partner(const struct section *before, int64_t before_ticks, s
 	if (type->new_rows == NEW_ROWS_FROM_ZERO && before->collected)
 		return FROM_ZERO;
 	if (type->new_rows == NEW_ROWS_BY_START && partner == NO_ROW &&
-	    section_get(now, row, type->start_field) >= before_ticks)
+	    section_get(now, row, type->start_field) >= first_new)
+		return FROM_ZERO;
+	/* A copied tree has no serial numbers. */
+	if (type->new_rows == NEW_ROWS_BY_SERIAL && before->collected &&
+	    (section_is_gap(now, row, type->start_field) ||
+	     section_get(now, row, type->start_field) >= first_new))
 		return FROM_ZERO;
 	return NO_ROW;
 }
@@ -127,19 +203,71 @@ static void drop_unpaired(struct section *out)
 	free(keep);
 }
 
-void delta_section_between(struct section *change, const struct section *before,
-			   int64_t before_ticks, const struct section *now)
+static int64_t first_new_start(const struct section_pair *pair)
 {
-	const struct section_type *type = now->type;
-	size_t *partners = mem_resize(NULL, now->rows, sizeof(*partners));
+	const struct section *before = pair->before;
+	int64_t highest = 0;
+
+	if (!before || before->type->new_rows != NEW_ROWS_BY_SERIAL)
+		return pair->before_ticks;
+	for (size_t row = 0; row < before->rows; row++)
+		highest = MAX(highest, section_get(before, row, before->type->start_field));
+	return highest + (highest < INT64_MAX);
+}
+
+/* Whether a counter falls now, or fell in the interval whose change is `last`. */
+static bool any_fall(const struct pairing *pairing, const struct section *last)
+{
+	const struct section *now = pairing->pair->now;
+
+	for (int i = 0; i < now->type->field_count; i++) {
+		if (!field_is_counter(&now->type->fields[i]) || !section_has_slot(now, i))
+			continue;
+		for (size_t row = 0; row < now->rows; row++)
+			if (has_fallen(pairing, row, i))
+				return true;
+		for (size_t row = 0;
+		     section_has_slot(last, slot_fell_from(last, i)) && row < last->rows; row++)
+			if (section_get(last, row, slot_fell_from(last, i)) != GAP)
+				return true;
+	}
+	return false;
+}
+
+/* It takes the last change out of `change` if that is needed, which is rare. */
+static struct pairing pair_rows(struct section *change, const struct section_pair *pair)
+{
+	const struct section *now = pair->now;
+	struct pairing pairing = { .pair = pair,
+				   .partners = mem_resize(NULL, now->rows, sizeof(size_t)),
+				   .last.type = now->type };
+	int64_t first_new = first_new_start(pair);
 	size_t cursor = 0;
+
+	for (size_t row = 0; row < now->rows; row++)
+		pairing.partners[row] =
+			pair->before ? find_partner(pair->before, first_new, &cursor, now, row)
+				     : FROM_ZERO;
+	if (!pair->follows || !any_fall(&pairing, change))
+		return pairing;
+	SWAP(pairing.last, *change);
+	pairing.last_rows = mem_resize(NULL, now->rows, sizeof(size_t));
+	cursor = 0;
+	for (size_t row = 0; row < now->rows; row++)
+		pairing.last_rows[row] = section_seek(&pairing.last, &cursor, now, row);
+	return pairing;
+}
+
+void delta_section_between(struct section *change, const struct section_pair *pair)
+{
+	const struct section *now = pair->now;
+	const struct section_type *type = now->type;
+	struct pairing pairing = pair_rows(change, pair);
 	bool any_unpaired = false;
 
 	section_copy(change, now);
 	for (size_t row = 0; row < now->rows; row++) {
-		partners[row] =
-			before ? find_partner(before, before_ticks, &cursor, now, row) : FROM_ZERO;
-		if (partners[row] == NO_ROW) {
+		if (pairing.partners[row] == NO_ROW) {
 			bookkeeping_set(change, row, SLOT_UNPAIRED, true);
 			any_unpaired = true;
 		}
@@ -147,57 +275,80 @@ void delta_section_between(struct section *change, const struct section *before,
 	for (int i = type->key_count; i < type->field_count; i++) {
 		if (!now->rows || !now->slots[i] || type->fields[i].text)
 			continue;
-		if (type->fields[i].kind == FIELD_HISTOGRAM)
-			subtract_histograms(change, i, before, partners);
+		if (field_is_counter(&type->fields[i]))
+			subtract_counters(change, i, &pairing);
+		else if (type->fields[i].kind == FIELD_HISTOGRAM)
+			subtract_histograms(change, i, pair->before, pairing.partners);
 		else
-			subtract_numbers(change, i, before, partners);
+			compare_levels(change, i, &pairing);
 	}
 	if (any_unpaired && needs_partner(type))
 		drop_unpaired(change);
-	free(partners);
+	section_free(&pairing.last);
+	free(pairing.last_rows);
+	free(pairing.partners);
 }
 
-static void sum_parts(struct section *whole, const struct section *parts, int field)
+/* `slot` is a field's, or that of its retractions. */
+static void sum_parts(struct section *whole, const struct section *parts, int slot)
 {
 	size_t part = 0;
 
-	for (size_t row = 0; row < whole->rows; row++) {
+	for (size_t row = 0; section_has_slot(parts, slot) && row < whole->rows; row++) {
 		/* One that has no parts may have a sum of its own. */
-		int64_t key = section_get(whole, row, 0), sum = section_get(whole, row, field);
+		int64_t key = section_get(whole, row, 0), sum = section_get(whole, row, slot);
 
 		for (; part < parts->rows && section_get(parts, part, 0) <= key; part++)
 			if (section_get(parts, part, 0) == key)
-				sum = add_known(sum, section_get(parts, part, field));
-		section_set(whole, row, field, delta_unpaired(whole, row) ? GAP : sum);
+				sum = add_known(sum, section_get(parts, part, slot));
+		section_set(whole, row, slot, delta_unpaired(whole, row) ? GAP : sum);
+	}
+}
+
+static void add_up_parts(struct delta *delta, struct section *whole)
+{
+	const struct section_type *type = whole->type;
+	const struct section *parts = &delta->sections[type->parts - section_types];
+
+	for (int field = 0; parts->rows && field < type->field_count; field++) {
+		if (type->fields[field].summed) {
+			sum_parts(whole, parts, field);
+			sum_parts(whole, parts, slot_retracted(whole, field));
+		}
 	}
 }
 
 void delta_between(struct delta *delta, const struct snapshot *before, const struct snapshot *now)
 {
-	int64_t before_ticks =
-		before ? before->at.uptime_ns / (NS_PER_S / before->host.ticks_per_s) : 0;
+	struct section_pair pair = {
+		.before_ticks =
+			before ? before->at.uptime_ns / (NS_PER_S / before->host.ticks_per_s) : 0,
+		.seconds = before ? clock_seconds(now->at.steady_ns - before->at.steady_ns)
+				  : LONGEST_LIFE_S,
+		.ticks_per_s = now->host.ticks_per_s,
+		.follows = before && delta->intervals == 1 && !delta->since_boot &&
+			   memcmp(&delta->end, &before->at, sizeof(delta->end)) == 0,
+	};
 
-	delta_clear(delta);
 	delta->host = now->host;
 	delta->end = now->at;
 	delta->since_boot = !before;
 	delta->start_wall_ns = before ? before->at.wall_ns : now->at.wall_ns;
+	delta->last_covered_ns = pair.follows ? delta->covered_ns : 0;
 	delta->covered_ns = before ? now->at.steady_ns - before->at.steady_ns : now->at.uptime_ns;
 	delta->intervals = 1;
-	for (int id = 0; id < SECTION_COUNT; id++)
-		if (now->sections[id].collected)
-			delta_section_between(&delta->sections[id],
-					      before ? &before->sections[id] : NULL, before_ticks,
-					      &now->sections[id]);
 	for (int id = 0; id < SECTION_COUNT; id++) {
-		const struct section_type *type = &section_types[id];
-		const struct section *parts =
-			type->parts ? &delta->sections[type->parts - section_types] : NULL;
-
-		for (int field = 0; parts && parts->rows && field < type->field_count; field++)
-			if (type->fields[field].summed && parts->slots[field])
-				sum_parts(&delta->sections[id], parts, field);
+		pair.before = before ? &before->sections[id] : NULL;
+		pair.now = &now->sections[id];
+		delta->folded[id] = 0;
+		if (pair.now->collected)
+			delta_section_between(&delta->sections[id], &pair);
+		else
+			clear_section(&delta->sections[id]);
 	}
+	for (int id = 0; id < SECTION_COUNT; id++)
+		if (section_types[id].parts)
+			add_up_parts(delta, &delta->sections[id]);
 }
 
 double delta_value(const struct section *section, size_t row, int field)
@@ -218,6 +369,23 @@ double delta_rate(const struct delta *delta, const struct section *section, size
 	if (!section->type->idle_when_absent)
 		known_ns -= bookkeeping_get(section, row, SLOT_ABSENT_NS);
 	return known_ns > 0 ? delta_value(section, row, field) / clock_seconds(known_ns) : NAN;
+}
+
+int64_t delta_present_ns(const struct delta *delta, const struct section *section, size_t row)
+{
+	return delta->covered_ns - bookkeeping_get(section, row, SLOT_ABSENT_NS);
+}
+
+double delta_estimate(const struct delta *delta, const struct section *section, size_t row,
+		      int field)
+{
+	int64_t present_ns = delta_present_ns(delta, section, row);
+	int64_t known_ns = present_ns - bookkeeping_get(section, row, SLOT_UNKNOWN_NS + field);
+	double value = delta_value(section, row, field);
+
+	return known_ns == present_ns ? value
+	       : known_ns > 0	      ? value * (double)present_ns / (double)known_ns
+				      : NAN;
 }
 
 bool delta_moved(const struct section *section, size_t row, int field)

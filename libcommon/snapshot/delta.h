@@ -17,8 +17,10 @@ struct delta {
 	struct host host;
 	int64_t start_wall_ns;
 	struct moment end;
-	int64_t covered_ns; /* without holes and restarts */
-	size_t intervals;   /* how many were merged; 0 if it is empty */
+	int64_t covered_ns;	 /* without holes and restarts */
+	int64_t last_covered_ns; /* by the interval before, whose false rises this one may retract
+				  */
+	size_t intervals;	 /* how many were merged; 0 if it is empty */
 	bool since_boot;
 	size_t folded[SECTION_COUNT]; /* the rows that went into each (others) row */
 	struct section sections[SECTION_COUNT];
@@ -29,17 +31,29 @@ void delta_free(struct delta *delta);
 void delta_clear(struct delta *delta);
 
 /* `before` is NULL for the time since boot; otherwise it is earlier in the same boot. The rows are
- * those of `now`; each type's `new_rows` says what becomes of one that `before` lacks. */
+ * those of `now`; each type's `new_rows` says what becomes of one that `before` lacks. A change
+ * that cannot be true is a gap. If `delta` holds the interval just before, that helps to tell. */
 void delta_between(struct delta *delta, const struct snapshot *before, const struct snapshot *now);
 
-/* Adds a later delta's sections, those in the NEED mask, to `total`. */
+/* Adds a later delta's sections, those in the NEED mask, to `total`. What the later one
+ * has shown to be false is taken out again. */
 void delta_merge(struct delta *total, const struct delta *later, uint64_t sections);
+/* Whether there is any such. */
+bool delta_retracts(const struct delta *delta);
 
-/* The same two steps for one section, of any type. `before` is NULL to count from zero, and
- * `before_ticks` is its time since boot. The merge takes the time that each side covers, and
- * returns how many rows it folded into (others). */
-void delta_section_between(struct section *change, const struct section *before,
-			   int64_t before_ticks, const struct section *now);
+/* Two readings of one section. */
+struct section_pair {
+	const struct section *before; /* NULL to count from zero */
+	const struct section *now;
+	int64_t before_ticks; /* since boot */
+	double seconds;
+	int64_t ticks_per_s;
+	bool follows; /* the change that is to be overwritten is that of the interval before */
+};
+
+/* The same two steps for one section, of any type. The merge takes the time that each side covers,
+ * and returns how many rows it folded into (others). */
+void delta_section_between(struct section *change, const struct section_pair *pair);
 size_t delta_section_merge(struct section *total, int64_t total_ns, const struct section *later,
 			   int64_t later_ns);
 
@@ -52,6 +66,11 @@ void delta_add_row(struct section *sums, size_t sum, const struct delta *delta,
 double delta_value(const struct section *section, size_t row, int field);
 /* Per second, over the time for which it was known. See `idle_when_absent`. */
 double delta_rate(const struct delta *delta, const struct section *section, size_t row, int field);
+/* The part of the delta's time in which the row was there. */
+int64_t delta_present_ns(const struct delta *delta, const struct section *section, size_t row);
+/* A counter's change, with its mean rate standing in for the time in which it was unknown. */
+double delta_estimate(const struct delta *delta, const struct section *section, size_t row,
+		      int field);
 /* Whether the field changed, or became known, in any interval. */
 bool delta_moved(const struct section *section, size_t row, int field);
 /* Whether its counters are gaps because it never had an earlier row to be paired with. */

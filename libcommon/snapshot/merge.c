@@ -179,11 +179,37 @@ size_t delta_section_merge(struct section *total, int64_t total_ns, const struct
 	return total->type->capped ? cap_ended_rows(total) : 0;
 }
 
+/* The interval in which the counter seemed to rise becomes one in which it was unknown. */
+static void retract_field(struct section *total, const struct section *later, int field,
+			  int64_t false_ns)
+{
+	size_t cursor = 0;
+
+	for (size_t next = 0; next < later->rows; next++) {
+		int64_t amount = section_get(later, next, slot_retracted(later, field));
+		size_t row = amount == GAP ? NO_ROW : section_seek(total, &cursor, later, next);
+
+		if (row == NO_ROW || section_get(total, row, field) < amount)
+			continue;
+		slot_add(total, row, field, -amount);
+		slot_add(total, row, slot_of(total, SLOT_UNKNOWN_NS + field), false_ns);
+	}
+}
+
+static void retract(struct section *total, const struct section *later, int64_t false_ns)
+{
+	for (int field = 0; later->rows && field < later->type->field_count; field++)
+		if (section_has_slot(later, slot_retracted(later, field)))
+			retract_field(total, later, field, false_ns);
+}
+
 void delta_merge(struct delta *total, const struct delta *later, uint64_t sections)
 {
 	for (int id = 0; id < SECTION_COUNT; id++) {
 		if (!(sections & NEED(id)))
 			continue;
+		if (total->intervals && later->last_covered_ns)
+			retract(&total->sections[id], &later->sections[id], later->last_covered_ns);
 		total->folded[id] += later->folded[id];
 		total->folded[id] += delta_section_merge(&total->sections[id], total->covered_ns,
 							 &later->sections[id], later->covered_ns);
@@ -214,4 +240,19 @@ void delta_add_row(struct section *sums, size_t sum, const struct delta *delta,
 
 		section_slot(sums, i)[sum].real = so_far + delta_value(section, row, i) * share;
 	}
+}
+
+bool delta_retracts(const struct delta *delta)
+{
+	for (const struct section *section = delta->sections;
+	     section < delta->sections + SECTION_COUNT; section++)
+		for (int field = 0; section->rows && field < section->type->field_count; field++)
+			for (size_t row = 0;
+			     section_has_slot(section, slot_retracted(section, field)) &&
+			     row < section->rows;
+			     row++)
+				if (section_get(section, row, slot_retracted(section, field)) !=
+				    GAP)
+					return true;
+	return false;
 }

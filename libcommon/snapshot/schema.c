@@ -1,5 +1,13 @@
 #include "snapshot/schema.h"
 
+/* More than any machine has at once. */
+#define MOST_CPUS 8192
+#define MOST_WAITERS 1e5
+#define MOST_REQUESTS 1e5
+
+/* Milliseconds, summed over so many requests. */
+#define DISK_TIME(requests) .kind = FIELD_COUNTER, .wraps = true, .most_per_s = (requests)*1e3
+
 static const struct field system_fields[] = {
 	[SYSTEM_INTERRUPTS] = { .name = "intr", .kind = FIELD_COUNTER },
 	[SYSTEM_SWITCHES] = { .name = "ctxt", .kind = FIELD_COUNTER },
@@ -13,16 +21,16 @@ static const struct field system_fields[] = {
 /* In the order of /proc/stat. */
 static const struct field cpu_fields[] = {
 	[CPU_ID] = { .name = "cpu", .kind = FIELD_KEY },
-	[CPU_USER] = { .name = "user", .kind = FIELD_TICKS },
-	[CPU_NICE] = { .name = "nice", .kind = FIELD_TICKS },
-	[CPU_SYSTEM] = { .name = "system", .kind = FIELD_TICKS },
-	[CPU_IDLE] = { .name = "idle", .kind = FIELD_TICKS },
-	[CPU_IOWAIT] = { .name = "iowait", .kind = FIELD_TICKS },
-	[CPU_IRQ] = { .name = "irq", .kind = FIELD_TICKS },
-	[CPU_SOFTIRQ] = { .name = "softirq", .kind = FIELD_TICKS },
-	[CPU_STEAL] = { .name = "steal", .kind = FIELD_TICKS },
-	[CPU_GUEST] = { .name = "guest", .kind = FIELD_TICKS },
-	[CPU_GUEST_NICE] = { .name = "guest_nice", .kind = FIELD_TICKS },
+	[CPU_USER] = { .name = "user", .kind = FIELD_TICKS, .most_per_s = 1 },
+	[CPU_NICE] = { .name = "nice", .kind = FIELD_TICKS, .most_per_s = 1 },
+	[CPU_SYSTEM] = { .name = "system", .kind = FIELD_TICKS, .most_per_s = 1 },
+	[CPU_IDLE] = { .name = "idle", .kind = FIELD_TICKS, .most_per_s = 1 },
+	[CPU_IOWAIT] = { .name = "iowait", .kind = FIELD_TICKS, .most_per_s = 1 },
+	[CPU_IRQ] = { .name = "irq", .kind = FIELD_TICKS, .most_per_s = 1 },
+	[CPU_SOFTIRQ] = { .name = "softirq", .kind = FIELD_TICKS, .most_per_s = 1 },
+	[CPU_STEAL] = { .name = "steal", .kind = FIELD_TICKS, .most_per_s = 1 },
+	[CPU_GUEST] = { .name = "guest", .kind = FIELD_TICKS, .most_per_s = 1 },
+	[CPU_GUEST_NICE] = { .name = "guest_nice", .kind = FIELD_TICKS, .most_per_s = 1 },
 };
 
 static const struct field load_fields[] = {
@@ -61,14 +69,18 @@ static const struct field paging_fields[] = {
 };
 
 static const struct field pressure_fields[] = {
-	[PRESSURE_CPU_SOME] = { .name = "cpu_some_us", .kind = FIELD_COUNTER },
-	[PRESSURE_CPU_FULL] = { .name = "cpu_full_us", .kind = FIELD_COUNTER },
+	[PRESSURE_CPU_SOME] = { .name = "cpu_some_us", .kind = FIELD_COUNTER, .most_per_s = 1e6 },
+	[PRESSURE_CPU_FULL] = { .name = "cpu_full_us", .kind = FIELD_COUNTER, .most_per_s = 1e6 },
 	[PRESSURE_CPU_AVG10] = { .name = "cpu_avg10", .kind = FIELD_GAUGE },
-	[PRESSURE_MEMORY_SOME] = { .name = "memory_some_us", .kind = FIELD_COUNTER },
-	[PRESSURE_MEMORY_FULL] = { .name = "memory_full_us", .kind = FIELD_COUNTER },
+	[PRESSURE_MEMORY_SOME] = { .name = "memory_some_us",
+				   .kind = FIELD_COUNTER,
+				   .most_per_s = 1e6 },
+	[PRESSURE_MEMORY_FULL] = { .name = "memory_full_us",
+				   .kind = FIELD_COUNTER,
+				   .most_per_s = 1e6 },
 	[PRESSURE_MEMORY_AVG10] = { .name = "memory_avg10", .kind = FIELD_GAUGE },
-	[PRESSURE_IO_SOME] = { .name = "io_some_us", .kind = FIELD_COUNTER },
-	[PRESSURE_IO_FULL] = { .name = "io_full_us", .kind = FIELD_COUNTER },
+	[PRESSURE_IO_SOME] = { .name = "io_some_us", .kind = FIELD_COUNTER, .most_per_s = 1e6 },
+	[PRESSURE_IO_FULL] = { .name = "io_full_us", .kind = FIELD_COUNTER, .most_per_s = 1e6 },
 	[PRESSURE_IO_AVG10] = { .name = "io_avg10", .kind = FIELD_GAUGE },
 };
 
@@ -93,7 +105,9 @@ static const struct field frequency_fields[] = {
 
 static const struct field runqueue_fields[] = {
 	[RUNQUEUE_CPU] = { .name = "cpu", .kind = FIELD_KEY },
-	[RUNQUEUE_WAIT_NS] = { .name = "wait_ns", .kind = FIELD_COUNTER },
+	[RUNQUEUE_WAIT_NS] = { .name = "wait_ns",
+			       .kind = FIELD_COUNTER,
+			       .most_per_s = MOST_WAITERS * 1e9 },
 };
 
 static const struct field irq_fields[] = {
@@ -108,20 +122,20 @@ static const struct field disk_fields[] = {
 	[DISK_READS] = { .name = "reads", .kind = FIELD_COUNTER },
 	[DISK_READ_MERGES] = { .name = "read_merges", .kind = FIELD_COUNTER },
 	[DISK_READ_SECTORS] = { .name = "read_sectors", .kind = FIELD_COUNTER },
-	[DISK_READ_MS] = { .name = "read_ms", .kind = FIELD_COUNTER },
+	[DISK_READ_MS] = { .name = "read_ms", DISK_TIME(MOST_REQUESTS) },
 	[DISK_WRITES] = { .name = "writes", .kind = FIELD_COUNTER },
 	[DISK_WRITE_MERGES] = { .name = "write_merges", .kind = FIELD_COUNTER },
 	[DISK_WRITE_SECTORS] = { .name = "write_sectors", .kind = FIELD_COUNTER },
-	[DISK_WRITE_MS] = { .name = "write_ms", .kind = FIELD_COUNTER },
+	[DISK_WRITE_MS] = { .name = "write_ms", DISK_TIME(MOST_REQUESTS) },
 	[DISK_IN_FLIGHT] = { .name = "in_flight", .kind = FIELD_GAUGE },
-	[DISK_BUSY_MS] = { .name = "busy_ms", .kind = FIELD_COUNTER },
-	[DISK_QUEUE_MS] = { .name = "queue_ms", .kind = FIELD_COUNTER },
+	[DISK_BUSY_MS] = { .name = "busy_ms", DISK_TIME(1) },
+	[DISK_QUEUE_MS] = { .name = "queue_ms", DISK_TIME(MOST_REQUESTS) },
 	[DISK_DISCARDS] = { .name = "discards", .kind = FIELD_COUNTER },
 	[DISK_DISCARD_MERGES] = { .name = "discard_merges", .kind = FIELD_COUNTER },
 	[DISK_DISCARD_SECTORS] = { .name = "discard_sectors", .kind = FIELD_COUNTER },
-	[DISK_DISCARD_MS] = { .name = "discard_ms", .kind = FIELD_COUNTER },
+	[DISK_DISCARD_MS] = { .name = "discard_ms", DISK_TIME(MOST_REQUESTS) },
 	[DISK_FLUSHES] = { .name = "flushes", .kind = FIELD_COUNTER },
-	[DISK_FLUSH_MS] = { .name = "flush_ms", .kind = FIELD_COUNTER },
+	[DISK_FLUSH_MS] = { .name = "flush_ms", DISK_TIME(MOST_REQUESTS) },
 	[DISK_USED] = { .name = "used", .kind = FIELD_LABEL },
 	[DISK_PARENT] = { .name = "parent", .kind = FIELD_LABEL, .text = true },
 	[DISK_ALIAS] = { .name = "alias", .kind = FIELD_LABEL, .text = true },
@@ -169,11 +183,15 @@ static const struct field tcp_fields[] = {
 static const struct field cgroup_fields[] = {
 	[CGROUP_NAME] = { .name = "name", .kind = FIELD_KEY, .text = true },
 	[CGROUP_ID] = { .name = "id", .kind = FIELD_LABEL },
-	[CGROUP_USAGE_US] = { .name = "usage_us", .kind = FIELD_COUNTER },
+	[CGROUP_USAGE_US] = { .name = "usage_us",
+			      .kind = FIELD_COUNTER,
+			      .most_per_s = MOST_CPUS * 1e6 },
 	[CGROUP_QUOTA_MILLICPUS] = { .name = "quota_millicpus", .kind = FIELD_GAUGE },
 	[CGROUP_PERIODS] = { .name = "periods", .kind = FIELD_COUNTER },
 	[CGROUP_THROTTLED_PERIODS] = { .name = "throttled_periods", .kind = FIELD_COUNTER },
-	[CGROUP_THROTTLED_US] = { .name = "throttled_us", .kind = FIELD_COUNTER },
+	[CGROUP_THROTTLED_US] = { .name = "throttled_us",
+				  .kind = FIELD_COUNTER,
+				  .most_per_s = MOST_CPUS * 1e6 },
 	[CGROUP_MEMORY_KIB] = { .name = "memory_kib", .kind = FIELD_GAUGE },
 	[CGROUP_MEMORY_LIMIT_KIB] = { .name = "memory_limit_kib", .kind = FIELD_GAUGE },
 	[CGROUP_OOM_KILLS] = { .name = "oom_kills", .kind = FIELD_COUNTER },
@@ -181,9 +199,13 @@ static const struct field cgroup_fields[] = {
 	[CGROUP_WRITE_BYTES] = { .name = "write_bytes", .kind = FIELD_COUNTER },
 	[CGROUP_TASKS] = { .name = "tasks", .kind = FIELD_GAUGE },
 	[CGROUP_TASK_LIMIT] = { .name = "task_limit", .kind = FIELD_GAUGE },
-	[CGROUP_CPU_STALL_US] = { .name = "cpu_stall_us", .kind = FIELD_COUNTER },
-	[CGROUP_MEMORY_STALL_US] = { .name = "memory_stall_us", .kind = FIELD_COUNTER },
-	[CGROUP_IO_STALL_US] = { .name = "io_stall_us", .kind = FIELD_COUNTER },
+	[CGROUP_CPU_STALL_US] = { .name = "cpu_stall_us",
+				  .kind = FIELD_COUNTER,
+				  .most_per_s = 1e6 },
+	[CGROUP_MEMORY_STALL_US] = { .name = "memory_stall_us",
+				     .kind = FIELD_COUNTER,
+				     .most_per_s = 1e6 },
+	[CGROUP_IO_STALL_US] = { .name = "io_stall_us", .kind = FIELD_COUNTER, .most_per_s = 1e6 },
 };
 
 static const struct field filesystem_fields[] = {
@@ -216,14 +238,25 @@ static const struct field task_fields[] = {
 	[TASK_TID] = { .name = "tid", .kind = FIELD_KEY },
 	[TASK_START] = { .name = "start_ticks", .kind = FIELD_KEY },
 	[TASK_NAME] = { .name = "name", .kind = FIELD_LABEL, .text = true },
-	[TASK_USER_TICKS] = { .name = "user_ticks", .kind = FIELD_COUNTER, .weighs = true },
-	[TASK_SYSTEM_TICKS] = { .name = "system_ticks", .kind = FIELD_COUNTER, .weighs = true },
-	[TASK_GUEST_TICKS] = { .name = "guest_ticks", .kind = FIELD_COUNTER },
+	[TASK_USER_TICKS] = { .name = "user_ticks",
+			      .kind = FIELD_COUNTER,
+			      .most_per_s = MOST_CPUS * 100,
+			      .weighs = true },
+	[TASK_SYSTEM_TICKS] = { .name = "system_ticks",
+				.kind = FIELD_COUNTER,
+				.most_per_s = MOST_CPUS * 100,
+				.weighs = true },
+	[TASK_GUEST_TICKS] = { .name = "guest_ticks",
+			       .kind = FIELD_COUNTER,
+			       .most_per_s = MOST_CPUS * 100 },
 	[TASK_CPU] = { .name = "cpu", .kind = FIELD_LABEL },
 	[TASK_THREADS] = { .name = "threads", .kind = FIELD_LABEL },
 	[TASK_IMAGE] = { .name = "image", .kind = FIELD_LABEL },
 	[TASK_RUN_NS] = { .name = "run_ns", .kind = FIELD_COUNTER, .summed = true },
-	[TASK_WAIT_NS] = { .name = "wait_ns", .kind = FIELD_COUNTER, .summed = true },
+	[TASK_WAIT_NS] = { .name = "wait_ns",
+			   .kind = FIELD_COUNTER,
+			   .most_per_s = MOST_WAITERS * 1e9,
+			   .summed = true },
 	[TASK_TIMESLICES] = { .name = "timeslices", .kind = FIELD_COUNTER, .summed = true },
 	[TASK_VOLUNTARY] = { .name = "voluntary_switches", .kind = FIELD_COUNTER, .summed = true },
 	[TASK_INVOLUNTARY] = { .name = "involuntary_switches",
@@ -244,10 +277,18 @@ static const struct field task_fields[] = {
 	[TASK_POLICY] = { .name = "policy", .kind = FIELD_LABEL },
 	[TASK_AFFINITY] = { .name = "affinity", .kind = FIELD_LABEL, .text = true },
 	[TASK_CGROUP] = { .name = "cgroup", .kind = FIELD_LABEL, .text = true },
-	[TASK_CPU_DELAY_NS] = { .name = "cpu_delay_ns", .kind = FIELD_COUNTER },
-	[TASK_BLOCK_DELAY_NS] = { .name = "block_delay_ns", .kind = FIELD_COUNTER },
-	[TASK_SWAP_DELAY_NS] = { .name = "swap_delay_ns", .kind = FIELD_COUNTER },
-	[TASK_RECLAIM_DELAY_NS] = { .name = "reclaim_delay_ns", .kind = FIELD_COUNTER },
+	[TASK_CPU_DELAY_NS] = { .name = "cpu_delay_ns",
+				.kind = FIELD_COUNTER,
+				.most_per_s = MOST_WAITERS * 1e9 },
+	[TASK_BLOCK_DELAY_NS] = { .name = "block_delay_ns",
+				  .kind = FIELD_COUNTER,
+				  .most_per_s = MOST_WAITERS * 1e9 },
+	[TASK_SWAP_DELAY_NS] = { .name = "swap_delay_ns",
+				 .kind = FIELD_COUNTER,
+				 .most_per_s = MOST_WAITERS * 1e9 },
+	[TASK_RECLAIM_DELAY_NS] = { .name = "reclaim_delay_ns",
+				    .kind = FIELD_COUNTER,
+				    .most_per_s = MOST_WAITERS * 1e9 },
 	[TASK_USER_REST_US] = { .name = "user_rest_us", .kind = FIELD_COUNTER },
 	[TASK_SYSTEM_REST_US] = { .name = "system_rest_us", .kind = FIELD_COUNTER },
 	[TASK_KERNEL] = { .name = "kernel", .kind = FIELD_LABEL },
@@ -314,6 +355,8 @@ const struct section_type section_types[SECTION_COUNT] = {
 	[SECTION_CGROUP] = { .name = "cgroup",
 			     SECTION_FIELDS(cgroup_fields),
 			     .key_count = 1,
+			     .new_rows = NEW_ROWS_BY_SERIAL,
+			     .start_field = CGROUP_ID,
 			     .continues = cgroup_continues },
 	[SECTION_FILESYSTEM] = { .name = "filesystem",
 				 SECTION_FIELDS(filesystem_fields),

@@ -67,7 +67,8 @@ void section_free(struct section *section)
 
 static void create_slot_table(struct section *section)
 {
-	size_t count = 2 * (size_t)section->type->field_count + SECTION_SPARE_SLOTS;
+	size_t count =
+		SECTION_SLOTS_PER_FIELD * (size_t)section->type->field_count + SECTION_SPARE_SLOTS;
 
 	section->slots = mem_alloc(count, sizeof(union value *));
 	section->used = mem_alloc(count, sizeof(*section->used));

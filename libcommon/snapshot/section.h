@@ -8,13 +8,15 @@
 
 /* A section pays for the fields that its type has, and its rows for those that are set. */
 #define SECTION_MAX_FIELDS 250
-/* A delta keeps its bookkeeping in slots past the fields: these, and one more for each field. */
+/* A delta keeps its bookkeeping in slots past the fields: so many, and with the field itself, so
+ * many for each. */
 #define SECTION_SPARE_SLOTS 7
+#define SECTION_SLOTS_PER_FIELD 4
 #define NO_ROW SIZE_MAX
 
 enum field_kind {
 	FIELD_KEY,	  /* part of the row's identity; keys come first */
-	FIELD_TICKS,	  /* CPU time, which the kernel lets step back: that counts as none */
+	FIELD_TICKS,	  /* CPU time, which the kernel lets step back a little: that is none */
 	FIELD_COUNTER,	  /* only rises; a fall is a gap */
 	FIELD_GAUGE,	  /* a level, never negative, averaged over time */
 	FIELD_LABEL,	  /* describes the row; the latest value stands */
@@ -29,6 +31,9 @@ struct field {
 	bool text;
 	bool summed; /* in a type with `parts`: its change is the sum of theirs */
 	bool weighs; /* where rows are capped, those with the greatest sum of such counters stay */
+	bool wraps;  /* the kernel writes the counter in 32 bits */
+	/* The fastest that a counter can rise; for ticks, in CPUs. 0 is far beyond any machine. */
+	double most_per_s;
 };
 
 /* Whether it is one number that rises, so that a delta holds its change. */
@@ -46,6 +51,9 @@ enum new_rows {
 	/* It counts from zero if its `start_field` is since the earlier snapshot, as with tasks.
 	 * Otherwise it has only come into view, and its counters are gaps. */
 	NEW_ROWS_BY_START,
+	/* The same where `start_field` is a serial number, which is new if it is the highest yet.
+	 */
+	NEW_ROWS_BY_SERIAL,
 };
 
 struct section;
@@ -59,7 +67,7 @@ struct section_type {
 	bool confidential; /* it tells what users do, so not everyone may read it in an archive */
 
 	enum new_rows new_rows;
-	int start_field;       /* for NEW_ROWS_BY_START: clock ticks since boot */
+	int start_field;       /* clock ticks since boot, or a serial number */
 	bool idle_when_absent; /* so its rates are over all the time, not just while it was there */
 	bool capped;	       /* a merge folds the lightest of its ended rows into (others) */
 
@@ -95,7 +103,8 @@ struct section {
 	int used_count;
 };
 
-_Static_assert(2 * SECTION_MAX_FIELDS + SECTION_SPARE_SLOTS <= UINT16_MAX, "widen `used`");
+_Static_assert(SECTION_SLOTS_PER_FIELD *SECTION_MAX_FIELDS + SECTION_SPARE_SLOTS <= UINT16_MAX,
+	       "widen `used`");
 
 void section_init(struct section *section, const struct section_type *type);
 void section_free(struct section *section);

@@ -16,6 +16,18 @@ enum bookkeeping {
 	SLOT_UNKNOWN_NS = SLOT_MOVED + MOVED_WORDS, /* for each field: how long it was a gap */
 };
 
+/* For a counter that fell in this interval: the level that it fell from. */
+static inline int slot_fell_from(const struct section *section, int field)
+{
+	return SLOT_UNKNOWN_NS + 2 * section->type->field_count + field;
+}
+
+/* For a counter whose rise in the interval before has proved false: that rise. */
+static inline int slot_retracted(const struct section *section, int field)
+{
+	return SLOT_UNKNOWN_NS + 3 * section->type->field_count + field;
+}
+
 _Static_assert(SLOT_UNKNOWN_NS <= SECTION_SPARE_SLOTS, "raise SECTION_SPARE_SLOTS");
 
 /* Where a section keeps an item of enum bookkeeping. */

@@ -175,8 +175,19 @@ static const struct space_mapping *add_mapping(struct space *space, struct space
 	return maps_add(maps, mapping);
 }
 
+/* From Linux 6.4, a module's code and its data lie apart, while its record still has the start of
+ * the first and the size of both. So it ends, at the latest, where the next module starts. */
+static void end_before_next_module(const struct space *space, struct space_mapping *module)
+{
+	LIST_EACH(other, &space->modules.mappings)
+		if (other->start > module->start)
+			module->end = MIN(module->end, other->start);
+}
+
 static const struct space_mapping *add_to_kernel(struct space *space, struct space_mapping *mapping)
 {
+	if (mapping->dso->kind == DSO_MODULE)
+		end_before_next_module(space, mapping);
 	space->kernel_generation = ++space->generations;
 	return add_mapping(space,
 			   mapping->dso->kind == DSO_KERNEL ? &space->kernel : &space->modules,

@@ -37,6 +37,7 @@ static const struct {
 	enum section_id section;
 	int field;
 	int64_t added;
+	bool zero_is_unknown; /* sadf -c writes 0 for what an older format lacked */
 } figures[] = {
 	FIGURE(A_SWITCHES, 0x8b, LONG_LONG, 0, SECTION_SYSTEM, SYSTEM_SWITCHES),
 	FIGURE(A_SWITCHES, 0x8b, LONG, 0, SECTION_SYSTEM, SYSTEM_FORKS),
@@ -65,10 +66,13 @@ static const struct {
 	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 3, SECTION_MEMORY, MEMORY_TOTAL),
 	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 4, SECTION_MEMORY, MEMORY_SWAP_FREE),
 	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 5, SECTION_MEMORY, MEMORY_SWAP_TOTAL),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 8, SECTION_MEMORY, MEMORY_ACTIVE),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 9, SECTION_MEMORY, MEMORY_INACTIVE),
+	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 8, SECTION_MEMORY, MEMORY_ACTIVE,
+	       .zero_is_unknown = true),
+	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 9, SECTION_MEMORY, MEMORY_INACTIVE,
+	       .zero_is_unknown = true),
 	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 10, SECTION_MEMORY, MEMORY_DIRTY),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 16, SECTION_MEMORY, MEMORY_AVAILABLE),
+	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 16, SECTION_MEMORY, MEMORY_AVAILABLE,
+	       .zero_is_unknown = true),
 	FIGURE(A_QUEUE, 0x8c, LONG_LONG, 0, SECTION_LOAD, LOAD_RUNNABLE),
 	FIGURE(A_QUEUE, 0x8c, LONG_LONG, 0, SECTION_SYSTEM, SYSTEM_RUNNING,
 	       .added = 1), /* sadc itself */
@@ -269,6 +273,8 @@ void activity_take(const struct activity *activity, struct cursor items, uint64_
 
 		int64_t value = shape_member(shape, items, figures[i].type, figures[i].index);
 
+		if (!value && figures[i].zero_is_unknown)
+			value = GAP;
 		set_figure(&snapshot->sections[figures[i].section], figures[i].field,
 			   value == GAP ? GAP : value + figures[i].added);
 	}

@@ -47,6 +47,7 @@ struct safile {
 	struct snapshot snapshot;
 	struct buf bytes;
 	char comment[COMMENT_BYTES + 1];
+	const char *damage; /* what is wrong with the record that failed; NULL if it is cut short */
 };
 
 bool safile_recognises(const char *start, size_t length)
@@ -226,6 +227,20 @@ static void take_sample(struct safile *file, struct moment at)
 		section_sort(&file->snapshot.sections[id]);
 }
 
+#define NO_WAY_PAST ", and sysstat's files cannot be read past damage"
+
+static const char *find_damage(unsigned type, bool has_time_of_day, int64_t uptime_cs,
+			       int64_t wall_s)
+{
+	if (!type || type > RECORD_LAST_EXTRA || !has_time_of_day)
+		return "a record is damaged" NO_WAY_PAST;
+	if (uptime_cs < 0 || uptime_cs > CLOCK_MAX_NS / (10 * NS_PER_MS))
+		return "a record has an impossible uptime, of more than 130 years" NO_WAY_PAST;
+	if (wall_s < 1000000000 || wall_s > CLOCK_MAX_NS / NS_PER_S)
+		return "a record has an impossible date, before 2001 or after 2099" NO_WAY_PAST;
+	return NULL;
+}
+
 /* One that holds only extras gives ENTRY_END. */
 static struct entry take_record(struct safile *file)
 {
@@ -237,9 +252,9 @@ static struct entry take_record(struct safile *file)
 	unsigned type = cursor_u8(&text), hour = cursor_u8(&text), minute = cursor_u8(&text);
 	struct entry entry = { .kind = ENTRY_END };
 
-	file->failed |= !type || type > RECORD_LAST_EXTRA || hour > 23 || minute > 59 ||
-			uptime_cs < 0 || uptime_cs > CLOCK_MAX_NS / (10 * NS_PER_MS) ||
-			wall_s < 1000000000 || wall_s > CLOCK_MAX_NS / NS_PER_S;
+	if (!file->failed)
+		file->damage = find_damage(type, hour < 24 && minute < 60, uptime_cs, wall_s);
+	file->failed |= file->damage != NULL;
 	if (file->failed)
 		return entry;
 	if (type == RECORD_RESTART) {
@@ -277,7 +292,9 @@ struct entry safile_next(struct safile *file)
 			entry = (struct entry){
 				.kind = ENTRY_LOSS,
 				.lost_bytes = left,
-				.text = "a record is damaged, and sysstat's files cannot be read past one"
+				.text = file->damage
+						? file->damage
+						: "a record is damaged or cut short" NO_WAY_PAST
 			};
 	}
 	return entry;
@@ -287,6 +304,7 @@ static void move_to(struct safile *file, int64_t offset)
 {
 	file->failed = fseeko(file->stream, offset, SEEK_SET) != 0;
 	file->offset = offset;
+	file->damage = NULL;
 }
 
 static int64_t boot_time_ns(const struct safile *file)

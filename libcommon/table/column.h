@@ -66,8 +66,9 @@ struct column {
 	int arg;
 	struct needs needs; /* what must be collected for it; the table only gathers these */
 	unsigned flags;
-	int decimals;	   /* 0 means 2 */
-	const char *group; /* a title that spans neighbours, above the headings */
+	int decimals;	    /* 0 means 2 */
+	const char *metric; /* its name in OpenMetrics, if that is not `name` */
+	const char *group;  /* a title that spans neighbours, above the headings */
 };
 
 /* A row of a catalogue: what every column has, and then its other members by name. */

@@ -134,7 +134,8 @@ bool format_metrics_finish(struct table *table, struct error *error)
 		struct family family = { .table = table,
 					 .column = column,
 					 .name = mem_format("usekit_%s_%s", table->style.tool,
-							    column->name) };
+							    column->metric ? column->metric
+									   : column->name) };
 		for (size_t i = 0; ok && !table->output->failure && i < metrics->latest_ms.count;
 		     i++) {
 			family.labels = intern_key(&metrics->labels, i);

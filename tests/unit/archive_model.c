@@ -132,7 +132,8 @@ static void tear_write(struct world *world, struct archive_writer **writer)
 
 static void prune(struct world *world)
 {
-	struct archive_limits limits = { .keep_ns = (1 + draw(&world->seed, 2)) * NS_PER_DAY };
+	/* No silence is longer than this, so all of them count. */
+	struct archive_limits limits = { .keep_ns = (2 + draw(&world->seed, 2)) * NS_PER_DAY };
 	struct error error;
 	size_t count = 0;
 

@@ -62,7 +62,8 @@ TEST(a_new_row_counts_from_zero_and_an_old_one_from_its_last_value)
 	add(&before, 1, 10, 1000);
 	add(&now, 1, 25, 1000);
 	add(&now, 2, 7, 5000);
-	delta_section_between(&change, &before, 0, &now);
+	delta_section_between(
+		&change, &(struct section_pair){ .before = &before, .now = &now, .seconds = 1 });
 	assert_int_equal(change.rows, 2);
 	assert_int_equal(section_get(&change, 0, BYTES), 15);
 	assert_int_equal(histogram_total(section_histogram(&change, 0, TIMES)), 15);
