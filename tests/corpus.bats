@@ -14,7 +14,8 @@ table() {
 }
 
 # A CPU that returns has no row until it has been online for a whole interval, where mpstat charges
-# that interval with all the time since it left; and idle ticks that restart are gaps.
+# that interval with all the time since it left; and idle ticks that restart are gaps, which leaves
+# that interval's total short of 100.
 @test "cpustat gives mpstat's CPU and node figures" {
 	sysstat_steps 1 2 3 4 5
 	differ='^(3 (all|8)|4 (all|3|6)) '
@@ -25,7 +26,7 @@ table() {
 	rows usr_pct,nice_pct,sys_pct,iowait_pct,irq_pct,soft_pct,steal_pct,guest_pct,gnice_pct,idle_pct \
 		cpustat -P ALL "${roots[@]}" | tr , ' ' |
 		awk '{ for (s = i = 0; i++ < NF;) s += $i } NF < 10 { gaps++ }
-			s > 100.05 || (NF == 10 && s < 99.95) { wrong++ } END { exit wrong || gaps != 1 }'
+			NF == 10 && (s > 100.05 || s < 99.95) { uneven++ } END { exit gaps != 1 || uneven != 1 }'
 }
 
 @test "cpustat gives mpstat's interrupt rates" {
@@ -78,4 +79,20 @@ table() {
 	series x86-hotplug/{0,1,2}
 	same "$(rows cpu cpustat -P ALL "${roots[@]}" | xargs)" "all 0 1 3 all 0 1 3"
 	contains "$(rows command pstat -t -p ALL "${roots[@]}")" "a) b (c"
+}
+
+@test "sysstat's sample files are read, or refused with the cause" {
+	need_corpus safiles
+	for version in 12.0.0 extra-12.1.7; do
+		same "$(rows usr_pct,nice_pct,idle_pct cpustat --archive "$CORPUS/safiles/data-$version")" \
+			"$(awk '$1 != "Average:" && $2 == "all" && NF == 12 { print $3 "," $4 "," $12 }' "$CORPUS/safiles/expected.data-$version")"
+	done
+	run -1 cpustat --archive "$CORPUS/safiles/data-ppc-11.7.2"
+	contains "$output" "impossible uptime"
+	for version in 9.1.6 10.3.1; do
+		refuses 1 "sadf -c" cpustat --archive "$CORPUS/safiles/data-$version"
+	done
+	# The conversion writes 0 for the available memory, which that version did not record.
+	sadf -c "$CORPUS/safiles/data-9.1.6" >converted 2>/dev/null
+	prints memory,unknown -- sort -u <(rows resource,verdict usestat --archive converted | grep ^memory)
 }

@@ -34,9 +34,14 @@ furnish() {
 			# One that runs until it is interrupted gets that.
 			patience=60
 			[[ ! $example =~ ^(cgstat|linkstat|schedlat).*(\ 1|ms)$ || $example == *0.05* ]] || patience=1.5
+			touch started
 			run --separate-stderr traced timeout --preserve-status "$patience" bash -o pipefail -c "$example" </dev/null
 			echo "$stderr"
 			[[ $status == 0 || ($example == *--check* && $status -le 2) ]]
+			# It has shown figures, or written them to a file; a refusal has neither.
+			[[ $output$stderr == *[0-9]* || $example == sysrec* || -n $(find . -type f -newer started -size +0) ]]
+			lacks "$stderr" ": cannot"
+			lacks "$stderr" "nothing to show"
 			count=$((count + 1))
 		done < <(examples_of "$page")
 	done

@@ -135,9 +135,9 @@ refuses() {
 	((${#stderr_lines[@]} <= 2))
 }
 
-# holds FILE FILTER: jq's filter is true of the array of the file's JSON rows.
+# holds FILE FILTER: the file has JSON rows, and jq's filter is true of the array of them.
 holds() {
-	jq -es "$2" "$1" >/dev/null && return
+	[[ -s $1 ]] && jq -es "$2" "$1" >/dev/null && return
 	printf 'not true: %s\nof:\n' "$2"
 	cat "$1"
 	return 1

@@ -187,3 +187,19 @@ ends() {
 	printf '\x71' | dd of=short bs=1 seek=2 conv=notrunc status=none
 	refuses 1 "sadf -c" cpustat --archive short
 }
+
+@test "a day without a midnight is one period, and so is the day before it" {
+	forge archive "$(date -d 2024-09-06T12:00Z +%s)" 3600 96
+	prints 2024-09-07T04 2024-09-08T04 2024-09-09T03 2024-09-10T03 2024-09-11T03 -- \
+		cut -c1-13 <(TZ=America/Santiago rows time loadavg --archive archive --every 1d | date -u -f - +%FT%H)
+}
+
+@test "a time that may mean something else is refused, and one that cannot is taken" {
+	btime=$(date -d 2026-12-26 +%s) ramp 10 20 && record 10 20
+	refuses 2 "--from 03:00 --to 04:00" loadavg --from 03:00-04:00
+	refuses 2 "minutes or as months" loadavg --from -1M
+	refuses 2 "ambiguous" loadavg --from 01/02/2026
+	for date in 12/26/2026 26.12.2026; do
+		prints 2026-12-26 -- cut -c1-10 <(rows time cpustat --from $date --to 2026-12-27)
+	done
+}

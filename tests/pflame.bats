@@ -117,7 +117,7 @@ attribute() {
 
 @test "folded stacks that would be misread are told of, and an odd byte is no obstacle" {
 	refuses 1 "two counts" pflame <<<$'a;b 10 20\na;c 30 5'
-	contains "$(pflame --csv <<<$'a;b 0.4\na;c 1.4' 2>&1)" "counts with a fraction are rounded"
+	contains "$(pflame --csv <<<$'a;b 0.4\na;c 1.4' 2>&1)" "all are multiplied by 10"
 	contains "$(pflame --csv <<<$'a;b 1\nb;\x01x 5')" '\x01x'
 	prints sparkplug turbofan -- rows tier preport -i - --sort tier <<<$'JS:^f_[j] 2\nJS:*f_[j] 1'
 	prints '""' -- rows tier preport -i - --sort tier --merge-tiers <<<$'JS:^f_[j] 2\nJS:*f_[j] 1'

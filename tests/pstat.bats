@@ -244,3 +244,9 @@ Average:     1000         5   45.00   10.00    5.00   25.00   60.00     -  busy"
 	await grep -q 'ep) S' "/proc/$!/stat"
 	prints "$(pwd -P)/slé ep" -- env LC_ALL=C.UTF-8 pstat -p $! -C '^sl. ep$' --no-header --columns exe
 }
+
+@test "-U takes a name with no space before it, as pidstat does" {
+	ramp 10 20 && series 10 20
+	prints job -- rows command pstat -Uroot "${roots[@]}"
+	prints "" -- rows command pstat -Unobody "${roots[@]}"
+}

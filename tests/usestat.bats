@@ -146,7 +146,8 @@ tasks/all/busy descriptors/all/saturated cgroup//app/busy"
 	sysrec --archive "it's here" "${roots[@]}"
 	run -2 usestat --check --archive "it's here"
 	contains "$output" "Mostly \$(x)\\x1b\\x7c (pid 7)"
-	contains "$(eval "${output##*Next: }")" 4000.00
+	next=${output##*Next: }
+	contains "$(eval "${next%% | *}")" 4000.00
 }
 
 @test "bad usage is 3 with --check, and the manual has every threshold" {
@@ -237,4 +238,23 @@ tasks/all/busy descriptors/all/saturated cgroup//app/busy"
 		linkstat --json near 0.3 1 >link'
 	holds out 'any(.name == "near" and .verdict == "saturated" and .next == "linkstat --iface=near 1")'
 	holds link '.[0].tx_drops_per_s > 2'
+}
+
+@test "--check has performance data, and its only bar comes before them" {
+	busy_ms=990 queue_ms=8000 machine 10 30 0
+	run -2 usestat --check "${roots[@]}"
+	contains "${lines[0]}" " | 'cpu_all_util'=20.00%;;;0;100 "
+	contains "${lines[0]}" " 'disk_sda_util'=99.00%;;;0;100"
+	same "${output//[^|]/}" "|"
+}
+
+@test "a network file system that covers a local one is never asked directly" {
+	need_namespaces
+	[[ -c /dev/fuse ]] || skip "needs FUSE"
+	mkdir point
+	# Nobody reads that descriptor, so the mount never answers.
+	unshare -m sh -c 'mount -t tmpfs none point && exec 9<>/dev/fuse &&
+		mount -i -t fuse -o fd=9,rootmode=40000,user_id=0,group_id=0 dead point &&
+		timeout -s KILL 20 usestat --json 0.1 1 9<&- >out 2>&1 && timeout -s KILL 20 sysrec 9<&- >>out 2>&1' 3>&-
+	contains "$(<out)" '"filesystem"'
 }

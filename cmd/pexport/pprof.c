@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "base/escape.h"
 #include "pexport.h"
 #include "profile/protobuf.h"
 
@@ -216,7 +217,7 @@ void pprof_write(struct pexport *self)
 		&writer.whole, PPROF_DURATION,
 		profile->first_ns == GAP ? 0 : (uint64_t)(profile->last_ns - profile->first_ns));
 	for (uint32_t i = 0; i < profile->strings.keys.count; i++) {
-		buf_puts(&writer.part, profile_text(profile, i));
+		escape_invalid(&writer.part, profile_text(profile, i));
 		end_part(&writer, PPROF_STRING);
 	}
 	pack(&writer, true);

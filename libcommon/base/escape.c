@@ -82,6 +82,16 @@ void escape_text(struct buf *out, const char *text)
 	put_escaped(out, text, false);
 }
 
+void escape_invalid(struct buf *out, const char *text)
+{
+	for (const char *start = text; *text; start = text) {
+		if (next_character(&text) == NOT_UTF8)
+			buf_printf(out, "\\x%02x", (unsigned char)*start);
+		else
+			buf_add(out, start, (size_t)(text - start));
+	}
+}
+
 void escape_controls(struct buf *out, const char *text)
 {
 	for (size_t length;; text += length + 1) {

@@ -9,6 +9,8 @@ void escape_text(struct buf *out, const char *text);
 
 /* The same with backslashes left as they are, for text that is not read back. */
 void escape_controls(struct buf *out, const char *text);
+/* For formats that must be valid UTF-8: \xNN for each byte that is not. */
+void escape_invalid(struct buf *out, const char *text);
 /* One CSV cell: escaped as text, guarded against being taken for a formula, quoted if need be. */
 void escape_csv(struct buf *out, const char *text);
 

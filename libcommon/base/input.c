@@ -120,7 +120,8 @@ char *input_line(struct input *input, size_t max_length)
 	char *line = buf_string(&input->held) + input->used;
 
 	input_skip(input, MIN(length + 1, left_in(input)));
-	line[length - (length && line[length - 1] == '\r')] = '\0';
+	input->line_length = length - (length && line[length - 1] == '\r');
+	line[input->line_length] = '\0';
 	return line;
 }
 

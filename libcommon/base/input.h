@@ -12,6 +12,7 @@ struct input {
 	int failure;	  /* errno of a read that failed, which ends the input */
 	struct buf held;
 	size_t used;
+	size_t line_length; /* of what input_line last gave, which may hold NULs */
 };
 
 /* "-" is standard input. */

@@ -15,18 +15,22 @@ enum {
 	IGNORED = 2,
 };
 
-static void show_progress(struct profile_import *import)
+void import_show_progress(struct profile_import *import, uint64_t samples)
 {
 	const struct input *input = &import->input;
+
+	if (samples % 1024 || !import->progress_due_ns)
+		return;
+
 	int64_t now_ns = clock_now_ns(CLOCK_MONOTONIC);
 
 	if (now_ns < import->progress_due_ns)
 		return;
 	if (input->size > 0)
-		notice_progress("%" PRIu64 " samples, %.0f%%", import->offered,
+		notice_progress("%" PRIu64 " samples, %.0f%%", samples,
 				(double)input->offset / (double)input->size * 100);
 	else
-		notice_progress("%" PRIu64 " samples", import->offered);
+		notice_progress("%" PRIu64 " samples", samples);
 	import->progress_due_ns = now_ns + PROGRESS_NS / 2;
 }
 
@@ -147,8 +151,7 @@ bool import_offer(struct profile_import *import, struct sample *sample)
 	struct profile *profile = import->profile;
 	struct profile_event *event = &profile->events.items[sample->event];
 
-	if (++import->offered % 1024 == 0 && import->progress_due_ns)
-		show_progress(import);
+	import_show_progress(import, ++import->offered);
 	profile->has_cpus |= sample->cpu != GAP;
 	if (sample->time_ns != GAP) {
 		profile->first_ns = profile->first_ns == GAP ? sample->time_ns : profile->first_ns;

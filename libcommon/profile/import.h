@@ -25,6 +25,8 @@ bool import_end(struct profile_import *import, bool ok, struct error *error);
 
 /* Filters it and passes it on. False once no more are wanted. */
 bool import_offer(struct profile_import *import, struct sample *sample);
+/* Called after each sample, it shows their number now and then. Offering a sample does that. */
+void import_show_progress(struct profile_import *import, uint64_t samples);
 /* Whether --event asks for it. */
 bool import_names_event(const struct profile_import *import, const char *name);
 void import_warn(struct profile_import *import, const char *format, ...) PRINTF_LIKE(2, 3);

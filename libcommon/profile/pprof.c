@@ -4,12 +4,15 @@
 #include <sys/param.h>
 #include <zlib.h>
 
+#include "profile/difference.h"
 #include "profile/import.h"
 #include "profile/protobuf.h"
 #include "profile/prune.h"
 
 #define MAX_BYTES (256 << 20)
 #define MAX_TYPES 256
+/* Of strings, mappings, functions, locations and their lines together. */
+#define MAX_ENTRIES 4000000
 #define CHUNK_BYTES (128 << 10)
 
 /* The messages of one kind, by their ids. */
@@ -34,6 +37,10 @@ struct pprof {
 	LIST(struct chain) chains; /* for each location */
 	LIST(uint32_t) frames;
 	LIST(uint64_t) numbers, values;
+	size_t entries;
+	uint64_t default_type;
+	bool is_difference; /* it has negative values */
+	struct difference difference;
 };
 
 static bool is_gzip(struct cursor start)
@@ -124,14 +131,13 @@ static void take_type(struct pprof *pprof, struct cursor type)
 	struct profile *profile = pprof->import->profile;
 	char *name = string_in(pprof, type, TYPE_NAME), *unit = string_in(pprof, type, TYPE_UNIT);
 	uint32_t event = profile_event(profile, name[0] ? name : "samples");
-	uint64_t preferred = proto_number(pprof->whole, PPROF_DEFAULT_TYPE);
 
 	profile->events.items[event].unit =
 		profile_string(profile, strcmp(unit, "count") == 0 ? "" : unit);
 	if (strcmp(name, "samples") == 0)
 		pprof->count_type = pprof->events.count;
 	pprof->counts_next[pprof->events.count] = strstr(name, "_sample");
-	if (!preferred || preferred == proto_number(type, TYPE_NAME))
+	if (!pprof->default_type || pprof->default_type == proto_number(type, TYPE_NAME))
 		profile->default_event = event;
 	*LIST_ADD(&pprof->events) = event;
 	free(name);
@@ -292,31 +298,71 @@ static bool take_sample(struct pprof *pprof, struct cursor message)
 		sample.event = pprof->events.items[i];
 		sample.count = counter < pprof->values.count ? pprof->values.items[counter] : 1;
 		sample.period = pprof->values.items[i];
-		if (sample.period > INT64_MAX || sample.count > INT64_MAX)
-			return false;
-		if (sample.period)
+		if (sample.period && pprof->is_difference)
+			difference_add(&pprof->difference, &sample);
+		else if (sample.period)
 			import_offer(pprof->import, &sample);
 	}
 	return true;
 }
 
-/* Parts may come in any order, and name each other. */
-static bool index_parts(struct pprof *pprof)
+static bool has_negative_value(struct cursor sample)
 {
+	for (struct proto_field field; proto_next(&sample, &field);)
+		while (field.number == SAMPLE_VALUES && cursor_left(&field.bytes))
+			if (cursor_varint(&field.bytes) > INT64_MAX)
+				return true;
+	return false;
+}
+
+static size_t count_lines(struct cursor location)
+{
+	size_t count = 0;
+
+	for (struct proto_field field; proto_next(&location, &field);)
+		count += field.number == LOCATION_LINE;
+	return count;
+}
+
+static void index_part(struct pprof *pprof, struct proto_field part)
+{
+	if (part.number == PPROF_SAMPLE) {
+		pprof->is_difference = pprof->is_difference || has_negative_value(part.bytes);
+		return;
+	}
+	pprof->entries++;
+	if (part.number == PPROF_STRING) {
+		*LIST_ADD(&pprof->strings) = part.bytes;
+	} else if (part.number == PPROF_MAPPING) {
+		table_add(&pprof->mappings, part.bytes);
+	} else if (part.number == PPROF_FUNCTION) {
+		table_add(&pprof->functions, part.bytes);
+	} else if (part.number == PPROF_LOCATION) {
+		table_add(&pprof->locations, part.bytes);
+		pprof->entries += count_lines(part.bytes);
+	}
+}
+
+/* Parts may come in any order, and name each other. */
+static bool index_parts(struct pprof *pprof, struct error *error)
+{
+	const char *name = pprof->import->input.name;
 	struct cursor rest = pprof->whole;
 	struct proto_field field;
 
-	while (proto_next(&rest, &field)) {
-		if (field.number == PPROF_STRING)
-			*LIST_ADD(&pprof->strings) = field.bytes;
-		else if (field.number >= PPROF_MAPPING && field.number <= PPROF_FUNCTION)
-			table_add(field.number == PPROF_MAPPING	   ? &pprof->mappings
-				  : field.number == PPROF_LOCATION ? &pprof->locations
-								   : &pprof->functions,
-				  field.bytes);
-	}
+	while (pprof->entries <= MAX_ENTRIES && proto_next(&rest, &field))
+		index_part(pprof, field);
+	if (pprof->entries > MAX_ENTRIES)
+		return fail(
+			error,
+			"cannot read %s: a pprof profile may hold %d strings, functions and locations",
+			name, MAX_ENTRIES);
 	if (rest.failed || !pprof->strings.count)
-		return false;
+		return fail(
+			error,
+			"cannot read %s: it is no whole pprof profile; other formats have to be unpacked first",
+			name);
+	pprof->default_type = proto_number(pprof->whole, PPROF_DEFAULT_TYPE);
 	for (rest = pprof->whole; proto_next(&rest, &field) && pprof->events.count < MAX_TYPES;)
 		if (field.number == PPROF_SAMPLE_TYPE)
 			take_type(pprof, field.bytes);
@@ -354,16 +400,12 @@ bool read_pprof(struct profile_import *import, struct error *error)
 	size_t skipped = 0;
 
 	import->profile->format = FORMAT_PPROF;
-	ok = ok &&
-	     (index_parts(&pprof) ||
-	      fail(error,
-		   "cannot read %s: it is no whole pprof profile; other formats have to be unpacked first",
-		   import->input.name));
+	ok = ok && index_parts(&pprof, error);
 	for (struct proto_field field; ok && !import->stopped && proto_next(&rest, &field);)
 		skipped += field.number == PPROF_SAMPLE && !take_sample(&pprof, field.bytes);
+	difference_finish(&pprof.difference, import);
 	if (skipped)
-		import_warn(import,
-			    "%s: %zu samples are damaged, negative or too deep, and are left out",
+		import_warn(import, "%s: %zu samples are damaged or too deep, and are left out",
 			    import->input.name, skipped);
 	import->damaged = skipped;
 	pprof_free(&pprof);

@@ -57,3 +57,23 @@ for command in "cpustat -P ALL" "cpustat -P ALL --openmetrics" sysplot; do
 	ours=$peak
 	ratio "$command: peak memory, 30 days over 10" 1.1 KiB
 done
+
+# A container host: each minute, five links come and five go.
+churn() {
+	local minute link links
+	for ((minute = 1; minute <= $2; minute++)); do
+		links=()
+		for ((link = minute * 5; link < minute * 5 + 20; link++)); do
+			links+=("veth$link: $((minute * 1000)) $minute 0 0 0 0 0 0 0 0 0 0 0 0 0 0")
+		done
+		tree churning $((minute * 60))
+		put churning/proc/net/dev "Inter-|" " face |" "${links[@]}"
+		sysrec --archive "$1" --sysroot churning
+	done
+}
+churn short-churn 400
+churn long-churn 4000
+for command in "linkstat --summary" usestat; do
+	duel 7 1 cpu "$command --archive long-churn" "$command --archive short-churn"
+	ratio "$command, links that come and go: CPU, 4,000 samples over 400" 12 ms
+done
