@@ -1,6 +1,7 @@
 # make [all|TOOL]      build into build/bin; installs nothing
 # make setup GOAL...   install what those goals need, then make them
 # make demo | test | test-guest | test-browser | lint | fuzz | bench | generated | install | uninstall | dist | deb | clean
+# make V=1 ...         show each command, not a short line for each step
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -11,6 +12,15 @@ CFLAGS ?= -O2 -g
 CLANG ?= clang
 
 TOOLS := $(notdir $(patsubst %/main.c,%,$(wildcard cmd/*/main.c)))
+
+# $(call step,WHAT,FILE) starts a recipe's line. `make -s` shows no steps.
+ifdef V
+step =
+else ifneq ($(findstring s,$(firstword -$(MAKEFLAGS))),)
+step = @
+else
+step = @printf '  %-7s %s\n' $(1) $(2);
+endif
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 
@@ -140,7 +150,7 @@ packages:
 
 $(BUILD)/obj/%.o: %.c Makefile | packages
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(call step,CC,$<)$(COMPILE) -MMD -MP -c -o $@ $<
 
 include libcommon/bpf/probes.mk
 
@@ -149,31 +159,33 @@ WEB := cmd/pflame/web
 PAGE_MODULES := $(addprefix $(WEB)/,$(addsuffix .js,format dom data calls state flame tables pivot main))
 $(BUILD)/web/page.js: $(PAGE_MODULES) Makefile
 	@mkdir -p $(@D)
-	sed -e '/^import /d' -e 's/^export //' $(PAGE_MODULES) >$@
+	$(call step,BUNDLE,$@)sed -e '/^import /d' -e 's/^export //' $(PAGE_MODULES) >$@
 $(BUILD)/obj/cmd/pflame/assets.o: $(BUILD)/web/page.js $(addprefix $(WEB)/,picture.js page.css page.html)
 $(BUILD)/obj/cmd/pflame/assets.o: private COMPILE += -Wa,-I$(BUILD)/web -Wa,-I$(WEB)
 
 $(BUILD)/libcommon.a: $(call objects_of,$(LIBRARY_SOURCES))
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(call step,AR,$@)$(AR) qcs $@ $^
 
 $(BUILD)/bin/%: $$(call objects_of,$$(wildcard cmd/$$*/*.c)) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(call links_of,$($*.uses)) -lm $(LDLIBS)
+	$(call step,LINK,$@)$(LINK) -o $@ $^ $(call links_of,$($*.uses)) -lm $(LDLIBS)
 
 $(UNIT_TESTS) $(TEST_TOOLS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm $(LDLIBS)
+	$(call step,LINK,$@)$(LINK) -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm $(LDLIBS)
 
 # Workloads have a known shape, so they are never built with sanitizers or a packager's flags.
 $(BUILD)/workloads/%: tests/workloads/%.c Makefile | packages
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(filter -Werror,$(CFLAGS)) -O1 -g -pthread -o $@ $<
+	$(call step,CC,$<)$(CC) $(LANGUAGE) $(WARNINGS) $(filter -Werror,$(CFLAGS)) -O1 -g -pthread -o $@ $<
 
 workloads: $(WORKLOADS)
 test-programs: all workloads $(UNIT_TESTS) $(TEST_TOOLS) $(FUZZERS)
 
-demo: all
+demo:
+	@echo 'Building the tools; the first time, that takes a minute or so.'
+	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) all
 	@tests/demo $(BUILD)
 
 sanitized:
@@ -205,7 +217,7 @@ test-browser: all workloads $(TEST_TOOLS)
 # Without libFuzzer, a target replays the files that it is given.
 $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(if $(FUZZING),,$(BUILD)/obj/tests/fuzz/replay.o) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
-	$(LINK) $(if $(FUZZING),-fsanitize=fuzzer) -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm
+	$(call step,LINK,$@)$(LINK) $(if $(FUZZING),-fsanitize=fuzzer) -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm
 fuzzers: $(FUZZERS)
 
 # Each parser, or those that ONLY names, gets FUZZ_SECONDS. What is found stays in $(BUILD)/fuzzing.
@@ -220,7 +232,7 @@ bench: all workloads $(TEST_TOOLS)
 
 # Rewrites the completions and the man pages' lists of fields from the tools' own tables.
 generated: all
-	tests/generate $(BUILD) .
+	$(call step,WRITE,'completions and man pages')tests/generate $(BUILD) .
 
 C_FILES := $(wildcard cmd/*/*.[ch] cmd/*/*/*.[ch] libcommon/*/*.[ch] libcommon/*/*/*.[ch] tests/*/*.[ch])
 SHELL_FILES = .ci/run .dist/deb $(wildcard completions/bash/* tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.bash) \
@@ -231,11 +243,11 @@ MAN_PAGES := $(wildcard man/*.[1-8])
 lint: lint-text lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 lint-text:
-	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck -x $(sort $(SHELL_FILES))
-	mandoc -Tlint -Wwarning $(MAN_PAGES)
-	NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads tests/browser $(WEB)
-	tsc -p $(WEB)
+	$(call step,LINT,clang-format)clang-format --dry-run --Werror $(C_FILES)
+	$(call step,LINT,shellcheck)shellcheck -x $(sort $(SHELL_FILES))
+	$(call step,LINT,mandoc)mandoc -Tlint -Wwarning $(MAN_PAGES)
+	$(call step,LINT,eslint)NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads tests/browser $(WEB)
+	$(call step,LINT,tsc)tsc -p $(WEB)
 
 # Some of gcc's warnings come from its optimiser, and none of clang's.
 gcc.lint := -O2
@@ -247,7 +259,7 @@ lint-gcc lint-clang: lint-%:
 ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=50000
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | packages
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYZER_BUDGET) >$@ 2>&1 || { cat $@; exit 1; }
+	$(call step,TIDY,$<)clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYZER_BUDGET) >$@ 2>&1 || { cat $@; exit 1; }
 
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 
@@ -267,19 +279,19 @@ endef
 
 # It writes nothing in $(BUILD), where sudo would leave files that the user cannot remove.
 install: all
-	$(foreach entry,$(INSTALLED),install -D -m $(call part,3,$(entry)) $(call part,1,$(entry)) \
-		'$(DESTDIR)$(call part,2,$(entry))'$(newline))
-	sed -i 's|@BINDIR@|$(BINDIR)|' '$(DESTDIR)$(DATADIR)/usekit/sysrec.cron' '$(DESTDIR)$(UNITDIR)/sysrec.service'
+	$(foreach entry,$(INSTALLED),$(call step,INSTALL,'$(DESTDIR)$(call part,2,$(entry))')install -D \
+		-m $(call part,3,$(entry)) $(call part,1,$(entry)) '$(DESTDIR)$(call part,2,$(entry))'$(newline))
+	$(if $(V),,@)sed -i 's|@BINDIR@|$(BINDIR)|' '$(DESTDIR)$(DATADIR)/usekit/sysrec.cron' '$(DESTDIR)$(UNITDIR)/sysrec.service'
 
 uninstall:
-	rm -f $(foreach entry,$(INSTALLED),'$(DESTDIR)$(call part,2,$(entry))')
+	$(call step,REMOVE,'the files under $(DESTDIR)$(PREFIX)')rm -f $(foreach entry,$(INSTALLED),'$(DESTDIR)$(call part,2,$(entry))')
 
 VERSION := $(shell sed -n 's/.*define USEKIT_VERSION "\(.*\)"/\1/p' libcommon/cli/cli.h)
 SOURCES := .ci .clang-format .clang-tidy .dist .gitignore LICENSE Makefile README.md cmd completions libcommon man tests
 
 dist:
 	@mkdir -p $(BUILD)
-	tar -czf $(BUILD)/usekit-$(VERSION).tar.gz --transform 's,^,usekit-$(VERSION)/,S' --sort=name --owner=0 --group=0 \
+	$(call step,TAR,$(BUILD)/usekit-$(VERSION).tar.gz)tar -czf $(BUILD)/usekit-$(VERSION).tar.gz --transform 's,^,usekit-$(VERSION)/,S' --sort=name --owner=0 --group=0 \
 		--numeric-owner $(SOURCES)
 
 deb: all
@@ -288,7 +300,7 @@ deb: all
 	@.dist/deb $(BUILD)/deb $(VERSION)
 
 clean:
-	rm -rf $(BUILD)
+	$(call step,REMOVE,$(BUILD))rm -rf $(BUILD)
 
 -include $(wildcard $(BUILD)/obj/*/*/*.d)
 

@@ -78,6 +78,10 @@ streaming() {
 		contains "${lines[0]}" "Usage: $tool"
 		contains "${lines[-1]}" "$tool"
 		between 10 "${#lines[@]}" 56
+		same "$(sed -n '/^$/,/^Examples/p' <<<"$output" | awk 'length > 80')" ""
+		for name in $("$tool" --list-options | cut -f2); do
+			contains "$output" "--$name"
+		done
 		[[ $("$tool" -V) =~ ^$tool\ \(usekit\)\ [0-9.]+$ ]]
 	done
 }
@@ -305,4 +309,12 @@ streaming() {
 		contains "$(as_user "$tool" --csv 0.02 1)" "time,interval_s,"
 	done
 	contains "$(as_user pcount true 2>&1)" "task-clock"
+}
+
+@test "a missing command is 127 even if PATH has a folder that cannot be searched" {
+	mkdir -m 0 closed
+	for tool in pcount "precord -o /dev/null" schedlat "pstat 1 -e"; do
+		read -ra words <<<"${tool/schedlat/schedlat --}"
+		PATH=$PWD/closed:$PATH run -127 as_user "${words[@]}" no-such-command
+	done
 }

@@ -19,8 +19,9 @@ enum {
 #define USE_SORT "use --sort with cpu_pct, memory_kib, tasks, read_kib_per_s or write_kib_per_s"
 
 static const struct option_spec options[] = {
+	HEADING("Which cgroups"),
 	OPTION('z', "skip-idle", NULL, "leave out cgroups that did nothing"),
-	OPTION(OPT_DEPTH, "depth", "N", "at most so many levels below the root"),
+	OPTION(OPT_DEPTH, "depth", "N", "show cgroups at most N levels below the root"),
 	REFUSED('c', NULL, NULL, USE_SORT),
 	REFUSED('m', NULL, NULL, USE_SORT),
 	REFUSED('t', NULL, NULL, USE_SORT),

@@ -21,13 +21,16 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	OPTION('P', "cpus", "CPUS", "these CPUs (0,3-5), or ALL"),
-	OPTION('u', NULL, NULL, "CPU time; the default report"),
-	OPTION('I', "interrupts", IRQ_CHOICES, "interrupts: in sum, by source, or soft ones"),
-	OPTION('n', NULL, NULL, "CPU time by NUMA node"),
-	OPTION('N', "nodes", "NODES", "these nodes, or ALL"),
-	OPTION('T', "topology", NULL, "add each CPU's core, socket and node"),
-	OPTION('A', NULL, NULL, "every report, for every CPU and node"),
+	HEADING("Reports"),
+	OPTION('u', NULL, NULL, "report how CPU time was spent; the default"),
+	OPTION('I', "interrupts", IRQ_CHOICES,
+	       "report interrupts: their sum, by source (CPU), or soft interrupts (SCPU)"),
+	OPTION('n', NULL, NULL, "report CPU time by NUMA node"),
+	OPTION('A', NULL, NULL, "print every report, for every CPU and node"),
+	HEADING("Which CPUs"),
+	OPTION('P', "cpus", "CPUS", "show a row for each of these CPUs: 0,3-5 or ALL"),
+	OPTION('N', "nodes", "NODES", "show a row for each of these NUMA nodes, or ALL"),
+	OPTION('T', "topology", NULL, "add each CPU's core, socket and NUMA node"),
 	REFUSED('o', NULL, "FORMAT", "use --json or --csv"),
 	REFUSED('H', NULL, NULL, "CPUs that are added are always shown"),
 	REFUSED('U', NULL, NULL, "--csv and --json give times in UTC"),

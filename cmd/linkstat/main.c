@@ -15,9 +15,12 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	OPTION('n', NULL, REPORTS, "only traffic, only errors, or TCP"),
-	OPTION(OPT_TCP, "tcp", NULL, "connections, retransmits and full listen queues"),
-	OPTION(OPT_IFACE, "iface", "LINKS", "these links; the same as naming them"),
+	HEADING("Reports"),
+	OPTION('n', NULL, REPORTS,
+	       "choose reports, as in DEV,TCP: DEV is traffic, EDEV errors and drops"),
+	OPTION(OPT_TCP, "tcp", NULL, "report TCP connections, retransmits and full listen queues"),
+	HEADING("Which links"),
+	OPTION(OPT_IFACE, "iface", "LINKS", "show only these links, as in eth0,lo"),
 	OPTION('z', "skip-idle", NULL, "leave out links that did nothing"),
 	REFUSED('f', NULL, "FILE", "use --archive"),
 	REFUSED('s', NULL, "TIME", "use --from"),

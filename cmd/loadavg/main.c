@@ -9,8 +9,9 @@ struct loadavg {
 };
 
 static const struct option_spec options[] = {
-	OPTION('p', "pretty", NULL, "only how long the machine has been up, in words"),
-	OPTION('s', "since", NULL, "only when it started"),
+	HEADING("In place of the load"),
+	OPTION('p', "pretty", NULL, "print how long the machine has been up, in words"),
+	OPTION('s', "since", NULL, "print when the machine started"),
 	REFUSED('r', "raw", NULL, "use --csv or --json"),
 	REFUSED('c', "container", NULL, "pstat -p 1 shows the container's first process"),
 	{ 0 },

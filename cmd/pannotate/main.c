@@ -18,12 +18,14 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	OPTION('s', "symbol", "FUNCTION", "the same as the operand"),
-	OPTION(OPT_SOURCE, "source", NULL, "source lines alone"),
-	OPTION(OPT_SOURCE_DIR, "source-dir", "DIR", "look for source files there first"),
-	OPTION(OPT_CONTEXT, "context", "N", "cold rows to show around a hot one; 3 by default"),
-	OPTION(OPT_NO_FOLD, "no-fold", NULL, "show them all"),
-	OPTION('M', "disassembler-style", STYLES, "the syntax for x86"),
+	HEADING("The listing"),
+	OPTION('s', "symbol", "FUNCTION", "show this function; by default the hottest"),
+	OPTION(OPT_SOURCE, "source", NULL, "show only source lines, without instructions"),
+	OPTION(OPT_SOURCE_DIR, "source-dir", "DIR", "look for source files in DIR first"),
+	OPTION(OPT_CONTEXT, "context", "N",
+	       "show N rows without samples around each hot one; 3 by default"),
+	OPTION(OPT_NO_FOLD, "no-fold", NULL, "show every row, with samples or not"),
+	OPTION('M', "disassembler-style", STYLES, "write x86 instructions in this syntax"),
 	/* Each is so already. */
 	OPTION(OPT_STDIO, "stdio", NULL, NULL),
 	OPTION('n', "show-nr-samples", NULL, NULL),

@@ -145,7 +145,7 @@ static bool explain_absence(const struct pannotate *self, struct error *error)
 				   profile_text(&self->profile, object->name), object->trouble);
 	return fail_remedy(
 		error,
-		"only those that ran themselves count, not their callers; see preport --pivot");
+		"a function needs samples in its own code; for its callees, use preport --pivot");
 }
 
 /* A name with the mark of a tier means that tier alone. */

@@ -178,8 +178,9 @@ static struct cell get_text(const void *any, int figure)
 	COLUMN(name, name, 0, COLUMN_TEXT, "", help, .get = get_text, .arg = figure)
 
 const struct column sample_columns[] = {
-	COLUMN("time_s", "time_s", 0, COLUMN_REAL, "s", "on the recording's own clock",
-	       .get = get_number, .arg = TIME, .decimals = 6),
+	COLUMN("time_s", "time_s", 0, COLUMN_REAL, "s",
+	       "the sample's time, on the recording's own clock", .get = get_number, .arg = TIME,
+	       .decimals = 6),
 	WORDS("event", "what was sampled", EVENT),
 	WORDS("comm", "the thread's name at the time", COMM),
 	NUMBER("pid", "the process id", PID),
@@ -187,7 +188,7 @@ const struct column sample_columns[] = {
 	NUMBER("cpu", "where it ran, if that was recorded", CPU),
 	NUMBER("period", "the events that the sample stands for, or its --weight", PERIOD),
 	NUMBER("samples", "how many were already merged into it, in pprof or folded input", COUNT),
-	WORDS("address", "of the instruction", ADDRESS),
+	WORDS("address", "the address of the sampled instruction", ADDRESS),
 	WORDS("dso", "the file, kernel module or JIT process", DSO),
 	WORDS("symbol", "the function", SYMBOL),
 	WORDS("srcline", "the source file and line", SRCLINE),

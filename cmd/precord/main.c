@@ -33,11 +33,14 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	OPTION('o', "output", "FILE", "perf.data by default; - for a pipe"),
-	OPTION('z', NULL, NULL, "compress"),
-	OPTION(OPT_LEVEL, "compression-level", "LEVEL", "from 1, as -z, to 19"),
-	OPTION(OPT_EMBED, "embed", NULL, "store the names and code that the samples touch"),
-	OPTION('q', "quiet", NULL, "say only what went wrong"),
+	HEADING("Output"),
+	OPTION('o', "output", "FILE", "write to FILE, not perf.data; - is standard output"),
+	OPTION('z', NULL, NULL, "compress the recording with zstd"),
+	OPTION(OPT_LEVEL, "compression-level", "LEVEL",
+	       "compress at this level, from 1 (as -z does) to 19"),
+	OPTION(OPT_EMBED, "embed", NULL,
+	       "store function names and code in the recording, so that it can be read on any machine"),
+	OPTION('q', "quiet", NULL, "print only errors and warnings"),
 	/* Each is so already. */
 	OPTION(OPT_SAMPLE_CPU, "sample-cpu", NULL, NULL),
 	OPTION('N', "no-buildid-cache", NULL, NULL),
@@ -73,15 +76,15 @@ struct summary {
 };
 
 static const struct column columns[] = {
-	COLUMN("file", "File", 12, COLUMN_TEXT, "", "where it went",
+	COLUMN("file", "File", 12, COLUMN_TEXT, "", "the file that was written",
 	       COLUMN_STRING(struct summary, file), .flags = COLUMN_LEFT),
 	COLUMN("events", "Events", 12, COLUMN_TEXT, "", "what was sampled, with spaces between",
 	       COLUMN_STRING(struct summary, events), .flags = COLUMN_LEFT),
-	COLUMN("duration_s", "Seconds", 9, COLUMN_REAL, "s", "for how long",
+	COLUMN("duration_s", "Seconds", 9, COLUMN_REAL, "s", "how long the recording ran",
 	       COLUMN_NUMBER(struct summary, seconds), .decimals = 3),
-	COLUMN("samples", "Samples", 9, COLUMN_INTEGER, "", "of all events together",
+	COLUMN("samples", "Samples", 9, COLUMN_INTEGER, "", "the samples of all events together",
 	       COLUMN_NUMBER(struct summary, samples)),
-	COLUMN("size_bytes", "Bytes", 11, COLUMN_INTEGER, "B", "of the recording",
+	COLUMN("size_bytes", "Bytes", 11, COLUMN_INTEGER, "B", "the size of the recording",
 	       COLUMN_NUMBER(struct summary, bytes)),
 	COLUMN("lost", "Lost", 7, COLUMN_INTEGER, "",
 	       "records that the kernel dropped, as for want of room",

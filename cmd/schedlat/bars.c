@@ -15,7 +15,7 @@ const struct column histogram_columns[] = {
 	       COLUMN_NUMBER(struct row, from_ms), .decimals = 6),
 	COLUMN("to_ms", "to", 9, COLUMN_REAL, "ms", "where the next bucket starts",
 	       COLUMN_NUMBER(struct row, to_ms), .decimals = 6),
-	COLUMN("waits", "waits", 9, COLUMN_INTEGER, "", "how many of that length ended",
+	COLUMN("waits", "waits", 9, COLUMN_INTEGER, "", "how many waits of that length ended",
 	       COLUMN_NUMBER(struct row, waits)),
 	{ 0 },
 };

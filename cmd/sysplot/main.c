@@ -30,8 +30,9 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	OPTION('o', "output", "FILE", "write this .html or .svg, not standard output"),
-	OPTION(OPT_TITLE, "title", "TEXT", "the heading, in place of the host's name"),
+	HEADING("Output"),
+	OPTION('o', "output", "FILE", "write the charts to this .html or .svg file"),
+	OPTION(OPT_TITLE, "title", "TEXT", "head the page with TEXT, not the host's name"),
 	REFUSED('g', NULL, NULL, "it always draws; name the file with -o"),
 	REFUSED('s', NULL, "TIME", "use --from"),
 	REFUSED('e', NULL, "TIME", "use --to"),

@@ -38,7 +38,7 @@ const struct column sysrec_columns[] = {
 	WORDS("host", "HOST", 12, "the machine of its last sample", host),
 	MOMENT("first", "FIRST", "its earliest sample", first_ms),
 	MOMENT("last", "LAST", "its latest sample", last_ms),
-	COUNT("samples", "SAMPLES", 7, "", "those that can be read", samples),
+	COUNT("samples", "SAMPLES", 7, "", "the number of samples that can be read", samples),
 	COUNT("notes", "NOTES", 5, "", "events that were marked", notes),
 	COUNT("restarts", "BOOTS", 5, "", "restarts within the file", restarts),
 	COUNT("size_bytes", "BYTES", 9, "bytes", "its size", bytes),

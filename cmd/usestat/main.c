@@ -9,11 +9,16 @@ enum {
 };
 
 static const struct option_spec options[] = {
+	HEADING("Reports"),
 	OPTION(OPT_CHECK, "check", NULL,
-	       "be a monitoring plugin: exit 0, 1 busy, 2 worse, 3 unknown"),
-	OPTION(OPT_WORKLOAD, "workload", NULL, "describe the load instead"),
-	OPTION(OPT_THRESHOLD, "threshold", "NAME=VALUE", "move one"),
-	OPTION(OPT_LIST_THRESHOLDS, "list-thresholds", NULL, "list them"),
+	       "act as a Nagios plugin: exit 0 if ok, 1 if busy, 2 if saturated, 3 if unknown"),
+	OPTION(OPT_WORKLOAD, "workload", NULL,
+	       "describe what the machine is doing, without verdicts"),
+	HEADING("Verdicts"),
+	OPTION(OPT_THRESHOLD, "threshold", "NAME=VALUE",
+	       "change a verdict's threshold, as in cpu_busy_pct=95"),
+	OPTION(OPT_LIST_THRESHOLDS, "list-thresholds", NULL,
+	       "list the thresholds, with their values and meanings"),
 	{ 0 },
 };
 

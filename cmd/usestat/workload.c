@@ -19,7 +19,7 @@ static const struct column columns[] = {
 	       COLUMN_STRING(struct row, figure), .flags = COLUMN_LEFT | COLUMN_IDENTITY),
 	COLUMN("value", "VALUE", 10, COLUMN_LEVEL, "", "its value",
 	       COLUMN_NUMBER(struct row, value), .flags = COLUMN_EXACT),
-	COLUMN("unit", "UNIT", 10, COLUMN_TEXT, "", "the unit of that",
+	COLUMN("unit", "UNIT", 10, COLUMN_TEXT, "", "the unit of the value",
 	       COLUMN_STRING(struct row, unit), .flags = COLUMN_LEFT),
 	COLUMN("subject", "OF", 0, COLUMN_TEXT, "", "the command, user or model that it is about",
 	       COLUMN_STRING(struct row, subject),

@@ -12,7 +12,7 @@ BPF_LANGUAGE = -target bpf -mcpu=v3 -std=gnu11 -ffreestanding -Ilibcommon \
 
 $(BUILD)/bpf/%.o: %.c libcommon/bpf/probes.mk | packages
 	@mkdir -p $(@D)
-	$(CLANG) $(BPF_LANGUAGE) -Wall -Wextra -Wshadow $(filter -Werror,$(CFLAGS)) -O2 -g -fdebug-prefix-map=$(CURDIR)=. \
+	$(call step,BPF,$<)$(CLANG) $(BPF_LANGUAGE) -Wall -Wextra -Wshadow $(filter -Werror,$(CFLAGS)) -O2 -g -fdebug-prefix-map=$(CURDIR)=. \
 		-MMD -MP -c -o $@ $<
 
 $(call objects_of,$(PROBE_READERS)): $(BUILD)/obj/%.o: $(BUILD)/bpf/$$(*D)/kernel/$$(*F).o

@@ -23,13 +23,17 @@ enum {
 
 /* A tool that has its own -h or -V hides these letters; the long names stay. */
 static const struct option_spec common_options[] = {
+	SHARED("output"),
 	OPTION(OPT_CSV, "csv", NULL, "write CSV"),
-	OPTION(OPT_JSON, "json", NULL, "write JSON Lines"),
-	OPTION(OPT_COLUMNS, "columns", "COLUMNS", "choose columns (a,b) or add some (+c)"),
+	OPTION(OPT_JSON, "json", NULL, "write JSON Lines, an object for each row"),
+	OPTION(OPT_COLUMNS, "columns", "COLUMNS",
+	       "choose the columns, as in a,b, or add to the usual ones, as in +c"),
 	OPTION(OPT_LIST_COLUMNS, "list-columns", NULL, "list the columns and their meanings"),
-	OPTION(OPT_NO_HEADER, "no-header", NULL, "leave out banner and headings"),
-	OPTION(OPT_COLOR, "color", COLOR_CHOICES, "when to use colour"),
-	OPTION('h', "help", NULL, "show this help"),
+	OPTION(OPT_NO_HEADER, "no-header", NULL, "leave out the banner and the headings"),
+	OPTION(OPT_COLOR, "color", COLOR_CHOICES,
+	       "use colour always, never, or only on a terminal"),
+	SHARED("help"),
+	OPTION('h', "help", NULL, "show the help"),
 	OPTION('V', "version", NULL, "show the version"),
 	OPTION(OPT_LIST_OPTIONS, "list-options", NULL, NULL), /* for the generator of completions */
 	{ 0 },

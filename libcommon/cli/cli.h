@@ -17,6 +17,8 @@ enum option_kind {
 	OPTION_OPTIONAL, /* takes the next word only if that is neither an option nor a number */
 	OPTION_COMMAND,	 /* the rest of the line is a command */
 	OPTION_REFUSED,	 /* the original tool has it and we do not; `help` says what to use */
+	OPTION_HEADING,	 /* no option: in --help, it heads those that follow */
+	OPTION_SHARED,	 /* no option: --help only names those that follow, at its end */
 };
 
 /* An option's id is its letter. One without a letter counts up from the start of its range. */
@@ -27,9 +29,10 @@ enum {
 	OPTION_IDS_HISTORY = 640,
 	OPTION_IDS_ORDER = 704,
 	OPTION_IDS_COMMON = 768,
+	OPTION_ID_NONE = 1024,
 };
 
-/* A table of options ends with one whose id is 0. */
+/* A table of options starts with a HEADING or SHARED row, and ends with one whose id is 0. */
 struct option_spec {
 	int id;
 	const char *name;
@@ -44,6 +47,8 @@ struct option_spec {
 		.id = (id_), .name = (name_), .value = (value_), .help = (help_), __VA_ARGS__      \
 	}
 #define REFUSED(id, name, value, instead) OPTION(id, name, value, instead, .kind = OPTION_REFUSED)
+#define HEADING(text) OPTION(OPTION_ID_NONE, NULL, NULL, text, .kind = OPTION_HEADING)
+#define SHARED(topic) OPTION(OPTION_ID_NONE, NULL, NULL, topic, .kind = OPTION_SHARED)
 
 struct tool {
 	const char *name;

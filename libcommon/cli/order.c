@@ -9,8 +9,10 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	OPTION(OPT_SORT, "sort", "COLUMN", "order the rows, figures from high to low"),
-	OPTION(OPT_LIMIT, "limit", "N", "show only the first rows; 0 for all"),
+	SHARED("rows"),
+	OPTION(OPT_SORT, "sort", "COLUMN",
+	       "order the rows by this column, figures from high to low"),
+	OPTION(OPT_LIMIT, "limit", "N", "show only the first N rows; 0 shows all"),
 	{ 0 },
 };
 

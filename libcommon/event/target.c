@@ -14,12 +14,13 @@
 #include "proc/topology.h"
 
 const struct option_spec target_options[] = {
-	OPTION('p', "pid", "PIDS", "these running processes"),
-	OPTION('t', "tid", "TIDS", "these running threads"),
-	OPTION('a', "all-cpus", NULL, "everything, on every CPU"),
-	OPTION('C', "cpu", "CPUS", "everything on these CPUs"),
-	OPTION('G', "cgroup", "CGROUPS", "the tasks of these cgroups"),
-	OPTION('i', "no-inherit", NULL, "not the threads and children that start later"),
+	HEADING("What to watch, if not the command"),
+	OPTION('p', "pid", "PIDS", "watch these running processes, as in 12,34"),
+	OPTION('t', "tid", "TIDS", "watch these running threads"),
+	OPTION('a', "all-cpus", NULL, "watch everything that runs, on every CPU"),
+	OPTION('C', "cpu", "CPUS", "watch everything on these CPUs, as in 0,2-3"),
+	OPTION('G', "cgroup", "CGROUPS", "watch the tasks in these cgroups"),
+	OPTION('i', "no-inherit", NULL, "ignore threads and children that start later"),
 	{ 0 },
 };
 

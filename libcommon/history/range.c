@@ -11,10 +11,13 @@ enum {
 };
 
 static const struct option_spec options[] = {
-	OPTION(OPT_ARCHIVE, "archive", "PATH", "read this file or folder of sysrec's or sysstat's"),
-	OPTION(OPT_FROM, "from", "TIME", "read history from 14:05, 'yesterday 9:00' or -2h"),
-	OPTION(OPT_TO, "to", "TIME", "and up to this time"),
-	OPTION(OPT_STRICT, "strict", NULL, "damage in the archive is a failure"),
+	SHARED("history"),
+	OPTION(OPT_FROM, "from", "TIME",
+	       "replay history from this time: 14:05, 'yesterday 9:00' or -2h"),
+	OPTION(OPT_TO, "to", "TIME", "replay history up to this time"),
+	OPTION(OPT_ARCHIVE, "archive", "PATH",
+	       "replay this file or folder, written by sysrec or by sysstat"),
+	OPTION(OPT_STRICT, "strict", NULL, "exit with 1 if the archive is damaged"),
 	{ 0 },
 };
 

@@ -13,10 +13,16 @@ enum {
 };
 
 static const struct option_spec monitor_options[] = {
+	SHARED("history"),
+	OPTION(OPT_EVERY, "every", "LENGTH",
+	       "merge replayed history into rows of this length, such as 5m"),
+	SHARED("input"),
+	OPTION(OPT_SYSROOT, "sysroot", "DIR",
+	       "read DIR/proc and DIR/sys; repeat it to read a series of copies"),
+	SHARED("rows"),
 	OPTION(OPT_SUMMARY, "summary", NULL, "print only the averages of the whole run"),
-	OPTION(OPT_SYSROOT, "sysroot", "DIR", "read DIR/proc and DIR/sys; several are a series"),
+	SHARED("output"),
 	OPTION(OPT_OPENMETRICS, "openmetrics", NULL, "write metrics for Prometheus"),
-	OPTION(OPT_EVERY, "every", "LENGTH", "merge history into rows of 5m, 1h, ..."),
 	{ 0 },
 };
 

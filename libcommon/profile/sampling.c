@@ -3,17 +3,19 @@
 #include "record/plan.h"
 
 const struct option_spec sampling_options[] = {
+	SHARED("sampling"),
 	OPTION('a', "all-cpus", NULL, "sample the whole machine"),
-	OPTION('p', NULL, "PIDS", "sample these processes"),
-	OPTION('t', NULL, "TIDS", "sample these threads"),
-	OPTION('G', "cgroup", "CGROUPS", "sample these cgroups"),
+	OPTION('p', NULL, "PIDS", "sample these running processes"),
+	OPTION('t', NULL, "TIDS", "sample these running threads"),
+	OPTION('G', "cgroup", "CGROUPS", "sample the tasks in these cgroups"),
 	OPTION('e', NULL, "EVENTS", "sample these events"),
-	OPTION('F', "freq", "HZ", "so many times a second"),
-	OPTION('c', "count", "PERIOD", "or after each so many"),
+	OPTION('F', "freq", "HZ", "take HZ samples a second"),
+	OPTION('c', "count", "PERIOD", "take a sample after every PERIOD events, not at a rate"),
+	OPTION(OPT_CALL_GRAPH, "call-graph", "fp|dwarf|lbr",
+	       "find callers by frame pointers, from copies of the stack, or from the CPU's branch records"),
+	OPTION(OPT_OFF_CPU, "off-cpu", NULL, "also record where threads block, and for how long"),
+	OPTION(OPT_DURATION, "duration", "LENGTH", "stop sampling after this many seconds"),
 	OPTION('g', NULL, NULL, NULL),
-	OPTION(OPT_CALL_GRAPH, "call-graph", "fp|dwarf|lbr", "how to find callers"),
-	OPTION(OPT_OFF_CPU, "off-cpu", NULL, "also sample where threads block"),
-	OPTION(OPT_DURATION, "duration", "LENGTH", "sample for so many seconds"),
 	{ 0 },
 };
 

@@ -30,18 +30,20 @@
 #endif
 
 const struct option_spec plan_options[] = {
-	OPTION('e', "event", "EVENTS", "what to sample; cycles, or without a PMU cpu-clock"),
-	OPTION('F', "freq", "HZ", "samples a second, or max; 4000 by default"),
-	OPTION('c', "count", "PERIOD", "a sample after each so many events"),
-	OPTION('g', NULL, NULL, "record callers, by frame pointers"),
+	HEADING("Sampling"),
+	OPTION('e', "event", "EVENTS",
+	       "sample these events; by default cycles, or cpu-clock where the CPU has no counters"),
+	OPTION('F', "freq", "HZ", "take HZ samples a second, or max; 4000 by default"),
+	OPTION('c', "count", "PERIOD", "take a sample after every PERIOD events, not at a rate"),
+	OPTION('g', NULL, NULL, "record each sample's callers, by frame pointers"),
 	OPTION(OPT_CALL_GRAPH, "call-graph", CALL_GRAPHS,
-	       "or in this way; dwarf,SIZE copies so much stack"),
-	OPTION(OPT_OFF_CPU, "off-cpu", NULL, "also where threads block, and for how long"),
-	OPTION(OPT_SCHED, "sched", NULL, "the scheduler's tracepoints, for schedlat -i"),
-	OPTION('D', "delay", "LENGTH", "start so many milliseconds later"),
-	OPTION(OPT_DURATION, "duration", "LENGTH", "end after so many seconds"),
-	OPTION('k', "clockid", CLOCKS, "the clock for times; mono by default"),
-	OPTION('m', "mmap-pages", "PAGES", "the size of each CPU's buffer, as 256 or 4M"),
+	       "record callers by frame pointers, from copies of the stack, or from the CPU's branch records"),
+	OPTION(OPT_OFF_CPU, "off-cpu", NULL, "also record where threads block, and for how long"),
+	OPTION(OPT_SCHED, "sched", NULL, "record the scheduler's events, for schedlat -i"),
+	OPTION('D', "delay", "LENGTH", "start sampling this many milliseconds late"),
+	OPTION(OPT_DURATION, "duration", "LENGTH", "stop after this many seconds"),
+	OPTION('k', "clockid", CLOCKS, "take timestamps from this clock; mono by default"),
+	OPTION('m', "mmap-pages", "PAGES", "size each CPU's buffer, in pages or as in 4M"),
 	{ 0 },
 };
 

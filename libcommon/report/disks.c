@@ -72,12 +72,12 @@ static struct cell get_figure(const void *disk, int figure)
 	COLUMN(word "s_per_s", letter "/s", 7, COLUMN_REAL, "1/s", word "s that completed",        \
 	       .get = item_get_rate, .arg = kind),                                                 \
 		COLUMN(word "_kib_per_s", letter "kB/s", 9, COLUMN_REAL, "KiB/s",                  \
-		       "what they moved", .get = get_kib_rate, .arg = kind),                       \
+		       "the data that those requests moved", .get = get_kib_rate, .arg = kind),    \
 		COLUMN(word "_merges_per_s", letter "rqm/s", 8, COLUMN_REAL, "1/s",                \
 		       word "s that were merged into others", .get = item_get_rate,                \
 		       .arg = (kind) + DISK_REQUEST_MERGES),                                       \
 		COLUMN(word "_merged_pct", "%" letter "rqm", 6, COLUMN_REAL, "%",                  \
-		       "their share of all that were asked for", .get = get_merged_pct,            \
+		       "the share of such requests that were merged", .get = get_merged_pct,       \
 		       .arg = kind),                                                               \
 		COLUMN(word "_await_ms", letter "_await", 7, COLUMN_REAL, "ms",                    \
 		       "the mean time of a " word ", queueing included", .get = get_await,         \
@@ -103,10 +103,10 @@ static const struct column columns[] = {
 	       .get = get_figure, .arg = BUSY),
 	COLUMN("requests_per_s", "tps", 8, COLUMN_REAL, "1/s", "reads, writes and discards",
 	       .get = get_figure, .arg = REQUESTS),
-	COLUMN("size_kib", "areq-sz", 8, COLUMN_REAL, "KiB", "their mean size", .get = get_figure,
-	       .arg = SIZE),
-	COLUMN("await_ms", "await", 7, COLUMN_REAL, "ms", "their mean time", .get = get_figure,
-	       .arg = AWAIT),
+	COLUMN("size_kib", "areq-sz", 8, COLUMN_REAL, "KiB",
+	       "the mean size of a read, write or discard", .get = get_figure, .arg = SIZE),
+	COLUMN("await_ms", "await", 7, COLUMN_REAL, "ms",
+	       "the mean time of a read, write or discard", .get = get_figure, .arg = AWAIT),
 	COLUMN("in_flight", "inflight", 8, COLUMN_LEVEL, "requests", "in service when sampled",
 	       .get = item_get_value, .arg = DISK_IN_FLIGHT),
 	COLUMN("kernel_name", "kname", 8, COLUMN_TEXT, "", "the kernel's name, such as dm-0",
