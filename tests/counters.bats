@@ -24,7 +24,7 @@ set_word() {
 }
 
 troubles() {
-	usestat --json "${roots[@]}" "$@" | jq -r 'select(.finding) | [.resource, .name, .verdict] | join("/")' | xargs
+	usestat --json "${roots[@]}" | jq -r 'select(.finding) | [.resource, .name, .verdict] | join("/")' | xargs
 }
 
 @test "steal that leaps is a gap, and blames no host" {

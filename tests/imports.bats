@@ -4,6 +4,7 @@
 # shellcheck source=tests/recordings.bash
 . "$BATS_TEST_DIRNAME/recordings.bash"
 
+# shellcheck disable=SC2120  # through prints
 folded() {
 	pexport -i - --folded "$@"
 }
@@ -84,11 +85,11 @@ pprof() {
 }
 
 @test "a pprof profile's negative values cancel out, or are an event of their own" {
-	pprof 100:grew -30:grew -50:shrank 20:shrank 5:same -5:same >delta
-	run -0 --separate-stderr folded <delta
+	pprof 100:grew -30:grew -50:shrank 20:shrank 5:same -5:same >delta.pb
+	run -0 --separate-stderr folded <delta.pb
 	same "$output" "grew 70"
 	contains "$stderr" "--event space_decrease is what shrank"
-	prints "shrank 30" -- folded --event space_decrease <delta
+	prints "shrank 30" -- folded --event space_decrease <delta.pb
 }
 
 @test "a pprof export is valid UTF-8, and an import has a limit on its entries" {
