@@ -38,8 +38,8 @@ furnish() {
 			run --separate-stderr traced timeout --preserve-status "$patience" bash -o pipefail -c "$example" </dev/null
 			echo "$stderr"
 			[[ $status == 0 || ($example == *--check* && $status -le 2) ]]
-			# It has shown figures, or written them to a file; a refusal has neither.
-			[[ $output$stderr == *[0-9]* || $example == sysrec* || -n $(find . -type f -newer started -size +0) ]]
+			# It has shown figures, or written them to a file; a refusal has neither. There may be no slow wait.
+			[[ $output$stderr == *[0-9]* || $example =~ ^sysrec|--slower || -n $(find . -type f -newer started -size +0) ]]
 			lacks "$stderr" ": cannot"
 			lacks "$stderr" "nothing to show"
 			count=$((count + 1))

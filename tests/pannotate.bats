@@ -95,7 +95,7 @@ counts() {
 	build shares -g0
 	precord -q -e cpu-clock ./shares 50
 	refuses 1 "build it with -g" pannotate --source
-	refuses 1 "not their callers" pannotate zzzzzzzz
+	refuses 1 "needs samples in its own code" pannotate zzzzzzzz
 	strip shares
 	refuses 1 "in shares, has no names: it is stripped" pannotate zzzzzzzz
 }

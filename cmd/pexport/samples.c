@@ -173,9 +173,9 @@ static struct cell get_text(const void *any, int figure)
 }
 
 #define NUMBER(name, help, figure)                                                                 \
-	COLUMN(name, name, 0, COLUMN_INTEGER, "", help, .get = get_number, .arg = figure)
+	COLUMN(name, name, 0, COLUMN_INTEGER, "", help, .get = get_number, .arg = (figure))
 #define WORDS(name, help, figure)                                                                  \
-	COLUMN(name, name, 0, COLUMN_TEXT, "", help, .get = get_text, .arg = figure)
+	COLUMN(name, name, 0, COLUMN_TEXT, "", help, .get = get_text, .arg = (figure))
 
 const struct column sample_columns[] = {
 	COLUMN("time_s", "time_s", 0, COLUMN_REAL, "s",

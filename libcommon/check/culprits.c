@@ -60,7 +60,7 @@ struct culprits culprits_rank(const struct delta *delta, int field, struct suspe
 		struct text *name = section_text(process.section, process.row, field);
 		double weight = name ? weight_of(&process, suspects.blame) : NAN;
 
-		if (!(weight > 0) ||
+		if (!name || !(weight > 0) ||
 		    (suspects.filter && !suspects.filter(&process, suspects.context)))
 			continue;
 

@@ -56,8 +56,10 @@ static _Noreturn void be_child(const struct workload *workload, int gate)
 		_exit(EXIT_RUNNER);
 	execvp(workload->argv[0], workload->argv);
 
-	int cause = errno == EACCES && !is_anywhere(workload->argv[0]) ? ENOENT : errno;
+	int cause = errno;
 
+	if (cause == EACCES && !is_anywhere(workload->argv[0]))
+		cause = ENOENT;
 	send(gate, &cause, sizeof(cause), MSG_NOSIGNAL);
 	_exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
 }

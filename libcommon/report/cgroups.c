@@ -31,7 +31,7 @@ static struct cell get_figure(const void *cgroup, int figure)
 }
 
 #define PRESSURE(name, heading, field, help)                                                       \
-	COLUMN(name, heading, 6, COLUMN_REAL, "%", help, .get = item_get_time_pct, .arg = field,   \
+	COLUMN(name, heading, 6, COLUMN_REAL, "%", help, .get = item_get_time_pct, .arg = (field), \
 	       .needs.details = DETAIL_CGROUP_PRESSURE)
 
 static const struct column columns[] = {

@@ -42,7 +42,7 @@ static struct cell get_figure(const void *any, int figure)
 }
 
 #define SHARE_COLUMN(name, heading, share, help)                                                   \
-	COLUMN(name, heading, 7, COLUMN_REAL, "%", help, .get = get_share, .arg = share)
+	COLUMN(name, heading, 7, COLUMN_REAL, "%", help, .get = get_share, .arg = (share))
 
 const struct column cpu_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,

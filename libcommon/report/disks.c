@@ -70,20 +70,20 @@ static struct cell get_figure(const void *disk, int figure)
 
 #define KIND(word, letter, kind)                                                                   \
 	COLUMN(word "s_per_s", letter "/s", 7, COLUMN_REAL, "1/s", word "s that completed",        \
-	       .get = item_get_rate, .arg = kind),                                                 \
+	       .get = item_get_rate, .arg = (kind)),                                               \
 		COLUMN(word "_kib_per_s", letter "kB/s", 9, COLUMN_REAL, "KiB/s",                  \
-		       "the data that those requests moved", .get = get_kib_rate, .arg = kind),    \
+		       "the data that those requests moved", .get = get_kib_rate, .arg = (kind)),  \
 		COLUMN(word "_merges_per_s", letter "rqm/s", 8, COLUMN_REAL, "1/s",                \
 		       word "s that were merged into others", .get = item_get_rate,                \
 		       .arg = (kind) + DISK_REQUEST_MERGES),                                       \
 		COLUMN(word "_merged_pct", "%" letter "rqm", 6, COLUMN_REAL, "%",                  \
 		       "the share of such requests that were merged", .get = get_merged_pct,       \
-		       .arg = kind),                                                               \
+		       .arg = (kind)),                                                             \
 		COLUMN(word "_await_ms", letter "_await", 7, COLUMN_REAL, "ms",                    \
 		       "the mean time of a " word ", queueing included", .get = get_await,         \
-		       .arg = kind),                                                               \
+		       .arg = (kind)),                                                             \
 		COLUMN(word "_size_kib", letter "areq-sz", 8, COLUMN_REAL, "KiB",                  \
-		       "the mean size of a " word, .get = get_size, .arg = kind)
+		       "the mean size of a " word, .get = get_size, .arg = (kind))
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,

@@ -9,9 +9,10 @@ static struct cell get_busy_pct(const void *link, int arg)
 }
 
 #define RATE(name, heading, field, help)                                                           \
-	COLUMN(name, heading, 9, COLUMN_REAL, "1/s", help, .get = item_get_rate, .arg = field)
+	COLUMN(name, heading, 9, COLUMN_REAL, "1/s", help, .get = item_get_rate, .arg = (field))
 #define KIB(name, heading, field, help)                                                            \
-	COLUMN(name, heading, 9, COLUMN_REAL, "KiB/s", help, .get = item_get_kib_rate, .arg = field)
+	COLUMN(name, heading, 9, COLUMN_REAL, "KiB/s", help, .get = item_get_kib_rate,             \
+	       .arg = (field))
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,

@@ -33,7 +33,7 @@ static struct cell get_share(const void *row, int shares)
 }
 
 #define MEMORY(name, heading, figure, help)                                                        \
-	COLUMN(name, heading, 6, COLUMN_INTEGER, "KiB", help, .get = get_memory, .arg = figure,    \
+	COLUMN(name, heading, 6, COLUMN_INTEGER, "KiB", help, .get = get_memory, .arg = (figure),  \
 	       .needs.sections = NEED(SECTION_MEMORY), .group = "memory")
 #define RATE(name, heading, width, unit, help, title, ...)                                         \
 	COLUMN(name, heading, width, COLUMN_REAL, unit, help, __VA_ARGS__, .flags = COLUMN_WHOLE,  \

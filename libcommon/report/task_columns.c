@@ -153,7 +153,7 @@ static struct cell get_delay_pct(const void *task, int field)
 }
 
 #define DELAY(name, heading, field, help)                                                          \
-	COLUMN(name, heading, 8, COLUMN_REAL, "%", help, .get = get_delay_pct, .arg = field,       \
+	COLUMN(name, heading, 8, COLUMN_REAL, "%", help, .get = get_delay_pct, .arg = (field),     \
 	       .needs.details = DETAIL_TASK_DELAYS)
 
 const struct column task_columns[] = {

@@ -105,7 +105,9 @@ static int64_t old_value(const struct pairing *pairing, size_t row, int field)
 {
 	size_t partner = pairing->partners[row];
 
-	return partner == FROM_ZERO ? 0 : section_get(pairing->pair->before, partner, field);
+	return partner == FROM_ZERO || !pairing->pair->before
+		       ? 0
+		       : section_get(pairing->pair->before, partner, field);
 }
 
 /* These three turn one field of `out`, a copy of the later section, into its change. */
@@ -148,7 +150,7 @@ static void subtract_histograms(struct section *out, int field, const struct sec
 	for (size_t row = 0; row < out->rows; row++) {
 		struct histogram *change = NULL;
 
-		if (partners[row] == FROM_ZERO)
+		if (partners[row] == FROM_ZERO || !before)
 			continue;
 		if (partners[row] != NO_ROW)
 			change = histogram_since(section_histogram(before, partners[row], field),

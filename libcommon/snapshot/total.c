@@ -32,7 +32,8 @@ void delta_total_add(struct delta_total *total, const struct delta *later, uint6
 
 	/* What `later` retracts has to be in the part that it is merged into. */
 	if (!last || (rows_of(last) > 2 * rows_of(later) + FEW_ROWS && !delta_retracts(later))) {
-		for (; total->parts.count > 1 && rows_of(last - 1) <= 2 * rows_of(last); last--)
+		for (; last && total->parts.count > 1 && rows_of(last - 1) <= 2 * rows_of(last);
+		     last--)
 			join_last_parts(total);
 		delta_init(last = LIST_ADD(&total->parts));
 	}

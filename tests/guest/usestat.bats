@@ -28,7 +28,7 @@ found() {
 		echo 20000 100000 >/sys/fs/cgroup/slow/cpu.max
 		during throttled sh -c 'echo $$ >/sys/fs/cgroup/slow/cgroup.procs; exec spin 1 600000'
 	EOF
-	same "$(<quiet)" "USE OK - Nothing is busy, saturated or failing."
+	contains "$(<quiet)" "USE OK - Nothing is busy, saturated or failing. | "
 	holds hot 'any(.resource == "cpu" and .name != "all" and .verdict == "busy" and (.culprits | test("spin")))'
 	found saturated cpu saturated spin
 	found throttled cgroup saturated spin

@@ -20,5 +20,5 @@
 static inline int64_t draw(uint64_t *seed, int64_t limit)
 {
 	*seed = *seed * 6364136223846793005U + 1442695040888963407U;
-	return (int64_t)((*seed >> 16) % (uint64_t)limit);
+	return (int64_t)((*seed >> 16) % (uint64_t)(limit ? limit : 1));
 }
