@@ -37,9 +37,10 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl dw iberty traceevent capstone cmocka
+LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl dw lzma debuginfod iberty traceevent capstone cmocka
 PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/space/*.c libcommon/profile/*.c libcommon/record/*.c)) \
-	$(addprefix symbol/,binary.c elf_symbols.c excerpt.c lines.c unwind.c)
+	$(addprefix symbol/,binary.c cpython.c cpython_lines.c elf_symbols.c excerpt.c fetch.c frames.c golang.c \
+		lines.c nameless.c unwind.c)
 libc.header := stdio.h
 libc.package := gcc libc6-dev
 proc2.header := libproc2/pids.h
@@ -79,6 +80,15 @@ dw.header := elfutils/libdw.h
 dw.package := libdw-dev
 dw.link := -ldw
 dw.files := $(PROFILE_FILES)
+lzma.header := lzma.h
+lzma.package := liblzma-dev
+lzma.link := -llzma
+lzma.files := $(PROFILE_FILES)
+# It too is loaded at run time, and only when a file is to be fetched.
+debuginfod.header := elfutils/debuginfod.h
+debuginfod.package := libdebuginfod-dev
+debuginfod.link := -ldl
+debuginfod.files := $(PROFILE_FILES)
 iberty.header := libiberty/ansidecl.h
 iberty.package := libiberty-dev
 iberty.link := -liberty
@@ -99,10 +109,10 @@ $(foreach tool,cgstat cpustat diskstat linkstat loadavg sysrec sysplot usestat,$
 pstat.uses := $(HISTORY) proc2 mnl
 vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf pfm
-PROFILES := dw elf iberty traceevent zlib zstd
+PROFILES := debuginfod dw elf iberty lzma traceevent zlib zstd
 pexport.uses := $(PROFILES)
 pannotate.uses := $(PROFILES) capstone
-$(foreach tool,pflame precord preport,$(eval $(tool).uses := $(PROFILES) cap pfm))
+$(foreach tool,pflame precord preport,$(eval $(tool).uses := $(PROFILES) bpf cap clang pfm))
 schedlat.uses := bpf cap clang traceevent zstd
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)

@@ -131,6 +131,19 @@ static void decode_all(struct listing *listing, const struct pannotate *self,
 	}
 }
 
+/* Python has no instructions here, so each hit stands for its line. */
+static void list_script(struct listing *listing, const struct pannotate *self)
+{
+	const struct site *site = listing->site;
+
+	LIST_EACH(hit, &site->hits)
+		*LIST_ADD(&listing->instructions) = (struct instruction){
+			.weight = hit->weight,
+			.place = { .file = profile_text(&self->profile, site->body.script),
+				   .line = (int)(hit->offset & INT32_MAX) }
+		};
+}
+
 bool listing_make(struct listing *listing, struct pannotate *self, const struct site *site,
 		  struct error *error)
 {
@@ -139,6 +152,10 @@ bool listing_make(struct listing *listing, struct pannotate *self, const struct 
 	struct buf bytes = { 0 };
 
 	*listing = (struct listing){ .site = site };
+	if (site->body.script) {
+		list_script(listing, self);
+		return true;
+	}
 
 	bool ok = site_fetch(self, site, &bytes, error) &&
 		  (decoder_open(&decoder, machine, self->intel) ||

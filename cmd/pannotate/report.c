@@ -83,7 +83,8 @@ void report_title(struct pannotate *self, const struct site *site)
 {
 	struct row row = report_row(self, site, site->weight, &(struct source_place){ 0 });
 	struct buf *out = &self->output.buf;
-	bool skids = !self->table.has_heading && !self->profile.events.items[self->event].exact;
+	bool skids = !self->table.has_heading && !site->body.script &&
+		     !self->profile.events.items[self->event].exact;
 
 	if (!self->text) {
 		if (skids)
@@ -105,7 +106,8 @@ void report_title(struct pannotate *self, const struct site *site)
 		buf_printf(out, "; body %.0f of %zu, at 0x%" PRIx64, row.body, self->sites.count,
 			   site->body.start);
 	buf_puts(out, skids ? "\n(" SKID ")" : "");
-	buf_printf(out, "\n\nPercent Samples %7s\n", self->lines_only ? "Line" : "Offset");
+	buf_printf(out, "\n\nPercent Samples %7s\n",
+		   self->lines_only || site->body.script ? "Line" : "Offset");
 	self->table.has_heading = true;
 }
 
@@ -139,7 +141,7 @@ static void tell_of_inlining(const struct pannotate *self, const struct listing 
 bool report_listing(struct pannotate *self, const struct listing *listing, struct error *error)
 {
 	tell_of_inlining(self, listing);
-	if (self->lines_only)
+	if (self->lines_only || listing->site->body.script)
 		return lines_write(self, listing, error);
 	report_title(self, listing->site);
 	instructions_write(self, listing);

@@ -17,35 +17,54 @@ static int by_offset(const void *a, const void *b)
 	return COMPARE(((const struct hit *)a)->offset, ((const struct hit *)b)->offset);
 }
 
+static void add_hit(struct pannotate *self, struct intern *keys, const struct sum *sum,
+		    uint32_t stack)
+{
+	struct profile_frame frame = *profile_top(&self->profile, stack);
+	uint64_t offset;
+	const struct body *body =
+		code_locate(&self->code, &self->profile, self->options.symfs, &frame, &offset);
+	size_t key[] = { body ? (size_t)(body - self->code.bodies.items) : SIZE_MAX,
+			 body ? 0 : frame.function };
+	size_t number = intern_add(keys, key, sizeof(key));
+
+	if (number == self->sites.count)
+		LIST_ADD(&self->sites)->body =
+			body ? *body : (struct body){ .function = frame.function };
+
+	struct site *site = &self->sites.items[number];
+
+	*LIST_ADD(&site->hits) =
+		(struct hit){ .offset = offset,
+			      .weight = { .samples = sum->samples, .period = sum->period } };
+	site->weight.samples += sum->samples;
+	site->weight.period += sum->period;
+}
+
+/* Most of what a line of Python does, native code does for it. */
+static uint32_t innermost_python(const struct profile *profile, uint32_t stack)
+{
+	while (stack &&
+	       profile->functions.items[profile_top(profile, stack)->function].role != ROLE_PYTHON)
+		stack = profile->stacks.items[stack].caller;
+	return stack;
+}
+
 void sites_gather(struct pannotate *self)
 {
 	struct profile *profile = &self->profile;
 	struct intern keys = { 0 };
 
 	LIST_EACH(sum, &self->sums.list) {
-		struct profile_frame frame = *profile_top(profile, sum->stack);
-		uint64_t offset;
-
 		if (sum->event != self->event)
 			continue;
 
-		const struct body *body =
-			code_locate(&self->code, profile, self->options.symfs, &frame, &offset);
-		size_t key[] = { body ? (size_t)(body - self->code.bodies.items) : SIZE_MAX,
-				 body ? 0 : frame.function };
-		size_t number = intern_add(&keys, key, sizeof(key));
+		uint32_t python =
+			profile->has_python ? innermost_python(profile, sum->stack) : PROFILE_NONE;
 
-		if (number == self->sites.count)
-			LIST_ADD(&self->sites)->body =
-				body ? *body : (struct body){ .function = frame.function };
-
-		struct site *site = &self->sites.items[number];
-
-		*LIST_ADD(&site->hits) = (struct hit){ .offset = offset,
-						       .weight = { .samples = sum->samples,
-								   .period = sum->period } };
-		site->weight.samples += sum->samples;
-		site->weight.period += sum->period;
+		add_hit(self, &keys, sum, sum->stack);
+		if (python && python != sum->stack)
+			add_hit(self, &keys, sum, python);
 	}
 	intern_free(&keys);
 	if (self->sites.count)

@@ -201,7 +201,7 @@ static void summarise(const struct contest *contest, struct contender *contender
 	}
 }
 
-static void report(struct contest *contest, int64_t started_ns)
+static bool report(struct contest *contest, int64_t started_ns, struct error *error)
 {
 	struct results results = { .runs = contest->done,
 				   .end_wall_ns = clock_now_ns(CLOCK_REALTIME),
@@ -211,7 +211,12 @@ static void report(struct contest *contest, int64_t started_ns)
 	LIST_EACH(contender, &contest->contenders)
 		summarise(contest, contender, &results);
 	report_results(contest->self, &results);
+	output_flush(&contest->self->output);
+
+	bool ok = gate_judge(contest->self, &results, error);
+
 	results_free(&results);
+	return ok;
 }
 
 bool compare_commands(struct pcount *self, struct error *error)
@@ -233,8 +238,7 @@ bool compare_commands(struct pcount *self, struct error *error)
 	if (ok && contest.done < MIN_RUNS)
 		ok = fail(error, "cannot compare: interrupted before %d rounds were complete",
 			  MIN_RUNS);
-	if (ok)
-		report(&contest, started_ns);
+	ok = ok && report(&contest, started_ns, error);
 	LIST_EACH(contender, &contest.contenders) {
 		string_list_free(&contender->argv);
 		results_free(&contender->first);

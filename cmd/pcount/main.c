@@ -57,5 +57,8 @@ int main(int argc, char **argv)
 	event_list_free(&self.events);
 	free(self.event_options.items);
 	free(self.cpu_places);
+	LIST_EACH(gate, &self.gates)
+		free(gate->event);
+	free(self.gates.items);
 	return ok || self.its_fault ? self.status : status;
 }

@@ -6,6 +6,7 @@
 
 #define MAX_RUNS 100000
 #define MAX_COMPARED_RUNS 1000
+#define LEAST_JUDGED_RUNS 5
 
 enum {
 	OPT_APPEND = OPTION_IDS_TOOL,
@@ -14,6 +15,7 @@ enum {
 	OPT_PER_THREAD,
 	OPT_RUSAGE,
 	OPT_COMPARE,
+	OPT_FAIL_ABOVE,
 	OPT_WARMUP,
 	OPT_LIST,
 	OPT_SYSROOT,
@@ -34,6 +36,8 @@ static const struct option_spec options[] = {
 	OPTION('r', "repeat", "N", "run the command N times; show mean and deviation"),
 	OPTION(OPT_COMPARE, "compare", NULL,
 	       "run several quoted commands in turn, and say which differences are real"),
+	OPTION(OPT_FAIL_ABOVE, "fail-above", "LIMIT",
+	       "with --compare, exit with 1 if a command is clearly slower than the first by more than 5%, say; or as in instructions=2%"),
 	OPTION(OPT_WARMUP, "warmup", "N", "run the command N times uncounted first"),
 	HEADING("The report"),
 	OPTION('A', "no-aggr", NULL, "show each CPU separately"),
@@ -160,6 +164,8 @@ bool options_take(void *context, int id, const char *value, struct error *error)
 	case OPT_COMPARE:
 		self->compare = true;
 		break;
+	case OPT_FAIL_ABOVE:
+		return gate_take(self, value, error);
 	case OPT_LIST:
 		self->list = true;
 		self->list_pattern = value;
@@ -198,6 +204,10 @@ static bool check_combinations(const struct pcount *self, struct error *error)
 		  "cannot compare: give two commands or more, each in quotes" },
 		{ self->compare && self->runs && (self->runs < 3 || self->runs > MAX_COMPARED_RUNS),
 		  "cannot compare: -r has to be from 3 to 1000" },
+		{ self->gates.count && !self->compare,
+		  "cannot use --fail-above without --compare" },
+		{ self->gates.count && self->runs && self->runs < LEAST_JUDGED_RUNS,
+		  "cannot use --fail-above with under 5 runs: no difference would be clear" },
 		{ self->separator && (self->cli.style.format != TABLE_TEXT ||
 				      self->cli.style.columns || self->compare),
 		  "cannot use -x with --csv, --json, --columns or --compare" },

@@ -15,6 +15,11 @@ enum breakdown {
 	BY_THREAD,
 };
 
+struct gate {
+	char *event;
+	double most_pct;
+};
+
 struct pcount {
 	/* The options. */
 	struct cli cli;
@@ -28,6 +33,7 @@ struct pcount {
 	const char *output_path;
 	bool append, verbose, rusage, compare, list;
 	const char *list_pattern;
+	LIST(struct gate) gates;
 
 	struct event_list events;
 	struct cpu_place *cpu_places; /* of the target's places, for cores and sockets */
@@ -81,6 +87,10 @@ void rusage_add_figures(struct sheet *sheet, const struct rusage *usage,
 bool repeat_runs(struct pcount *self, struct error *error);
 bool compare_commands(struct pcount *self, struct error *error);
 bool list_events(struct pcount *self, struct error *error);
+
+/* gate.c. A regression is no failure of the second: it sets the status. */
+bool gate_take(struct pcount *self, const char *value, struct error *error);
+bool gate_judge(struct pcount *self, const struct results *results, struct error *error);
 
 /* report.c */
 bool report_open(struct pcount *self, struct error *error);

@@ -23,6 +23,7 @@ enum {
 	OPT_COLOR_BY,
 	OPT_THREADS,
 	OPT_DIFF,
+	OPT_ABSOLUTE,
 	OPT_WIDTH,
 	OPT_MIN_WIDTH,
 	OPT_INVERTED,
@@ -50,6 +51,7 @@ static const struct option_spec options[] = {
 	       "put all threads in one graph, or split it by thread name (the default) or by thread"),
 	OPTION(OPT_DIFF, "diff", "FILE",
 	       "colour by what grew or shrank since the recording in FILE"),
+	OPTION(OPT_ABSOLUTE, "absolute", NULL, "with --diff, compare time or counts, not shares"),
 	/* As flamegraph.pl has them. */
 	OPTION(OPT_INVERTED, "inverted", NULL, NULL),
 	OPTION(OPT_MINWIDTH, "minwidth", "PIXELS", NULL),
@@ -80,6 +82,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	struct pflame *self = context;
 
 	self->html |= id == OPT_HTML;
+	self->absolute |= id == OPT_ABSOLUTE;
 	self->reverse |= id == OPT_REVERSE;
 	self->icicle |= id == OPT_ICICLE || id == OPT_INVERTED;
 	self->path = id == 'o' ? value : self->path;
@@ -175,6 +178,8 @@ static bool settle(struct pflame *self, struct error *error)
 	if (self->base && self->thread_roots == THREADS_APART)
 		return fail_usage(
 			error, "cannot use --threads apart with --diff: ids differ between runs");
+	if (self->absolute && !self->base)
+		return fail_usage(error, "cannot use --absolute without --diff");
 	if (isnan(self->least_pct))
 		self->least_pct = self->least_px / (double)self->width * 100;
 	if (!settle_output(self, error))
@@ -191,8 +196,7 @@ static bool record(struct pflame *self, struct input *input, struct error *error
 	static const char name[] = "the recording";
 	struct recorder *recorder = &self->recorder;
 
-	if (!self->plan.call_graph)
-		self->plan.call_graph = CALL_GRAPH_FP;
+	plan_want_callers(&self->plan);
 	if (!sampling_settle(&self->options, &self->plan, self->cli.command, false, error))
 		return false;
 	if ((input->fd = recorder->writer.fd = file_temporary()) < 0)

@@ -119,7 +119,10 @@ static void put_description(struct buf *out, const struct pflame *self)
 	buf_puts(out, "\"defaults\":{");
 	put_member(out, "event",
 		   profile_text(profile, profile->events.items[self->scene.event].name));
-	put_member(out, "color", self->base ? "change" : schemes[self->scheme]);
+	put_member(out, "color",
+		   self->absolute ? "absolute"
+		   : self->base	  ? "change"
+				  : schemes[self->scheme]);
 	put_member(out, "threads", roots[self->thread_roots]);
 	put_member(out, "reverse", self->reverse ? "1" : "");
 	put_member(out, "icicle", self->icicle ? "1" : "");

@@ -21,6 +21,7 @@ struct shade {
 static const struct shade shades[] = {
 	SHADE("kernel", "kernel", 26, 0.92, 0.64),
 	SHADE("native", "native", 47, 0.80, 0.70),
+	SHADE("python", "Python", 205, 0.72, 0.72),
 	SHADE("js", "JavaScript", 130, 0.48, 0.64),
 	SHADE("wasm", "Wasm", 268, 0.68, 0.77),
 	SHADE("gc", "garbage collection", 352, 0.82, 0.73),

@@ -38,6 +38,7 @@ struct scene {
 	struct sums sums[2];
 	struct intern threads;
 	uint32_t thread_object; /* of the frames that stand for threads */
+	uint32_t gone_function; /* under --diff, the root of the stacks that have vanished */
 	uint32_t event;		/* the one for a picture, and a page's first */
 	struct intern names;	/* under --diff a function is its name, whatever its object */
 	LIST(uint32_t) named;
@@ -48,10 +49,13 @@ struct box {
 	uint32_t parent, depth, function;
 	uint64_t start, total, self;
 	double base_pct;
+	uint64_t base_total;
+	bool is_gone; /* only the earlier recording has it, and `total` is its width */
 };
 
 struct graph {
-	LIST(struct box) boxes; /* each after its parent */
+	LIST(struct box) boxes;	    /* each after its parent */
+	uint64_t total, base_total; /* periods; the root is wider by what is gone */
 	double most_change_pct, gone_pct;
 };
 
@@ -68,7 +72,7 @@ struct pflame {
 	struct plan plan;
 	struct recorder recorder;
 	const char *path, *base, *title;
-	bool html, reverse, icicle, damaged;
+	bool html, reverse, icicle, absolute, damaged;
 	bool unnamed;		  /* the input is no file */
 	int scheme, thread_roots; /* the second is -1 until it is settled */
 	int64_t width;
@@ -90,6 +94,11 @@ char *scene_title(const struct pflame *self);
 
 /* graph.c. The caller frees the boxes. */
 struct graph graph_make(const struct pflame *self);
+/* Under --diff: adds the stacks that have vanished, to the right of the rest. */
+void graph_add_gone(const struct pflame *self, struct graph *graph);
+/* Of a box's share, in points; with --absolute of its period, as a share of the earlier total. */
+double graph_change_pct(const struct pflame *self, const struct graph *graph,
+			const struct box *box);
 
 /* palette.c */
 struct palette palette_make(const struct scene *scene, enum scheme scheme);

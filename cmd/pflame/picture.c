@@ -15,6 +15,9 @@
 #define HAIR_PX 2
 
 #define MAX_KEYS 12
+#define NO_SWATCH UINT32_MAX
+/* web/format.js has this too. */
+#define GONE_FILL 0x9fd8c4
 
 static const char style[] =
 	"<style>#boxes text{font:11px ui-monospace,'DejaVu Sans Mono',Menlo,Consolas,monospace;fill:#111;pointer-events:none}"
@@ -33,7 +36,13 @@ struct picture {
 
 static double pct_of(const struct picture *picture, uint64_t period)
 {
-	return (double)period / (double)picture->graph.boxes.items[0].total * 100;
+	return (double)period / (double)picture->graph.total * 100;
+}
+
+static double pixels_of(const struct picture *picture, uint64_t period)
+{
+	return (double)period / (double)picture->graph.boxes.items[0].total *
+	       (double)(picture->self->width - MARGIN - MARGIN);
 }
 
 static void put_amount(struct buf *out, const struct picture *picture, uint64_t period)
@@ -68,6 +77,8 @@ static void put_heading(struct picture *picture, const char *title)
 	if (self->base) {
 		buf_puts(out, "; beside ");
 		escape_markup(out, basename(self->base));
+		buf_puts(out, " with ");
+		put_amount(out, picture, picture->graph.base_total);
 		buf_printf(out, ", of which %.2f%% is in stacks that are gone",
 			   picture->graph.gone_pct);
 	}
@@ -84,10 +95,12 @@ static void put_key(struct picture *picture, double *x, uint32_t color, char *la
 		*x = MARGIN;
 		picture->y += 18;
 	}
-	buf_printf(&picture->body,
-		   "<rect x=\"%g\" y=\"%g\" width=\"12\" height=\"12\" rx=\"2\" fill=\"#%06" PRIx32
-		   "\"/>",
-		   *x, picture->y - 10, color);
+	if (color != NO_SWATCH)
+		buf_printf(
+			&picture->body,
+			"<rect x=\"%g\" y=\"%g\" width=\"12\" height=\"12\" rx=\"2\" fill=\"#%06" PRIx32
+			"\"/>",
+			*x, picture->y - 10, color);
 	svg_put_text(&picture->body, *x + 16, picture->y, "key", label, 40);
 	*x += width;
 	free(label);
@@ -130,11 +143,18 @@ static void put_legend(struct picture *picture)
 static void put_change_legend(struct picture *picture)
 {
 	double x = MARGIN, most = picture->graph.most_change_pct;
+	bool absolute = picture->self->absolute;
 
 	put_key(picture, &x, palette_change(1),
-		mem_format("share grew, by up to %.2f points", most));
+		mem_format(absolute ? "grew, by up to %.2f%% of the earlier total"
+				    : "share grew, by up to %.2f points",
+			   most));
 	put_key(picture, &x, palette_change(0), mem_string("the same"));
-	put_key(picture, &x, palette_change(-1), mem_string("share shrank"));
+	put_key(picture, &x, palette_change(-1), mem_string(absolute ? "shrank" : "share shrank"));
+	put_key(picture, &x, GONE_FILL, mem_string("gone"));
+	put_key(picture, &x, NO_SWATCH,
+		mem_string(absolute ? "absolute amounts are compared"
+				    : "shares are compared; see --absolute"));
 }
 
 /* The bytes of a name that fit in so many cells, once they are escaped. */
@@ -179,16 +199,23 @@ static void put_label(struct picture *picture, const char *name, const char *bri
 static void put_tip(struct picture *picture, const struct box *box, const char *name)
 {
 	const struct function *function = &picture->profile->functions.items[box->function];
+	uint64_t total = box->depth ? box->total : picture->graph.total;
 	struct buf *out = &picture->body;
 
 	buf_puts(out, "<title>");
 	escape_markup(out, name);
 	buf_putc(out, '\n');
-	buf_fixed(out, pct_of(picture, box->total), 2);
-	buf_puts(out, "%, ");
-	put_amount(out, picture, box->total);
-	if (picture->self->base)
-		buf_printf(out, "; was %.2f%%", box->base_pct);
+	if (box->is_gone) {
+		buf_puts(out, "gone");
+	} else {
+		buf_fixed(out, pct_of(picture, total), 2);
+		buf_puts(out, "%, ");
+		put_amount(out, picture, total);
+	}
+	if (picture->self->base) {
+		buf_printf(out, "; was %.2f%%, ", box->base_pct);
+		put_amount(out, picture, box->base_total);
+	}
 	if (function->object && function->object != picture->self->scene.thread_object) {
 		buf_puts(out, "; in ");
 		escape_markup(out, profile_object_name(picture->profile, box->function));
@@ -196,23 +223,26 @@ static void put_tip(struct picture *picture, const struct box *box, const char *
 	buf_puts(out, "</title>");
 }
 
+static uint32_t fill_of(const struct picture *picture, const struct box *box)
+{
+	double most = picture->graph.most_change_pct;
+
+	if (box->is_gone)
+		return GONE_FILL;
+	if (picture->self->base && most > 0)
+		return palette_change(graph_change_pct(picture->self, &picture->graph, box) / most);
+	return box->depth && !picture->self->base ? picture->palette.fills[box->function]
+						  : palette_change(0);
+}
+
 static void put_box(struct picture *picture, const struct box *box)
 {
 	const struct pflame *self = picture->self;
 	const char *name =
 		box->depth ? profile_function_name(picture->profile, box->function) : "all";
-	double scale = (double)(self->width - MARGIN - MARGIN) / 100,
-	       x = MARGIN + pct_of(picture, box->start) * scale,
-	       width = pct_of(picture, box->total) * scale;
+	double x = MARGIN + pixels_of(picture, box->start), width = pixels_of(picture, box->total);
 	double y = picture->y +
-		   ROW * (self->icicle ? box->depth : (double)picture->depth - box->depth),
-	       most = picture->graph.most_change_pct;
-	uint32_t fill =
-		self->base ? palette_change(
-				     most > 0 ? (pct_of(picture, box->total) - box->base_pct) / most
-					      : 0)
-		: box->depth ? picture->palette.fills[box->function]
-			     : palette_change(0);
+		   ROW * (self->icicle ? box->depth : (double)picture->depth - box->depth);
 	struct buf *out = &picture->body;
 	char *brief = code_name_brief(name);
 
@@ -230,7 +260,7 @@ static void put_box(struct picture *picture, const struct box *box)
 	buf_puts(out, "\" width=\"");
 	buf_fixed(out, width - fmin(width / 8, 0.7), 2);
 	buf_printf(out, "\" y=\"%d\" height=\"%d\" fill=\"#%06" PRIx32 "\"/>", (int)y, ROW - 1,
-		   fill);
+		   fill_of(picture, box));
 	put_label(picture, name, brief, x, y, width);
 	free(brief);
 	buf_puts(out, "</g>\n");
@@ -245,6 +275,8 @@ void picture_write(struct pflame *self)
 					   palette_make(&self->scene, (enum scheme)self->scheme) };
 	char *title = scene_title(self);
 
+	if (self->base)
+		graph_add_gone(self, &picture.graph);
 	buf_puts(&picture.body, "<title>");
 	escape_markup(&picture.body, title);
 	buf_printf(&picture.body, "</title>%s<g id=\"head\">", style);
@@ -255,8 +287,7 @@ void picture_write(struct pflame *self)
 		   (int)picture.y + 19);
 	picture.y += 26;
 	LIST_EACH(box, &picture.graph.boxes)
-		if (pct_of(&picture, box->total) * (double)(self->width - MARGIN - MARGIN) / 100 >=
-		    HAIR_PX)
+		if (pixels_of(&picture, box->total) >= HAIR_PX)
 			picture.depth = MAX(picture.depth, box->depth);
 	LIST_EACH(box, &picture.graph.boxes)
 		put_box(&picture, box);

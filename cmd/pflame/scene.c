@@ -269,6 +269,9 @@ bool scene_read(struct pflame *self, const char *path, enum diff_side side, stru
 		     fail(error, "nothing to show: %s has no samples that weigh anything", path);
 	} else if (ok) {
 		ok = graft_base(&graft, path, error);
+		self->scene.gone_function =
+			frame_for(self, self->scene.thread_object, "[gone]",
+				  (struct code_kind){ .tier = NULL, .category = "thread" });
 	}
 	free(graft.frames);
 	free(graft.stacks);

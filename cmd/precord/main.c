@@ -1,6 +1,8 @@
 /* precord: record a profile as perf.data. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -16,7 +18,7 @@ struct precord {
 	struct cli cli;
 	struct plan plan;
 	const char *path;
-	int64_t level;
+	int64_t level; /* -1 unless it was given */
 	bool embed;
 	struct destination destination;
 	struct recorder recorder;
@@ -37,7 +39,7 @@ static const struct option_spec options[] = {
 	OPTION('o', "output", "FILE", "write to FILE, not perf.data; - is standard output"),
 	OPTION('z', NULL, NULL, "compress the recording with zstd"),
 	OPTION(OPT_LEVEL, "compression-level", "LEVEL",
-	       "compress at this level, from 1 (as -z does) to 19"),
+	       "compress at this level, from 1 (as -z does) to 19; with 0, not even the deep stacks of -g"),
 	OPTION(OPT_EMBED, "embed", NULL,
 	       "store function names and code in the recording, so that it can be read on any machine"),
 	OPTION('q', "quiet", NULL, "print only errors and warnings"),
@@ -65,14 +67,14 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->embed |= id == OPT_EMBED;
 	self->plan.quiet |= id == 'q';
 	self->path = id == 'o' ? value : self->path;
-	self->level = id == 'z' && !self->level ? 1 : self->level;
+	self->level = id == 'z' && self->level < 1 ? 1 : self->level;
 	return id != OPT_LEVEL ||
-	       parse_integer(value, "--compression-level", 1, MAX_LEVEL, &self->level, error);
+	       parse_integer(value, "--compression-level", 0, MAX_LEVEL, &self->level, error);
 }
 
 struct summary {
 	const char *file, *events;
-	double seconds, samples, bytes, lost;
+	double seconds, samples, bytes, lost, whole_pct;
 };
 
 static const struct column columns[] = {
@@ -89,6 +91,9 @@ static const struct column columns[] = {
 	COLUMN("lost", "Lost", 7, COLUMN_INTEGER, "",
 	       "records that the kernel dropped, as for want of room",
 	       COLUMN_NUMBER(struct summary, lost)),
+	COLUMN("whole_pct", "Whole%", 7, COLUMN_REAL, "%",
+	       "with -g, the stacks that reach the start of their thread",
+	       COLUMN_NUMBER(struct summary, whole_pct)),
 	{ 0 },
 };
 
@@ -122,18 +127,24 @@ static void summarise(struct precord *self)
 				   .seconds = clock_seconds(recorder->end_ns - recorder->start_ns),
 				   .samples = (double)recorder->counts.samples,
 				   .bytes = (double)recorder->writer.bytes,
-				   .lost = (double)recorder->lost };
+				   .lost = (double)recorder->lost,
+				   .whole_pct = stacks_whole_pct(&recorder->stacks) };
 
 	if (self->table.style.format != TABLE_TEXT || self->table.style.columns) {
 		table_heading(&self->table);
 		table_row(&self->table, &summary);
 	} else if (!self->plan.quiet) {
 		char *several = mem_format("%zu events", count);
+		char *whole = isnan(summary.whole_pct)
+				      ? mem_string("")
+				      : mem_format("; %.1f%% of the stacks are whole",
+						   floor(summary.whole_pct * 10) / 10);
 
-		notice("%.0f samples of %s, %.*f MB in %s, %.0f lost", summary.samples,
+		notice("%.0f samples of %s, %.*f MB in %s, %.0f lost%s", summary.samples,
 		       count > 1 ? several : summary.events, summary.bytes < 1e6 ? 3 : 1,
-		       summary.bytes / 1e6, summary.file, summary.lost);
+		       summary.bytes / 1e6, summary.file, summary.lost, whole);
 		free(several);
+		free(whole);
 	}
 	buf_free(&names);
 }
@@ -143,7 +154,8 @@ static bool embed(struct precord *self, struct error *error)
 	struct recorder *recorder = &self->recorder;
 	bool vanishing = !self->embed && mapped_saw_code_vanish(&recorder->mapped);
 
-	if (self->destination.piped || (!self->embed && !vanishing))
+	if (self->destination.piped ||
+	    (!self->embed && !vanishing && !mapped_saw_unmarked_code(&recorder->mapped)))
 		return true;
 	if (vanishing && !self->plan.quiet)
 		notice("embedding the names, since samples fell in code that could not be found later");
@@ -160,10 +172,13 @@ static bool record(struct precord *self, struct error *error)
 	bool plain = self->table.style.format == TABLE_TEXT;
 	struct error later;
 
-	recorder->writer = (struct writer){ .fd = destination->fd,
-					    .memory = NULL,
-					    .piped = destination->piped,
-					    .level = (int)self->level };
+	recorder->writer =
+		(struct writer){ .fd = destination->fd,
+				 .memory = NULL,
+				 .piped = destination->piped,
+				 .level = (int)MAX(self->level, 0),
+				 .may_compress_later = self->level < 0 && !destination->piped &&
+						       self->plan.call_graph == CALL_GRAPH_AUTO };
 	recorder->mapped.pinned.everything = self->embed;
 	recorder->workload.diverted = destination->fd == STDOUT_FILENO;
 	if (!recorder_open(recorder, &self->plan, error) ||
@@ -198,8 +213,8 @@ static bool act(struct precord *self, struct error *error)
 	/* The summary shares standard error with the notices. */
 	self->plan.quiet |= style.format != TABLE_TEXT;
 	table_init(&self->table, &self->output, &style);
-	if (!table_choose(&self->table, columns, "file,events,duration_s,samples,size_bytes,lost",
-			  error) ||
+	if (!table_choose(&self->table, columns,
+			  "file,events,duration_s,samples,size_bytes,lost,whole_pct", error) ||
 	    !plan_settle(&self->plan, error) ||
 	    !destination_open(&self->destination, self->path, error))
 		return false;
@@ -214,6 +229,7 @@ int main(int argc, char **argv)
 {
 	struct precord self = { .plan.argv = argv,
 				.path = "perf.data",
+				.level = -1,
 				.output = output_standard(STDERR_FILENO) };
 	struct error error;
 

@@ -22,13 +22,15 @@ static struct cell get_field(const void *row, int key)
 
 #define PCT(name, heading, help, member)                                                           \
 	COLUMN(name, heading, 7, COLUMN_REAL, "%", help, COLUMN_NUMBER(struct row, member))
+#define AMOUNT(name, heading, help, member)                                                        \
+	COLUMN(name, heading, 12, COLUMN_REAL, "", help, COLUMN_NUMBER(struct row, member))
 #define COUNT(name, heading, width, help, member)                                                  \
 	COLUMN(name, heading, width, COLUMN_INTEGER, "", help, COLUMN_NUMBER(struct row, member))
 #define WORDS(name, heading, help, kind)                                                           \
-	COLUMN(name, heading, 0, COLUMN_TEXT, "", help, .get = get_key, .arg = kind,               \
+	COLUMN(name, heading, 0, COLUMN_TEXT, "", help, .get = get_key, .arg = (kind),             \
 	       .flags = COLUMN_LEFT | COLUMN_IDENTITY)
 #define ID(name, heading, help, kind)                                                              \
-	COLUMN(name, heading, 7, COLUMN_INTEGER, "", help, .get = get_key, .arg = kind,            \
+	COLUMN(name, heading, 7, COLUMN_INTEGER, "", help, .get = get_key, .arg = (kind),          \
 	       .flags = COLUMN_IDENTITY)
 
 const struct column preport_columns[] = {
@@ -53,7 +55,7 @@ const struct column preport_columns[] = {
 	WORDS("tier", "Tier", "interpreter, sparkplug, maglev, turbofan, liftoff or wasm-turbofan",
 	      KEY_TIER),
 	WORDS("category", "Category",
-	      "js, wasm, wrapper, builtin, gc, compile, jit, native, kernel, waiting or unknown",
+	      "js, wasm, wrapper, builtin, gc, compile, jit, python, interpreter, native, kernel, waiting or unknown",
 	      KEY_CATEGORY),
 	COUNT("id", "id", 6, "in a tree, the node's number", id),
 	COUNT("parent", "parent", 6, "in a tree, the number of the node above", parent),
@@ -63,6 +65,12 @@ const struct column preport_columns[] = {
 	PCT("base_pct", "Base%", "with --diff, the share in the earlier recording", base_pct),
 	PCT("change_pct", "Change", "with --diff, the later share less the earlier", change_pct),
 	COUNT("base_period", "Base", 14, "the period in the earlier recording", base_period),
+	AMOUNT("amount", "Now",
+	       "with --diff, the row's time in milliseconds, or its count of events", amount),
+	AMOUNT("base_amount", "Base", "with --diff, its time or count in the earlier recording",
+	       base_amount),
+	AMOUNT("change_amount", "Change", "with --diff, the later time or count less the earlier",
+	       change_amount),
 	COLUMN("time", "Time", 8, COLUMN_MOMENT, "", "with --live, the end of the interval",
 	       COLUMN_NUMBER(struct row, time_ms)),
 	COLUMN("interval_s", "Interval", 8, COLUMN_REAL, "s",
@@ -119,13 +127,13 @@ static bool choose_keys(struct preport *self, struct error *error)
 
 static void put_figures(const struct preport *self, struct buf *names)
 {
-	if (self->view == VIEW_DIFF)
-		buf_puts(
-			names,
-			self->text
-				? (self->by_total ? "change_pct,base_pct,total_pct"
-						  : "change_pct,base_pct,self_pct")
-				: "event,self_pct,total_pct,samples,period,base_pct,base_period,change_pct");
+	if (self->view == VIEW_DIFF && !self->text)
+		buf_puts(names,
+			 "event,self_pct,total_pct,samples,period,base_pct,base_period,change_pct");
+	else if (self->view == VIEW_DIFF)
+		buf_puts(names, self->absolute	 ? "change_amount,base_amount,amount"
+				: self->by_total ? "change_pct,base_pct,total_pct"
+						 : "change_pct,base_pct,self_pct");
 	else if (self->text)
 		buf_puts(names, self->no_children	       ? "self_pct"
 				: self->by_total || self->view ? "total_pct,self_pct"
@@ -157,6 +165,8 @@ bool columns_choose(struct preport *self, struct error *error)
 				key->column, key->name, 0, COLUMN_TEXT, "", "", .get = get_field,
 				.arg = (int)(key - self->keys.items), .flags = COLUMN_LEFT);
 	}
+	if (self->absolute && !self->text)
+		buf_puts(&names, ",amount,base_amount,change_amount");
 	if (self->view == VIEW_PIVOT)
 		buf_puts(&names, ",relation,dso,symbol");
 	else if (!keyed)
@@ -180,6 +190,7 @@ struct row row_empty(const struct loaded *loaded, uint32_t event)
 
 	row.self_pct = row.total_pct = row.samples = row.period = row.total_period = NAN;
 	row.base_pct = row.change_pct = row.base_period = row.id = row.parent = row.depth = NAN;
+	row.amount = row.base_amount = row.change_amount = NAN;
 	row.time_ms = end_ms ? (double)end_ms : NAN;
 	row.interval_s = end_ms ? clock_seconds(loaded->length_ns) : NAN;
 	for (size_t i = 0; i < ARRAY_LEN(row.keys); i++)
@@ -265,7 +276,13 @@ void report_footer(struct preport *self, const struct loaded *loaded, uint32_t e
 		return;
 
 	struct unresolved unresolved = profile_unresolved(&loaded->profile, &loaded->sums, event);
+	double truncated_pct = profile_truncated_pct(&loaded->profile, &loaded->sums, event);
 
+	if (truncated_pct > 0)
+		buf_printf(out,
+			   "\n%.2f%% is in whole stacks; the rest stands under " CODE_TRUNCATED
+			   ".\n",
+			   100 - truncated_pct);
 	if (unresolved.count)
 		buf_printf(out, "\n%.2f%% is unresolved:\n", unresolved.pct);
 	for (size_t i = 0; i < unresolved.count; i++) {

@@ -166,8 +166,8 @@ static bool settle(struct live *live, struct error *error)
 		return false;
 	if (!live->interval_ns)
 		return fail_usage(error, "bad interval '0': nothing is sampled since boot");
-	if ((self->view || self->by_total) && !plan->call_graph)
-		plan->call_graph = CALL_GRAPH_FP;
+	/* Even the list needs them, since the Python function that ran is among the callers. */
+	plan_want_callers(plan);
 	live->redraws = self->text && !self->table.style.no_header && isatty(STDOUT_FILENO) &&
 			isatty(STDIN_FILENO);
 	self->recorder.writer.piped = true;

@@ -20,6 +20,7 @@ enum {
 	OPT_FIELDS,
 	OPT_INVERTED,
 	OPT_LIVE,
+	OPT_ABSOLUTE,
 	/* In the order of enum view. */
 	OPT_TOP_DOWN,
 	OPT_BOTTOM_UP,
@@ -36,6 +37,7 @@ static const struct option_spec options[] = {
 	       "show each hot function, and under it who called it"),
 	OPTION(OPT_PIVOT, "pivot", "FUNCTION", "show the callers and callees of FUNCTION"),
 	OPTION(OPT_DIFF, "diff", "FILE", "show what grew and shrank since the recording in FILE"),
+	OPTION(OPT_ABSOLUTE, "absolute", NULL, "with --diff, compare time or counts, not shares"),
 	OPTION(OPT_INFO, "info", NULL, "describe the recording: its events, records and losses"),
 	OPTION(OPT_LIVE, "live", NULL, "sample now, and redraw the list as perf top does"),
 	HEADING("Rows and columns"),
@@ -81,6 +83,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	struct preport *self = context;
 
 	self->counts |= id == 'n';
+	self->absolute |= id == OPT_ABSOLUTE;
 	self->live |= id == OPT_LIVE;
 	if (id == OPT_CHILDREN || id == OPT_NO_CHILDREN)
 		self->no_children = !(self->by_total = id == OPT_CHILDREN);
@@ -209,6 +212,8 @@ static bool act(struct preport *self, struct error *error)
 	self->no_children |= self->live && !self->plan.call_graph && !self->by_total && !self->view;
 	if (self->key_names.count && self->view != VIEW_FLAT && self->view != VIEW_DIFF)
 		return fail_usage(error, "cannot use --sort with --%s", self->view_option);
+	if (self->absolute && self->view != VIEW_DIFF)
+		return fail_usage(error, "cannot use --absolute without --diff");
 	self->text = style.format == TABLE_TEXT;
 	self->options.merging = self->view == VIEW_DIFF ? MERGE_RUNS : self->options.merging;
 	self->options.callers = self->view == VIEW_FLAT	  ? !self->no_children

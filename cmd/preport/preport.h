@@ -42,7 +42,7 @@ struct preport {
 	const char *view_option, *pivot, *base;
 	string_list key_names;
 	LIST(struct sort_key) keys;
-	bool by_total, no_children, counts;
+	bool by_total, no_children, counts, absolute;
 	double least_pct; /* NaN unless it was given */
 	int64_t limit;	  /* GAP likewise */
 
@@ -79,6 +79,8 @@ struct row {
 	const char *event, *relation;
 	double self_pct, total_pct, samples, period, total_period;
 	double base_pct, change_pct, base_period;
+	double amount, base_amount, change_amount; /* periods, in milliseconds if they are times */
+	double change_size_pct;			   /* what a difference is ordered by */
 	double id, parent, depth;
 	double time_ms, interval_s;
 	struct cell keys[KEY_CATEGORY + 1], fields[MAX_KEYS];

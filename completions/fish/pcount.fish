@@ -8,6 +8,7 @@ complete -c pcount -s I -l interval-print -x -d 'print the counts every MS milli
 complete -c pcount -s D -l delay -x -d 'wait MS milliseconds before counting'
 complete -c pcount -s r -l repeat -x -d 'run the command N times; show mean and deviation'
 complete -c pcount -l compare -d 'run several quoted commands in turn, and say which differences are real'
+complete -c pcount -l fail-above -x -d 'with --compare, exit with 1 if a command is clearly slower than the first by more than 5%, say; or as in instructions=2%'
 complete -c pcount -l warmup -x -d 'run the command N times uncounted first'
 complete -c pcount -s A -l no-aggr -d 'show each CPU separately'
 complete -c pcount -l per-core -d 'show each core separately'

@@ -115,7 +115,8 @@ static bool attach(struct probe *probe)
 	struct bpf_program *program;
 
 	bpf_object__for_each_program(program, probe->object) {
-		if (!bpf_program__autoload(program))
+		if (!bpf_program__autoload(program) ||
+		    bpf_program__type(program) == BPF_PROG_TYPE_PERF_EVENT)
 			continue;
 
 		struct bpf_link *link = bpf_program__attach(program);

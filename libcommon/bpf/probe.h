@@ -62,6 +62,9 @@ size_t probe_possible_cpus(void);
 
 /* For libbpf's bpf_map_* calls. */
 int probe_map_fd(const struct probe *probe, const char *map);
+/* A program of the kind "perf_event" is not attached at the start: the reader gives this to its
+ * events. */
+int probe_program_fd(const struct probe *probe, const char *program);
 /* The entries of an array that has BPF_F_MMAPABLE, which the kernel goes on writing. */
 void *probe_map_memory(const struct probe *probe, const char *map);
 /* Hands over the events that lie in its rings. It does not wait for any. */

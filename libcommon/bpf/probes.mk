@@ -8,7 +8,7 @@ LIBRARY_SOURCES := $(filter-out libcommon/bpf/% $(PROBE_READERS),$(LIBRARY_SOURC
 endif
 
 BPF_LANGUAGE = -target bpf -mcpu=v3 -std=gnu11 -ffreestanding -Ilibcommon \
-	-idirafter /usr/include/$(shell $(CC) -print-multiarch)
+	-idirafter /usr/include/$(shell $(CC) -print-multiarch) -idirafter /usr/include/$(shell uname -m)-linux-gnu
 
 $(BUILD)/bpf/%.o: %.c libcommon/bpf/probes.mk | packages
 	@mkdir -p $(@D)

@@ -22,6 +22,11 @@ int probe_map_fd(const struct probe *probe, const char *map)
 	return bpf_object__find_map_fd_by_name(probe->object, map);
 }
 
+int probe_program_fd(const struct probe *probe, const char *program)
+{
+	return bpf_program__fd(bpf_object__find_program_by_name(probe->object, program));
+}
+
 void *probe_map_memory(const struct probe *probe, const char *map)
 {
 	LIST_EACH(array, &probe->arrays)

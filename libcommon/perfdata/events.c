@@ -91,3 +91,13 @@ void events_rename(struct perfdata *file, size_t event, struct cursor name)
 	file->events.items[event].name = cursor_string(name);
 	file->events.items[event].named = true;
 }
+
+void perfdata_declare_event(struct perfdata *file, const struct perf_event_attr *attr)
+{
+	LIST_ADD(&file->events)->attr = *attr;
+}
+
+void perfdata_declare_id(struct perfdata *file, uint64_t id)
+{
+	events_add_id(file, id, file->events.count - 1);
+}

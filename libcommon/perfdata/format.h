@@ -23,6 +23,13 @@
 #define ANNEX_FOOTER_BYTES 16
 #define ANNEX_MAX_BYTES (256 << 20)
 
+/* A call chain may hold addresses at which no code lies. The first ends one that is not whole. From
+ * the second on, each Python function has so many, one for each line; a PERF_RECORD_KSYMBOL names
+ * them. */
+#define TRUNCATED_ADDRESS 0xbad
+#define PYTHON_ADDRESSES (UINT64_C(1) << 62)
+#define PYTHON_FUNCTION_ADDRESSES (UINT32_C(1) << 24)
+
 /* Records that perf itself writes. */
 enum {
 	RECORD_ATTR = 64,

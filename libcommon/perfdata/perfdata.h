@@ -80,6 +80,13 @@ void perfdata_stream_advance(struct record_stream *stream);
 void perfdata_stream_finish(struct record_stream *stream);
 const char *perfdata_record_name(uint32_t type);
 
+/* For a recorder, to take its own records apart. Its `file` starts as all zero, and each id belongs
+ * to the event that was declared last. The third is false for a sample of no such event. */
+void perfdata_declare_event(struct perfdata *file, const struct perf_event_attr *attr);
+void perfdata_declare_id(struct perfdata *file, uint64_t id);
+bool perfdata_place(const struct perfdata *file, const struct perf_event_header *header,
+		    struct record *record);
+
 /* Numbers that it lacks are GAP, and parts empty. */
 struct recorded_sample {
 	uint64_t ip, period;

@@ -55,6 +55,16 @@ bool record_place(const struct perfdata *file, struct record *record)
 	return true;
 }
 
+bool perfdata_place(const struct perfdata *file, const struct perf_event_header *header,
+		    struct record *record)
+{
+	*record =
+		(struct record){ .type = header->type,
+				 .misc = header->misc,
+				 .body = cursor_over(header + 1, header->size - sizeof(*header)) };
+	return record_place(file, record);
+}
+
 int64_t perfdata_switched_thread(const struct perfdata *file, const struct record *record)
 {
 	struct cursor body = record->body;

@@ -230,20 +230,34 @@ static void begin_pipe(struct writer *writer, const struct description *descript
 	write_piped(writer, out);
 }
 
+static void open_packer(struct writer *writer)
+{
+	if ((writer->packer = ZSTD_createCCtx()))
+		ZSTD_CCtx_setParameter(writer->packer, ZSTD_c_compressionLevel, writer->level);
+}
+
+void writer_compress(struct writer *writer)
+{
+	flush(writer);
+	writer->may_compress_later = false;
+	writer->level = 1;
+	writer->features[FEATURE_COMPRESSED] = writer->unlisted_compression;
+	open_packer(writer);
+}
+
 void writer_begin(struct writer *writer, struct description *description)
 {
+	/* The version, zstd, its level, a ratio, and the room that a reader needs. */
+	uint32_t words[] = { 0, 1, (uint32_t)MAX(writer->level, 1), 1, 2 * SLICE_BYTES };
 	struct buf head = { 0 };
 
-	if (writer->level) {
-		/* The version, zstd, its level, a ratio, and the room that a reader needs. */
-		uint32_t words[] = { 0, 1, (uint32_t)writer->level, 1, 2 * SLICE_BYTES };
-
+	if (writer->level || writer->may_compress_later)
 		buf_add(&description->features[FEATURE_COMPRESSED], words, sizeof(words));
-		if ((writer->packer = ZSTD_createCCtx()))
-			ZSTD_CCtx_setParameter(writer->packer, ZSTD_c_compressionLevel,
-					       writer->level);
-	}
+	if (writer->level)
+		open_packer(writer);
 	(writer->piped ? begin_pipe : begin_file)(writer, description, &head);
+	if (writer->may_compress_later)
+		SWAP(writer->unlisted_compression, writer->features[FEATURE_COMPRESSED]);
 	buf_free(&head);
 	/* perf takes a file without any record for a broken one. */
 	writer->has_round = true;

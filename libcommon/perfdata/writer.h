@@ -30,12 +30,13 @@ void record_end(struct buf *out, size_t start);
 /* With its NUL, and padded to 8 bytes. */
 void record_put_string(struct buf *out, const char *string);
 
-/* The caller sets the first four, and the rest to zero. */
+/* The caller sets the first five, and the rest to zero. */
 struct writer {
-	int fd;		    /* borrowed */
-	struct buf *memory; /* takes the place of `fd`, if it is not NULL */
-	bool piped;	    /* the only mode for what cannot seek */
-	int level;	    /* of zstd; 0 for none */
+	int fd;			 /* borrowed */
+	struct buf *memory;	 /* takes the place of `fd`, if it is not NULL */
+	bool piped;		 /* the only mode for what cannot seek */
+	int level;		 /* of zstd; 0 for none */
+	bool may_compress_later; /* by writer_compress; only a file can */
 
 	int failure; /* errno of the first failed write, after which nothing more is written */
 	uint64_t bytes;
@@ -44,12 +45,15 @@ struct writer {
 	struct ZSTD_CCtx_s *packer;
 	bool has_round;
 	struct extent attrs, data, features[FEATURES_KNOWN];
-	struct intern aliases; /* ids that a pipe has no room to declare */
+	struct extent unlisted_compression; /* that feature, until it is true */
+	struct intern aliases;		    /* ids that a pipe has no room to declare */
 	LIST(uint64_t) alias_targets;
 };
 
 void writer_begin(struct writer *writer, struct description *description);
 void writer_add(struct writer *writer, const struct perf_event_header *record);
+/* Compresses the records from here on, at level 1. A file may hold both kinds. */
+void writer_compress(struct writer *writer);
 /* After one pass over all the ring buffers. It writes what has gathered. */
 void writer_end_round(struct writer *writer);
 /* `build_ids` is that feature. */

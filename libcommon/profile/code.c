@@ -95,7 +95,7 @@ static uint32_t find_body(struct code *code, struct profile *profile, const char
 		uint64_t address =
 			binary_address(binary, frame->address - mapping->start + mapping->offset);
 
-		symbol = symtab_find(&binary->functions, address);
+		symbol = binary_function_at(binary, address);
 		*offset = symbol ? address - symbol->start : 0;
 	} else if (named != INTERN_NONE &&
 		   !((code->named.items[named]->start + *offset - frame->address) & PAGE_MASK)) {
@@ -104,7 +104,7 @@ static uint32_t find_body(struct code *code, struct profile *profile, const char
 	if (!symbol || *offset >= symtab_extent(&binary->functions, symbol))
 		return 0;
 
-	char *name = symbol_demangle(symtab_name(&binary->functions, symbol));
+	char *name = binary_function_name(binary, symbol);
 	struct body body = { .function = profile_function(profile, function->object, name),
 			     .start = symbol->start,
 			     .bytes = symtab_extent(&binary->functions, symbol),
@@ -114,10 +114,24 @@ static uint32_t find_body(struct code *code, struct profile *profile, const char
 	return code_add_body(code, symbol, &body);
 }
 
+static const struct body *body_of_script(struct code *code, const struct profile_frame *frame)
+{
+	size_t number = intern_add(&code->keys, &frame->function, sizeof(frame->function));
+
+	if (number == code->bodies.count)
+		*LIST_ADD(&code->bodies) =
+			(struct body){ .function = frame->function, .script = frame->file };
+	return &code->bodies.items[number];
+}
+
 const struct body *code_locate(struct code *code, struct profile *profile, const char *symfs,
 			       const struct profile_frame *frame, uint64_t *offset)
 {
 	*offset = frame->offset;
+	if (profile->functions.items[frame->function].role == ROLE_PYTHON && frame->file) {
+		*offset = frame->line;
+		return body_of_script(code, frame);
+	}
 
 	uint32_t number = profile->format == FORMAT_PERF_DATA
 				  ? frame->body

@@ -7,6 +7,7 @@
 /* One compilation of one function. The last three say where it is, and are the module's own. */
 struct body {
 	uint32_t function;
+	uint32_t script; /* for Python, its file: it has no instructions, and offsets are lines */
 	uint64_t start, bytes; /* in a binary, by its own addresses */
 	struct binary *binary;
 	const struct jit *jit;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "space/records.h"
+#include "symbol/fetch.h"
 
 static void end_process(void *machine, struct space_process *process)
 {
@@ -22,6 +23,9 @@ void machine_init(struct machine *machine, struct profile_import *import)
 
 	machine->import = import;
 	machine->profile = import->profile;
+	/* A live view cannot wait for a server. */
+	if (options->fetch_limit_ns && !options->streams)
+		machine->fetcher = fetcher_open(options->fetch_limit_ns);
 	machine->space = (struct space){
 		.hooks = { .open_binary = machine_open_binary,
 			   .process_ends = end_process,
@@ -119,6 +123,9 @@ static void take_kernel(struct machine *machine, struct space_addition addition)
 
 void machine_take(struct machine *machine, const struct record *record)
 {
+	if (machine_take_python_name(machine, record))
+		return;
+
 	struct space_addition addition = space_take(&machine->space, &machine->file, record);
 	const struct space_mapping *mapping = addition.mapping;
 
@@ -134,10 +141,10 @@ void machine_take(struct machine *machine, const struct record *record)
 
 void machine_free(struct machine *machine)
 {
-	void *lists[] = { machine->events.items,  machine->anchor,
-			  machine->answers,	  machine->detailed_answers.items,
-			  machine->chains.items,  machine->places.items,
-			  machine->excerpts.items };
+	void *lists[] = { machine->events.items,   machine->anchor,
+			  machine->answers,	   machine->detailed_answers.items,
+			  machine->chains.items,   machine->places.items,
+			  machine->excerpts.items, machine->python_functions.items };
 
 	space_free(&machine->space);
 	for (size_t i = 0; i < ARRAY_LEN(lists); i++)
@@ -151,5 +158,6 @@ void machine_free(struct machine *machine)
 	intern_free(&machine->mapping_serials);
 	intern_free(&machine->detailed);
 	symtab_free(&machine->kernel);
+	fetcher_close(machine->fetcher);
 	perfdata_close(&machine->file);
 }

@@ -43,6 +43,10 @@ struct recent_step {
 	uint32_t stack;
 };
 
+struct python_function {
+	uint32_t function, file;
+};
+
 struct machine {
 	struct profile_import *import;
 	struct profile *profile;
@@ -54,6 +58,8 @@ struct machine {
 	struct space space; /* a dso's note is its object, and a thread's that of its name */
 	struct intern mapping_serials;	 /* numbered as the profile's mappings are */
 	LIST(struct compiled *) retired; /* of processes that are gone, if their code is wanted */
+	LIST(struct python_function) python_functions;
+	struct fetcher *fetcher; /* NULL if nothing is to be fetched */
 	struct intern excerpt_keys;
 	LIST(struct cursor) excerpts;
 	bool excerpts_listed, awaited;
@@ -91,7 +97,7 @@ void machine_free(struct machine *machine);
 /* symbols.c: where names come from. */
 bool machine_has_our_kernel(const struct machine *machine);
 /* The space's hook. */
-struct binary *machine_open_binary(void *machine, struct dso *dso, struct binary_request *request);
+struct binary *machine_open_binary(void *context, struct dso *dso, struct binary_request *request);
 /* The key of its excerpt. The caller frees it. */
 char *machine_binary_key(const struct dso *dso);
 
@@ -120,6 +126,14 @@ uint32_t machine_stack(struct machine *machine, struct space_process *process, i
 /* The function of that name. A symbol's note remembers it, and so marks the symbol as used. */
 uint32_t machine_function(struct machine *machine, uint32_t object, const char *name,
 			  uint32_t *note);
+
+/* python.c. The first is false for any other record, and the second for any other address. */
+bool machine_take_python_name(struct machine *machine, const struct record *record);
+bool machine_find_python(struct machine *machine, uint64_t address, struct profile_frame *frame);
+/* As profile_push, but the interpreter's frames are left out where Python's stand for them.
+ * `top_is_new` says that none has been left out since the top of the stack. */
+uint32_t machine_push_past_interpreter(struct machine *machine, uint32_t stack, uint32_t frame,
+				       bool top_is_new);
 
 /* embed.c: the excerpts in a recording's annex. Empty if there is none. */
 enum excerpt_kind {

@@ -2,8 +2,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/clock.h"
 #include "base/parse.h"
 #include "profile/options.h"
+
+#define DEFAULT_FETCH_LIMIT_NS (30 * NS_PER_S)
 
 enum {
 	OPT_EVENT = OPTION_IDS_FAMILY,
@@ -17,6 +20,9 @@ enum {
 	OPT_INLINE,
 	OPT_NO_INLINE,
 	OPT_MERGE_TIERS,
+	OPT_INTERPRETER_FRAMES,
+	OPT_NO_DEBUGINFOD,
+	OPT_DEBUGINFOD_TIMEOUT,
 	OPT_SYMFS,
 	OPT_KALLSYMS,
 	OPT_STRICT,
@@ -44,6 +50,12 @@ static const struct option_spec specs[] = {
 	OPTION(OPT_INLINE, "inline", NULL, "show inlined functions as frames of their own"),
 	OPTION(OPT_MERGE_TIERS, "merge-tiers", NULL,
 	       "give all of a JIT's compilations of a function one name"),
+	OPTION(OPT_INTERPRETER_FRAMES, "interpreter-frames", NULL,
+	       "show the frames of Python's interpreter that its functions otherwise stand for"),
+	OPTION(OPT_NO_DEBUGINFOD, "no-debuginfod", NULL,
+	       "fetch no symbols, even if DEBUGINFOD_URLS is set"),
+	OPTION(OPT_DEBUGINFOD_TIMEOUT, "debuginfod-timeout", "LENGTH",
+	       "give up fetching symbols after this many seconds in all; 30 by default"),
 	OPTION(OPT_SYMFS, "symfs", "DIR", "look for the recorded binaries under DIR"),
 	OPTION(OPT_KALLSYMS, "kallsyms", "FILE",
 	       "name kernel functions from this copy of /proc/kallsyms"),
@@ -76,7 +88,14 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	options->strict |= id == OPT_STRICT;
 	options->merging = id == OPT_MERGE_TIERS ? MERGE_TIERS : options->merging;
 	options->inlines = id == OPT_INLINE || (options->inlines && id != OPT_NO_INLINE);
+	options->interpreter_frames |= id == OPT_INTERPRETER_FRAMES;
 	switch (id) {
+	case OPT_NO_DEBUGINFOD:
+		options->fetch_limit_ns = 0;
+		break;
+	case OPT_DEBUGINFOD_TIMEOUT:
+		return parse_duration(value, "--debuginfod-timeout", NS_PER_S,
+				      &options->fetch_limit_ns, error);
 	case 'i':
 		options->path = value;
 		options->has_path = true;
@@ -117,6 +136,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 void profile_options_register(struct profile_options *options, struct cli *cli)
 {
 	options->path = "perf.data";
+	options->fetch_limit_ns = DEFAULT_FETCH_LIMIT_NS;
 	cli_add_family(cli, specs, take_option, options);
 }
 

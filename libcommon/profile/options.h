@@ -13,7 +13,8 @@ struct plan;
 
 struct profile_options {
 	const char *path, *symfs, *kallsyms, *weight;
-	bool has_path, strict, inlines;
+	bool has_path, strict, inlines, interpreter_frames;
+	int64_t fetch_limit_ns; /* for debuginfod; 0 to leave it alone */
 	enum merging merging;
 	string_list events, comms;
 	struct idset pids, tids, cpus;

@@ -78,6 +78,8 @@ uint32_t profile_object_from_path(struct profile *profile, const char *path,
 
 	if (!path[0] || strcmp(path, "[unknown]") == 0)
 		return PROFILE_NONE;
+	if (strcmp(path, PYTHON_OBJECT) == 0)
+		return profile_object(profile, path, NULL, OBJECT_JIT, id);
 	if (pid != GAP && strcmp(p, ".map") == 0) {
 		char *jit = mem_format("[JIT] tid %lld", (long long)pid);
 		uint32_t object = profile_object(profile, path, jit, OBJECT_JIT, id);
@@ -97,9 +99,29 @@ uint32_t profile_object_from_path(struct profile *profile, const char *path,
 			      id);
 }
 
-uint32_t profile_function(struct profile *profile, uint32_t object, const char *name)
+static struct function describe_function(const struct profile *profile, uint32_t object,
+					 const char *name)
 {
 	enum object_kind where = profile->objects.items[object].kind;
+	const char *file = profile_text(profile, profile->objects.items[object].name);
+	struct function function = { .object = object,
+				     .kind = code_kind_of(name, where == OBJECT_JIT),
+				     .role = code_role_of(name, file),
+				     .is_nameless = !name[0] ||
+						    (strncmp(name, file, strlen(file)) == 0 &&
+						     strncmp(name + strlen(file), "+0x", 3) == 0) };
+
+	if (where == OBJECT_KERNEL && !code_is_waiting(name))
+		function.kind = (struct code_kind){ .category = "kernel" };
+	else if (object == PROFILE_NONE && (!name[0] || strcmp(name, CODE_TRUNCATED) == 0))
+		function.kind = (struct code_kind){ .category = "unknown" };
+	else if (function.role == ROLE_INTERPRETER || function.role == ROLE_DISPATCH)
+		function.kind = (struct code_kind){ .category = "interpreter" };
+	return function;
+}
+
+uint32_t profile_function(struct profile *profile, uint32_t object, const char *name)
+{
 	char *merged = profile->merging ? code_name_without_tier(name) : NULL;
 
 	if (profile->merging == MERGE_RUNS)
@@ -109,15 +131,12 @@ uint32_t profile_function(struct profile *profile, uint32_t object, const char *
 	size_t number = intern_add(&profile->function_keys, key, sizeof(key));
 
 	if (number == profile->functions.count) {
-		struct code_kind kind = code_kind_of(name, where == OBJECT_JIT);
+		struct function function = describe_function(profile, object, name);
 
-		kind.tier = merged ? NULL : kind.tier;
-		if ((where == OBJECT_KERNEL && !code_is_waiting(name)) ||
-		    (object == PROFILE_NONE && !name[0]))
-			kind = (struct code_kind){ .tier = NULL,
-						   .category = object ? "kernel" : "unknown" };
-		*LIST_ADD(&profile->functions) =
-			(struct function){ .name = key[1], .object = object, .kind = kind };
+		function.name = key[1];
+		function.kind.tier = merged ? NULL : function.kind.tier;
+		profile->has_python |= function.role == ROLE_PYTHON;
+		*LIST_ADD(&profile->functions) = function;
 	}
 	free(merged);
 	return (uint32_t)number;

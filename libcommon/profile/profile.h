@@ -10,6 +10,8 @@
 #define PROFILE_MAX_DEPTH 65536
 /* The stack of no frames; also the empty string, and the object that is unknown. */
 #define PROFILE_NONE 0
+/* The object of all Python functions. */
+#define PYTHON_OBJECT "[python]"
 
 struct profile_event {
 	uint32_t name;
@@ -37,6 +39,8 @@ struct function {
 	uint32_t name; /* PROFILE_NONE if it is unresolved */
 	uint32_t object;
 	struct code_kind kind;
+	enum code_role role;
+	bool is_nameless; /* it has no name, or only FILE+0xSTART */
 };
 
 struct mapping {
@@ -95,7 +99,7 @@ struct profile {
 	enum profile_format format;
 	uint32_t default_event;
 	int64_t first_ns, last_ns;
-	bool has_chains, has_cpus;
+	bool has_chains, has_cpus, has_python;
 	bool has_passed; /* a sample has passed the filters, even if of no weight */
 
 	struct intern strings, event_names, object_keys, function_keys, frame_keys;

@@ -103,23 +103,23 @@ static void add_unwound(struct machine *machine, const struct space_process *pro
 			uint32_t own_mode)
 {
 	const char *architecture = machine->file.machine ? machine->file.machine : "x86_64";
-	struct unwinder unwinder;
+	struct caller_walk walk = { .space = &machine->space, .process = process };
+	const struct unwinder *unwinder = &walk.unwinder;
 
-	if (!unwind_start(&unwinder, architecture, attr->sample_regs_user, sample->registers,
+	if (!unwind_start(&walk.unwinder, architecture, attr->sample_regs_user, sample->registers,
 			  sample->stack)) {
-		if (!unwinder.architecture && !machine->told_of_unwinding)
+		if (!unwinder->architecture && !machine->told_of_unwinding)
 			import_warn(machine->import,
 				    "stack dumps of %s cannot be unwound, so callers are missing",
 				    architecture);
-		machine->told_of_unwinding |= !unwinder.architecture;
+		machine->told_of_unwinding |= !unwinder->architecture;
 		return;
 	}
 	if (own_mode != PERF_RECORD_MISC_USER)
-		add_place(machine, unwinder.pc, PERF_RECORD_MISC_USER, false);
-	for (int depth = 0; depth < MAX_UNWOUND &&
-			    space_find_caller(&machine->space, process, &unwinder) == UNWIND_CALLER;
-	     depth++)
-		add_place(machine, unwinder.pc, PERF_RECORD_MISC_USER, !unwinder.exact);
+		add_place(machine, unwinder->pc, PERF_RECORD_MISC_USER, false);
+	walk_locate(&walk);
+	for (int depth = 0; depth < MAX_UNWOUND && walk_step(&walk) == UNWIND_CALLER; depth++)
+		add_place(machine, unwinder->pc, PERF_RECORD_MISC_USER, !unwinder->exact);
 }
 
 static uint32_t stack_of(struct machine *machine, const struct record *record,
@@ -140,8 +140,9 @@ static uint32_t stack_of(struct machine *machine, const struct record *record,
 		space_invalidate(&machine->space, process);
 	machine->places.count = 0;
 	add_place(machine, sample->ip, mode, false);
-	if (!options->callers && !options->has_focus && !options->has_ignore &&
-	    !(machine->has_switches && offcpu_is_leaving(attr)))
+	/* The Python function that ran is among the callers. */
+	if (!options->callers && !machine->python_functions.count && !options->has_focus &&
+	    !options->has_ignore && !(machine->has_switches && offcpu_is_leaving(attr)))
 		return machine_stack(machine, process, sample->tid, 0);
 	if (!branches && !dump && !cursor_left(&later_callers))
 		return machine_stack(machine, process, sample->tid,

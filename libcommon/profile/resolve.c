@@ -113,14 +113,21 @@ static void find_in_process(struct machine *machine, struct space_process *proce
 	uint32_t object = machine_object(machine, found->mapping);
 	struct binary *binary = found->binary =
 		space_binary_at(&machine->space, found->mapping, ip, &found->address);
-	struct symbol *symbol = binary ? symtab_find(&binary->functions, found->address) : NULL;
+	struct symbol *symbol = binary ? binary_function_at(binary, found->address) : NULL;
 
 	if (!symbol) {
-		found->function = profile_function(machine->profile, object, "");
+		found->function = profile_function(
+			machine->profile, object,
+			!object && ip == TRUNCATED_ADDRESS - 1 ? CODE_TRUNCATED : "");
 		return;
 	}
-	found->function = machine_function(machine, object, symtab_name(&binary->functions, symbol),
-					   &symbol->note);
+	if (!symbol->note) {
+		char *name = binary_function_name(binary, symbol);
+
+		symbol->note = profile_function(machine->profile, object, name) + 1;
+		free(name);
+	}
+	found->function = symbol->note - 1;
 	found->function_start = ip - (found->address - symbol->start);
 	found->body_key = symbol;
 	found->body = (struct body){ .function = found->function,
@@ -159,13 +166,18 @@ static void work_out(struct machine *machine, struct space_process *process, str
 	const struct profile_options *options = machine->import->options;
 	uint64_t ip = answer->place.ip - answer->place.returning;
 	struct found found = { 0 };
+	struct profile_frame frame;
 
+	if (machine_find_python(machine, ip, &frame)) {
+		answer->count = 1;
+		answer->first = profile_frame(machine->profile, &frame);
+		return;
+	}
 	if (answer->place.mode == PERF_RECORD_MISC_KERNEL)
 		find_in_kernel(machine, ip, &found);
 	else if (answer->place.mode == PERF_RECORD_MISC_USER)
 		find_in_process(machine, process, ip, &found);
-
-	struct profile_frame frame = {
+	frame = (struct profile_frame){
 		.address = 0,
 		.function = found.function,
 		.file = found.file ? profile_string(machine->profile, found.file) : 0,
@@ -209,7 +221,7 @@ static size_t spread(uint64_t key, int bits)
 }
 
 static uint32_t push_place(struct machine *machine, struct space_process *process, uint32_t stack,
-			   const struct stack_address *place)
+			   const struct stack_address *place, bool top_is_new)
 {
 	struct answer *answer =
 		&machine->answers[spread(place->ip + (uint64_t)process->pid, ANSWER_BITS)];
@@ -218,11 +230,14 @@ static uint32_t push_place(struct machine *machine, struct space_process *proces
 		*answer = (struct answer){ .place = *place, .generation = process->generation };
 		work_out(machine, process, answer);
 	}
-	if (answer->count == 1)
-		return profile_push(machine->profile, stack, answer->first);
+
+	const uint32_t *frames =
+		answer->count == 1 ? &answer->first : &machine->chains.items[answer->first];
+	bool hides = machine->profile->has_python && !machine->import->options->interpreter_frames;
+
 	for (uint32_t i = 0; i < answer->count; i++)
-		stack = profile_push(machine->profile, stack,
-				     machine->chains.items[answer->first + i]);
+		stack = hides ? machine_push_past_interpreter(machine, stack, frames[i], top_is_new)
+			      : profile_push(machine->profile, stack, frames[i]);
 	return stack;
 }
 
@@ -263,7 +278,8 @@ uint32_t machine_stack(struct machine *machine, struct space_process *process, i
 	uint32_t stack = at ? steps[at - 1].stack : PROFILE_NONE;
 
 	for (; at < depth; at++) {
-		stack = push_place(machine, process, stack, --place);
+		stack = push_place(machine, process, stack, --place,
+				   at < 2 || stack != steps[at - 2].stack);
 		steps[at] = (struct recent_step){ .place = *place, .stack = stack };
 	}
 	for (at = known_callers; at < depth && is_user_caller(&steps[at].place);)

@@ -37,30 +37,39 @@ static void note_trouble(struct machine *machine, struct dso *dso, const struct 
 		object->trouble = "the file is not here, or cannot be read; see --symfs";
 	} else if (binary->state == BINARY_FOUND) {
 		object->id = binary->id;
-		object->trouble = binary->has_symtab ? "no symbol covers the address"
-						     : "it is stripped; install its debug symbols";
+		object->trouble =
+			binary->has_symtab
+				? "no symbol covers the address"
+				: "it is stripped; install its debug symbols, or set DEBUGINFOD_URLS";
 	} else if (object->trouble != rebuilt) {
 		object->trouble = rebuilt;
 		import_warn(
 			machine->import,
-			"%s has another build id than the recorded %s, so its names are not used",
+			"%s has another build id than the recorded %s, so its names are not used; precord --embed keeps them",
 			dso->path, dso->id.hex);
 	}
 }
 
-struct binary *machine_open_binary(void *machine, struct dso *dso, struct binary_request *request)
+struct binary *machine_open_binary(void *context, struct dso *dso, struct binary_request *request)
 {
+	struct machine *machine = context;
+	const struct profile_options *options = machine->import->options;
 	char *key = machine_binary_key(dso);
 	struct cursor excerpt = machine_excerpt(machine, EXCERPT_BINARY, key);
 
 	free(key);
-	/* Without a build id, nothing says that the file at that path is still the one. */
-	if (!dso->id.hex[0] && cursor_left(&excerpt))
-		request->path = "";
 	request->same_kernel = dso->path[0] == '[' && machine_has_our_kernel(machine);
+	request->fetcher = machine->fetcher;
+	request->wants_lines = options->lines || options->inlines || options->code;
 
 	struct binary *binary = binary_open(request);
 
+	/* Without a build id, only its bytes say that the file at that path is still the one. */
+	if (!dso->id.hex[0] && cursor_left(&excerpt) && binary->code &&
+	    !excerpt_is_of(binary, excerpt)) {
+		binary_close(binary);
+		binary = binary_open(&(struct binary_request){ .path = basename(dso->path) });
+	}
 	excerpt_take_binary(binary, excerpt);
 	note_trouble(machine, dso, binary);
 	return binary;

@@ -13,7 +13,7 @@ struct unresolved profile_unresolved(const struct profile *profile, const struct
 		const struct function *function =
 			&profile->functions.items[profile_top(profile, sum->stack)->function];
 
-		if (sum->event == event && !function->name) {
+		if (sum->event == event && function->is_nameless) {
 			lost[function->object] += (double)sum->period;
 			all += (double)sum->period;
 		}
@@ -39,4 +39,25 @@ struct unresolved profile_unresolved(const struct profile *profile, const struct
 	}
 	free(lost);
 	return unresolved;
+}
+
+double profile_truncated_pct(const struct profile *profile, const struct sums *sums, uint32_t event)
+{
+	size_t name = intern_find(&profile->strings, CODE_TRUNCATED, strlen(CODE_TRUNCATED));
+	double period = 0;
+
+	if (name == INTERN_NONE)
+		return 0;
+
+	bool *is_cut = mem_alloc(profile->stacks.count, sizeof(*is_cut));
+
+	for (uint32_t stack = 1; stack < profile->stacks.count; stack++)
+		is_cut[stack] =
+			is_cut[profile->stacks.items[stack].caller] ||
+			profile->functions.items[profile_top(profile, stack)->function].name ==
+				name;
+	LIST_EACH(sum, &sums->list)
+		period += sum->event == event && is_cut[sum->stack] ? (double)sum->period : 0;
+	free(is_cut);
+	return period > 0 ? period / (double)profile->events.items[event].period * 100 : 0;
 }

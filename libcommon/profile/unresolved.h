@@ -1,4 +1,5 @@
-/* How much of a profile is in functions that have no names, and why. */
+/* How much of a profile is in functions that have no names, and why; and how much has lost its
+ * callers. */
 #pragma once
 
 #include "profile/profile.h"
@@ -17,3 +18,6 @@ struct unresolved {
 
 struct unresolved profile_unresolved(const struct profile *profile, const struct sums *sums,
 				     uint32_t event);
+/* The share of the event that is in stacks under [truncated]. */
+double profile_truncated_pct(const struct profile *profile, const struct sums *sums,
+			     uint32_t event);

@@ -72,7 +72,7 @@ static struct mapped_code *take_compiled(struct mapped_files *files,
 		return NULL;
 	code->jit_pid = mapping->pid;
 	if (jit_is_dump(mapping->path)) {
-		code->named = true;
+		code->named = files->has_jitdump = true;
 		pin(files, code, mapping->pid, mapping->path,
 		    pinned_open_mapped(mapping->pid, mapping->start,
 				       mapping->start + mapping->bytes, mapping->path));
@@ -116,6 +116,12 @@ void mapped_take(struct mapped_files *files, const struct perf_event_header *rec
 			 ? take_compiled
 			 : take_file)(files, mapping);
 
+	const char *name = basename(mapping->path);
+
+	if (strncmp(name, "libjvm.so", 9) == 0)
+		idset_add(&files->jvms, mapping->pid);
+	if (strcmp(name, "node") == 0 || strncmp(name, "libnode.so", 10) == 0)
+		idset_add(&files->nodes, mapping->pid);
 	/* One set of ranges serves all processes, since their addresses are random. */
 	if (code && mapping->pid >= 0 && files->ranges.count < MAX_RANGES)
 		ranges_set(&files->ranges, mapping->start, mapping->bytes,
@@ -137,6 +143,21 @@ struct mapped_code *mapped_visit(struct mapped_files *files, uint64_t address)
 	return code;
 }
 
+void mapped_mark_sampled(struct mapped_files *files, const char *path)
+{
+	LIST_EACH(code, &files->codes)
+		code->in_stack |= code->pin && strcmp(mapped_path(files, code), path) == 0;
+}
+
+void mapped_look_for_map(struct mapped_files *files, int64_t pid)
+{
+	LIST_EACH(code, &files->codes) {
+		code->in_stack |= code->jit_pid == pid;
+		if (code->jit_pid == pid && !code->named)
+			look_for_map(files, code);
+	}
+}
+
 bool mapped_is_complete(const struct mapped_files *files)
 {
 	return files->ranges.count < MAX_RANGES;
@@ -148,6 +169,8 @@ void mapped_free(struct mapped_files *files)
 	intern_free(&files->keys);
 	free(files->codes.items);
 	free(files->ranges.items);
+	idset_free(&files->jvms);
+	idset_free(&files->nodes);
 }
 
 void mapped_put_build_ids(const struct mapped_files *files, struct buf *out)
@@ -168,6 +191,14 @@ bool mapped_saw_code_vanish(const struct mapped_files *files)
 	LIST_EACH(code, &files->codes)
 		if (code->pin && code->in_stack &&
 		    pinned_is_gone(&files->pinned.files.items[code->pin - 1]))
+			return true;
+	return false;
+}
+
+bool mapped_saw_unmarked_code(const struct mapped_files *files)
+{
+	LIST_EACH(code, &files->codes)
+		if (code->pin && code->in_stack && !code->jit_pid && !code->id.hex[0])
 			return true;
 	return false;
 }

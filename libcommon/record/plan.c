@@ -9,35 +9,28 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "base/scan.h"
+#include "symbol/unwind.h"
 
 #define DEFAULT_FREQUENCY 4000
 /* Each sample copies the stack, which makes it a hundred times as large. */
 #define DEFAULT_DUMP_FREQUENCY 997
 #define DEFAULT_STACK_BYTES 8192
-#define MAX_STACK_BYTES 65528
 #define MAX_RING_BYTES (1 << 30)
-#define CALL_GRAPHS "fp|dwarf|lbr"
 #define CLOCKS "mono|raw|real|boot|tai"
 #define SCHED_EVENTS                                                                               \
 	"sched:sched_switch,sched:sched_wakeup,sched:sched_wakeup_new,sched:sched_stat_runtime,sched:sched_migrate_task,sched:sched_process_fork"
-
-#if defined(__x86_64__)
-#define UNWOUND_REGISTERS UINT64_C(0xff0fff)
-#elif defined(__aarch64__)
-#define UNWOUND_REGISTERS ((UINT64_C(1) << 33) - 1)
-#else
-#define UNWOUND_REGISTERS 0
-#endif
 
 const struct option_spec plan_options[] = {
 	HEADING("Sampling"),
 	OPTION('e', "event", "EVENTS",
 	       "sample these events; by default cycles, or cpu-clock where the CPU has no counters"),
-	OPTION('F', "freq", "HZ", "take HZ samples a second, or max; 4000 by default"),
+	OPTION('F', "freq", "HZ",
+	       "take HZ samples a second, or max; 4000 by default, or 997 with -g"),
 	OPTION('c', "count", "PERIOD", "take a sample after every PERIOD events, not at a rate"),
-	OPTION('g', NULL, NULL, "record each sample's callers, by frame pointers"),
+	OPTION('g', NULL, NULL,
+	       "record each sample's callers, Python's included; the same as --call-graph auto"),
 	OPTION(OPT_CALL_GRAPH, "call-graph", CALL_GRAPHS,
-	       "record callers by frame pointers, from copies of the stack, or from the CPU's branch records"),
+	       "find callers by unwinding while recording, by frame pointers, from stored copies of the stack, or from the CPU's branch records"),
 	OPTION(OPT_OFF_CPU, "off-cpu", NULL, "also record where threads block, and for how long"),
 	OPTION(OPT_SCHED, "sched", NULL, "record the scheduler's events, for schedlat -i"),
 	OPTION('D', "delay", "LENGTH", "start sampling this many milliseconds late"),
@@ -76,9 +69,9 @@ static bool take_call_graph(struct plan *plan, const char *value, struct error *
 				error,
 				"bad option '--call-graph': its mode is missing before '%s'; expected " CALL_GRAPHS,
 				value);
-		return fail_remedy(error, "-g alone is --call-graph fp");
+		return fail_remedy(error, "-g alone is --call-graph auto");
 	}
-	plan->call_graph = CALL_GRAPH_FP + mode;
+	plan->call_graph = CALL_GRAPH_AUTO + mode;
 	plan->stack_bytes = DEFAULT_STACK_BYTES;
 	if (comma && (plan->call_graph != CALL_GRAPH_DWARF ||
 		      !parse_size(comma + 1, "size", &plan->stack_bytes, error) ||
@@ -124,6 +117,17 @@ static bool take_ring_size(struct plan *plan, const char *value, struct error *e
 	return true;
 }
 
+void plan_want_callers(struct plan *plan)
+{
+	if (!plan->call_graph)
+		plan->call_graph = UNWIND_OWN_REGISTERS ? CALL_GRAPH_AUTO : CALL_GRAPH_FP;
+}
+
+static bool copies_stacks(const struct plan *plan)
+{
+	return plan->call_graph == CALL_GRAPH_AUTO || plan->call_graph == CALL_GRAPH_DWARF;
+}
+
 bool plan_take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct plan *plan = context;
@@ -131,8 +135,8 @@ bool plan_take_option(void *context, int id, const char *value, struct error *er
 	plan->first_option = plan->first_option ? plan->first_option : id;
 	plan->off_cpu |= id == OPT_OFF_CPU;
 	plan->sched |= id == OPT_SCHED;
-	if ((id == 'g' || id == OPT_OFF_CPU) && !plan->call_graph)
-		plan->call_graph = CALL_GRAPH_FP;
+	if (id == 'g' || id == OPT_OFF_CPU)
+		plan_want_callers(plan);
 	switch (id) {
 	case 'e':
 		*LIST_ADD(&plan->event_options) = value;
@@ -184,9 +188,8 @@ bool plan_settle(struct plan *plan, struct error *error)
 			   plan->sched ? "sched" : "off-cpu");
 		return fail_remedy(error, "record with -a, and choose with -C when reading");
 	}
-	if (plan->call_graph == CALL_GRAPH_DWARF && !UNWOUND_REGISTERS) {
-		fail(error,
-		     "cannot record stack dumps: only those of x86-64 and arm64 can be unwound");
+	if (copies_stacks(plan) && !UNWIND_OWN_REGISTERS) {
+		fail(error, "cannot unwind stacks: that needs an x86-64 or arm64 machine");
 		return fail_remedy(error, "use --call-graph fp");
 	}
 	if (plan->command && !plan->command[0])
@@ -214,11 +217,11 @@ struct perf_event_attr plan_common_attr(const struct plan *plan, struct perf_eve
 static void ask_for_callers(const struct plan *plan, struct perf_event_attr *attr, bool ours)
 {
 	attr->sample_type |= plan->call_graph ? PERF_SAMPLE_CALLCHAIN : 0;
-	if (plan->call_graph == CALL_GRAPH_DWARF) {
+	if (copies_stacks(plan)) {
 		attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-		attr->sample_regs_user = UNWOUND_REGISTERS;
+		attr->sample_regs_user = UNWIND_OWN_REGISTERS;
 		attr->sample_stack_user = (uint32_t)plan->stack_bytes;
-		attr->exclude_callchain_user = 1;
+		attr->exclude_callchain_user = plan->call_graph == CALL_GRAPH_DWARF;
 	} else if (plan->call_graph == CALL_GRAPH_LBR && !ours) {
 		attr->sample_type |= PERF_SAMPLE_BRANCH_STACK;
 		attr->branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK |
@@ -237,8 +240,7 @@ static void ask_for_samples(const struct plan *plan, struct event *event, bool o
 	if (!period && !frequency) {
 		int64_t most = max_frequency();
 
-		frequency = plan->call_graph == CALL_GRAPH_DWARF ? DEFAULT_DUMP_FREQUENCY
-								 : DEFAULT_FREQUENCY;
+		frequency = copies_stacks(plan) ? DEFAULT_DUMP_FREQUENCY : DEFAULT_FREQUENCY;
 		frequency = frequency < most ? frequency : most;
 	}
 	LIST_EACH(part, &event->parts) {

@@ -3,8 +3,12 @@
 
 #include "event/target.h"
 
+#define CALL_GRAPHS "auto|fp|dwarf|lbr"
+#define MAX_STACK_BYTES 65528
+
 enum call_graph {
 	CALL_GRAPH_NONE,
+	CALL_GRAPH_AUTO,
 	CALL_GRAPH_FP,
 	CALL_GRAPH_DWARF,
 	CALL_GRAPH_LBR,
@@ -41,6 +45,8 @@ extern const struct option_spec plan_options[];
 option_handler plan_take_option; /* its context is the plan */
 void plan_free(struct plan *plan);
 
+/* Has callers recorded in the best way that this machine has, unless a way was chosen. */
+void plan_want_callers(struct plan *plan);
 /* Checks the options against each other, and finds the target. */
 bool plan_settle(struct plan *plan, struct error *error);
 clockid_t plan_clock(const struct plan *plan);

@@ -11,6 +11,8 @@
 
 /* The most that a killed recorder loses, and the time in which a container's files are found. */
 #define ROUND_NS (100 * NS_PER_MS)
+#define LEAST_SAMPLES_TO_JUDGE 200
+#define MOST_PLAIN_SAMPLE_BYTES 300
 
 static int64_t now_ns(void)
 {
@@ -28,19 +30,57 @@ static void take(void *context, const struct perf_event_header *record)
 	else if (record->type == PERF_RECORD_LOST)
 		recorder->counts.lost += ((const uint64_t *)(const void *)(record + 1))[1];
 	recorder->counts.samples += record->type == PERF_RECORD_SAMPLE;
+	recorder->counts.sample_bytes += record->type == PERF_RECORD_SAMPLE ? record->size : 0;
 	recorder->counts.throttles += record->type == PERF_RECORD_THROTTLE;
+	if (recorder->unwinds && record->type != PERF_RECORD_SAMPLE &&
+	    record->type != PERF_RECORD_KSYMBOL)
+		stacks_follow(&recorder->stacks, record);
 	writer_add(&recorder->writer, record);
+}
+
+static void take_unwinding(void *context, const struct perf_event_header *record, bool is_behind)
+{
+	struct recorder *recorder = context;
+
+	if (record->type == PERF_RECORD_SAMPLE)
+		record = stacks_unwind(&recorder->stacks, record, is_behind);
+	if (record)
+		take(recorder, record);
 }
 
 static void drain(struct recorder *recorder)
 {
-	LIST_EACH(ring, &recorder->sampler.rings)
-		ring_drain(ring, &recorder->scratch, take, recorder);
+	struct perf_sampler *sampler = &recorder->sampler;
+
+	if (!recorder->unwinds) {
+		LIST_EACH(ring, &sampler->rings)
+			ring_drain(ring, &recorder->scratch, take, recorder);
+		return;
+	}
+	merge_drain(&recorder->merge, sampler->rings.items, sampler->rings.count,
+		    &recorder->scratch, take_unwinding, recorder);
+	java_advance(&recorder->stacks.java);
+}
+
+/* Plain records suit more readers, so they stay until they grow large. perf inject, which a jitdump
+ * calls for, takes no others. */
+static bool should_compress(const struct recorder *recorder)
+{
+	return recorder->writer.may_compress_later && !recorder->mapped.has_jitdump &&
+	       recorder->counts.samples >= LEAST_SAMPLES_TO_JUDGE &&
+	       recorder->counts.sample_bytes > MOST_PLAIN_SAMPLE_BYTES * recorder->counts.samples;
+}
+
+static void end_round(struct recorder *recorder)
+{
+	recorder->round_end_ns = now_ns() + ROUND_NS;
 	if (recorder->writer.memory && recorder->plan->off_cpu)
 		synthesize_time(&recorder->synthesizer, clock_now_ns(plan_clock(recorder->plan)),
 				0);
 	spotcheck_end_round(&recorder->spotcheck, &recorder->mapped);
 	writer_end_round(&recorder->writer);
+	if (should_compress(recorder))
+		writer_compress(&recorder->writer);
 }
 
 bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *error)
@@ -62,6 +102,9 @@ bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *e
 	    !perf_sampler_open(&recorder->sampler, plan, own ? workload->pid : 0, error))
 		return false;
 	perf_sampler_describe(&recorder->sampler, &recorder->description);
+	if ((recorder->unwinds = plan->call_graph == CALL_GRAPH_AUTO))
+		stacks_open(&recorder->stacks, &recorder->sampler, &recorder->description,
+			    &recorder->synthesizer, &recorder->mapped);
 	description_complete(&recorder->description, plan->argv, "usekit " USEKIT_VERSION);
 	return true;
 }
@@ -133,6 +176,7 @@ bool recorder_start(struct recorder *recorder, const char *name, struct error *e
 	writer_begin(&recorder->writer, &recorder->description);
 	tell_the_past(recorder);
 	writer_end_round(&recorder->writer);
+	recorder->round_end_ns = now_ns() + ROUND_NS;
 	if (!check_writing(recorder, name, error))
 		return false;
 	recorder->start_ns = now_ns() + recorder->plan->delay_ns;
@@ -210,13 +254,16 @@ static bool is_over(struct recorder *recorder)
 bool recorder_step(struct recorder *recorder, int64_t deadline_ns, const struct pollfd *fds,
 		   size_t fd_count)
 {
-	sleep_a_round(recorder, MIN(deadline_ns, now_ns() + ROUND_NS), fds, fd_count);
+	sleep_a_round(recorder, MIN(deadline_ns, recorder->round_end_ns), fds, fd_count);
 	if (!recorder->sampling && now_ns() >= recorder->start_ns)
 		start_sampling(recorder);
 	tell_of_arrivals(&recorder->plan->target);
 	if (is_over(recorder))
 		return false;
 	drain(recorder);
+	/* Rings that are unwound are emptied far more often than anything needs to be written. */
+	if (!recorder->unwinds || now_ns() >= MIN(deadline_ns, recorder->round_end_ns))
+		end_round(recorder);
 	return true;
 }
 
@@ -228,6 +275,9 @@ bool recorder_finish(struct recorder *recorder, const char *name, struct error *
 	counters_disable(recorder->sampler.tracking.counters);
 	recorder->end_ns = MAX(now_ns(), recorder->start_ns);
 	drain(recorder);
+	java_finish(&recorder->stacks.java);
+	recorder->spotcheck.explained_pid = recorder->stacks.java.unnamed;
+	end_round(recorder);
 	/* A ring tells of a loss only when a later record finds room. */
 	recorder->lost = MAX(recorder->counts.lost, perf_sampler_lost(&recorder->sampler));
 	if (recorder->lost || recorder->plan->off_cpu || recorder->plan->sched)
@@ -255,13 +305,18 @@ void recorder_advise(const struct recorder *recorder)
 		notice("the kernel paused the sampling %" PRIu64
 		       " times, as too frequent; see kernel.perf_event_max_sample_rate",
 		       recorder->counts.throttles);
-	if (!recorder->plan->quiet)
-		spotcheck_advise(&recorder->spotcheck, &recorder->mapped);
+	if (recorder->plan->quiet)
+		return;
+	spotcheck_advise(&recorder->spotcheck, &recorder->mapped);
+	if (recorder->unwinds)
+		stacks_advise(&recorder->stacks);
 }
 
 int recorder_close(struct recorder *recorder, int own_status)
 {
 	perf_sampler_close(&recorder->sampler);
+	stacks_close(&recorder->stacks);
+	merge_free(&recorder->merge);
 	writer_free(&recorder->writer);
 	description_free(&recorder->description);
 	synthesizer_free(&recorder->synthesizer);

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "cli/workload.h"
-#include "record/sampler.h"
+#include "record/merge.h"
 #include "record/spotcheck.h"
-#include "record/synthesize.h"
+#include "record/stacks.h"
 
 /* The caller sets the writer's first fields and how the workload is to behave; the rest is zero. */
 struct recorder {
@@ -20,12 +20,16 @@ struct recorder {
 	struct synthesizer synthesizer;
 	struct mapped_files mapped;
 	struct spotcheck spotcheck;
+	bool unwinds; /* if so, these two are in use */
+	struct ring_merge merge;
+	struct stacks stacks;
 	struct {
-		uint64_t samples, lost, throttles;
+		uint64_t samples, sample_bytes, lost, throttles;
 	} counts; /* by the records that have passed */
 	struct buf scratch;
 	LIST(struct pollfd) fds;
 	int64_t start_ns, end_ns; /* of the sampling; the end is 0 until it has come */
+	int64_t round_end_ns;
 	bool sampling, cut_short; /* the command was ended by us */
 	uint64_t lost;
 };

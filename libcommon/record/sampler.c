@@ -20,6 +20,15 @@
 /* A guess, for events that are sampled by their count. */
 #define BUSY_EVENTS_PER_S 50000
 #define MAX_ATTEMPTS 5
+/* To be unwound, a sample takes the room of its whole copy of the stack, whatever was filled. A
+ * ring holds at least so many; and the reader is woken for so many, while they are still in the
+ * cache. */
+#define LEAST_COPIES 16
+#define LEAST_COPY_BYTES 4096
+#define COPIES_TO_WAKE 16
+/* Switches and tracepoints come in bursts, which need more room. */
+#define MOST_UNWINDING_RING_BYTES (32 << 20)
+#define ALL_UNWINDING_RINGS_BYTES (256 << 20)
 
 static const struct perf_event_attr nothing = { .type = PERF_TYPE_SOFTWARE,
 						.config = PERF_COUNT_SW_DUMMY,
@@ -37,27 +46,37 @@ static bool kernel_takes(struct perf_event_attr attr)
 }
 
 /* A ring belongs to an event of our own thread, and so outlasts any of the target's. If that cannot
- * be opened, the events that were asked for will say why. */
-static void open_owners(struct perf_sampler *sampler)
+ * be opened, the events that were asked for will say why. The reader is woken each time that
+ * `wake_bytes` have come, or with 0 half a ring. */
+static void open_owners(struct perf_sampler *sampler, size_t wake_bytes)
 {
-	struct perf_event_attr owner = plan_common_attr(sampler->plan, nothing), newer = nothing,
-			       newest = nothing;
+	struct perf_event_attr owner = plan_common_attr(sampler->plan, nothing);
 	struct idset present = { 0 };
 
+	owner.watermark = wake_bytes > 0;
+	owner.wakeup_watermark = (uint32_t)wake_bytes;
 	topology_read_cpus("/sys/devices/system/cpu/present", &present);
-	capabilities_raise();
 	IDSET_EACH(cpu, &present) {
 		while (sampler->rings.count <= (size_t)cpu)
 			LIST_ADD(&sampler->rings)->fd = -1;
+		file_close(&sampler->rings.items[cpu].fd);
 		sampler->rings.items[cpu].fd = access_open(
 			&owner, (struct place){ .tid = 0, .cpu = cpu, .cgroup_fd = -1 }, -1);
 	}
+	idset_free(&present);
+}
+
+static void try_the_kernel(struct perf_sampler *sampler)
+{
+	struct perf_event_attr newer = nothing, newest = nothing;
+
 	newer.build_id = 1;
 	newest.read_format = FORMAT_LOST;
+	capabilities_raise();
+	open_owners(sampler, 0);
 	sampler->has_build_ids = kernel_takes(newer);
 	sampler->counts_losses = kernel_takes(newest);
 	capabilities_lower();
-	idset_free(&present);
 }
 
 /* The kernel maps no buffer for an event that follows a task's heirs across CPUs. */
@@ -142,7 +161,7 @@ static bool refuse(const struct plan *plan, const struct event *event,
 		     attr->type == PERF_TYPE_SOFTWARE || event->tracepoint
 			     ? "that takes a hardware event on a CPU with a stack of last branches"
 			     : "this CPU has no stack of last branches, or none for this event");
-		return fail_remedy(error, "use --call-graph fp or dwarf");
+		return fail_remedy(error, "use -g");
 	}
 	if (!attr->precise_ip && opens_with_less(event, true))
 		fail(error, "cannot sample %s: its PMU can count it, but not interrupt",
@@ -151,7 +170,7 @@ static bool refuse(const struct plan *plan, const struct event *event,
 			   attr->precise_ip && strstr(refusal->remedy, "modifier")
 				   ? refusal->remedy
 				   : "use -e cpu-clock",
-			   lbr ? ", with " : "", lbr ? "--call-graph fp or dwarf" : "");
+			   lbr ? ", with " : "", lbr ? "-g" : "");
 }
 
 static bool open_events(struct perf_sampler *sampler, pid_t command, struct error *error)
@@ -229,13 +248,33 @@ static size_t wanted_ring_bytes(const struct perf_sampler *sampler)
 	return sampler->plan->ring_bytes ? (size_t)sampler->plan->ring_bytes : bytes;
 }
 
+/* These rings come before the events, whose copies of the stack have to fit them. */
+static size_t wanted_unwinding_ring_bytes(const struct perf_sampler *sampler)
+{
+	const struct plan *plan = sampler->plan;
+	bool is_usual = !plan->off_cpu && !plan->sched && !plan->event_options.count &&
+			!plan->period && plan->frequency <= 1000;
+	size_t bytes = is_usual ? MOST_RING_BYTES : MOST_UNWINDING_RING_BYTES;
+
+	while (bytes * sampler->rings.count > ALL_UNWINDING_RINGS_BYTES && bytes > LEAST_RING_BYTES)
+		bytes /= 2;
+	return plan->ring_bytes ? (size_t)plan->ring_bytes : bytes;
+}
+
+static size_t least_ring_bytes(const struct plan *plan)
+{
+	size_t bytes = plan->call_graph == CALL_GRAPH_DWARF  ? 2 * (size_t)plan->stack_bytes
+		       : plan->call_graph == CALL_GRAPH_AUTO ? 4 * (size_t)LEAST_COPY_BYTES
+							     : 0;
+
+	return MAX((size_t)sysconf(_SC_PAGESIZE), bytes);
+}
+
 static bool map_rings(struct perf_sampler *sampler, struct error *error)
 {
-	size_t least =
-		MAX((size_t)sysconf(_SC_PAGESIZE), sampler->plan->call_graph == CALL_GRAPH_DWARF
-							   ? 2 * (size_t)sampler->plan->stack_bytes
-							   : 0);
-	size_t bytes = wanted_ring_bytes(sampler);
+	bool unwinds = sampler->plan->call_graph == CALL_GRAPH_AUTO;
+	size_t least = least_ring_bytes(sampler->plan);
+	size_t bytes = (unwinds ? wanted_unwinding_ring_bytes : wanted_ring_bytes)(sampler);
 	int cause;
 
 	while (bytes < least)
@@ -245,6 +284,9 @@ static bool map_rings(struct perf_sampler *sampler, struct error *error)
 		cause = 0;
 		LIST_EACH(ring, &sampler->rings)
 			ring_unmap(ring);
+		if (unwinds)
+			open_owners(sampler,
+				    MIN(bytes / 4, (size_t)COPIES_TO_WAKE * MAX_STACK_BYTES));
 		LIST_EACH(ring, &sampler->rings)
 			if (!cause && ring->fd >= 0 && !ring_map(ring, bytes))
 				cause = errno;
@@ -253,6 +295,9 @@ static bool map_rings(struct perf_sampler *sampler, struct error *error)
 	}
 	capabilities_lower();
 	sampler->ring_bytes = bytes;
+	if (unwinds)
+		sampler->plan->stack_bytes =
+			(int64_t)MIN(MAX(bytes / LEAST_COPIES, LEAST_COPY_BYTES), MAX_STACK_BYTES);
 	if (cause == EPERM) {
 		fail(error, "cannot map a buffer: this user may lock no more memory");
 		return fail_remedy(
@@ -318,6 +363,7 @@ bool perf_sampler_open(struct perf_sampler *sampler, struct plan *plan, pid_t co
 		       struct error *error)
 {
 	struct target *target = &plan->target, *tracked = &sampler->tracked;
+	bool unwinds = plan->call_graph == CALL_GRAPH_AUTO;
 	const struct event *event;
 
 	sampler->plan = plan;
@@ -330,8 +376,9 @@ bool perf_sampler_open(struct perf_sampler *sampler, struct plan *plan, pid_t co
 		idset_add(&tracked->pids, pid == GAP ? tid : (int)pid);
 	}
 	target_relist(tracked);
-	open_owners(sampler);
-	if (!open_events(sampler, command, error) || !open_tracking(sampler, command, error))
+	try_the_kernel(sampler);
+	if ((unwinds && !map_rings(sampler, error)) || !open_events(sampler, command, error) ||
+	    !open_tracking(sampler, command, error))
 		return false;
 	/* A thread that starts meanwhile may or may not have inherited the events. */
 	for (int attempt = 1; attempt < MAX_ATTEMPTS && target_relist(tracked); attempt++) {
@@ -345,7 +392,8 @@ bool perf_sampler_open(struct perf_sampler *sampler, struct plan *plan, pid_t co
 			return false;
 	}
 	tell_of_limits(sampler);
-	return map_rings(sampler, error) && connect_set(sampler, &sampler->sampled, error) &&
+	return (unwinds || map_rings(sampler, error)) &&
+	       connect_set(sampler, &sampler->sampled, error) &&
 	       connect_set(sampler, &sampler->tracking, error);
 }
 

@@ -86,14 +86,21 @@ void spotcheck_advise(const struct spotcheck *check, const struct mapped_files *
 			most_nameless = i;
 	}
 	if (broken * 100 >= check->checked * BROKEN_PCT)
-		notice("many stacks break off in %s, which seems to lack frame pointers; build it with -fno-omit-frame-pointer, or use --call-graph dwarf",
+		notice("many stacks break off in %s, which seems to lack frame pointers; use -g, or build it with -fno-omit-frame-pointer",
 		       codes[most_broken].jit_pid
 			       ? "compiled code"
 			       : basename(mapped_path(files, &codes[most_broken])));
-	if (most_nameless != SIZE_MAX && nameless * 100 >= check->checked * NAMELESS_PCT)
-		notice("process %" PRId64
-		       " runs compiled code that has no names; start node with --perf-prof, java with -XX:+DumpPerfMapAtExit, or python with -X perf",
-		       codes[most_nameless].jit_pid);
+	if (most_nameless == SIZE_MAX || nameless * 100 < check->checked * NAMELESS_PCT)
+		return;
+
+	int64_t pid = codes[most_nameless].jit_pid;
+
+	if (pid != check->explained_pid)
+		notice("process %" PRId64 " runs compiled code that has no names; %s", pid,
+		       idset_has(&files->nodes, pid) ? "start node with --perf-prof"
+		       : idset_has(&files->jvms, pid)
+			       ? "record with -g, or start java with " JAVA_MAP_FLAGS
+			       : "have its runtime write a perf map or a jitdump, as node does with --perf-prof");
 }
 
 void spotcheck_free(struct spotcheck *check)

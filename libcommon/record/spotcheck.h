@@ -5,7 +5,8 @@
 #include "record/mapped.h"
 
 struct spotcheck {
-	bool chains; /* samples have callers by frame pointers */
+	bool chains;	       /* samples have callers by frame pointers */
+	int64_t explained_pid; /* why its code has no names is told elsewhere */
 	uint64_t samples, next_sample, checked;
 	LIST(struct stack_tip) waiting;
 	LIST(struct code_score) scores; /* for each of the mapped codes */

@@ -280,8 +280,9 @@ void synthesize_sleep(struct synthesizer *synthesizer, pid_t tid, int64_t time_n
 		return;
 
 	struct buf *out = begin(synthesizer, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
-	/* The time, the CPU, the period, and a chain of one. */
-	uint64_t rest[] = { (uint64_t)time_ns, 0, 1, 2, (uint64_t)PERF_CONTEXT_USER, address };
+	/* The time, the CPU, the period, and a chain without callers. */
+	uint64_t rest[] = { (uint64_t)time_ns, 0, 1, 3, (uint64_t)PERF_CONTEXT_USER, address,
+			    TRUNCATED_ADDRESS };
 
 	buf_u64(out, event->ids.items[0]);
 	buf_u64(out, address);
@@ -290,6 +291,21 @@ void synthesize_sleep(struct synthesizer *synthesizer, pid_t tid, int64_t time_n
 	/* No registers, and no stack. */
 	buf_repeat(out, '\0', event->attr.sample_type & PERF_SAMPLE_STACK_USER ? 16 : 0);
 	emit(synthesizer);
+}
+
+/* perf takes it for code that the kernel has loaded, and reads no further than the name. */
+void synthesize_python_name(struct synthesizer *synthesizer, uint64_t start, const char *name,
+			    const char *file)
+{
+	struct buf *out = begin(synthesizer, PERF_RECORD_KSYMBOL, 0);
+
+	buf_u64(out, start);
+	buf_u32(out, PYTHON_FUNCTION_ADDRESSES);
+	buf_u32(out, 0); /* its type and flags */
+	buf_add(out, name, strlen(name) + 1);
+	buf_add(out, file, strlen(file) + 1);
+	buf_repeat(out, '\0', (long)(-out->length % 8));
+	emit_from(synthesizer, (struct origin){ 0 }, tracking_event(synthesizer));
 }
 
 void synthesize_time(struct synthesizer *synthesizer, int64_t time_ns, uint64_t lost)

@@ -26,6 +26,9 @@ void synthesize_kernel(struct synthesizer *synthesizer);
 void synthesize_processes(struct synthesizer *synthesizer, const struct idset *pids);
 /* If the thread is asleep: a switch at that time, from where it called the kernel. */
 void synthesize_sleep(struct synthesizer *synthesizer, pid_t tid, int64_t time_ns);
+/* The Python function whose addresses start there. */
+void synthesize_python_name(struct synthesizer *synthesizer, uint64_t start, const char *name,
+			    const char *file);
 /* A record that tells the time; the last one also tells the total loss. */
 void synthesize_time(struct synthesizer *synthesizer, int64_t time_ns, uint64_t lost);
 void synthesizer_free(struct synthesizer *synthesizer);

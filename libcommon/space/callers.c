@@ -1,12 +1,25 @@
 #include "space/callers.h"
 
-enum unwind_result space_find_caller(struct space *space, const struct space_process *process,
-				     struct unwinder *unwinder)
+bool walk_locate(struct caller_walk *walk)
 {
-	uint64_t ip = unwinder->pc - !unwinder->exact, address = 0;
-	struct binary *binary = space_binary_at(space, maps_find(&process->maps, ip), ip, &address);
-	enum unwind_result result = unwind_step(unwinder, binary, address);
+	uint64_t ip = walk->unwinder.pc - !walk->unwinder.exact;
 
-	return result == UNWIND_CALLER && !maps_find(&process->maps, unwinder->pc) ? UNWIND_FAILED
-										   : result;
+	walk->mapping = maps_find(&walk->process->maps, ip);
+	walk->binary = space_binary_at(walk->space, walk->mapping, ip, &walk->address);
+	return walk->mapping;
+}
+
+static enum unwind_result arrive(struct caller_walk *walk, enum unwind_result result)
+{
+	return result == UNWIND_CALLER && !walk_locate(walk) ? UNWIND_FAILED : result;
+}
+
+enum unwind_result walk_step(struct caller_walk *walk)
+{
+	return arrive(walk, unwind_step(&walk->unwinder, walk->binary, walk->address));
+}
+
+enum unwind_result walk_step_over_stub(struct caller_walk *walk)
+{
+	return arrive(walk, unwind_step_over_stub(&walk->unwinder));
 }

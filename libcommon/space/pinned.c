@@ -48,7 +48,8 @@ bool pinned_offer(struct pinned_files *pinned, int64_t pid, const char *path,
 				    .compiled = !id };
 
 	if (fd < 0 || pinned->files.count == MAX_FILES ||
-	    ((!pinned->everything || pinned->files.count >= MAX_FILES / 2) &&
+	    ((!(pinned->everything || (pinned->all_binaries && id)) ||
+	      pinned->files.count >= MAX_FILES / 2) &&
 	     is_same(&file, id ? file_open_plain(path) : jit_open(path, GAP)))) {
 		file_close(&fd);
 		return false;
@@ -79,9 +80,9 @@ bool pinned_is_gone(const struct pinned_file *file)
 	char *inside = mem_format("/proc/%" PRId64 "/root%s", file->pid, file->path);
 	int fd = file_open_plain(file->path);
 	struct build_id ours = fd < 0 ? (struct build_id){ .hex = "" } : build_id_of_file(fd);
-	bool gone = !build_id_matches(&file->id, &ours) && !is_same(file, file_open_plain(inside));
+	bool gone = !is_same(file, fd) && !build_id_matches(&file->id, &ours) &&
+		    !is_same(file, file_open_plain(inside));
 
-	file_close(&fd);
 	free(inside);
 	return gone;
 }

@@ -13,7 +13,7 @@ struct pinned_file {
 };
 
 struct pinned_files {
-	bool everything; /* since any may be deleted before the end */
+	bool everything, all_binaries; /* are held, since any may be deleted before the end */
 	LIST(struct pinned_file) files;
 };
 

@@ -5,15 +5,19 @@
 #include <gelf.h>
 #include <inttypes.h>
 #include <link.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "base/file.h"
+#include "symbol/fetch.h"
+#include "symbol/golang.h"
 
 struct build_id build_id_from(struct cursor bytes)
 {
@@ -90,10 +94,25 @@ struct build_id build_id_of_file(int fd)
 	return id;
 }
 
-/* Takes over `path`. The file is mapped, so no descriptor is kept. */
+/* A file that is cut short while it is mapped, as by cp, reads as zeros from then on. */
+static void fill_with_zeros(int number, siginfo_t *about, void *context)
+{
+	size_t page = (size_t)sysconf(_SC_PAGESIZE);
+	char *address = about->si_addr;
+
+	(void)context;
+	if (about->si_code != BUS_ADRERR ||
+	    mmap(address - (uintptr_t)address % page, page, PROT_READ,
+		 MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) {
+		signal(number, SIG_DFL);
+		raise(number);
+	}
+}
+
+/* Takes over `path`, which may be NULL. The file is mapped, so no descriptor is kept. */
 static Elf *open_elf(char *path)
 {
-	int fd = file_open_plain(path);
+	int fd = path ? file_open_plain(path) : -1;
 	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP, NULL);
 
 	if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0)) {
@@ -118,6 +137,7 @@ void binary_adopt(struct binary *binary, Elf *code)
 				(struct segment){ .offset = header.p_offset,
 						  .bytes = header.p_filesz,
 						  .address = header.p_vaddr };
+	binary->go = go_open(binary);
 }
 
 static void offer_code(struct binary *binary, const struct build_id *wanted, Elf *elf)
@@ -153,7 +173,7 @@ static void find_code(struct binary *binary, const struct binary_request *reques
 		offer_code(binary, id, open_elf(mem_string(request->pinned)));
 	if (vdso && (id->hex[0] || request->same_kernel))
 		offer_code(binary, id, own_vdso());
-	if (request->path[0] == '/' && !request->symfs &&
+	if (!binary->code && request->path[0] == '/' && !request->symfs &&
 	    (id->hex[0] || (stat(inside, &about) == 0 && about.st_ino == request->inode)))
 		offer_code(binary, id, open_elf(mem_string(inside)));
 	/* A file of the same name that another vDSO or process has is no sign of a rebuild. */
@@ -164,6 +184,9 @@ static void find_code(struct binary *binary, const struct binary_request *reques
 					       request->path)));
 	if (!binary->code && id->hex[0])
 		offer_code(binary, id, open_elf(build_id_cached(id, vdso ? "vdso" : "elf")));
+	if (!binary->code && !vdso)
+		offer_code(binary, id,
+			   open_elf(fetcher_get(request->fetcher, FETCH_BINARY, id, binary->name)));
 	free(inside);
 }
 
@@ -206,15 +229,24 @@ static void find_debug(struct binary *binary, const struct binary_request *reque
 		offer_debug(binary, checksum,
 			    mem_format("%s/usr/lib/debug%.*s%s", root, folder, path, link));
 	}
+	if (!binary->debug && path[0] == '/' &&
+	    !binary_has_section(binary, request->wants_lines ? ".debug_line" : ".symtab"))
+		offer_debug(
+			binary, 0,
+			fetcher_get(request->fetcher, FETCH_DEBUG_FILE, &binary->id, binary->name));
 }
 
 struct binary *binary_open(const struct binary_request *request)
 {
 	struct binary *binary = mem_alloc(1, sizeof(*binary));
 
+	sigaction(SIGBUS,
+		  &(struct sigaction){ .sa_sigaction = fill_with_zeros, .sa_flags = SA_SIGINFO },
+		  NULL);
 	elf_version(EV_CURRENT);
+	binary->name = mem_string(basename(request->path));
 	find_code(binary, request);
-	if (!binary->code)
+	if (!binary->code || request->unwinding_only)
 		return binary;
 	find_debug(binary, request);
 	binary_read_functions(binary);
@@ -225,17 +257,16 @@ void binary_close(struct binary *binary)
 {
 	if (!binary)
 		return;
-	LIST_EACH(rules, &binary->rules)
-		free(*rules);
-	free(binary->rules.items);
-	intern_free(&binary->ruled);
-	dwarf_cfi_end(binary->eh_frames);
+	frames_free(binary->frames);
 	dwarf_end(binary->dwarf);
 	elf_end(binary->debug);
 	elf_end(binary->code);
 	if (binary->image)
 		munmap(binary->image, binary->image_bytes);
 	symtab_free(&binary->functions);
+	symtab_free(&binary->nameless);
+	free(binary->go);
+	free(binary->name);
 	free(binary->units.items);
 	free(binary->segments.items);
 	free(binary);
@@ -247,6 +278,14 @@ uint64_t binary_address(const struct binary *binary, uint64_t offset)
 		if (offset - segment->offset < segment->bytes)
 			return offset - segment->offset + segment->address;
 	return offset;
+}
+
+uint64_t binary_offset(const struct binary *binary, uint64_t address)
+{
+	LIST_EACH(segment, &binary->segments)
+		if (address - segment->address < segment->bytes)
+			return address - segment->address + segment->offset;
+	return UINT64_MAX;
 }
 
 struct cursor binary_bytes(const struct binary *binary, uint64_t address, uint64_t length)

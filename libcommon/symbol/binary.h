@@ -1,5 +1,5 @@
 /* A program or library that a recording names: finding the very file that ran, and its functions.
- * Only plain files are read, and nothing is fetched or run. */
+ * Only plain files are read, and nothing is run. */
 #pragma once
 
 #include <libelf.h>
@@ -29,11 +29,14 @@ char *build_id_cached(const struct build_id *id, const char *file);
 struct binary_request {
 	const char *path;
 	struct build_id id;
-	const char *symfs;  /* NULL for this machine's root */
-	int64_t pid;	    /* a process that had it, and may live on in another mount namespace */
-	uint64_t inode;	    /* 0 if unknown */
-	const char *pinned; /* a path to the very file, or NULL */
-	bool same_kernel;   /* so that its vDSO is ours */
+	const char *symfs;   /* NULL for this machine's root */
+	int64_t pid;	     /* a process that had it, and may live on in another mount namespace */
+	uint64_t inode;	     /* 0 if unknown */
+	const char *pinned;  /* a path to the very file, or NULL */
+	bool same_kernel;    /* so that its vDSO is ours */
+	bool unwinding_only; /* no names are read, and no debug file is sought */
+	bool wants_lines;
+	struct fetcher *fetcher; /* for what this machine lacks; or NULL */
 };
 
 enum binary_state {
@@ -48,21 +51,22 @@ struct segment {
 
 struct binary {
 	enum binary_state state;
+	char *name;	   /* of its file */
 	Elf *code, *debug; /* either may be NULL */
 	struct build_id id;
 	bool has_symtab;
 	struct symtab functions;
+	struct go_table *go; /* NULL unless it was written in Go */
 	LIST(struct segment) segments;
 	void *image; /* of an excerpt, mapped */
 	size_t image_bytes;
 
 	/* Made when first needed. */
-	bool dwarf_tried, frames_tried;
+	bool dwarf_tried;
 	struct Dwarf *dwarf;
 	range_list units;
-	struct Dwarf_CFI_s *eh_frames;
-	struct intern ruled; /* addresses */
-	LIST(struct frame_rules *) rules;
+	struct frames *frames;
+	struct symtab nameless;
 };
 
 /* Never NULL; see its state. */
@@ -70,6 +74,9 @@ struct binary *binary_open(const struct binary_request *request);
 void binary_close(struct binary *binary);
 /* From an offset in the file to the address that its symbols use. */
 uint64_t binary_address(const struct binary *binary, uint64_t offset);
+
+/* The reverse; UINT64_MAX if the file does not hold that address. */
+uint64_t binary_offset(const struct binary *binary, uint64_t address);
 
 /* The bytes at an address; fewer or none if it does not have them. */
 struct cursor binary_bytes(const struct binary *binary, uint64_t address, uint64_t length);
@@ -90,7 +97,29 @@ size_t binary_places(struct binary *binary, uint64_t address, struct source_plac
 /* NULL if it has none. */
 struct Dwarf *binary_dwarf(struct binary *binary);
 
-/* elf_symbols.c, for binary.c */
+/* nameless.c: the function at an address, or NULL. One that no symbol covers is called
+ * FILE+0xSTART. The name is demangled, and the caller frees it. */
+struct symbol *binary_function_at(struct binary *binary, uint64_t address);
+char *binary_function_name(const struct binary *binary, const struct symbol *symbol);
+/* The same by .eh_frame alone. */
+struct symbol *binary_bounds_at(struct binary *binary, uint64_t address);
+
+/* elf_symbols.c */
 void binary_read_functions(struct binary *binary);
 /* In the binary or its debug file. */
 bool binary_has_section(const struct binary *binary, const char *name);
+/* The bytes of one of the binary's own, and its address; empty if there is none. */
+struct cursor binary_section(const struct binary *binary, const char *name, uint64_t *address);
+
+struct export
+{
+	const char *name;
+	uint64_t address, bytes; /* left alone if the binary does not export it */
+};
+
+/* All the names start with `prefix`, or with an underscore and that. */
+void binary_find_exports(const struct binary *binary, const char *prefix, struct export *exports,
+			 size_t count);
+
+/* frames.c. It takes NULL too. */
+void frames_free(struct frames *frames);

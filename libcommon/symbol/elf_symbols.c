@@ -1,8 +1,14 @@
-/* The functions of an ELF file: its symbols, and the stubs of its procedure linkage table. */
+/* The functions of an ELF file: its symbols, those of its MiniDebugInfo, and the stubs of its
+ * procedure linkage table. */
 #include <gelf.h>
+#include <lzma.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
-#include "symbol/binary.h"
+#include "symbol/golang.h"
+
+/* Only the pages that are filled take memory. */
+#define MAX_MINI_DEBUG_BYTES (256 << 20)
 
 /* By name if that is not NULL, else by type. */
 static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Word type, GElf_Shdr *header)
@@ -28,6 +34,45 @@ bool binary_has_section(const struct binary *binary, const char *name)
 
 	return find_section(binary->debug, name, 0, &header) ||
 	       find_section(binary->code, name, 0, &header);
+}
+
+struct cursor binary_section(const struct binary *binary, const char *name, uint64_t *address)
+{
+	GElf_Shdr header;
+	size_t size = 0;
+
+	if (!find_section(binary->code, name, 0, &header) || header.sh_type == SHT_NOBITS)
+		return cursor_over("", 0);
+
+	const char *start = elf_rawfile(binary->code, &size);
+	struct cursor file = cursor_over(start, start ? size : 0);
+
+	*address = header.sh_addr;
+	cursor_take(&file, header.sh_offset);
+	return cursor_take(&file, header.sh_size);
+}
+
+void binary_find_exports(const struct binary *binary, const char *prefix, struct export *exports,
+			 size_t count)
+{
+	GElf_Shdr header;
+	GElf_Sym symbol;
+	Elf_Scn *section = find_section(binary->code, NULL, SHT_DYNSYM, &header);
+	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+
+	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+		const char *name = elf_strptr(binary->code, header.sh_link, symbol.st_name);
+
+		if (!name || symbol.st_shndx == SHN_UNDEF ||
+		    strncmp(name + (name[0] == '_'), prefix, strlen(prefix)) != 0)
+			continue;
+		for (size_t j = 0; j < count; j++) {
+			if (strcmp(name, exports[j].name) == 0) {
+				exports[j].address = symbol.st_value;
+				exports[j].bytes = symbol.st_size;
+			}
+		}
+	}
 }
 
 /* Code in assembly language often has bare labels. Those with a dollar only mark its kind. */
@@ -63,6 +108,29 @@ static bool read_table(struct symtab *functions, Elf *elf, GElf_Word type, bool 
 				   name, strlen(name));
 	}
 	return data;
+}
+
+/* Fedora and its kin keep the symbols that are not exported in a small ELF file, packed with xz. */
+static void read_mini_debug_info(struct binary *binary, bool thumb)
+{
+	uint64_t address, memory = MAX_MINI_DEBUG_BYTES;
+	struct cursor packed = binary_section(binary, ".gnu_debugdata", &address);
+	size_t read = 0, length = 0;
+	void *image = cursor_left(&packed)
+			      ? mmap(NULL, MAX_MINI_DEBUG_BYTES, PROT_READ | PROT_WRITE,
+				     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
+			      : MAP_FAILED;
+
+	if (image == MAP_FAILED)
+		return;
+	if (lzma_stream_buffer_decode(&memory, 0, NULL, packed.at, &read, cursor_left(&packed),
+				      image, &length, MAX_MINI_DEBUG_BYTES) == LZMA_OK) {
+		Elf *elf = elf_memory(image, length);
+
+		binary->has_symtab = read_table(&binary->functions, elf, SHT_SYMTAB, thumb);
+		elf_end(elf);
+	}
+	munmap(image, MAX_MINI_DEBUG_BYTES);
 }
 
 /* Entries follow the order of their relocations, after a first one that calls the linker. */
@@ -114,8 +182,11 @@ void binary_read_functions(struct binary *binary)
 
 	binary->has_symtab = read_table(&binary->functions, binary->debug, SHT_SYMTAB, thumb) ||
 			     read_table(&binary->functions, binary->code, SHT_SYMTAB, thumb);
-	if (!binary->has_symtab)
+	if (!binary->has_symtab) {
 		read_table(&binary->functions, binary->code, SHT_DYNSYM, thumb);
+		read_mini_debug_info(binary, thumb);
+		go_add_functions(binary);
+	}
 	read_stubs(&binary->functions, binary->code, machine);
 	symtab_finish(&binary->functions);
 }

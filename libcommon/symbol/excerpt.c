@@ -1,6 +1,7 @@
 #include "symbol/excerpt.h"
 
 #include <gelf.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
@@ -77,30 +78,80 @@ static void put_structure(struct buf *out, Elf *elf, struct cursor file, bool fr
 	}
 }
 
+static void put_nameless(struct buf *out, const struct binary *binary)
+{
+	LIST_EACH(symbol, &binary->nameless.symbols) {
+		if (!symbol->note)
+			continue;
+
+		char *name = binary_function_name(binary, symbol);
+
+		buf_varint(out, symbol->start);
+		buf_varint(out, symbol->size);
+		put_string(out, name);
+		free(name);
+	}
+}
+
+static void put_code(struct buf *out, const struct binary *binary, const struct symtab *table,
+		     struct cursor file)
+{
+	LIST_EACH(symbol, &table->symbols) {
+		if (!symbol->note)
+			continue;
+
+		struct cursor code =
+			binary_bytes(binary, symbol->start,
+				     MIN(symtab_extent(table, symbol), MAX_FUNCTION_BYTES));
+
+		if (cursor_left(&code))
+			put_piece(out, file, (uint64_t)(code.at - file.at), cursor_left(&code));
+	}
+}
+
+static struct cursor file_of(const struct binary *binary)
+{
+	size_t size = 0;
+	const char *start = elf_rawfile(binary->code, &size);
+
+	return cursor_over(start, start ? size : 0);
+}
+
 /* The file is kept with holes, so that libelf and libdw read it as they would the whole. */
 void excerpt_put_binary(struct buf *out, const struct binary *binary, bool frames)
 {
 	struct buf symbols = { 0 };
-	size_t size = 0;
-	const unsigned char *start = (const void *)elf_rawfile(binary->code, &size);
-	struct cursor file = cursor_over(start, start ? size : 0);
+	struct cursor file = file_of(binary);
 
 	excerpt_put_symbols(&symbols, &binary->functions, 0);
+	put_nameless(&symbols, binary);
 	buf_counted(out, symbols.data, symbols.length);
 	buf_free(&symbols);
-	buf_varint(out, size);
+	buf_varint(out, cursor_left(&file));
 	put_structure(out, binary->code, file, frames);
-	LIST_EACH(symbol, &binary->functions.symbols) {
-		if (!symbol->note)
-			continue;
+	put_code(out, binary, &binary->functions, file);
+	put_code(out, binary, &binary->nameless, file);
+}
 
-		struct cursor code = binary_bytes(
-			binary, symbol->start,
-			MIN(symtab_extent(&binary->functions, symbol), MAX_FUNCTION_BYTES));
+bool excerpt_is_of(const struct binary *binary, struct cursor excerpt)
+{
+	struct cursor file = file_of(binary);
 
-		if (cursor_left(&code))
-			put_piece(out, file, (uint64_t)(code.at - start), cursor_left(&code));
+	cursor_counted(&excerpt);
+
+	bool same = cursor_varint(&excerpt) == cursor_left(&file);
+
+	while (same && cursor_left(&excerpt)) {
+		struct cursor rest = file;
+
+		cursor_take(&rest, cursor_varint(&excerpt));
+
+		struct cursor piece = cursor_counted(&excerpt);
+
+		same = cursor_left(&piece) <= cursor_left(&rest) &&
+		       memcmp(piece.at, rest.at, cursor_left(&piece)) == 0;
 	}
+	return same;
 }
 
 static Elf *take_image(struct binary *binary, struct cursor excerpt)

@@ -11,6 +11,8 @@ bool excerpt_take_symbols(struct symtab *table, struct cursor excerpt);
 
 /* With `frames`, also what unwinding needs. */
 void excerpt_put_binary(struct buf *out, const struct binary *binary, bool frames);
+/* Whether the binary has all the bytes that the excerpt has. */
+bool excerpt_is_of(const struct binary *binary, struct cursor excerpt);
 /* It stands in for a binary that was not found, and names one that is stripped. */
 bool excerpt_take_binary(struct binary *binary, struct cursor excerpt);
 

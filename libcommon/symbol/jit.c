@@ -126,7 +126,7 @@ static void take_debug_info(struct jit *jit, struct jit_code *code, struct curso
 {
 	uint64_t address = cursor_u64(&info), count = cursor_u64(&info);
 	const char *name = jit->names.data + code->name, *path = strchr(name, ' ');
-	bool v8 = code_script_name(name);
+	bool v8 = code_script_name(name) && !code_is_python(name);
 
 	if (address != code->start || !count || count > cursor_left(&info) / 17)
 		return;

@@ -40,6 +40,8 @@ char *jit_map_path(int64_t pid);
 int jit_open(const char *path, int64_t pid);
 /* The same for a process's perf map, which may be in a container. */
 int jit_open_map(int64_t pid);
+/* The pid that a process knows itself by, and so names its files after. */
+int64_t jit_own_pid(int64_t pid);
 
 /* False if it is no jitdump. A record that is cut short ends it. */
 bool jit_read_dump(struct jit *jit, struct input *input, bool with_lines);

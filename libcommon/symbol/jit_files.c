@@ -49,8 +49,8 @@ int jit_open(const char *path, int64_t pid)
 	return fd;
 }
 
-/* The last of NSpid is the pid that the process knows itself by. */
-static int64_t own_pid_of(int64_t pid)
+/* It is the last of NSpid. */
+int64_t jit_own_pid(int64_t pid)
 {
 	char *path = mem_format("/proc/%" PRId64 "/status", pid);
 	struct buf text = { 0 };
@@ -66,7 +66,7 @@ static int64_t own_pid_of(int64_t pid)
 int jit_open_map(int64_t pid)
 {
 	char *inside = mem_format("/proc/%" PRId64 "/root/tmp/perf-%" PRId64 ".map", pid,
-				  own_pid_of(pid)),
+				  jit_own_pid(pid)),
 	     *outside = jit_map_path(pid);
 	int fd = jit_open(inside, pid);
 

@@ -8,7 +8,8 @@
 
 /* Older V8 says how a function came to be compiled. */
 static const char *const script_prefixes[] = {
-	"JS:", "LazyCompile:", "Function:", "InterpretedFunction:", "Eval:", "Script:", NULL
+	"JS:",	 "LazyCompile:", "Function:", "InterpretedFunction:",
+	"Eval:", "Script:",	 CODE_PYTHON, NULL
 };
 
 static const char *const collector_parts[] = { "Heap::",
@@ -42,6 +43,10 @@ static const char *const compiler_parts[] = {
 	"Scanner",	 "Assembler",	   "Deoptimizer",
 	"AstValue",	 "Scope::",	   NULL
 };
+
+static const char *const dispatch_parts[] = { "_PyEval_",      "_TAIL_CALL_",  "ectorcall",
+					      "PyObject_Call", "MakeTpCall",   "cfunction_call",
+					      "call_function", "do_call_core", NULL };
 
 static const char *after(const char *name, const char *prefix)
 {
@@ -89,6 +94,31 @@ bool code_is_waiting(const char *name)
 	return strcmp(name, CODE_ASLEEP) == 0 || strcmp(name, CODE_PREEMPTED) == 0;
 }
 
+bool code_is_python(const char *name)
+{
+	return after(name, CODE_PYTHON);
+}
+
+bool code_is_interpreter(const char *file)
+{
+	const char *rest = after(file, "lib") ? after(file, "libpython") : after(file, "python");
+
+	return rest && (!*rest || strchr("23. ", *rest));
+}
+
+enum code_role code_role_of(const char *name, const char *file)
+{
+	if (code_is_python(name))
+		return ROLE_PYTHON;
+	if (code_is_interpreter(file))
+		return has_any(name, dispatch_parts) ? ROLE_DISPATCH : ROLE_INTERPRETER;
+	/* A library that the linker loads is libNAME.so, and a module is called after itself. */
+	return strstr(file, ".cpython-") ||
+			       (ends_in(file, ".so") && !after(file, "lib") && !after(file, "ld-"))
+		       ? ROLE_EXTENSION
+		       : ROLE_NONE;
+}
+
 struct code_kind code_kind_of(const char *name, bool jit)
 {
 	const char *builtin =
@@ -97,6 +127,8 @@ struct code_kind code_kind_of(const char *name, bool jit)
 
 	if (code_is_waiting(name))
 		return (struct code_kind){ .tier = NULL, .category = "waiting" };
+	if (code_is_python(name))
+		return (struct code_kind){ .tier = NULL, .category = "python" };
 	if (strstr(name, ":wasm-to-js") || strstr(name, ":js-to-wasm") ||
 	    (builtin && (strstr(builtin, "JSToWasm") || strstr(builtin, "WasmToJs"))))
 		return (struct code_kind){ .tier = NULL, .category = "wrapper" };
@@ -120,7 +152,8 @@ struct code_kind code_kind_of(const char *name, bool jit)
 char *code_name_without_tier(const char *name)
 {
 	const char *script = code_script_name(name);
-	struct code_kind kind = script ? kind_of_script(script) : (struct code_kind){ 0 };
+	struct code_kind kind =
+		script && !code_is_python(name) ? kind_of_script(script) : (struct code_kind){ 0 };
 
 	if (!kind.tier)
 		return mem_string(name);

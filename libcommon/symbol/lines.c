@@ -1,9 +1,9 @@
-/* Source lines and inlined calls, from DWARF. */
+/* Source lines and inlined calls, from DWARF; or the lines alone from Go's own table. */
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <stdlib.h>
 
-#include "symbol/binary.h"
+#include "symbol/golang.h"
 
 /* clang writes no index of addresses, so the units themselves are asked. */
 static void index_units(struct binary *binary)
@@ -62,8 +62,10 @@ size_t binary_places(struct binary *binary, uint64_t address, struct source_plac
 	Dwarf_Files *files = NULL;
 
 	places[0] = (struct source_place){ 0 };
-	if (offset == RANGES_NONE || !dwarf_offdie(binary->dwarf, offset, &unit))
+	if (offset == RANGES_NONE || !dwarf_offdie(binary->dwarf, offset, &unit)) {
+		go_place_at(binary, address, places);
 		return count;
+	}
 
 	Dwarf_Line *line = dwarf_getsrc_die(&unit, address);
 

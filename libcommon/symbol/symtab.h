@@ -4,6 +4,7 @@
 #include "base/input.h"
 
 enum symbol_rank {
+	SYMBOL_NAMELESS, /* only its bounds are known */
 	SYMBOL_WEAK,
 	SYMBOL_LOCAL,
 	SYMBOL_GLOBAL,

@@ -1,22 +1,12 @@
-#include "symbol/unwind.h"
-
 #include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <stdlib.h>
 
-#define BIT(n) (UINT64_C(1) << (n))
-#define MAX_RULE_OPS 16
-#define MAX_FRAME_OPS 128
+#include "symbol/frames.h"
+
 #define PC (-1)
 #define NONE (-2)
-
-struct architecture {
-	const char *name;
-	int8_t numbers[UNWIND_REGISTERS]; /* from perf's to DWARF's */
-	int stack_pointer, frame_pointer, return_address;
-	uint64_t preserved; /* across calls, and the return address */
-	uint64_t code_mask; /* drops a pointer's signature */
-};
+/* An address further off than this is no part of the same stack. */
+#define MAX_STACK_BYTES (8 << 20)
+#define CODE(bytes) .signal_return = (bytes), .signal_return_bytes = sizeof(bytes) - 1
 
 static const struct architecture architectures[] = {
 	{ .name = "x86_64",
@@ -27,7 +17,11 @@ static const struct architecture architectures[] = {
 	  .frame_pointer = 6,
 	  .return_address = 16,
 	  .preserved = BIT(3) | BIT(6) | BIT(12) | BIT(13) | BIT(14) | BIT(15) | BIT(16),
-	  .code_mask = UINT64_MAX },
+	  .code_mask = UINT64_MAX,
+	  CODE("\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05"), /* mov $15,%rax; syscall */
+	  .signal_registers_at = 40,
+	  .system_call_bytes = 2,
+	  .signal_numbers = { 8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, 7, PC } },
 	{ .name = "aarch64",
 	  .numbers = { 0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16,
 		       17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, PC },
@@ -35,21 +29,13 @@ static const struct architecture architectures[] = {
 	  .frame_pointer = 29,
 	  .return_address = 30,
 	  .preserved = BIT(31) - BIT(19),
-	  .code_mask = BIT(48) - 1 },
-};
-
-struct operation {
-	uint8_t atom;
-	uint64_t first, second;
-};
-
-/* The expression for the frame's address comes first, and then one for each register that was
- * saved. */
-struct frame_rules {
-	bool signal, outermost;
-	uint64_t saved;
-	uint8_t lengths[UNWIND_REGISTERS + 1];
-	struct operation operations[];
+	  .code_mask = BIT(48) - 1,
+	  .has_link_register = true,
+	  CODE("\x68\x11\x80\xd2\x01\x00\x00\xd4"), /* mov x8,#139; svc #0 */
+	  .signal_registers_at = 312,
+	  .system_call_bytes = 4,
+	  .signal_numbers = { 0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16,
+			      17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, PC } },
 };
 
 bool unwind_start(struct unwinder *unwinder, const char *machine, uint64_t mask,
@@ -78,13 +64,17 @@ bool unwind_start(struct unwinder *unwinder, const char *machine, uint64_t mask,
 	return !values.failed && unwinder->pc;
 }
 
-static bool load(const struct unwinder *unwinder, uint64_t address, uint64_t *value)
+static inline bool load(struct unwinder *unwinder, uint64_t address, uint64_t *value)
 {
-	struct cursor stack = unwinder->stack;
+	uint64_t offset = address - unwinder->stack_start, bytes = cursor_left(&unwinder->stack);
 
-	cursor_take(&stack, address - unwinder->stack_start);
-	*value = cursor_u64(&stack);
-	return !stack.failed;
+	if (offset >= bytes || bytes - offset < sizeof(*value)) {
+		unwinder->past_the_copy |= offset < MAX_STACK_BYTES;
+		return false;
+	}
+	memcpy(value, unwinder->stack.at + offset, sizeof(*value));
+	*value = unwinder->stack.swapped ? bswap_64(*value) : *value;
+	return true;
 }
 
 static bool get_register(const struct unwinder *unwinder, uint64_t number, uint64_t *value)
@@ -97,7 +87,7 @@ static bool get_register(const struct unwinder *unwinder, uint64_t number, uint6
 	return true;
 }
 
-static bool combine(uint8_t atom, uint64_t *left, uint64_t right)
+static bool combine(uint64_t atom, uint64_t *left, uint64_t right)
 {
 	switch (atom) {
 	case DW_OP_plus:
@@ -121,7 +111,7 @@ static bool combine(uint8_t atom, uint64_t *left, uint64_t right)
 }
 
 /* The operations that compilers and the C library use for frames. */
-static bool evaluate(const struct unwinder *unwinder, const struct operation *op, size_t count,
+static bool evaluate(struct unwinder *unwinder, const struct operation *op, size_t count,
 		     uint64_t frame, uint64_t *result, bool *is_value)
 {
 	uint64_t stack[MAX_RULE_OPS + 1], *top = stack;
@@ -130,7 +120,7 @@ static bool evaluate(const struct unwinder *unwinder, const struct operation *op
 	*is_value = false;
 	*top = 0;
 	for (const struct operation *end = op + count; ok && op < end; op++) {
-		uint8_t atom = op->atom;
+		uint64_t atom = op->atom;
 
 		if (atom == DW_OP_call_frame_cfa) {
 			*++top = frame;
@@ -138,15 +128,14 @@ static bool evaluate(const struct unwinder *unwinder, const struct operation *op
 			*top += op->first;
 		} else if (atom == DW_OP_bregx || (atom >= DW_OP_breg0 && atom <= DW_OP_breg31)) {
 			ok = get_register(unwinder,
-					  atom == DW_OP_bregx ? op->first
-							      : (uint64_t)atom - DW_OP_breg0,
+					  atom == DW_OP_bregx ? op->first : atom - DW_OP_breg0,
 					  ++top);
 			*top = ok ? *top + (atom == DW_OP_bregx ? op->second : op->first) : 0;
 		} else if (atom == DW_OP_regx) {
 			*++top = 0;
 			ok = *is_value = get_register(unwinder, op->first, top);
 		} else if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31) {
-			*++top = (uint64_t)atom - DW_OP_lit0;
+			*++top = atom - DW_OP_lit0;
 		} else if (atom >= DW_OP_const1u && atom <= DW_OP_consts) {
 			*++top = op->first;
 		} else if (atom == DW_OP_deref) {
@@ -162,141 +151,194 @@ static bool evaluate(const struct unwinder *unwinder, const struct operation *op
 	return ok && top > stack;
 }
 
-static size_t keep_rule(struct frame_rules *rules, size_t used, uint8_t *length,
-			const Dwarf_Op *ops, size_t count)
+/* After a pop, the slot lies below the copy, and the register already has the value. */
+static inline void restore(struct unwinder *unwinder, int number, uint64_t slot)
 {
-	*length = count <= MAX_RULE_OPS && used + count <= MAX_FRAME_OPS ? (uint8_t)count : 0;
-	for (size_t i = 0; i < *length; i++)
-		rules->operations[used + i] = (struct operation){ .atom = ops[i].atom,
-								  .first = ops[i].number,
-								  .second = ops[i].number2 };
-	return used + *length;
+	if (slot < unwinder->stack_start)
+		return;
+	if (load(unwinder, slot, &unwinder->registers[number]))
+		unwinder->known |= BIT(number);
+	else
+		unwinder->known &= ~BIT(number);
 }
 
-static struct frame_rules *digest(const struct architecture *architecture, Dwarf_Frame *frame)
-{
-	struct frame_rules *rules =
-		mem_alloc(1, sizeof(*rules) + MAX_FRAME_OPS * sizeof(struct operation));
-	Dwarf_Op room[3], *ops = NULL;
-	size_t count = 0;
-
-	dwarf_frame_info(frame, NULL, NULL, &rules->signal);
-	dwarf_frame_cfa(frame, &ops, &count);
-
-	size_t used = keep_rule(rules, 0, &rules->lengths[UNWIND_REGISTERS], ops, count);
-
-	for (int number = 0; number < UNWIND_REGISTERS; number++) {
-		if (!(architecture->preserved & BIT(number)) ||
-		    dwarf_frame_register(frame, number, room, &ops, &count) != 0)
-			continue;
-		if (count)
-			rules->saved |= BIT(number);
-		else if (ops && number == architecture->return_address)
-			rules->outermost = true;
-		used = keep_rule(rules, used, &rules->lengths[number], ops, count);
-	}
-	return mem_resize(rules, 1, sizeof(*rules) + used * sizeof(struct operation));
-}
-
-static const struct frame_rules *rules_at(const struct architecture *architecture,
-					  struct binary *binary, uint64_t address)
-{
-	size_t number = intern_add(&binary->ruled, &address, sizeof(address));
-	Dwarf_Frame *frame = NULL;
-
-	if (number < binary->rules.count)
-		return binary->rules.items[number];
-	if (!binary->frames_tried)
-		binary->eh_frames = dwarf_getcfi_elf(binary->code);
-	binary->frames_tried = true;
-	/* Opening the DWARF inflates all of it, so it has to be worth it. */
-	if (dwarf_cfi_addrframe(binary->eh_frames, address, &frame) != 0 &&
-	    (!binary_has_section(binary, ".debug_frame") ||
-	     dwarf_cfi_addrframe(dwarf_getcfi(binary_dwarf(binary)), address, &frame) != 0))
-		frame = NULL;
-	*LIST_ADD(&binary->rules) = frame ? digest(architecture, frame) : NULL;
-	free(frame);
-	return binary->rules.items[number];
-}
-
-static bool follow_rules(struct unwinder *unwinder, const struct frame_rules *rules)
+static bool leave_frame(struct unwinder *unwinder, uint64_t frame)
 {
 	const struct architecture *architecture = unwinder->architecture;
+
+	unwinder->registers[architecture->stack_pointer] = frame;
+	unwinder->known =
+		(unwinder->known & architecture->preserved) | BIT(architecture->stack_pointer);
+	unwinder->exact = false;
+	unwinder->pc = unwinder->registers[architecture->return_address] & architecture->code_mask;
+	return unwinder->known & BIT(architecture->return_address);
+}
+
+static bool follow_slots(struct unwinder *unwinder, const struct frame_rules *rules)
+{
+	int fp = unwinder->architecture->frame_pointer;
+	uint64_t frame = unwinder->registers[rules->base] + (uint64_t)rules->offset;
+
+	/* There, a frame pointer has not told the stack pointer. But it points at its own slot. */
+	if (unwinder->by_frame_pointer && unwinder->architecture->has_link_register &&
+	    rules->saved & BIT(fp))
+		frame = unwinder->registers[fp] - (uint64_t)rules->slots[fp];
+	if (!(unwinder->known & BIT(rules->base)))
+		return false;
+	for (uint64_t left = rules->saved; left; left &= left - 1)
+		restore(unwinder, __builtin_ctzll(left),
+			frame + (uint64_t)rules->slots[__builtin_ctzll(left)]);
+	return leave_frame(unwinder, frame);
+}
+
+static bool follow_expressions(struct unwinder *unwinder, const struct frame_rules *rules)
+{
 	const struct operation *op = rules->operations;
-	uint64_t frame, values[UNWIND_REGISTERS],
-		known = unwinder->known & architecture->preserved & ~rules->saved;
+	struct unwinder callee = *unwinder;
+	uint64_t frame, value;
 	bool is_value;
 
 	if (!evaluate(unwinder, op, rules->lengths[UNWIND_REGISTERS], 0, &frame, &is_value))
 		return false;
 	op += rules->lengths[UNWIND_REGISTERS];
-
 	for (uint64_t left = rules->saved; left; left &= left - 1) {
 		int number = __builtin_ctzll(left);
-		uint64_t value;
 
-		values[number] = unwinder->registers[number];
-		/* After a pop, the slot lies below the copy, and the register already has the
-		 * value. */
-		if (!evaluate(unwinder, op, rules->lengths[number], frame, &value, &is_value))
-			known &= ~BIT(number);
-		else if (!is_value && value < unwinder->stack_start)
-			known |= unwinder->known & BIT(number);
-		else if (is_value ? (values[number] = value, true)
-				  : load(unwinder, value, &values[number]))
-			known |= BIT(number);
+		if (!evaluate(&callee, op, rules->lengths[number], frame, &value, &is_value)) {
+			unwinder->known &= ~BIT(number);
+		} else if (is_value) {
+			unwinder->registers[number] = value;
+			unwinder->known |= BIT(number);
+		} else {
+			restore(unwinder, number, value);
+		}
 		op += rules->lengths[number];
 	}
-	for (uint64_t left = rules->saved; left; left &= left - 1)
-		unwinder->registers[__builtin_ctzll(left)] = values[__builtin_ctzll(left)];
-	unwinder->registers[architecture->stack_pointer] = frame;
-	unwinder->known = known | BIT(architecture->stack_pointer);
-	unwinder->exact = rules->signal;
-	return known & BIT(architecture->return_address);
+	return leave_frame(unwinder, frame);
+}
+
+static bool follow_signal(struct unwinder *unwinder)
+{
+	const struct architecture *architecture = unwinder->architecture;
+	uint64_t slot = unwind_stack_pointer(unwinder) + architecture->signal_registers_at;
+	const int8_t *number = architecture->signal_numbers;
+
+	for (unwinder->known = 0; *number != PC; number++, slot += 8)
+		restore(unwinder, *number, slot);
+	unwinder->exact = true;
+	return load(unwinder, slot, &unwinder->pc);
 }
 
 static bool follow_frame_pointer(struct unwinder *unwinder)
 {
 	const struct architecture *architecture = unwinder->architecture;
-	uint64_t *registers = unwinder->registers, frame = registers[architecture->frame_pointer];
+	uint64_t frame = unwind_frame_pointer(unwinder), outer, return_address;
 
-	if (!(unwinder->known & BIT(architecture->frame_pointer)) ||
-	    frame < registers[architecture->stack_pointer] ||
-	    !load(unwinder, frame, &registers[architecture->frame_pointer]) ||
-	    !load(unwinder, frame + 8, &registers[architecture->return_address]))
+	if (frame < unwind_stack_pointer(unwinder) || !load(unwinder, frame, &outer) ||
+	    !load(unwinder, frame + 8, &return_address))
 		return false;
-	registers[architecture->stack_pointer] = frame + 16;
-	unwinder->exact = false;
-	return true;
+	unwinder->registers[architecture->frame_pointer] = outer;
+	unwinder->registers[architecture->return_address] = return_address;
+	unwinder->known |= BIT(architecture->return_address);
+	return leave_frame(unwinder, frame + 16);
+}
+
+uint64_t unwind_stack_pointer(const struct unwinder *unwinder)
+{
+	return unwinder->registers[unwinder->architecture->stack_pointer];
+}
+
+uint64_t unwind_frame_pointer(const struct unwinder *unwinder)
+{
+	int number = unwinder->architecture->frame_pointer;
+
+	return unwinder->known & BIT(number) ? unwinder->registers[number] : 0;
 }
 
 /* A chain of frame pointers ends in 0. Unless the chain has led here, a 0 in that register may be
  * any value of code that keeps no frame pointer. */
 static bool ends_frame_chain(const struct unwinder *unwinder)
 {
-	return unwinder->by_frame_pointer &&
-	       !unwinder->registers[unwinder->architecture->frame_pointer];
+	return unwinder->by_frame_pointer && !unwind_frame_pointer(unwinder);
+}
+
+static bool follow(struct unwinder *unwinder, const struct frame_rules *rules)
+{
+	switch (rules ? rules->kind : FRAME_OTHER_STACK) {
+	case FRAME_PLAIN:
+		return follow_slots(unwinder, rules);
+	case FRAME_COMPUTED:
+		return follow_expressions(unwinder, rules);
+	case FRAME_SIGNAL:
+		return follow_signal(unwinder);
+	default:
+		return follow_frame_pointer(unwinder);
+	}
+}
+
+static enum unwind_result step_by(struct unwinder *unwinder, const struct frame_rules *rules)
+{
+	uint64_t old_pc = unwinder->pc, old_stack = unwind_stack_pointer(unwinder);
+
+	if (rules ? rules->kind == FRAME_OUTERMOST : ends_frame_chain(unwinder))
+		return UNWIND_OUTERMOST;
+	unwinder->past_the_copy = false;
+
+	bool followed = follow(unwinder, rules);
+
+	unwinder->by_frame_pointer = !rules || rules->kind == FRAME_OTHER_STACK;
+	if (!followed)
+		return UNWIND_FAILED;
+	/* Some runtimes start a thread with a return address of 0. */
+	if (!unwinder->pc)
+		return rules || ends_frame_chain(unwinder) ? UNWIND_OUTERMOST : UNWIND_FAILED;
+	return unwinder->pc != old_pc || unwind_stack_pointer(unwinder) != old_stack
+		       ? UNWIND_CALLER
+		       : UNWIND_FAILED;
 }
 
 enum unwind_result unwind_step(struct unwinder *unwinder, struct binary *binary, uint64_t address)
 {
-	const struct architecture *architecture = unwinder->architecture;
-	const struct frame_rules *rules =
-		binary && binary->code ? rules_at(architecture, binary, address) : NULL;
-	uint64_t old_pc = unwinder->pc,
-		 old_stack = unwinder->registers[architecture->stack_pointer];
+	return step_by(unwinder, binary && binary->code
+					 ? frames_at(unwinder->architecture, binary, address)
+					 : NULL);
+}
 
-	if (rules ? rules->outermost : ends_frame_chain(unwinder))
-		return UNWIND_OUTERMOST;
-	if (!(rules ? follow_rules(unwinder, rules) : follow_frame_pointer(unwinder)))
-		return UNWIND_FAILED;
-	unwinder->by_frame_pointer = !rules;
-	unwinder->pc = unwinder->registers[architecture->return_address] & architecture->code_mask;
-	/* Some runtimes start a thread with a return address of 0. */
-	if (!unwinder->pc)
-		return rules || ends_frame_chain(unwinder) ? UNWIND_OUTERMOST : UNWIND_FAILED;
-	return unwinder->pc != old_pc ||
-			       unwinder->registers[architecture->stack_pointer] != old_stack
-		       ? UNWIND_CALLER
-		       : UNWIND_FAILED;
+enum unwind_result unwind_step_over_stub(struct unwinder *unwinder)
+{
+	const struct architecture *architecture = unwinder->architecture;
+	struct frame_rules rules = { .base = architecture->stack_pointer,
+				     .offset = 16,
+				     .saved = BIT(architecture->return_address) };
+
+	rules.slots[architecture->return_address] = -8;
+	return step_by(unwinder, unwind_frame_pointer(unwinder) == unwind_stack_pointer(unwinder)
+					 ? NULL
+					 : &rules);
+}
+
+bool unwind_is_outermost(const struct unwinder *unwinder, struct binary *binary, uint64_t address)
+{
+	const struct frame_rules *rules =
+		binary && binary->code ? frames_at(unwinder->architecture, binary, address) : NULL;
+
+	return rules && rules->kind == FRAME_OUTERMOST;
+}
+
+size_t unwind_count_frame_pointers(struct unwinder *unwinder, uint64_t first)
+{
+	size_t count = 0;
+
+	for (uint64_t frame = first, outer; frame != unwind_frame_pointer(unwinder);
+	     frame = outer) {
+		if (!load(unwinder, frame, &outer) || ++count > cursor_left(&unwinder->stack) / 16)
+			return SIZE_MAX;
+	}
+	return count;
+}
+
+bool unwind_is_in_system_call(const struct unwinder *unwinder, const struct binary *binary,
+			      uint64_t address)
+{
+	return frames_follows_system_call(unwinder->architecture, binary, address);
 }

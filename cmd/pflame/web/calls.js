@@ -3,7 +3,7 @@
 /**
  * @typedef {import("./data.js").Profile} Profile
  * @typedef {import("./data.js").Sum} Sum
- * @typedef {{fn: number, self: number, total: number, base: number}} Figures
+ * @typedef {{fn: number, self: number, total: number, base: number, gone?: boolean}} Figures
  */
 
 export const ROOT = -1;
@@ -17,6 +17,9 @@ export class Call {
 		/** @type {number} */
 		this.depth = parent ? parent.depth + 1 : 0;
 		this.self = this.total = this.base = 0;
+		// Only the earlier recording has it, and its total is its width.
+		/** @type {boolean} */
+		this.gone = !!parent && parent.gone;
 		/** @type {Map<number, Call> | null} */
 		this.known = null;
 		// Bottom up, the sums that are yet to climb further.
@@ -52,18 +55,32 @@ export class Tree {
 		this.profile = profile;
 		this.shape = shape;
 		this.root = new Call(ROOT, null);
-		if (!shape.reverse) this.descend(sums);
-		else for (const sum of sums) this.carry(this.root, sum, sum.stack);
+		this.add(this.root, sums);
 	}
 
-	/** @param {Sum[]} sums */
-	descend(sums) {
+	/** @param {Call} root @param {Sum[]} sums */
+	add(root, sums) {
+		if (!this.shape.reverse) this.descend(root, sums);
+		else for (const sum of sums) this.carry(root, sum, sum.stack);
+	}
+
+	// Beside the rest, on a function of their own, which widens the root.
+	/** @param {number} fn @param {Sum[]} sums */
+	addGone(fn, sums) {
+		const gone = this.root.child(fn);
+		gone.gone = true;
+		this.add(gone, sums);
+		this.root.total += gone.total;
+	}
+
+	/** @param {Call} root @param {Sum[]} sums */
+	descend(root, sums) {
 		const { callers, functions } = this.profile;
 		/** @type {Map<Call, Map<number, Call>>} */
 		const reached = new Map();
 		for (const sum of sums) {
 			const thread = this.shape.rootOf(sum);
-			const top = thread === ROOT ? this.root : this.root.child(thread);
+			const top = thread === ROOT ? root : root.child(thread);
 			const calls = reached.get(top) || new Map([[0, top]]);
 			const path = [];
 			let stack = sum.stack;
@@ -72,11 +89,11 @@ export class Tree {
 			for (const next of path.reverse()) calls.set(next, (call = this.shape.fold && call.fn === functions[next] ? call : call.child(functions[next])));
 			call[sum.base ? "base" : "self"] += sum.period;
 		}
-		const all = [this.root];
+		const all = [root];
 		for (const call of all) if (call.known) for (const child of call.known.values()) all.push(child);
 		for (const call of all.reverse()) {
 			call.total += call.self;
-			if (!call.parent) break;
+			if (call === root || !call.parent) break;
 			call.parent.total += call.total;
 			call.parent.base += call.base;
 		}
@@ -100,7 +117,7 @@ export class Tree {
 			if (fn !== ROOT) this.carry(call.child(fn), sum, stack ? callers[stack] : -1);
 		}
 		const present = call.known ? [...call.known.values()].filter((child) => child.total) : [];
-		return (call.sorted = present.sort((a, b) => (names[a.fn] < names[b.fn] ? -1 : names[a.fn] > names[b.fn] ? 1 : a.fn - b.fn)));
+		return (call.sorted = present.sort((a, b) => Number(a.gone) - Number(b.gone) || (names[a.fn] < names[b.fn] ? -1 : names[a.fn] > names[b.fn] ? 1 : a.fn - b.fn)));
 	}
 
 	// As far along the path as there is a way.
@@ -160,6 +177,14 @@ export function neighbours({ callers, functions }, sums, fn) {
 		}
 	}
 	return { callers: above.list(), callees: below.list() };
+}
+
+// The earlier recording's sums whose stacks the later has no part in.
+/** @type {(profile: Profile, sums: Sum[]) => Sum[]} */
+export function goneSums({ callers }, sums) {
+	const present = new Uint8Array(callers.length);
+	for (const sum of sums) for (let stack = sum.stack; !sum.base && !present[stack]; stack = callers[stack]) present[stack] = 1;
+	return sums.filter((sum) => !present[sum.stack]);
 }
 
 // The period of the samples with such a function in their stack.

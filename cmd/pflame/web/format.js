@@ -2,6 +2,8 @@
 
 export const MONOSPACE = 'ui-monospace, "DejaVu Sans Mono", Menlo, Consolas, monospace';
 
+export const GONE_FILL = "#9fd8c4";
+
 /** @type {(part: number, whole: number) => string} */
 export const percent = (part, whole) => `${(whole ? (part / whole) * 100 : 0).toFixed(2)}%`;
 

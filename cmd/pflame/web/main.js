@@ -3,7 +3,7 @@ import { periodWith } from "./calls.js";
 import { unpack } from "./data.js";
 import { byId, control, make, swatch } from "./dom.js";
 import { FlameView } from "./flame.js";
-import { changeColor, hex } from "./format.js";
+import { GONE_FILL, changeColor, hex } from "./format.js";
 import { PivotView } from "./pivot.js";
 import { Model } from "./state.js";
 import { ListView, TreeView } from "./tables.js";
@@ -36,8 +36,9 @@ function threadOptions(model) {
 /** @param {Model} model */
 function legendKeys(model) {
 	if (model.showsChange) {
-		const labels = ["share shrank", "the same", `share grew, by up to ${model.mostChange.toFixed(2)} points`];
-		return [1, 0, -1].map((change) => make("span", {}, swatch(changeColor(change)), labels[change + 1]));
+		const most = model.mostChange.toFixed(2);
+		const labels = model.isAbsolute ? ["shrank", "the same", `grew, by up to ${most}% of the earlier total`] : ["share shrank", "the same", `share grew, by up to ${most} points`];
+		return [...[1, 0, -1].map((change) => make("span", {}, swatch(changeColor(change)), labels[change + 1])), make("span", {}, swatch(GONE_FILL), "gone")];
 	}
 	const { colors, groups, labels } = model.palette;
 	/** @type {Map<number, number>} */
@@ -62,7 +63,7 @@ function showControls(model) {
 	for (const id of ["reverse", "icicle"]) control(id).checked = !!state[id];
 	for (const tab of byId("views").children) tab.setAttribute("aria-selected", String(tab.getAttribute("data-view") === state.view));
 	const period = selection.total === selection.samples && !event.unit ? "" : `, ${model.amount(selection.total)}`;
-	byId("summary").textContent = `${event.name === "samples" ? "" : `${event.name}: `}${selection.samples.toLocaleString("en")} samples${period}${profile.base ? `; beside ${profile.base}` : ""}`;
+	byId("summary").textContent = `${event.name === "samples" ? "" : `${event.name}: `}${selection.samples.toLocaleString("en")} samples${period}${profile.base ? `; beside ${profile.base} with ${model.amount(selection.base)}; ${model.isAbsolute ? "absolute amounts" : "shares"} are compared` : ""}`;
 	byId("matched").textContent = state.search ? `${model.share(periodWith(profile, selection.sums, model.matches))} matched` : "";
 	byId("legend").replaceChildren(...legendKeys(model));
 }
@@ -116,7 +117,7 @@ function start(profile) {
 	byId("title").textContent = document.title;
 	byId("event").replaceChildren(...profile.events.map(({ name }) => make("option", { value: name }, name)));
 	byId("event").hidden = profile.events.length < 2;
-	if (!profile.base) /** @type {Element} */ (byId("color").lastElementChild).remove();
+	if (!profile.base) document.querySelectorAll("option.diff").forEach((option) => option.remove());
 	listen(model, views);
 	prefersDark.addEventListener("change", render);
 	addEventListener("resize", render);

@@ -1,6 +1,6 @@
 // What is shown. All of it is in the URL's fragment, and the rest follows from that.
-import { ROOT, Tree, byFunction } from "./calls.js";
-import { amount, changeColor, hex, matcher, percent, shorten } from "./format.js";
+import { ROOT, Tree, byFunction, goneSums } from "./calls.js";
+import { GONE_FILL, amount, changeColor, hex, matcher, percent, shorten } from "./format.js";
 
 /**
  * @typedef {import("./data.js").Profile} Profile
@@ -87,9 +87,12 @@ export class Model {
 	}
 
 	get flameTree() {
-		return this.memo("flame", ["event", "thread", "threads", "reverse"], () => {
+		return this.memo("flame", ["event", "thread", "threads", "reverse", ...(this.profile.base ? ["color"] : [])], () => {
 			const roots = this.roots[this.state.threads];
-			return new Tree(this.profile, this.selection.sums, { reverse: !!this.state.reverse, fold: false, rootOf: (sum) => (roots && roots[sum.thread]) || ROOT });
+			const { sums } = this.selection;
+			const tree = new Tree(this.profile, sums, { reverse: !!this.state.reverse, fold: false, rootOf: (sum) => (roots && roots[sum.thread]) || ROOT });
+			if (this.showsChange) tree.addGone(this.profile.names.indexOf("[gone]"), goneSums(this.profile, sums).map((sum) => ({ ...sum, base: false, period: sum.period * this.goneScale })));
+			return tree;
 		});
 	}
 
@@ -101,22 +104,39 @@ export class Model {
 		return this.profile.palettes[Math.max(SCHEMES.indexOf(this.state.color), 0)];
 	}
 
-	get showsChange() {
-		return this.state.color === "change" && this.selection.base > 0;
+	get isAbsolute() {
+		return this.state.color === "absolute";
 	}
 
-	// Of its share, in percentage points.
+	get showsChange() {
+		return (this.isAbsolute || this.state.color === "change") && this.selection.base > 0;
+	}
+
+	// From a period of the earlier recording to a width.
+	get goneScale() {
+		return this.isAbsolute ? 1 : this.selection.total / this.selection.base;
+	}
+
+	// The root of the flame graph is wider, by what is gone.
+	/** @param {Figures} figures */
+	totalOf(figures) {
+		return figures.fn === ROOT ? this.selection.total : figures.total;
+	}
+
+	// Of its share, in percentage points; or of its amount, as a share of the earlier total.
 	/** @param {Figures} figures */
 	change(figures) {
-		return (figures.total / this.selection.total - figures.base / this.selection.base) * 100;
+		const { total, base } = this.selection;
+		return (this.totalOf(figures) / (this.isAbsolute ? base : total) - figures.base / base) * 100;
 	}
 
 	get mostChange() {
-		return this.memo("change", ["event", "thread"], () => this.functions.reduce((most, figures) => Math.max(most, Math.abs(this.change(figures))), 1));
+		return this.memo("change", ["event", "thread", "color"], () => this.functions.reduce((most, figures) => Math.max(most, Math.abs(this.change(figures))), 1));
 	}
 
 	/** @param {Figures} figures */
 	fill(figures) {
+		if (figures.gone) return GONE_FILL;
 		if (this.showsChange) return changeColor(this.change(figures) / this.mostChange);
 		return figures.fn === ROOT || figures.fn >= this.functionCount ? THREAD_FILL : hex(this.palette.fills[figures.fn]);
 	}
@@ -144,8 +164,11 @@ export class Model {
 	/** @param {Figures} figures */
 	describe(figures) {
 		const object = this.profile.objects[figures.fn];
-		const was = this.selection.base ? `, was ${percent(figures.base, this.selection.base)}` : "";
-		return `${this.share(figures.total)}${was} (${this.amount(figures.total)}), self ${this.share(figures.self)}: ${this.name(figures.fn)}${object ? ` in ${object}` : ""}`;
+		const what = `${this.name(figures.fn)}${object ? ` in ${object}` : ""}`;
+		const base = figures.gone ? Math.round(figures.total / this.goneScale) : figures.base;
+		const was = this.selection.base ? `, was ${percent(base, this.selection.base)} (${this.amount(base)})` : "";
+		const total = this.totalOf(figures);
+		return figures.gone ? `Gone${was}: ${what}` : `${this.share(total)} (${this.amount(total)})${was}, self ${this.share(figures.self)}: ${what}`;
 	}
 
 	/** @param {number} fn */

@@ -18,12 +18,16 @@ const OPEN_SHARE = 0.1;
 /** @type {(model: Model) => Column[]} */
 function columnsOf(model) {
 	const object = (/** @type {Figures} */ figures) => model.profile.objects[figures.fn];
+	const change = (/** @type {Figures} */ figures) => {
+		const size = model.isAbsolute ? figures.total - figures.base : model.change(figures);
+		return `${size > 0 ? "+" : size < 0 ? "-" : ""}${model.isAbsolute ? model.amount(Math.abs(size)) : Math.abs(size).toFixed(2)}`;
+	};
 	/** @type {Column[]} */
 	const columns = [
 		{ key: "self", heading: "Self", text: (figures) => model.share(figures.self), value: (figures) => figures.self },
 		{ key: "total", heading: "Total", text: (figures) => model.share(figures.total), value: (figures) => figures.total },
 		{ key: "amount", heading: "In all", text: (figures) => model.amount(figures.total), value: (figures) => figures.total },
-		{ key: "change", heading: "Change", text: (figures) => `${model.change(figures) > 0 ? "+" : ""}${model.change(figures).toFixed(2)}`, value: (figures) => model.change(figures) },
+		{ key: "change", heading: "Change", text: change, value: (figures) => model.change(figures) },
 		{ key: "name", heading: "Function", text: (figures) => model.name(figures.fn), value: (figures) => model.name(figures.fn) },
 		{ key: "object", heading: "Object", text: object, value: object },
 	];

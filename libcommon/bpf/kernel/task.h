@@ -41,6 +41,16 @@ static inline void task_identify(struct probe_task *about, struct task_struct *t
 	bpf_core_read(about->name, sizeof(about->name), &task->comm);
 }
 
+/* Where its thread-local storage is; 0 on a machine other than x86-64 and arm64. */
+static inline __u64 task_thread_pointer(struct task_struct *task)
+{
+	if (bpf_core_field_exists(task->thread.fsbase))
+		return BPF_CORE_READ(task, thread.fsbase);
+	return bpf_core_field_exists(task->thread.uw.tp_value)
+		       ? BPF_CORE_READ(task, thread.uw.tp_value)
+		       : 0;
+}
+
 /* Its cgroup in the first version's hierarchy of the CPU controller. */
 static inline struct cgroup *task_legacy_cgroup(struct task_struct *task)
 {

@@ -72,16 +72,25 @@ struct sched_info {
 	unsigned long long run_delay, last_queued;
 };
 
+/* The thread pointer has a name for each machine. */
+struct thread_struct {
+	unsigned long fsbase;
+	struct {
+		unsigned long tp_value;
+	} uw;
+};
+
 struct task_struct {
 	unsigned int __state; /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 	int pid;
 	__u64 start_time;
 	char comm[PROBE_NAME_BYTES];
-	struct task_struct *group_leader;
+	struct task_struct *group_leader, *real_parent;
 	struct pid *thread_pid;
 	struct sched_entity se;
 	struct sched_info sched_info;
 	struct css_set *cgroups;
+	struct thread_struct thread;
 };
 
 struct bpf_iter_meta {

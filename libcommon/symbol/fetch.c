@@ -1,0 +1,116 @@
+#include "symbol/fetch.h"
+
+#include <dlfcn.h>
+#include <elfutils/debuginfod.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/scan.h"
+
+#define FUNCTION(name) __typeof__(debuginfod_##name) *(name)
+#define LOAD(fetcher, library, name) ((fetcher)->name = dlsym(library, "debuginfod_" #name))
+
+struct fetcher {
+	FUNCTION(begin);
+	FUNCTION(end);
+	FUNCTION(find_debuginfo);
+	FUNCTION(find_executable);
+	FUNCTION(set_progressfn);
+	debuginfod_client *client; /* NULL until the first file is wanted */
+	bool given_up, told;
+	int64_t limit_ns, spent_ns, start_ns;
+	const char *name;
+};
+
+/* For the progress function, which is given no context. */
+static const struct fetcher *at_work;
+
+struct fetcher *fetcher_open(int64_t limit_ns)
+{
+	const char *servers = getenv(DEBUGINFOD_URLS_ENV_VAR);
+
+	if (!servers || !*scan_blanks(servers))
+		return NULL;
+
+	struct fetcher *fetcher = mem_alloc(1, sizeof(*fetcher));
+
+	fetcher->limit_ns = limit_ns;
+	return fetcher;
+}
+
+void fetcher_close(struct fetcher *fetcher)
+{
+	if (fetcher && fetcher->client)
+		fetcher->end(fetcher->client);
+	free(fetcher);
+}
+
+static bool is_late(const struct fetcher *fetcher)
+{
+	return fetcher->spent_ns + clock_now_ns(CLOCK_MONOTONIC) - fetcher->start_ns >
+	       fetcher->limit_ns;
+}
+
+/* It is called about once a second, and ends the transfer unless it returns 0. */
+static int show_progress(debuginfod_client *client, long done, long total)
+{
+	(void)client;
+	if (total > 0)
+		notice_progress("fetching the symbols of %s, %.0f%%", at_work->name,
+				(double)done / (double)total * 100);
+	else
+		notice_progress("fetching the symbols of %s", at_work->name);
+	return is_late(at_work);
+}
+
+static bool connect_client(struct fetcher *fetcher)
+{
+	void *library = dlopen(DEBUGINFOD_SONAME, RTLD_NOW | RTLD_NODELETE);
+
+	if (!library || !LOAD(fetcher, library, begin) || !LOAD(fetcher, library, end) ||
+	    !LOAD(fetcher, library, find_debuginfo) || !LOAD(fetcher, library, find_executable) ||
+	    !LOAD(fetcher, library, set_progressfn) || !(fetcher->client = fetcher->begin())) {
+		notice("DEBUGINFOD_URLS is not used, since " DEBUGINFOD_SONAME " cannot be loaded");
+		return false;
+	}
+	fetcher->set_progressfn(fetcher->client, show_progress);
+	return true;
+}
+
+/* A file that no server has is no failure: most programs are in no distribution. */
+static void tell_of_failure(struct fetcher *fetcher, int cause)
+{
+	if ((fetcher->given_up = is_late(fetcher)))
+		notice("gave up fetching symbols after %g s, at those of %s; see --debuginfod-timeout and --no-debuginfod",
+		       clock_seconds(fetcher->limit_ns), fetcher->name);
+	else if (cause != ENOENT && !fetcher->told)
+		notice("cannot fetch the symbols of %s from DEBUGINFOD_URLS: %s", fetcher->name,
+		       strerror(cause));
+	fetcher->told |= cause != ENOENT;
+}
+
+char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const struct build_id *id,
+		  const char *name)
+{
+	char *path = NULL;
+
+	if (!fetcher || fetcher->given_up || !id->hex[0] ||
+	    (fetcher->given_up = !fetcher->client && !connect_client(fetcher)))
+		return NULL;
+	at_work = fetcher;
+	fetcher->name = name;
+	fetcher->start_ns = clock_now_ns(CLOCK_MONOTONIC);
+
+	int fd = (kind == FETCH_BINARY ? fetcher->find_executable : fetcher->find_debuginfo)(
+		fetcher->client, (const unsigned char *)id->hex, 0, &path);
+
+	notice_progress_clear();
+	if (fd < 0)
+		tell_of_failure(fetcher, -fd);
+	fetcher->spent_ns += clock_now_ns(CLOCK_MONOTONIC) - fetcher->start_ns;
+	path = fd < 0 ? NULL : path;
+	file_close(&fd);
+	return path;
+}
