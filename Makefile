@@ -1,6 +1,6 @@
 # make [all|TOOL]      build into build/bin; installs nothing
 # make setup GOAL...   install what those goals need, then make them
-# make demo | test | test-guest | test-browser | lint | fuzz | bench | generated | install | uninstall | dist | deb | clean
+# make demo | test | test-guest | test-browser | test-python | lint | fuzz | bench | generated | install | uninstall | dist | deb | clean
 # make V=1 ...         show each command, not a short line for each step
 
 PREFIX ?= /usr/local
@@ -141,7 +141,7 @@ WORKLOADS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/workloads/*.c))
 TEST_TOOLS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)))
 
-.PHONY: all $(TOOLS) workloads test-programs sanitized guests demo test test-guest test-browser lint fuzz fuzzers bench generated install uninstall dist deb clean
+.PHONY: all $(TOOLS) workloads test-programs sanitized guests pythons demo test test-guest test-browser test-python lint fuzz fuzzers bench generated install uninstall dist deb clean
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -203,8 +203,9 @@ sanitized:
 
 # Asked for together, the kinds of test are one run with one total, after the linters have left the CPUs.
 WITH_GUESTS := $(filter test-guest,$(MAKECMDGOALS))
-test: $(if $(WITH_GUESTS),guests) test-programs sanitized $(filter lint,$(MAKECMDGOALS))
-	@GUESTS=$(WITH_GUESTS) BROWSER_TESTS=$(filter test-browser,$(MAKECMDGOALS)) tests/run $(BUILD) $(BUILD)/sanitized
+test: $(if $(WITH_GUESTS),guests) pythons test-programs sanitized $(filter lint,$(MAKECMDGOALS))
+	@GUESTS=$(WITH_GUESTS) BROWSER_TESTS=$(filter test-browser,$(MAKECMDGOALS)) PYTHONS=$(PYTHONS)/ends \
+		tests/run $(BUILD) $(BUILD)/sanitized
 
 # The guests run the plain build for x86-64, and two tools with the workloads cross-built for arm64.
 GUEST := $(abspath $(BUILD))/guest
@@ -220,6 +221,15 @@ guests: all workloads $(GUEST)/amd64/kernel $(GUEST)/arm64/kernel
 
 test-guest: guests $(TEST_TOOLS)
 	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=tests/guest tests/run $(BUILD))
+
+# Beside this machine's own Python, `make test` has the oldest and the newest, and test-python all.
+PYTHONS := $(abspath $(BUILD))/python
+pythons:
+	@tests/python/fetch $(PYTHONS)/ends 3.9 3.14
+
+test-python: all $(TEST_TOOLS)
+	@tests/python/fetch $(PYTHONS)/all 3.9 3.10 3.11 3.12 3.13 3.14
+	@PYTHONS=$(PYTHONS)/all SUITES=tests/python.bats tests/run $(BUILD)
 
 test-browser: all workloads $(TEST_TOOLS)
 	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=none BROWSER_TESTS=yes tests/run $(BUILD))
@@ -253,11 +263,15 @@ MAN_PAGES := $(wildcard man/*.[1-8])
 lint: lint-text lint-gcc lint-clang $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 lint-text:
-	$(call step,LINT,clang-format)clang-format --dry-run --Werror $(C_FILES)
+	$(call step,LINT,clang-format)clang-format --dry-run --Werror $(C_FILES) tests/workloads/*.cpp
 	$(call step,LINT,shellcheck)shellcheck -x $(sort $(SHELL_FILES))
 	$(call step,LINT,mandoc)mandoc -Tlint -Wwarning $(MAN_PAGES)
 	$(call step,LINT,eslint)NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads tests/browser $(WEB)
 	$(call step,LINT,tsc)tsc -p $(WEB)
+	$(call step,LINT,flake8)flake8 tests/python
+	$(call step,LINT,go)test -z "$$(gofmt -l tests/runtimes)" && go vet tests/runtimes/*.go
+	$(call step,LINT,clippy)clippy-driver -D warnings --emit=metadata --out-dir $(BUILD)/linted tests/runtimes/*.rs
+	$(call step,LINT,javac)javac -Xlint:all -Werror -d $(BUILD)/linted tests/runtimes/*.java
 
 # Some of gcc's warnings come from its optimiser, and none of clang's.
 gcc.lint := -O2
@@ -270,6 +284,8 @@ ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=50000
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | packages
 	@mkdir -p $(@D)
 	$(call step,TIDY,$<)clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYZER_BUDGET) >$@ 2>&1 || { cat $@; exit 1; }
+
+$(BUILD)/tidy/tests/python/%.ok: LANGUAGE += $(addprefix -isystem ,$(wildcard /usr/include/python3.*))
 
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 

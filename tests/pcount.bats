@@ -224,3 +224,16 @@ no_pmu() {
 	start sleep 0.3
 	contains "$(pcount -p $! -r 50 -e task-clock sleep 1 2>&1)" "(1 runs"
 }
+
+@test "--fail-above fails on a clear regression past its limit, and only then" {
+	gate() { pcount --compare -r 8 --warmup 0 "$@"; }
+	run -1 gate --fail-above 50% 'sleep 0.01' 'sleep 0.15'
+	contains "$output" "regression: 'sleep 0.15' has"
+	run -0 gate --fail-above 50% 'sleep 0.15' 'sleep 0.01'
+	run -0 gate --fail-above 100 'sleep 0.1' 'sleep 0.12'
+	run -0 gate --fail-above peak_memory=50% 'sleep 0.01' 'sleep 0.05'
+	run -125 gate --fail-above nothing=5 true true
+	contains "$output" "nothing was not counted"
+	refuses 125 "without --compare" pcount --fail-above 5 true
+	refuses 125 "under 5 runs" pcount --compare -r 4 --fail-above 5 true true
+}

@@ -122,3 +122,19 @@ attribute() {
 	prints sparkplug turbofan -- rows tier preport -i - --sort tier <<<$'JS:^f_[j] 2\nJS:*f_[j] 1'
 	prints '""' -- rows tier preport -i - --sort tier --merge-tiers <<<$'JS:^f_[j] 2\nJS:*f_[j] 1'
 }
+
+@test "--diff --absolute leaves untouched functions grey, and both draw what is gone" {
+	printf '%s\n' 'main;kept 300' 'main;removed;leaf 400' 'main;other 100' >before
+	printf '%s\n' 'main;kept 300' 'main;other 100' >after
+	redness() { fill=$(attribute diff.svg "$1" fill) && echo $((16#${fill:1:2} - 16#${fill:5:2})); }
+	pflame after --diff before --absolute -o diff.svg
+	(($(redness kept) == 0 && $(redness other) == 0))
+	between 589 "$(attribute diff.svg removed width)" 590
+	between 442 "$(attribute diff.svg kept width)" 443
+	contains "$(<diff.svg)" "400 samples; beside before with 800 samples"
+	contains "$(<diff.svg)" "absolute amounts are compared"
+	pflame after --diff before -o diff.svg
+	(($(redness kept) > 50))
+	between 392 "$(attribute diff.svg leaf width)" 394
+	contains "$(<diff.svg)" "shares are compared"
+}

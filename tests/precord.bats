@@ -21,7 +21,7 @@ has_samples() {
 @test "a known split comes out by frame pointers, and by stack dumps without them" {
 	need_sampling
 	build parts
-	run -0 --separate-stderr precord -g ./parts 40
+	run -0 --separate-stderr precord --call-graph fp ./parts 40
 	[[ ${stderr_lines[-1]} =~ ^precord:\ ([0-9]+)\ samples\ of\ (cycles|cpu-clock)(:u)?,\ [0-9.]+\ MB\ in\ perf.data,\ 0\ lost$ ]]
 	same "$(samples)" "${BASH_REMATCH[1]}"
 	[[ ${BASH_REMATCH[2]} == cycles ]] || contains "$stderr" "sampling cpu-clock in place of cycles: "
@@ -266,16 +266,16 @@ has_samples() {
 	need_sampling
 	need_node
 	build shares -fomit-frame-pointer
-	contains "$(precord -g ./shares 100 2>&1)" "break off in shares, which seems to lack frame pointers"
+	contains "$(precord --call-graph fp ./shares 100 2>&1)" "break off in shares, which seems to lack frame pointers"
 	contains "$(precord node mixed.js 0.3 2>&1)" "start node with --perf-prof"
 	lacks "$(precord node --perf-prof mixed.js 0.3 2>&1)" "start node"
 	build parts
-	lacks "$(precord -g ./parts 10 2>&1)" "break off"
+	lacks "$(precord --call-graph fp ./parts 10 2>&1)" "break off"
 }
 
 @test "what cannot be recorded is refused with its cause" {
 	need_sampling
-	refuses 125 "its mode is missing before '-k'; expected fp|dwarf|lbr" precord --call-graph -k mono true
+	refuses 125 "its mode is missing before '-k'; expected auto|fp|dwarf|lbr" precord --call-graph -k mono true
 	refuses 125 "only dwarf takes a size" precord --call-graph dwarf,99999 true
 	refuses 125 "use --call-graph fp or dwarf" precord -e cpu-clock --call-graph lbr true
 	refuses 125 "cannot use -F with -c" precord -F 10 -c 10 true

@@ -296,3 +296,19 @@ pruned() {
 	prints "main;alloc;lock 3" -- pruned 'main|loc' ''
 	contains "$(pruned 'a++++++++++++++++++++++++++++++' '' 2>&1)" "too intricate"
 }
+
+@test "--diff says what it compares, and with --absolute leaves untouched functions unchanged" {
+	printf '%s\n' 'main;kept 300' 'main;removed 400' 'main;other 100' >before
+	printf '%s\n' 'main;kept 300' 'main;other 100' >after
+	prints removed,-400.00,400.00,0.00 kept,0.00,300.00,300.00 other,0.00,100.00,100.00 -- \
+		rows symbol,change_amount,base_amount,amount preport -i after --diff before --absolute
+	contains "$(preport -i after --diff before)" $'0.50 times the base, which has 800.\nThe figures are shares'
+	contains "$(preport -i after --diff before --absolute)" "The figures are counts"
+	refuses 2 "without --diff" preport -i after --absolute
+}
+
+@test "--diff pairs the functions of a binary that was renamed, and no others" {
+	script() { printf "app 1 1.%s: 1000000 cpu-clock:\n\t 10 %s (/%s)\n\n" 1 work "$1" 2 work "$1" 3 work lib.so; }
+	script app1 >before && script app2 >after
+	prints app2,0.00,2.00 lib.so,0.00,1.00 -- rows dso,change_amount,amount preport -i after --diff before --absolute
+}

@@ -8,6 +8,12 @@ need_sampling() {
 	precord -q -o /dev/null true 2>/dev/null || skip "this kernel lets nothing be sampled"
 }
 
+need_probe() {
+	need_root
+	need_sampling
+	schedlat --backend bpf 0.01 1 >/dev/null 2>&1 || skip "BPF is refused here"
+}
+
 need_perf() {
 	export HOME=$PWD
 	perf record -q -N -o probe -e cpu-clock true 2>/dev/null || skip "perf cannot record here"
@@ -61,4 +67,37 @@ figure() {
 
 total_pct() {
 	figure total_pct "$@"
+}
+
+# As a distribution builds: optimised, and without frame pointers.
+build_as_shipped() {
+	gcc -g -O2 -pthread -fomit-frame-pointer "${@:2}" -o "$1" "$WORKLOADS/split.c"
+}
+
+# sample ARGUMENT...: records with callers, and leaves the notices in `told` and the summary's share
+# of whole stacks in $whole.
+sample() {
+	precord -g -e cpu-clock "$@" >/dev/null 2>told
+	whole=$(sed -n 's/.*; \([0-9.]*\)% of the stacks are whole$/\1/p' told)
+}
+
+# stacks OPTION...: folded, and without the files and lines of scripts.
+stacks() {
+	pexport --folded "$@" | sed -E 's/ [^ ;]+:[0-9:]+([; ])/\1/g'
+}
+
+# share_of PATH [WHOLE [OPTION...]]: the percentage in stacks that hold those frames, among those that
+# hold WHOLE. Both are regular expressions over folded stacks, with a semicolon after the last frame.
+share_of() {
+	stacks "${@:3}" | part=$1 whole=${2:-.} perl -ne 's/ (\d+)$/;/; $weight = $1;
+		next unless /$ENV{whole}/; $all += $weight; $own += $weight if /$ENV{part}/;
+		END { printf "%.1f\n", $all ? 100 * $own / $all : 0 }'
+}
+
+# splits BEFORE HEAVY LIGHT AFTER: of the time in those two functions, three parts and one are on
+# exactly those paths.
+splits() {
+	between 72 "$(share_of "$1$2$4" "$2|$3")" 78 && between 22 "$(share_of "$1$3$4" "$2|$3")" 28 && return
+	stacks | sort -t' ' -k2nr | head -5
+	return 1
 }

@@ -158,8 +158,7 @@ static bool explain_absence(const struct pannotate *self, struct error *error)
 	const struct site *hottest = self->sites.items;
 	const struct object *object = object_of(self, hottest);
 
-	if (self->profile.functions.items[hottest->body.function].name == PROFILE_NONE &&
-	    object->trouble)
+	if (self->profile.functions.items[hottest->body.function].is_nameless && object->trouble)
 		return fail_remedy(error, "the hottest code, in %s, has no names: %s",
 				   profile_text(&self->profile, object->name), object->trouble);
 	return fail_remedy(

@@ -64,9 +64,6 @@ static char *take_text(struct cursor *message)
 void python_names_learn(struct python_names *names, struct cursor message)
 {
 	struct known_code *code = mem_alloc(1, sizeof(*code));
-
-	cursor_take(&message, sizeof(uint32_t));
-
 	uint32_t minor = cursor_u32(&message);
 
 	code->key = cursor_u64(&message);

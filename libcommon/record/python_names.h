@@ -2,7 +2,7 @@
  * range of them, one for each line, and a record that names the range. */
 #pragma once
 
-#include "record/kernel/python.h"
+#include "record/kernel/companion.h"
 #include "record/synthesize.h"
 #include "symbol/cpython.h"
 
@@ -13,7 +13,7 @@ struct python_names {
 	struct code_slot *slots; /* they mirror the probe's */
 };
 
-/* `message` is a struct python_code. */
+/* `message` is a struct python_code, from its second member on. */
 void python_names_learn(struct python_names *names, struct cursor message);
 /* 0 for a frame that Python's own tracebacks leave out. */
 uint64_t python_names_address(struct python_names *names, const struct python_frame *frame);

@@ -1,6 +1,5 @@
 #include "record/stacks.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -37,10 +36,10 @@ void stacks_open(struct stacks *stacks, const struct perf_sampler *sampler,
 			   .context = stacks,
 			   .pinned = &mapped->pinned },
 		.mapped = mapped,
-		.python.names.synthesizer = synthesizer,
+		.python.companion = &stacks->companion,
+		.python_names.synthesizer = synthesizer,
 		.java.mapped = mapped,
-		.stack_bytes = sampler->plan->stack_bytes,
-		.ring_shrunk = sampler->ring_shrunk,
+		.is_cramped = sampler->ring_shrunk && sampler->plan->stack_bytes < MAX_STACK_BYTES,
 	};
 	mapped->pinned.all_binaries = true;
 	LIST_EACH(event, &description->events) {
@@ -51,13 +50,15 @@ void stacks_open(struct stacks *stacks, const struct perf_sampler *sampler,
 			~(uint64_t)(PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER);
 		event->attr.sample_regs_user = event->attr.sample_stack_user = 0;
 	}
-	python_open(&stacks->python, sampler, &stacks->layout);
+	companion_open(&stacks->companion, sampler, &stacks->layout);
 }
 
 void stacks_close(struct stacks *stacks)
 {
 	space_free(&stacks->space);
-	python_close(&stacks->python);
+	companion_close(&stacks->companion);
+	python_free(&stacks->python);
+	python_names_free(&stacks->python_names);
 	java_free(&stacks->java);
 	perfdata_close(&stacks->layout);
 	free(stacks->native.frames.items);
@@ -195,17 +196,18 @@ static bool has_left_its_stack(const struct caller_walk *walk, const struct reco
 
 /* Fills `native`. `user` is the kernel's chain of the process's own code. */
 static enum cut find_frames(struct stacks *stacks, const struct record *record,
-			    const struct recorded_sample *sample, struct cursor user, bool hurry)
+			    const struct recorded_sample *sample, const struct unwinder *start,
+			    struct cursor user, bool hurry)
 {
-	const struct perf_event_attr *attr = &stacks->layout.events.items[record->event].attr;
 	struct space_process *process = space_process(&stacks->space, sample->pid);
-	struct caller_walk walk = { .space = &stacks->space, .process = process };
+	struct caller_walk walk = { .space = &stacks->space,
+				    .process = process,
+				    .unwinder = *start };
 	bool in_kernel = (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER;
 
 	stacks->native.frames.count = 0;
 	/* A thread of the kernel's has no registers, and those of a 32-bit process are not read. */
-	if (!unwind_start(&walk.unwinder, UNWIND_OWN_MACHINE, attr->sample_regs_user,
-			  sample->registers, sample->stack)) {
+	if (!start->pc) {
 		while (cursor_left(&user))
 			LIST_ADD(&stacks->native.frames)->address = cursor_u64(&user);
 		return stacks->native.frames.count ? CUT_NO_RULES : CUT_NONE;
@@ -254,25 +256,32 @@ const struct perf_event_header *stacks_unwind(struct stacks *stacks,
 {
 	struct recorded_sample sample;
 	struct record record;
+	struct unwinder start;
 
 	if (!perfdata_place(&stacks->layout, header, &record) ||
 	    !perfdata_sample(&stacks->layout, &record, &sample))
 		return NULL;
 	if (!(stacks->layout.events.items[record.event].attr.sample_type &
 	      PERF_SAMPLE_STACK_USER)) {
-		python_take(&stacks->python, &sample);
+		companion_take(&stacks->companion, &sample, &stacks->python_names);
 		return NULL;
 	}
 	space_advance(&stacks->space, record.time_ns);
+	unwind_start(&start, UNWIND_OWN_MACHINE, UNWIND_OWN_REGISTERS, sample.registers,
+		     sample.stack);
 
-	const struct python_stack *python = python_stack_of(&stacks->python, &sample);
-	enum cut cut = find_frames(stacks, &record, &sample,
+	const struct python_stack *python =
+		companion_complete(&stacks->companion, &sample, start.stack_start);
+
+	start.stack = sample.stack;
+
+	enum cut cut = find_frames(stacks, &record, &sample, &start,
 				   take_kernel_chain(&stacks->chain, sample.chain), hurry);
 
 	stacks->native.is_whole = cut == CUT_NONE;
 	if (stacks->native.frames.count)
 		*LIST_ADD(&stacks->chain) = (uint64_t)PERF_CONTEXT_USER;
-	if (!weave(&stacks->chain, &stacks->native, python, &stacks->python.names)) {
+	if (!weave(&stacks->chain, &stacks->native, python, &stacks->python_names)) {
 		*LIST_ADD(&stacks->chain) = TRUNCATED_ADDRESS;
 		cut = cut ? cut : CUT_TOO_DEEP;
 	}
@@ -306,12 +315,11 @@ void stacks_advise(const struct stacks *stacks)
 	    stacks->java.without_frame_pointers)
 		return;
 	if (most == CUT_TOO_DEEP)
-		notice("%.0f%% of the stacks are truncated, since they go beyond the %" PRId64
-		       " KiB that a sample copies%s",
-		       pct_of(stacks, most), (stacks->stack_bytes + 1023) / 1024,
-		       stacks->ring_shrunk && stacks->stack_bytes < MAX_STACK_BYTES
-			       ? "; raise ulimit -l for more"
-			       : "");
+		notice("%.0f%% of the stacks are truncated, since they are deeper than what a sample copies%s",
+		       pct_of(stacks, most),
+		       stacks->is_cramped	  ? "; raise ulimit -l for more"
+		       : !stacks->companion.probe ? "; root copies four times as much"
+						  : "");
 	else if (most == CUT_HURRIED)
 		notice("%.0f%% of the stacks are truncated, since samples came faster than they could be unwound; sample less often, or use --call-graph fp",
 		       pct_of(stacks, most));

@@ -20,7 +20,9 @@ struct stacks {
 	struct perfdata layout; /* the events as the kernel has them */
 	struct space space;
 	struct mapped_files *mapped;
+	struct companion companion;
 	struct python python;
+	struct python_names python_names;
 	struct java java;
 
 	struct native_stack native;
@@ -28,9 +30,8 @@ struct stacks {
 	struct buf record;
 
 	uint64_t cuts[CUT_KINDS];
-	int64_t stack_bytes;
-	bool ring_shrunk;
-	char *suspect; /* the file in which most stacks break off, if one has the majority */
+	bool is_cramped; /* the limit on locked memory has made the copies short */
+	char *suspect;	 /* the file in which most stacks break off, if one has the majority */
 	uint64_t suspect_lead;
 };
 

@@ -191,7 +191,7 @@ bool excerpt_take_binary(struct binary *binary, struct cursor excerpt)
 	}
 	if (!binary->code || binary->has_symtab)
 		return false;
-	return binary->has_symtab = excerpt_take_symbols(&binary->functions, symbols);
+	return excerpt_take_symbols(&binary->functions, symbols);
 }
 
 void excerpt_put_jit(struct buf *out, const struct jit *jit, int64_t offset_ns)

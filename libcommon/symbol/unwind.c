@@ -297,11 +297,32 @@ static enum unwind_result step_by(struct unwinder *unwinder, const struct frame_
 		       : UNWIND_FAILED;
 }
 
+static const struct frame_rules *rules_of(const struct unwinder *unwinder, struct binary *binary,
+					  uint64_t address)
+{
+	return binary && binary->code ? frames_at(unwinder->architecture, binary, address) : NULL;
+}
+
 enum unwind_result unwind_step(struct unwinder *unwinder, struct binary *binary, uint64_t address)
 {
-	return step_by(unwinder, binary && binary->code
-					 ? frames_at(unwinder->architecture, binary, address)
-					 : NULL);
+	return step_by(unwinder, rules_of(unwinder, binary, address));
+}
+
+bool unwind_step_to_link(struct unwinder *unwinder)
+{
+	const struct architecture *architecture = unwinder->architecture;
+	uint64_t link = unwinder->registers[architecture->return_address], saved = 0;
+
+	if (!architecture->has_link_register ||
+	    (load(unwinder, unwind_frame_pointer(unwinder) + 8, &saved) && saved == link))
+		return false;
+	unwinder->by_frame_pointer = true;
+	return leave_frame(unwinder, unwind_stack_pointer(unwinder));
+}
+
+bool unwind_has_rules(const struct unwinder *unwinder, struct binary *binary, uint64_t address)
+{
+	return rules_of(unwinder, binary, address);
 }
 
 enum unwind_result unwind_step_over_stub(struct unwinder *unwinder)
@@ -319,8 +340,7 @@ enum unwind_result unwind_step_over_stub(struct unwinder *unwinder)
 
 bool unwind_is_outermost(const struct unwinder *unwinder, struct binary *binary, uint64_t address)
 {
-	const struct frame_rules *rules =
-		binary && binary->code ? frames_at(unwinder->architecture, binary, address) : NULL;
+	const struct frame_rules *rules = rules_of(unwinder, binary, address);
 
 	return rules && rules->kind == FRAME_OUTERMOST;
 }

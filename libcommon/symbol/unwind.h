@@ -45,6 +45,9 @@ bool unwind_start(struct unwinder *unwinder, const char *machine, uint64_t mask,
 enum unwind_result unwind_step(struct unwinder *unwinder, struct binary *binary, uint64_t address);
 /* The same out of a stub of two words that has no rules, with or without a frame pointer. */
 enum unwind_result unwind_step_over_stub(struct unwinder *unwinder);
+/* Goes to the address in the link register. False where there is none, or the function has stored
+ * it with its frame pointer. */
+bool unwind_step_to_link(struct unwinder *unwinder);
 
 uint64_t unwind_stack_pointer(const struct unwinder *unwinder);
 /* 0 if it is unknown. */
@@ -52,8 +55,9 @@ uint64_t unwind_frame_pointer(const struct unwinder *unwinder);
 /* How many frame pointers lead from `first` to the present one; SIZE_MAX if they do not. */
 size_t unwind_count_frame_pointers(struct unwinder *unwinder, uint64_t first);
 
-/* Of an address in a binary: whether nothing calls the function there; and whether it follows the
- * instruction that enters the kernel. */
+/* Of an address in a binary: whether there are rules for it; whether nothing calls the function
+ * there; and whether it follows the instruction that enters the kernel. */
+bool unwind_has_rules(const struct unwinder *unwinder, struct binary *binary, uint64_t address);
 bool unwind_is_outermost(const struct unwinder *unwinder, struct binary *binary, uint64_t address);
 bool unwind_is_in_system_call(const struct unwinder *unwinder, const struct binary *binary,
 			      uint64_t address);

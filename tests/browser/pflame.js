@@ -184,6 +184,17 @@ test("a differential page lists the change of each share", async () => {
 	assert.ok(changes.includes("gone -25.00"));
 });
 
+test("an absolute page leaves what is untouched unchanged, and draws what is gone", async () => {
+	fs.writeFileSync("before.folded", "main;kept 100\nmain;removed 100\n");
+	await show("absolute.html", "main;kept 100\n", "--diff", "before.folded", "--absolute");
+	assert.match(await browser.text("#summary"), /with 200; absolute amounts are compared/);
+	for (const key of ["ArrowUp", "ArrowRight", "ArrowUp", "ArrowUp"]) await browser.press(key);
+	assert.equal(await browser.text("#details"), "Gone, was 50.00% (100): removed");
+	await browser.press("4");
+	const changes = (await rows()).map((row) => `${row[4]} ${row[3]}`);
+	assert.ok(changes.includes("kept 0") && changes.includes("removed -100"), changes);
+});
+
 test("the theme follows the system until it is chosen", async () => {
 	const paper = () => browser.run(() => getComputedStyle(document.body).backgroundColor);
 	await show("small.html", SMALL);

@@ -16,7 +16,7 @@
 	holds dumps 'INDEX(.symbol) | (.heavy.total_pct - 75 | fabs) < 3 and (.light.total_pct - 25 | fabs) < 3 and .main.total_pct > 97'
 	pannotate -i dumps.data --json grind >code
 	holds code 'any(.instruction | test("^b.ne")) and (map(select(.loop_depth == 1) | .self_pct) | add) > 99'
-	contains "$(<lbr)" "use --call-graph fp or dwarf"
+	contains "$(<lbr)" "use -g"
 }
 
 @test "a cgroup is sampled alone, the kernel's code is read, and a user gets what perf_event_paranoid allows" {
@@ -43,4 +43,34 @@
 	contains "$(<denied)" "kernel.perf_event_paranoid is 3"
 	contains "$(<told)" "samples of cpu-clock:u"
 	holds user '.[0] | .comm == "parts" and .samples > 10'
+}
+
+@test "arm64's stacks are unwound while recording: in a thread, a handler, the vDSO, and deep" {
+	guest arm64 <<-'EOF'
+		for mode in plain thread signal clock deep; do
+			precord -g -e cpu-clock --json --embed -o $mode.data split 300 $mode 100 2>$mode.json
+		done
+	EOF
+	for mode in plain thread signal clock deep; do
+		holds $mode.json '.[0].whole_pct >= 97'
+		cp $mode.data perf.data
+		case $mode in
+		thread) path='^split;[^;[]+;[^;]+;' ;;
+		signal) path='^split;_start;.*;main;interrupted;[^;]+;handler;' ;;
+		deep) path='^split;_start;.*;main;deep;' ;;
+		*) path='^split;_start;.*;main;' ;;
+		esac
+		splits "${path}both;" "heavy;" "light;" "burn;"
+	done
+}
+
+@test "a stock kernel takes the probe, which walks Python's frames" {
+	python=$(realpath /usr/bin/python3) || skip "no python3"
+	cp "$PROJECT/tests/python/split.py" .
+	CARRY="$python /usr/lib/${python##*/} $PWD/split.py" guest amd64 2 <<-EOF
+		precord -g -F 100 --embed $python -S $PWD/split.py threads 1000 2>told
+		precord -g -F 100 --json -o /dev/null split 300 deep 100 2>deep
+	EOF
+	between 90 "$(share_of ';py::Thread.run;py::(heavy|light);py::burn;' 'py::burn')" 100
+	holds deep '.[0].whole_pct > 80'
 }

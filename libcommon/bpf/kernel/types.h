@@ -72,6 +72,14 @@ struct sched_info {
 	unsigned long long run_delay, last_queued;
 };
 
+struct pt_regs {
+	unsigned long sp;
+};
+
+struct mm_struct {
+	unsigned long start_stack;
+};
+
 /* The thread pointer has a name for each machine. */
 struct thread_struct {
 	unsigned long fsbase;
@@ -90,6 +98,7 @@ struct task_struct {
 	struct sched_entity se;
 	struct sched_info sched_info;
 	struct css_set *cgroups;
+	struct mm_struct *mm;
 	struct thread_struct thread;
 };
 

@@ -1,9 +1,10 @@
-/* Runs when a sample is taken, and writes the Python frames of the thread that was sampled. They
- * are on the heap, so they would have changed by the time that the sample is read; and so might
- * their names, which therefore go along. */
-#include "record/kernel/python.h"
+/* The part of the probe that writes the Python frames of the thread that was sampled. They are on
+ * the heap, so they would have changed by the time that the sample is read; and so might their
+ * names, which therefore go along. */
+#pragma once
 
 #include "bpf/kernel/task.h"
+#include "record/kernel/companion.h"
 
 #define MAX_THREAD_STATES 8192
 /* pthread_self() is the thread pointer on x86-64, and lies a little below it on arm64. */
@@ -85,7 +86,7 @@ static __always_inline bool tell_code(const struct loop *loop, __u64 key)
 	if (bytes > PYTHON_LINES_BYTES)
 		bytes = PYTHON_LINES_BYTES;
 	barrier_var(bytes);
-	code->message = PYTHON_CODE;
+	code->message = MESSAGE_PYTHON_CODE;
 	code->minor = layout->minor;
 	code->key = key;
 	code->first_line = code_member(walk, layout->code_first_line);
@@ -227,11 +228,8 @@ static __always_inline const struct python_process *process_of(struct task_struc
 		&processes, &(__u32){ task_id_in_namespace(BPF_CORE_READ(task, group_leader)) });
 }
 
-/* Returning 1 lets the sample be written. */
-SEC("perf_event")
-int on_sample(void *event)
+static __always_inline void walk_python(void *event, struct task_struct *task)
 {
-	struct task_struct *task = (void *)bpf_get_current_task();
 	const struct python_process *process = process_of(task);
 	struct loop loop = { .event = event, .walk = bpf_map_lookup_elem(&walks, &(__u32){ 0 }) };
 	struct walk *walk = loop.walk;
@@ -241,13 +239,13 @@ int on_sample(void *event)
 	if (!process)
 		process = process_of(BPF_CORE_READ(task, real_parent));
 	if (!process || !walk)
-		return 1;
+		return;
 	walk->process = *process;
 	walk->thread_pointer = task_thread_pointer(task);
 	if (!find_first_frame(&loop))
-		return 1;
+		return;
 	walk->last_code = walk->last_key = 0;
-	walk->stack.message = PYTHON_STACK;
+	walk->stack.message = MESSAGE_PYTHON_STACK;
 	walk->stack.minor = process->layout.minor;
 	walk->stack.count = walk->stack.is_whole = 0;
 	bpf_loop(PYTHON_MAX_FRAMES + 1, take_frame, &loop, 0);
@@ -259,5 +257,4 @@ int on_sample(void *event)
 		bpf_perf_event_output(event, &output, BPF_F_CURRENT_CPU, &walk->stack,
 				      __builtin_offsetof(struct python_stack, frames) +
 					      count * sizeof(struct python_frame));
-	return 1;
 }

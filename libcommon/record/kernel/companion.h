@@ -1,13 +1,19 @@
-/* What the probe that walks CPython's frames and its reader both know. */
+/* What the probe that runs with each sample and its reader both know. */
 #pragma once
 
 #include "symbol/cpython_layout.h"
 
+#define DEEPEST_STACK_BYTES (256 << 10)
+#define STACK_PIECE_BYTES (16 << 10)
 #define PYTHON_MAX_FRAMES 1536
 #define PYTHON_CODE_SLOTS (1 << 16)
 #define PYTHON_THREAD_SLOTS (1 << 12)
 #define PYTHON_TEXT_BYTES 1024
 #define PYTHON_LINES_BYTES 24576
+
+struct companion_settings {
+	__u64 copied_bytes; /* so much of a stack is sure to be in the sample itself */
+};
 
 /* For a process that runs Python, by its pid. */
 struct python_process {
@@ -16,9 +22,16 @@ struct python_process {
 };
 
 /* The probe writes these into the CPU's ring, just ahead of the sample that they are for. */
-enum python_message {
-	PYTHON_CODE,
-	PYTHON_STACK,
+enum companion_message {
+	MESSAGE_PYTHON_CODE,
+	MESSAGE_PYTHON_STACK,
+	MESSAGE_STACK_PIECE,
+};
+
+struct stack_piece {
+	__u32 message, bytes;
+	__u64 address;
+	__u8 data[STACK_PIECE_BYTES];
 };
 
 struct python_text {
