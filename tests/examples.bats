@@ -7,7 +7,7 @@
 examples_of() {
 	sed -n '/^\.EX/,/^\.EE/p' "$1" | sed -e 's/\\-/-/g' -e "s/\\\\(aq/'/g" |
 		grep -E "^($(IFS='|' && echo "${TOOLS[*]}")) " |
-		sed -e 's|/tmp/job|job|' -e 's/eth0/lo/' -e 's|system.slice/db.service|/|' -e 's/sleep [0-9]*/sleep 0.2/' \
+		sed -e 's|/tmp/job|job|' -e 's/eth0/lo/' -e 's| python3 | /usr/bin/python3 |' -e 's|system.slice/db.service|/|' -e 's/sleep [0-9]*/sleep 0.2/' \
 			-e 's/--duration [0-9]*/--duration 0.2/' -e 's/| flamegraph.pl/| cat/' -e 's/ && go tool.*//' \
 			-e 's/ 1 600$/ 0.1 3/' -E -e '/--limit [0-9]+ [0-9]+$/! s/ [0-9]+ ([0-9]+)( &)?$/ 0.05 \1/; s/(--openmetrics|=80) 10/\1 0.05/'
 }
@@ -17,6 +17,7 @@ furnish() {
 	gcc -g -o app app.c
 	cp app app.old
 	sed 's/process.argv\[2\] || 1/0.4/' mixed.js >app.js
+	printf '%s\n' 'def work(): sum(n * n for n in range(3000000))' 'work()' >app.py
 	precord -q -g -o before.data ./app
 	cp before.data perf.data
 	forge archive $(($(date +%s) - 3 * 86400)) 300 864

@@ -22,6 +22,7 @@ static const struct shade shades[] = {
 	SHADE("kernel", "kernel", 26, 0.92, 0.64),
 	SHADE("native", "native", 47, 0.80, 0.70),
 	SHADE("python", "Python", 205, 0.72, 0.72),
+	SHADE("cpython", "Python's interpreter", 175, 0.30, 0.76),
 	SHADE("js", "JavaScript", 130, 0.48, 0.64),
 	SHADE("wasm", "Wasm", 268, 0.68, 0.77),
 	SHADE("gc", "garbage collection", 352, 0.82, 0.73),
@@ -80,6 +81,9 @@ static struct shade shade_for(const struct scene *scene, enum scheme scheme, uin
 	enum object_kind where = profile->objects.items[function->object].kind;
 	const char *object = where == OBJECT_JIT ? "[JIT]" : profile_object_name(profile, number);
 
+	/* V8 has a tier of that name. */
+	if (scheme == BY_KIND && strcmp(function->kind.category, "interpreter") == 0)
+		return shade_named("cpython");
 	if (scheme == BY_KIND || function->object == scene->thread_object)
 		return shade_named(function->kind.category);
 	if (scheme == BY_TIER)

@@ -145,13 +145,14 @@ static void put_change_legend(struct picture *picture)
 	double x = MARGIN, most = picture->graph.most_change_pct;
 	bool absolute = picture->self->absolute;
 
-	put_key(picture, &x, palette_change(1),
-		mem_format(absolute ? "grew, by up to %.2f%% of the earlier total"
-				    : "share grew, by up to %.2f points",
-			   most));
+	put_key(picture, &x, palette_change(1), mem_string(absolute ? "grew" : "share grew"));
 	put_key(picture, &x, palette_change(0), mem_string("the same"));
 	put_key(picture, &x, palette_change(-1), mem_string(absolute ? "shrank" : "share shrank"));
 	put_key(picture, &x, GONE_FILL, mem_string("gone"));
+	put_key(picture, &x, NO_SWATCH,
+		mem_format(absolute ? "strongest colour: %.2f%% of the base"
+				    : "strongest colour: %.2f points",
+			   most));
 	put_key(picture, &x, NO_SWATCH,
 		mem_string(absolute ? "absolute amounts are compared"
 				    : "shares are compared; see --absolute"));

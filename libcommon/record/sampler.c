@@ -26,6 +26,7 @@
 #define LEAST_COPIES 16
 #define LEAST_COPY_BYTES 4096
 #define COPIES_TO_WAKE 16
+#define USUAL_UNWINDING_RING_BYTES (4 << 20)
 /* Switches and tracepoints come in bursts, which need more room. */
 #define MOST_UNWINDING_RING_BYTES (32 << 20)
 #define ALL_UNWINDING_RINGS_BYTES (256 << 20)
@@ -252,9 +253,14 @@ static size_t wanted_ring_bytes(const struct perf_sampler *sampler)
 static size_t wanted_unwinding_ring_bytes(const struct perf_sampler *sampler)
 {
 	const struct plan *plan = sampler->plan;
-	bool is_usual = !plan->off_cpu && !plan->sched && !plan->event_options.count &&
+	bool is_usual = !plan->off_cpu && !plan->sched && plan->event_options.count <= 1 &&
 			!plan->period && plan->frequency <= 1000;
-	size_t bytes = is_usual ? MOST_RING_BYTES : MOST_UNWINDING_RING_BYTES;
+
+	LIST_EACH(option, &plan->event_options)
+		is_usual &=
+			strncmp(*option, "cpu-clock", 9) == 0 || strncmp(*option, "cycles", 6) == 0;
+
+	size_t bytes = is_usual ? USUAL_UNWINDING_RING_BYTES : MOST_UNWINDING_RING_BYTES;
 
 	while (bytes * sampler->rings.count > ALL_UNWINDING_RINGS_BYTES && bytes > LEAST_RING_BYTES)
 		bytes /= 2;

@@ -102,7 +102,7 @@ static void fill_with_zeros(int number, siginfo_t *about, void *context)
 
 	(void)context;
 	if (about->si_code != BUS_ADRERR ||
-	    mmap(address - (uintptr_t)address % page, page, PROT_READ,
+	    mmap(address - (uintptr_t)address % page, page, PROT_READ | PROT_WRITE,
 		 MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) {
 		signal(number, SIG_DFL);
 		raise(number);
@@ -113,7 +113,7 @@ static void fill_with_zeros(int number, siginfo_t *about, void *context)
 static Elf *open_elf(char *path)
 {
 	int fd = path ? file_open_plain(path) : -1;
-	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
 
 	if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0)) {
 		elf_end(elf);
@@ -152,14 +152,17 @@ static void offer_code(struct binary *binary, const struct build_id *wanted, Elf
 	elf_end(elf);
 }
 
-static Elf *own_vdso(void)
+/* A copy, which can be written to as any other file's mapping can. */
+static Elf *own_vdso(struct binary *binary)
 {
 	const ElfW(Ehdr) *header =
 		(const void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(performance-no-int-to-ptr) */
 
-	return header ? elf_memory((char *)header,
-				   header->e_shoff + (size_t)header->e_shnum * header->e_shentsize)
-		      : NULL;
+	if (!header)
+		return NULL;
+	buf_add(&binary->vdso, header,
+		header->e_shoff + (size_t)header->e_shnum * header->e_shentsize);
+	return elf_memory(binary->vdso.data, binary->vdso.length);
 }
 
 static void find_code(struct binary *binary, const struct binary_request *request)
@@ -172,7 +175,7 @@ static void find_code(struct binary *binary, const struct binary_request *reques
 	if (request->pinned)
 		offer_code(binary, id, open_elf(mem_string(request->pinned)));
 	if (vdso && (id->hex[0] || request->same_kernel))
-		offer_code(binary, id, own_vdso());
+		offer_code(binary, id, own_vdso(binary));
 	if (!binary->code && request->path[0] == '/' && !request->symfs &&
 	    (id->hex[0] || (stat(inside, &about) == 0 && about.st_ino == request->inode)))
 		offer_code(binary, id, open_elf(mem_string(inside)));
@@ -265,6 +268,7 @@ void binary_close(struct binary *binary)
 		munmap(binary->image, binary->image_bytes);
 	symtab_free(&binary->functions);
 	symtab_free(&binary->nameless);
+	buf_free(&binary->vdso);
 	free(binary->go);
 	free(binary->name);
 	free(binary->units.items);

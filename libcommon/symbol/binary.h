@@ -60,6 +60,7 @@ struct binary {
 	LIST(struct segment) segments;
 	void *image; /* of an excerpt, mapped */
 	size_t image_bytes;
+	struct buf vdso; /* its bytes, if it is that */
 
 	/* Made when first needed. */
 	bool dwarf_tried;

@@ -213,12 +213,35 @@ static void grow_cache(struct frames *frames)
 	free(old);
 }
 
+/* libdw misses the index of .eh_frame if its section comes after that, as gold has it, and then
+ * reads every entry. Without names for the sections, it goes by the segment that has the index. */
+static Dwarf_CFI *open_eh_frame(const struct binary *binary)
+{
+	uint64_t entries = 0, index = 0;
+	GElf_Ehdr header;
+
+	binary_section(binary, ".eh_frame", &entries);
+	binary_section(binary, ".eh_frame_hdr", &index);
+	if (index <= entries || !gelf_getehdr(binary->code, &header))
+		return dwarf_getcfi_elf(binary->code);
+
+	GElf_Ehdr nameless = header;
+
+	nameless.e_shstrndx = SHN_UNDEF;
+	gelf_update_ehdr(binary->code, &nameless);
+
+	Dwarf_CFI *frames = dwarf_getcfi_elf(binary->code);
+
+	gelf_update_ehdr(binary->code, &header);
+	return frames;
+}
+
 static struct frames *frames_open(const struct binary *binary)
 {
 	struct frames *frames = mem_alloc(1, sizeof(*frames));
 	GElf_Ehdr header;
 
-	frames->eh_frame = dwarf_getcfi_elf(binary->code);
+	frames->eh_frame = open_eh_frame(binary);
 	frames->has_debug_frame = binary_has_section(binary, ".debug_frame") && !binary->go;
 	frames->entry = gelf_getehdr(binary->code, &header) ? header.e_entry : 0;
 	grow_cache(frames);

@@ -174,8 +174,11 @@ void code_name_drop_line(char *name)
 
 char *code_name_brief(const char *name)
 {
-	const char *space = code_script_name(name) ? strchr(name, ' ') : NULL, *last = name,
-		   *before = name;
+	const char *space = code_script_name(name) ? strchr(name, ' ') : NULL;
+
+	name += code_is_python(name) ? strlen(CODE_PYTHON) : 0;
+
+	const char *last = name, *before = name;
 	int depth = 0;
 
 	if (space && strchr(space, '/'))

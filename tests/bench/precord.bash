@@ -11,10 +11,10 @@ for ((i = 0; i < $(nproc); i++)); do
 	busy+=("$!")
 done
 sleep 1
-job="-e cpu-clock -g -F 20000 -p $(IFS=, && echo "${busy[*]}")"
+job="-e cpu-clock --call-graph fp -F 20000 -p $(IFS=, && echo "${busy[*]}")"
 read -ra words <<<"$job"
 duel 3 1 cpu "precord $job sleep 3" "perf record --no-bpf-event -N -B $job sleep 3"
-ratio "precord -g at 20 kHz on each CPU: CPU over perf record's" 1 ms
+ratio "precord with frame pointers at 20 kHz: CPU over perf record's" 1 ms
 
 # Memory of its own, which leaves out the rings and the libraries' code.
 own_kib() {

@@ -37,8 +37,9 @@ function threadOptions(model) {
 function legendKeys(model) {
 	if (model.showsChange) {
 		const most = model.mostChange.toFixed(2);
-		const labels = model.isAbsolute ? ["shrank", "the same", `grew, by up to ${most}% of the earlier total`] : ["share shrank", "the same", `share grew, by up to ${most} points`];
-		return [...[1, 0, -1].map((change) => make("span", {}, swatch(changeColor(change)), labels[change + 1])), make("span", {}, swatch(GONE_FILL), "gone")];
+		const labels = model.isAbsolute ? ["shrank", "the same", "grew"] : ["share shrank", "the same", "share grew"];
+		const keys = [1, 0, -1].map((change) => make("span", {}, swatch(changeColor(change)), labels[change + 1]));
+		return [...keys, make("span", {}, swatch(GONE_FILL), "gone"), make("span", { class: "dim" }, `strongest colour: ${most}${model.isAbsolute ? "% of the base" : " points"}`)];
 	}
 	const { colors, groups, labels } = model.palette;
 	/** @type {Map<number, number>} */
