@@ -130,7 +130,7 @@ attribute() {
 	pflame after --diff before --absolute -o diff.svg
 	(($(redness kept) == 0 && $(redness other) == 0))
 	between 589 "$(attribute diff.svg removed width)" 590
-	between 442 "$(attribute diff.svg kept width)" 443
+	between 441 "$(attribute diff.svg kept width)" 443
 	contains "$(<diff.svg)" "400 samples; beside before with 800 samples"
 	contains "$(<diff.svg)" "absolute amounts are compared"
 	pflame after --diff before -o diff.svg

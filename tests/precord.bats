@@ -277,7 +277,7 @@ has_samples() {
 	need_sampling
 	refuses 125 "its mode is missing before '-k'; expected auto|fp|dwarf|lbr" precord --call-graph -k mono true
 	refuses 125 "only dwarf takes a size" precord --call-graph dwarf,99999 true
-	refuses 125 "use --call-graph fp or dwarf" precord -e cpu-clock --call-graph lbr true
+	refuses 125 "use -g" precord -e cpu-clock --call-graph lbr true
 	refuses 125 "cannot use -F with -c" precord -F 10 -c 10 true
 	refuses 125 "nothing to record" precord -g
 	refuses 125 "no such process" precord -p 4194304

@@ -78,6 +78,7 @@ build_as_shipped() {
 # of whole stacks in $whole.
 sample() {
 	precord -g -e cpu-clock "$@" >/dev/null 2>told
+	# shellcheck disable=SC2034  # the tests read it
 	whole=$(sed -n 's/.*; \([0-9.]*\)% of the stacks are whole$/\1/p' told)
 }
 

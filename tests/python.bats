@@ -1,4 +1,5 @@
 # Python's frames, in Debian's own build and in each that tests/python/fetch has put into PYTHONS.
+# shellcheck disable=SC2317,SC2030,SC2031  # each_python calls the checks, and sets $python for them
 # shellcheck source=tests/profiles.bash
 . "$BATS_TEST_DIRNAME/profiles.bash"
 
@@ -30,22 +31,22 @@ runs() {
 @test "the offsets are those of each version's own headers" {
 	check() {
 		local frame=_PyInterpreterFrame threads=threads.head current=current_frame code=f_executable place=instr_ptr mark=owner
-		local previous=previous name=co_qualname lines=co_linetable
+		local previous=previous name=co_qualname table=co_linetable
 		((minor > 12)) || current=cframe code=f_code place=prev_instr
 		((minor > 11)) || mark=is_entry
 		((minor > 10)) || frame=PyFrameObject threads=tstate_head current=frame place=f_lasti previous=f_back name=co_name
-		((minor > 9)) || lines=co_lnotab
+		((minor > 9)) || table=co_lnotab
 		local members=("first_interpreter _PyRuntimeState interpreters.head" "next_interpreter PyInterpreterState next"
 			"first_thread PyInterpreterState $threads" "next_thread PyThreadState next" "thread_id PyThreadState thread_id"
 			"current PyThreadState $current" "frame_previous $frame $previous" "frame_code $frame $code"
 			"frame_instruction $frame $place" "code_name PyCodeObject $name" "code_file PyCodeObject co_filename"
-			"code_lines PyCodeObject $lines" "code_first_line PyCodeObject co_firstlineno")
+			"code_lines PyCodeObject $table" "code_first_line PyCodeObject co_firstlineno")
 		((minor < 11)) || members+=("frame_mark $frame $mark" "code_instructions PyCodeObject co_code_adaptive")
 		((minor < 11 || minor > 12)) || members+=("cframe_current _PyCFrame current_frame" "cframe_previous _PyCFrame previous")
 		{
 			printf '#include <%s.h>\n' Python stddef frameobject internal/pycore_{runtime,interp}
 			((minor < 11)) || echo "#include <internal/pycore_$( ((minor < 14)) && echo frame || echo interpframe_structs).h>"
-			echo 'int main(void) { printf("ascii_header=%zu\nwide_header=%zu\n", sizeof(PyASCIIObject), sizeof(PyCompactUnicodeObject));'
+			printf '%s\n' 'int main(void) { printf("ascii_header=%zu\nwide_header=%zu\n", sizeof(PyASCIIObject), sizeof(PyCompactUnicodeObject));'
 			printf '%s\n' "${members[@]}" | awk '{ printf "printf(\"%s=%%zu\\n\", offsetof(%s, %s));\n", $1, $2, $3 }'
 			echo '}'
 		} | gcc -DPy_BUILD_CORE -I"$(headers)" -I"$(headers)/internal" -xc -o layout -

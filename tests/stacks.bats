@@ -133,7 +133,7 @@ name_of() {
 	read -r start bytes < <(readelf -SW good | sed -En 's/.* \.eh_frame_hdr +\S+ +\S+ +(\S+) .*/\1/p; s/.* \.eh_frame +\S+ +\S+ +\S+ +(\S+) .*/\1/p' | xargs)
 	for seed in {1..12}; do
 		perl -0777 -pe "srand $seed; for my \$n (1..20) { substr(\$_, 0x$start + rand 0x$bytes, 1) = chr rand 256 }
-			substr(\$_, -rand 2000, 1) = chr rand 256" good >split
+			substr(\$_, -rand 2000, 1) = chr rand 256" good >./split
 		chmod +x split
 		sample ./split 30
 		between 90 "$(preport --json --sort dso --no-children | jq -s 'map(.self_pct) | add | round')" 100
@@ -214,6 +214,7 @@ serve_symbols() {
 	need_sampling
 	build_as_shipped split -s
 	sample ./split 100
+	# shellcheck disable=SC2016  # for perl
 	start perl -MIO::Socket::INET -e '$| = 1; $s = IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 9);
 		print $s->sockport, "\n"; sleep 60' >port
 	await has_lines port 1

@@ -183,12 +183,13 @@ void layout_results(struct pcount *self, const struct results *results)
 
 static void put_compared(struct buf *out, const struct figure *figure)
 {
+	static const struct event in_milliseconds = { .scale = 1e-6 };
 	struct figure shown = *figure;
 	const struct change *change = &figure->change;
 	size_t start = out->length;
 
 	if (figure->unit && strcmp(figure->unit, "ns") == 0) {
-		shown.event = &(struct event){ .scale = 1e-6 };
+		shown.event = &in_milliseconds;
 		shown.count /= 1e6;
 		shown.unit = "msec";
 	}

@@ -15,7 +15,8 @@
 #define WAKING_NS (5 * NS_PER_S)
 #define FINISH_NS (3 * NS_PER_S)
 #define FINISH_STEP_NS (2 * NS_PER_MS)
-/* A JVM is left alone for this long, or for so many times what reading its last map took. */
+/* A JVM is left alone for this long, or for so many times the CPU time that reading its last map
+ * took. */
 #define REST_NS (100 * NS_PER_MS)
 #define REST_FACTOR 200
 
@@ -109,7 +110,7 @@ static void ask(struct java *java, struct jvm *jvm)
 
 static void read_map(struct java *java, struct jvm *jvm)
 {
-	int64_t start_ns = now_ns();
+	int64_t used_ns = clock_now_ns(CLOCK_THREAD_CPUTIME_ID);
 	struct input input = input_from(jit_open_map(jvm->pid), "");
 
 	jit_free(&jvm->map);
@@ -118,7 +119,8 @@ static void read_map(struct java *java, struct jvm *jvm)
 	jit_advance(&jvm->map, 0);
 	input_close(&input);
 	mapped_look_for_map(java->mapped, jvm->pid);
-	jvm->due_ns = now_ns() + MAX(REST_NS, REST_FACTOR * (now_ns() - start_ns));
+	used_ns = clock_now_ns(CLOCK_THREAD_CPUTIME_ID) - used_ns;
+	jvm->due_ns = now_ns() + MAX(REST_NS, REST_FACTOR * used_ns);
 	if (!jvm->map.codes.count)
 		give_up(java, jvm, "it wrote no perf map, which takes Java 17");
 }

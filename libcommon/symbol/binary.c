@@ -17,7 +17,6 @@
 
 #include "base/file.h"
 #include "symbol/fetch.h"
-#include "symbol/golang.h"
 
 struct build_id build_id_from(struct cursor bytes)
 {
@@ -189,7 +188,8 @@ static void find_code(struct binary *binary, const struct binary_request *reques
 		offer_code(binary, id, open_elf(build_id_cached(id, vdso ? "vdso" : "elf")));
 	if (!binary->code && !vdso)
 		offer_code(binary, id,
-			   open_elf(fetcher_get(request->fetcher, FETCH_BINARY, id, binary->name)));
+			   open_elf(fetcher_get(request->fetcher, FETCH_BINARY, id->hex,
+						binary->name)));
 	free(inside);
 }
 
@@ -234,9 +234,9 @@ static void find_debug(struct binary *binary, const struct binary_request *reque
 	}
 	if (!binary->debug && path[0] == '/' &&
 	    !binary_has_section(binary, request->wants_lines ? ".debug_line" : ".symtab"))
-		offer_debug(
-			binary, 0,
-			fetcher_get(request->fetcher, FETCH_DEBUG_FILE, &binary->id, binary->name));
+		offer_debug(binary, 0,
+			    fetcher_get(request->fetcher, FETCH_DEBUG_FILE, binary->id.hex,
+					binary->name));
 }
 
 struct binary *binary_open(const struct binary_request *request)

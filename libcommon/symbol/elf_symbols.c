@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "symbol/golang.h"
+#include "symbol/binary.h"
 
 /* Only the pages that are filled take memory. */
 #define MAX_MINI_DEBUG_BYTES (256 << 20)

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/notice.h"
 #include "base/scan.h"
 
 #define FUNCTION(name) __typeof__(debuginfod_##name) *(name)
@@ -91,12 +92,12 @@ static void tell_of_failure(struct fetcher *fetcher, int cause)
 	fetcher->told |= cause != ENOENT;
 }
 
-char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const struct build_id *id,
+char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const char *build_id,
 		  const char *name)
 {
 	char *path = NULL;
 
-	if (!fetcher || fetcher->given_up || !id->hex[0] ||
+	if (!fetcher || fetcher->given_up || !build_id[0] ||
 	    (fetcher->given_up = !fetcher->client && !connect_client(fetcher)))
 		return NULL;
 	at_work = fetcher;
@@ -104,7 +105,7 @@ char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const struct bu
 	fetcher->start_ns = clock_now_ns(CLOCK_MONOTONIC);
 
 	int fd = (kind == FETCH_BINARY ? fetcher->find_executable : fetcher->find_debuginfo)(
-		fetcher->client, (const unsigned char *)id->hex, 0, &path);
+		fetcher->client, (const unsigned char *)build_id, 0, &path);
 
 	notice_progress_clear();
 	if (fd < 0)

@@ -2,7 +2,7 @@
  * keeps what it fetches in its cache. It brings libcurl with it, so it is loaded only if needed. */
 #pragma once
 
-#include "symbol/binary.h"
+#include <stdint.h>
 
 /* `limit_ns` is for all fetching together. NULL if no server is named. */
 struct fetcher *fetcher_open(int64_t limit_ns);
@@ -16,5 +16,5 @@ enum fetch_kind {
 
 /* The path of a local copy, which the caller frees; or NULL, also if `fetcher` is. `name` is for
  * the progress, and for the notice of the first failure. */
-char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const struct build_id *id,
+char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const char *build_id,
 		  const char *name);

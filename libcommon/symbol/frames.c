@@ -5,8 +5,6 @@
 #include <gelf.h>
 #include <stdlib.h>
 
-#include "symbol/golang.h"
-
 #define MAX_FRAME_OPS 128
 #define LEAST_CACHE_BITS 8
 #define MOST_CACHE_BITS 16

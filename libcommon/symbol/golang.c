@@ -1,4 +1,5 @@
-#include "symbol/golang.h"
+/* Reading .gopclntab. */
+#include "symbol/binary.h"
 
 #define MAGIC_1_18 0xfffffff0
 #define MAGIC_1_20 0xfffffff1

@@ -3,7 +3,7 @@
 #include <elfutils/libdw.h>
 #include <stdlib.h>
 
-#include "symbol/golang.h"
+#include "symbol/binary.h"
 
 /* clang writes no index of addresses, so the units themselves are asked. */
 static void index_units(struct binary *binary)
