@@ -38,7 +38,8 @@ else
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
 LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl dw lzma debuginfod iberty traceevent capstone cmocka
-PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/space/*.c libcommon/profile/*.c libcommon/record/*.c)) \
+PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/space/*.c libcommon/profile/*.c libcommon/record/*.c \
+		libcommon/wait/*.c)) \
 	$(addprefix symbol/,binary.c cpython.c cpython_lines.c elf_symbols.c excerpt.c fetch.c frames.c golang.c \
 		lines.c nameless.c unwind.c)
 libc.header := stdio.h
@@ -112,7 +113,7 @@ pcount.uses := cap elf pfm
 PROFILES := debuginfod dw elf iberty lzma traceevent zlib zstd
 pexport.uses := $(PROFILES)
 pannotate.uses := $(PROFILES) capstone
-$(foreach tool,pflame precord preport,$(eval $(tool).uses := $(PROFILES) bpf cap clang pfm))
+$(foreach tool,pflame precord preport waitstat,$(eval $(tool).uses := $(PROFILES) bpf cap clang pfm))
 schedlat.uses := bpf cap clang traceevent zstd
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
@@ -163,6 +164,14 @@ $(BUILD)/obj/%.o: %.c Makefile | packages
 	$(call step,CC,$<)$(COMPILE) -MMD -MP -c -o $@ $<
 
 include libcommon/bpf/probes.mk
+
+# The names of the system calls, from the headers of the machine that is built for.
+$(BUILD)/generated/call_list.h: Makefile | packages
+	@mkdir -p $(@D)
+	$(call step,LIST,$@)$(CC) $(CPPFLAGS) -dM -E -include sys/syscall.h -x c /dev/null | \
+		sed -n 's/^#define SYS_\([a-z0-9_]*\) .*/CALL(\1)/p' | sort >$@
+$(BUILD)/obj/libcommon/wait/calls.o $(BUILD)/tidy/libcommon/wait/calls.ok: $(BUILD)/generated/call_list.h
+$(BUILD)/obj/libcommon/wait/calls.o $(BUILD)/tidy/libcommon/wait/calls.ok: private LANGUAGE += -I$(BUILD)/generated
 
 # pflame's scripts are embedded in it. The page's modules become one, whose names have to differ.
 WEB := cmd/pflame/web

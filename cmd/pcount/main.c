@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/capability.h"
 #include "pcount.h"
@@ -28,6 +29,10 @@ static bool count(struct pcount *self, struct error *error)
 		ok = repeat_runs(self, error);
 	else
 		ok = count_once(self, error);
+	/* A machine format on standard error is left whole. */
+	if (ok && output_flush(&self->output) &&
+	    (self->cli.style.format == TABLE_TEXT || self->output.fd != STDERR_FILENO))
+		family_advise(&self->target.family);
 	return output_close(&self->output, ok, error);
 }
 

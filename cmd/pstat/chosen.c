@@ -6,6 +6,30 @@
 #include "proc/proc.h"
 #include "pstat.h"
 
+/* One that ends before the first sample is no mistake of the user's. */
+bool chosen_add_children(struct pstat *self, struct error *error)
+{
+	struct monitor *monitor = &self->monitor;
+	struct idset all = { 0 };
+
+	if (!monitor->live && self->with_children)
+		return fail_usage(error, "cannot use --with-children but on the live system");
+	if (!monitor->live || (monitor->since_boot && !self->with_children))
+		return true;
+	IDSET_EACH(pid, &monitor->pids)
+		idset_add(&all, pid);
+
+	bool ok = family_begin(&self->family, &all, self->with_children, error);
+
+	IDSET_EACH(pid, &all) {
+		if (!idset_has(&monitor->pids, pid))
+			idset_add(&self->seen, pid);
+		idset_add(&monitor->pids, pid);
+	}
+	idset_free(&all);
+	return ok;
+}
+
 static bool refuse_pid(const struct pstat *self, int pid, struct error *error)
 {
 	const struct monitor *monitor = &self->monitor;
@@ -118,10 +142,12 @@ enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapsh
 
 bool chosen_conclude(void *context, struct error *error)
 {
-	const struct pstat *self = context;
+	struct pstat *self = context;
 	size_t missing = idset_count(&self->monitor.pids) - idset_count(&self->seen);
 
 	if (self->monitor.recorded)
 		return all_were_seen(self, error);
+	if (!self->top.wanted && output_flush(&self->monitor.output))
+		family_advise(&self->family);
 	return !missing || fail(error, "%zu of the chosen processes never existed", missing);
 }

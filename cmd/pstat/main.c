@@ -11,6 +11,7 @@ enum {
 	OPT_DEC = OPTION_IDS_TOOL,
 	OPT_HUMAN,
 	OPT_BY,
+	OPT_WITH_CHILDREN,
 	OPT_CGROUP,
 	OPT_KERNEL,
 	OPT_NO_KERNEL,
@@ -32,6 +33,7 @@ static const struct option_spec options[] = {
 	       "report time spent waiting for CPUs, disks, swap and memory; needs root"),
 	HEADING("Which tasks"),
 	OPTION('p', "pid", "PIDS", "show these processes, even when idle: 12,34, ALL or SELF"),
+	OPTION(OPT_WITH_CHILDREN, "with-children", NULL, WITH_CHILDREN_HELP),
 	OPTION('t', "threads", NULL, "add a row for each thread"),
 	OPTION('C', NULL, "REGEX", "show only processes and threads whose name matches"),
 	OPTION('G', NULL, "REGEX",
@@ -81,13 +83,6 @@ static bool take_pids(struct pstat *self, const char *list, struct error *error)
 	return ok;
 }
 
-static bool take_pattern(struct pattern *pattern, const char *text, struct error *error)
-{
-	if (pattern->given)
-		regfree(&pattern->regex);
-	return pattern->given = parse_pattern(text, &pattern->regex, error);
-}
-
 /* An archive has the names that its machine had then. */
 static bool find_user(struct pstat *self, struct error *error)
 {
@@ -105,6 +100,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 
 	self->topics |= id == OPT_DELAYS ? TOPIC(TOPIC_DELAYS) : reports_topic_of(id);
 	self->exited |= id == OPT_EXITED;
+	self->with_children |= id == OPT_WITH_CHILDREN;
 	self->top.wanted |= id == OPT_TOP;
 	self->view.threads |= id == 't';
 	self->view.command_lines |= id == 'l';
@@ -115,9 +111,9 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	case 'p':
 		return take_pids(self, value, error);
 	case 'C':
-		return take_pattern(&self->view.task_name, value, error);
+		return pattern_take(&self->view.task_name, value, error);
 	case 'G':
-		return take_pattern(&self->view.process_name, value, error);
+		return pattern_take(&self->view.process_name, value, error);
 	case 'U':
 		self->user_names = true;
 		self->view.user = value;
@@ -207,6 +203,8 @@ static bool prepare(void *context, struct error *error)
 		return false;
 	if (self->every_pid)
 		idset_free(&monitor->pids);
+	if (!chosen_add_children(self, error))
+		return false;
 	if (!self->topics || self->top.wanted)
 		self->topics |= TOPIC(TOPIC_CPU);
 	self->view.tree = monitor->text;
@@ -270,6 +268,7 @@ int main(int argc, char **argv)
 	(void)argc;
 	task_view_free(&self.view);
 	idset_free(&self.seen);
+	family_free(&self.family);
 	free(self.cgroup);
 	return status;
 }

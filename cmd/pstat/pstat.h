@@ -4,6 +4,7 @@
 #include "collect/taskstats.h"
 #include "draw/screen.h"
 #include "monitor/monitor.h"
+#include "proc/family.h"
 #include "report/tasks.h"
 
 struct top {
@@ -23,12 +24,13 @@ struct pstat {
 	struct monitor monitor;
 	struct task_view view;
 	int topics; /* TOPIC bits, of all the tables */
-	bool one_line, user_names, every_pid, exited;
+	bool one_line, user_names, every_pid, exited, with_children;
 	char *cgroup;
 	struct top top;
 
 	struct taskstats_collector taskstats;
 	struct idset seen; /* of the chosen pids */
+	struct family family;
 	bool inspected;
 };
 
@@ -44,6 +46,7 @@ bool reports_prepare(struct pstat *self, struct error *error);
 int reports_topic_of(int letter);
 
 /* chosen.c */
+bool chosen_add_children(struct pstat *self, struct error *error);
 enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapshot,
 				    struct error *error);
 bool chosen_conclude(void *context, struct error *error);

@@ -4,6 +4,7 @@
 #include "cli/capability.h"
 #include "draw/svg.h"
 #include "proc/cgroup.h"
+#include "proc/family.h"
 #include "schedlat.h"
 
 #define DEFAULT_THREADS 32768
@@ -12,6 +13,7 @@
 
 enum {
 	OPT_BY = OPTION_IDS_TOOL,
+	OPT_WITH_CHILDREN,
 	OPT_HIST,
 	OPT_SLOWER,
 	OPT_BACKEND,
@@ -24,6 +26,7 @@ enum {
 static const struct option_spec options[] = {
 	HEADING("What to watch"),
 	OPTION('p', "pid", "PIDS", "watch the threads of these processes"),
+	OPTION(OPT_WITH_CHILDREN, "with-children", NULL, WITH_CHILDREN_HELP),
 	OPTION('t', "tid", "TIDS", "watch these threads"),
 	OPTION('C', "cpu", "CPUS", "count only waits that end on these CPUs"),
 	OPTION('G', "cgroup", "CGROUP", "watch the tasks in this cgroup and below it"),
@@ -72,6 +75,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 
 	self->everything |= id == 'a';
 	self->verbose |= id == 'v';
+	self->filter.with_children |= id == OPT_WITH_CHILDREN;
 	self->strict |= id == OPT_STRICT;
 	self->histogram |= id == OPT_HIST;
 	switch (id) {
@@ -171,6 +175,8 @@ static bool check_replay(const struct schedlat *self, struct error *error)
 	}
 	if (!self->input)
 		return true;
+	if (self->filter.with_children)
+		return fail_usage(error, "cannot use -i with --with-children: name each with -p");
 	if (self->cli.command || self->backend)
 		return fail_usage(error,
 				  "cannot use -i with a command or --backend: it reads the past");
@@ -182,6 +188,18 @@ static bool check_replay(const struct schedlat *self, struct error *error)
 				  self->path);
 	return output_check_apart(self->path, self->input, error) &&
 	       (!self->timechart || output_check_apart(self->timechart, self->input, error));
+}
+
+static bool watch_live(struct schedlat *self, struct error *error)
+{
+	struct family family = { 0 };
+	bool ok = family_begin(&family, &self->filter.pids, self->filter.with_children, error) &&
+		  schedlat_run(self, error);
+
+	if (ok && output_flush(&self->output))
+		family_advise(&family);
+	family_free(&family);
+	return ok;
 }
 
 static bool act(struct schedlat *self, struct error *error)
@@ -199,10 +217,8 @@ static bool act(struct schedlat *self, struct error *error)
 	    (!self->input && !task_filter_check(&self->filter, error)) || !report_open(self, error))
 		return false;
 	groups_init(&self->groups, self->by, (size_t)self->max_threads);
-
-	bool ok = (self->input ? replay_run : schedlat_run)(self, error);
-
-	return output_close(&self->output, ok, error);
+	return output_close(&self->output, (self->input ? replay_run : watch_live)(self, error),
+			    error);
 }
 
 int main(int argc, char **argv)

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/scan.h"
+#include "report/bars.h"
 #include "schedlat.h"
 #include "snapshot/delta.h"
 
@@ -65,6 +66,8 @@ const struct column group_columns[] = {
 	       .decimals = 6),
 	{ 0 },
 };
+
+const struct column histogram_columns[] = { COLUMNS_TIME_AND_INTERVAL, COLUMNS_OF_BUCKETS, { 0 } };
 
 const struct column wait_columns[] = {
 	COLUMN("time", "time", 12, COLUMN_MOMENT, "", "when the wait ended, or was last seen",
@@ -337,12 +340,14 @@ static void write_tables(struct schedlat *self, int64_t start_ns, int64_t end_ns
 		table_heading(&self->table);
 	}
 	if (cli_columns(&self->cli) == histogram_columns) {
-		bars_write_rows(&self->table, total.waits);
+		bars_write_rows(&self->table, NULL, total.waits);
 	} else {
 		write_groups(self, &total);
 		tell_of_starving(self, &total, length_ns);
-		if (self->histogram)
+		if (self->histogram && total.waits) {
+			buf_putc(out, '\n');
 			bars_draw(out, total.waits);
+		}
 	}
 	section_free(&sum);
 }

@@ -232,7 +232,9 @@ static struct probe *start_probe(struct harvester *harvester, struct error *erro
 		.settings = &settings,
 		.settings_bytes = sizeof(settings),
 		.sizes = sizes,
-		.unused_programs = self->filter.family ? NULL : (const char *[]){ "on_fork", NULL },
+		.unused_programs = task_filter_follows_forks(&self->filter)
+					   ? NULL
+					   : (const char *[]){ "on_fork", NULL },
 		.filter = &self->filter,
 		.take_event = take_long_wait,
 		.context = harvester,

@@ -72,7 +72,3 @@ bool report_open(struct schedlat *self, struct error *error);
 void report_begin(struct schedlat *self);
 void report_write(struct schedlat *self, int64_t start_ns, int64_t end_ns, int64_t length_ns);
 void report_long_wait(struct schedlat *self, const struct long_wait *wait);
-
-/* bars.c */
-void bars_write_rows(struct table *table, const struct histogram *waits);
-void bars_draw(struct buf *out, const struct histogram *waits);

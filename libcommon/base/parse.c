@@ -214,3 +214,21 @@ void nearest_offer(struct nearest *nearest, const char *candidate)
 		nearest->distance = distance;
 	}
 }
+
+bool pattern_take(struct pattern *pattern, const char *text, struct error *error)
+{
+	pattern_free(pattern);
+	return pattern->given = parse_pattern(text, &pattern->regex, error);
+}
+
+bool pattern_matches(const struct pattern *pattern, const char *name)
+{
+	return !pattern->given || regexec(&pattern->regex, name, 0, NULL, 0) == 0;
+}
+
+void pattern_free(struct pattern *pattern)
+{
+	if (pattern->given)
+		regfree(&pattern->regex);
+	pattern->given = false;
+}

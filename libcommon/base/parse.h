@@ -28,6 +28,17 @@ bool parse_percent(const char *text, const char *what, double *pct, struct error
 /* An extended regular expression, in which a dot is a character of the user's locale. */
 bool parse_pattern(const char *text, regex_t *regex, struct error *error);
 
+/* One that an option may give. All zero matches everything. */
+struct pattern {
+	bool given;
+	regex_t regex;
+};
+
+/* It replaces any that was given before. */
+bool pattern_take(struct pattern *pattern, const char *text, struct error *error);
+bool pattern_matches(const struct pattern *pattern, const char *name);
+void pattern_free(struct pattern *pattern);
+
 /* Finds the name that a mistyped word was meant to be: set `word`, offer every candidate, then
  * read `best`, which is empty if none came close. */
 struct nearest {

@@ -1,6 +1,8 @@
 /* Who may use BPF, and why it was refused. */
 #include <bpf/bpf.h>
+#include <bpf/btf.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "bpf/internal.h"
@@ -43,4 +45,20 @@ bool probes_drop_capabilities(uint64_t also, struct error *error)
 {
 	capabilities_use(also);
 	return capabilities_keep(reading_is_refused() ? also | CAPABILITY(CAP_BPF) : also, error);
+}
+
+void probe_find_missing(const char *const *tracepoints, string_list *unused)
+{
+	libbpf_set_print(NULL);
+
+	struct btf *types = btf__load_vmlinux_btf();
+
+	for (; types && *tracepoints; tracepoints++) {
+		char *name = mem_format("btf_trace_%s", *tracepoints);
+
+		if (btf__find_by_name_kind(types, name, BTF_KIND_TYPEDEF) < 0)
+			*LIST_ADD(unused) = mem_format("on_%s", *tracepoints);
+		free(name);
+	}
+	btf__free(types);
 }

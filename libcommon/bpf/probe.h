@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "base/buf.h"
+#include "base/strings.h"
 #include "bpf/kernel/shared.h"
 #include "proc/task_filter.h"
 
@@ -60,6 +61,10 @@ bool probes_drop_capabilities(uint64_t also, struct error *error);
 /* The length of an array with an entry for each CPU that may ever come online. */
 size_t probe_possible_cpus(void);
 
+/* For each of these tracepoints that the kernel lacks, appends the name of its program, on_NAME.
+ * The list ends with NULL. */
+void probe_find_missing(const char *const *tracepoints, string_list *unused);
+
 /* For libbpf's bpf_map_* calls. */
 int probe_map_fd(const struct probe *probe, const char *map);
 /* A program of the kind "perf_event" is not attached at the start: the reader gives this to its
@@ -73,6 +78,8 @@ void probe_drain(struct probe *probe);
 bool probe_iterate(const struct probe *probe, const char *program, struct buf *out,
 		   struct error *error);
 
+/* What bpf_ktime_get_ns gives now. */
+int64_t probe_now_ns(const struct probe *probe);
 /* What to add to a bpf_ktime_get_ns for the time of day. It changes when the clock is set. */
 int64_t probe_wall_offset_ns(const struct probe *probe);
 /* The path for a task_cgroup_id, or words that say it has gone; NULL for 0. A name has to be asked

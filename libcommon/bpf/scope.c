@@ -31,7 +31,7 @@ static struct probe_scope scope_of(const struct task_filter *filter, uint32_t pi
 		.pid_namespace = pid_namespace,
 		.some_tasks = filter->family || task_filter_has_ids(filter),
 		.some_cpus = filter->cpus.word_count > 0,
-		.follows_forks = filter->family != 0,
+		.follows_forks = task_filter_follows_forks(filter),
 		.has_legacy_cgroups = cgroup_id("cpu", "/") > 0,
 	};
 
@@ -81,10 +81,14 @@ int64_t scope_time_namespace_offset_ns(void)
 	return ns == GAP ? 0 : seconds * NS_PER_S + ns;
 }
 
+int64_t probe_now_ns(const struct probe *probe)
+{
+	return clock_now_ns(CLOCK_MONOTONIC) - probe->namespace_offset_ns;
+}
+
 int64_t probe_wall_offset_ns(const struct probe *probe)
 {
-	return clock_now_ns(CLOCK_REALTIME) - clock_now_ns(CLOCK_MONOTONIC) +
-	       probe->namespace_offset_ns;
+	return clock_now_ns(CLOCK_REALTIME) - probe_now_ns(probe);
 }
 
 const char *probe_cgroup_name(struct probe *probe, uint64_t id)

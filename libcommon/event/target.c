@@ -16,6 +16,7 @@
 const struct option_spec target_options[] = {
 	HEADING("What to watch, if not the command"),
 	OPTION('p', "pid", "PIDS", "watch these running processes, as in 12,34"),
+	OPTION(OPT_TARGET_CHILDREN, "with-children", NULL, WITH_CHILDREN_HELP),
 	OPTION('t', "tid", "TIDS", "watch these running threads"),
 	OPTION('a', "all-cpus", NULL, "watch everything that runs, on every CPU"),
 	OPTION('C', "cpu", "CPUS", "watch everything on these CPUs, as in 0,2-3"),
@@ -30,6 +31,7 @@ bool target_take_option(void *context, int id, const char *value, struct error *
 
 	target->all_cpus |= id == 'a';
 	target->no_inherit |= id == 'i';
+	target->with_children |= id == OPT_TARGET_CHILDREN;
 	if (id == 'p')
 		return idset_parse(&target->pids, value, "pid", IDSET_MAX_PID, error);
 	if (id == 't')
@@ -66,6 +68,7 @@ void target_free(struct target *target)
 	idset_free(&target->pids);
 	idset_free(&target->tids);
 	idset_free(&target->cpus);
+	family_free(&target->family);
 }
 
 bool target_has_tasks(const struct target *target)
@@ -237,9 +240,16 @@ bool target_resolve(struct target *target, struct error *error)
 	if (target_has_tasks(target) && target_has_cpus(target))
 		return fail_usage(error,
 				  "cannot use -p or -t with -a, -C or -G: choose tasks or CPUs");
-	if (target_has_cpus(target) && !target->by_thread)
-		return resolve_cpus(target, error);
-	return resolve_tasks(target, error);
+	if (!(target_has_cpus(target) && !target->by_thread ? resolve_cpus : resolve_tasks)(target,
+											    error))
+		return false;
+	/* A child that ends meanwhile is no reason to fail, so they come after the check. */
+	target->family.sees_new = !target->no_inherit;
+	if (!family_begin(&target->family, &target->pids, target->with_children, error))
+		return false;
+	if (target->with_children)
+		target_relist(target);
+	return true;
 }
 
 bool target_has_ended(struct target *target)

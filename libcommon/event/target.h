@@ -4,6 +4,9 @@
 #include "cli/cli.h"
 #include "cli/signals.h"
 #include "event/access.h"
+#include "proc/family.h"
+
+#define OPT_TARGET_CHILDREN (OPTION_IDS_HISTORY - 1)
 
 struct target_cgroup {
 	char *name;
@@ -14,8 +17,9 @@ struct target_cgroup {
 struct target {
 	struct idset pids, tids, cpus;
 	bool all_cpus;
-	bool no_inherit;
-	bool by_thread; /* with -a: every thread in place of every CPU */
+	bool no_inherit, with_children;
+	struct family family; /* without those, to point them out at the end */
+	bool by_thread;	      /* with -a: every thread in place of every CPU */
 	LIST(struct target_cgroup) cgroups;
 
 	/* The threads, or for each cgroup the CPUs, those that are offline too. */

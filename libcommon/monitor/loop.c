@@ -164,7 +164,8 @@ bool monitor_run(struct monitor *monitor, struct error *error)
 {
 	if (!monitor->tables.count)
 		return true;
-	if (monitor->cli.command && !start_command(monitor, error))
+	if ((monitor->cli.command && !start_command(monitor, error)) ||
+	    (monitor->tool->start && !monitor->tool->start(monitor->self, error)))
 		return false;
 	LIST_EACH(shown, &monitor->tables)
 		needs_add(&monitor->needs, table_needs(&(*shown)->table));

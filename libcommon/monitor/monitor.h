@@ -48,6 +48,8 @@ struct monitor_tool {
 	option_handler *take_option;
 	/* Shows the reports, once the options are known. If it shows none, nothing is sampled. */
 	bool (*prepare)(void *self, struct error *error);
+	/* Optional: comes before the first sample, when a command has been forked and is held. */
+	bool (*start)(void *self, struct error *error);
 	/* Optional: sees each snapshot first. */
 	enum monitor_verdict (*inspect)(void *self, const struct snapshot *snapshot,
 					struct error *error);

@@ -65,3 +65,7 @@ enum feature {
 struct extent {
 	uint64_t offset, bytes;
 };
+
+/* In config2 of the event for context switches, which the kernel does not use: the recording is to
+ * be shown as wall-clock time. */
+#define SWITCHES_FOR_WALL_CLOCK UINT64_C(0x6c6c6177)

@@ -2,26 +2,10 @@
  * among its cgroup and those above. */
 #include <unistd.h>
 
+#include "proc/cgroup.h"
 #include "proc/reader.h"
 
 /* hierarchy:controller,controller:path */
-const char *cgroup_path_of(const char *text, const char *controller)
-{
-	size_t wanted = strlen(controller);
-
-	for (; *text; text = scan_next_line(text)) {
-		const char *name = text + strcspn(text, ":\n");
-		const char *path = *name == ':' ? name + 1 + strcspn(name + 1, ":\n") : name;
-
-		for (size_t length; *path == ':' && name++ < path; name += length) {
-			length = strcspn(name, ",:");
-			if (length == wanted && strncmp(name, controller, length) == 0)
-				return path + 1;
-		}
-	}
-	return NULL;
-}
-
 static const char *read_in(struct proc *proc, const char *folder, const char *file)
 {
 	char *path = mem_format("%s/%s", folder, file);

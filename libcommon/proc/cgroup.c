@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/scan.h"
 
 /* Deeper ones are not walked, since each level holds a descriptor. */
 #define MAX_DEPTH 64
@@ -150,4 +151,29 @@ void cgroup_names_free(struct cgroup_names *names)
 {
 	intern_free(&names->ids);
 	string_list_free(&names->names);
+}
+
+const char *cgroup_path_of(const char *text, const char *controller)
+{
+	size_t wanted = strlen(controller);
+
+	for (; *text; text = scan_next_line(text)) {
+		const char *name = text + strcspn(text, ":\n");
+		const char *path = *name == ':' ? name + 1 + strcspn(name + 1, ":\n") : name;
+
+		for (size_t length; *path == ':' && name++ < path; name += length) {
+			length = strcspn(name, ",:");
+			if (length == wanted && strncmp(name, controller, length) == 0)
+				return path + 1;
+		}
+	}
+	return NULL;
+}
+
+const char *cgroup_line_of_task(const char *text)
+{
+	const char *unified = text ? cgroup_path_of(text, "") : NULL;
+	const char *legacy = text ? cgroup_path_of(text, "cpu") : NULL;
+
+	return legacy && (!unified || strcspn(unified, "\n") <= 1) ? legacy : unified;
 }

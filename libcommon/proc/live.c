@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "base/scan.h"
-#include "base/strings.h"
 #include "proc/proc.h"
 
 static const char *read_status(int64_t id, struct buf *text)
@@ -42,34 +41,4 @@ bool proc_is_alive(int64_t id, bool process)
 
 	buf_free(&text);
 	return alive;
-}
-
-/* A parent's pid may be above its child's, so one pass may not find them all. */
-void proc_add_family(int pid, struct idset *pids)
-{
-	string_list names = file_list_sorted("/proc");
-	int64_t *parents = mem_alloc(names.count, sizeof(*parents));
-	struct buf text = { 0 };
-
-	for (size_t i = 0; i < names.count; i++) {
-		int64_t id = scan_whole_number(names.items[i]);
-
-		parents[i] = id > 0 && id <= IDSET_MAX_PID
-				     ? scan_keyed_number(read_status(id, &text), "PPid:")
-				     : GAP;
-	}
-	idset_add(pids, pid);
-	for (bool grew = true; grew;) {
-		grew = false;
-		for (size_t i = 0; i < names.count; i++) {
-			if (idset_has(pids, parents[i])) {
-				idset_add(pids, (int)scan_whole_number(names.items[i]));
-				parents[i] = GAP;
-				grew = true;
-			}
-		}
-	}
-	buf_free(&text);
-	free(parents);
-	string_list_free(&names);
 }

@@ -31,5 +31,3 @@ int64_t proc_process_of(const char *root, int64_t tid);
 bool proc_has_our_ids(void);
 /* Whether a thread of this machine, or any thread of a process, has yet to end. */
 bool proc_is_alive(int64_t id, bool process);
-/* Adds a process of this machine, its children, and theirs. */
-void proc_add_family(int pid, struct idset *pids);

@@ -62,9 +62,6 @@ void task_scanner_free(struct task_scanner *scanner);
 /* proc_process_of, for the root that `prefix` leads to from `dir`. */
 int64_t task_process_of(int dir, const char *prefix, int64_t tid);
 
-/* The path that follows a controller's name in the text of /proc/PID/cgroup, or NULL. "" names the
- * unified hierarchy. It ends at a newline. */
-const char *cgroup_path_of(const char *text, const char *controller);
 /* A cgroup's own CPU quota, or GAP. `folder` is the cgroup's, and open. `unified` says which
  * version's files it has. */
 int64_t cgroup_quota_millicpus(struct proc *proc, int folder, bool unified);

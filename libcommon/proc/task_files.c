@@ -1,4 +1,5 @@
 #include "proc/task_files.h"
+#include "proc/cgroup.h"
 
 #include <inttypes.h>
 #include <sys/param.h>
@@ -239,15 +240,9 @@ static void read_io(struct task_reader *reader, struct task_row task)
 	set(task, TASK_CANCELLED_BYTES, scan_keyed_number(text, "cancelled_write_bytes:"));
 }
 
-/* The unified hierarchy's path, unless only the CPU controller's says anything. */
 static void read_cgroup(struct task_reader *reader, struct task_row task)
 {
-	const char *text = read_file(reader, task, "cgroup");
-	const char *unified = text ? cgroup_path_of(text, "") : NULL;
-	const char *legacy = text ? cgroup_path_of(text, "cpu") : NULL;
-
-	set_line(task, TASK_CGROUP,
-		 legacy && (!unified || strcspn(unified, "\n") <= 1) ? legacy : unified);
+	set_line(task, TASK_CGROUP, cgroup_line_of_task(read_file(reader, task, "cgroup")));
 }
 
 /* Kernel threads have none, and a zombie keeps the one that we last saw. */

@@ -10,6 +10,7 @@ struct task_filter {
 	struct idset cpus;
 	char *cgroup; /* its path within the hierarchy; those below it count too */
 	pid_t family; /* a process that has started nothing yet, with all that it will; or 0 */
+	bool with_children; /* what the chosen tasks start is chosen too */
 };
 
 void task_filter_free(struct task_filter *filter);
@@ -17,6 +18,11 @@ void task_filter_free(struct task_filter *filter);
 static inline bool task_filter_has_ids(const struct task_filter *filter)
 {
 	return filter->pids.word_count || filter->tids.word_count;
+}
+
+static inline bool task_filter_follows_forks(const struct task_filter *filter)
+{
+	return filter->family || filter->with_children;
 }
 
 static inline bool task_filter_is_empty(const struct task_filter *filter)

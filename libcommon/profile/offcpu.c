@@ -33,6 +33,16 @@ static bool is_on_cpu_time(const struct perf_event_attr *attr)
 						    attr->config == PERF_COUNT_SW_TASK_CLOCK);
 }
 
+/* Whether it was made with --wall. A tool that looks into code has no use for time off the CPU. */
+static bool is_for_wall_clock(const struct machine *machine)
+{
+	LIST_EACH(event, &machine->file.events)
+		if (offcpu_is_leaving(&event->attr) &&
+		    event->attr.config2 == SWITCHES_FOR_WALL_CLOCK)
+			return !machine->import->options->code;
+	return false;
+}
+
 /* The first clock of a recording that has both halves; none if there is none or it is not
  * wanted. */
 static const struct recorded_event *wall_clock_source(const struct machine *machine)
@@ -40,7 +50,7 @@ static const struct recorded_event *wall_clock_source(const struct machine *mach
 	const struct recorded_event *clock = NULL;
 	bool leaving = false;
 
-	if (!machine->import->options->all_events &&
+	if (!machine->import->options->all_events && !is_for_wall_clock(machine) &&
 	    !import_names_event(machine->import, WALL_CLOCK))
 		return NULL;
 	LIST_EACH(event, &machine->file.events) {
@@ -52,8 +62,15 @@ static const struct recorded_event *wall_clock_source(const struct machine *mach
 
 static bool offer_as(struct machine *machine, const char *name, struct sample sample)
 {
-	sample.event = profile_event(machine->profile, name);
+	struct profile *profile = machine->profile;
+	uint32_t source = sample.event;
+
+	sample.event = profile_event(profile, name);
 	sample.file = NULL;
+	if (strcmp(name, WALL_CLOCK) == 0 && is_for_wall_clock(machine)) {
+		profile->events.items[source].minor = true;
+		profile->default_event = sample.event;
+	}
 	return import_offer(machine->import, &sample);
 }
 
@@ -120,8 +137,13 @@ static bool offer_sleep(struct machine *machine, struct space_thread *thread, in
 	if (to_ns <= from_ns)
 		return true;
 
+	uint32_t stack = sleep->leaving.stack;
+	bool has_label = code_is_waiting(
+		profile_function_name(profile, profile_top(profile, stack)->function));
 	struct sample sample = {
-		.stack = without_scheduler(profile, sleep->leaving.stack),
+		.event = profile_event(profile, OFF_CPU),
+		.stack = without_scheduler(profile,
+					   has_label ? profile->stacks.items[stack].caller : stack),
 		.comm = machine_comm(machine, thread),
 		.pid = sleep->leaving.pid,
 		.tid = sleep->leaving.tid,
@@ -134,16 +156,19 @@ static bool offer_sleep(struct machine *machine, struct space_thread *thread, in
 
 	if (sleep->preempted)
 		sample.stack = push_mark(machine, sample.stack, CODE_PREEMPTED);
+	else if (has_label)
+		sample.stack =
+			profile_push(profile, sample.stack, profile->stacks.items[stack].frame);
 	sleep->since_ns = time_ns;
 	sleep->counted = true;
 	if (!machine->import->options->code)
-		profile->default_event = profile_event(profile, OFF_CPU);
+		profile->default_event = sample.event;
 	if (!offer_as(machine, OFF_CPU, sample))
 		return false;
 	if (!wall_clock_source(machine))
 		return true;
 	/* Beside time on the CPU, a sleep must not pass for the kernel's work. */
-	if (!sleep->preempted)
+	if (!sleep->preempted && !has_label)
 		sample.stack = push_mark(machine, sample.stack, CODE_ASLEEP);
 	return offer_as(machine, WALL_CLOCK, sample);
 }

@@ -26,7 +26,11 @@ bool machine_take_python_name(struct machine *machine, const struct record *reco
 
 	*LIST_ADD(&machine->python_functions) = (struct python_function){
 		.function = profile_function(
-			profile, profile_object_from_path(profile, PYTHON_OBJECT, NULL), name),
+			profile,
+			code_is_waiting(name)
+				? machine->kernel_object
+				: profile_object_from_path(profile, PYTHON_OBJECT, NULL),
+			name),
 		.file = profile_string(profile, file)
 	};
 	free(name);

@@ -32,6 +32,8 @@ const struct option_spec plan_options[] = {
 	OPTION(OPT_CALL_GRAPH, "call-graph", CALL_GRAPHS,
 	       "find callers by unwinding while recording, by frame pointers, from stored copies of the stack, or from the CPU's branch records"),
 	OPTION(OPT_OFF_CPU, "off-cpu", NULL, "also record where threads block, and for how long"),
+	OPTION(OPT_WALL, "wall", NULL, WALL_HELP),
+	OPTION(OPT_WAITS, "waits", NULL, WAITS_HELP),
 	OPTION(OPT_SCHED, "sched", NULL, "record the scheduler's events, for schedlat -i"),
 	OPTION('D', "delay", "LENGTH", "start sampling this many milliseconds late"),
 	OPTION(OPT_DURATION, "duration", "LENGTH", "stop after this many seconds"),
@@ -133,9 +135,12 @@ bool plan_take_option(void *context, int id, const char *value, struct error *er
 	struct plan *plan = context;
 
 	plan->first_option = plan->first_option ? plan->first_option : id;
-	plan->off_cpu |= id == OPT_OFF_CPU;
+	plan->wall |= id == OPT_WALL;
+	plan->all_sleepers |= id == OPT_WALL;
+	plan->names_waits |= id == OPT_WAITS;
+	plan->off_cpu |= id == OPT_OFF_CPU || id == OPT_WALL || id == OPT_WAITS;
 	plan->sched |= id == OPT_SCHED;
-	if (id == 'g' || id == OPT_OFF_CPU)
+	if (id == 'g' || plan->off_cpu)
 		plan_want_callers(plan);
 	switch (id) {
 	case 'e':
@@ -175,6 +180,10 @@ bool plan_settle(struct plan *plan, struct error *error)
 
 	if (plan->frequency && plan->period)
 		return fail_usage(error, "cannot use -F with -c: each sets how often to sample");
+	if (plan->wall && plan->event_options.count)
+		return fail_usage(error, "cannot use -e with --wall, which samples the clock");
+	if (plan->names_waits && plan->call_graph != CALL_GRAPH_AUTO)
+		return fail_usage(error, "cannot use --waits with a --call-graph other than auto");
 	if (plan->sched && (target_has_tasks(target) || target->cgroups.count)) {
 		fail_usage(
 			error,

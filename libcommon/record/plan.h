@@ -18,8 +18,14 @@ enum {
 	OPT_CALL_GRAPH = OPTION_IDS_SAMPLING,
 	OPT_DURATION,
 	OPT_OFF_CPU,
+	OPT_WALL,
+	OPT_WAITS,
 	OPT_SCHED,
 };
+
+#define WALL_HELP                                                                                  \
+	"record time on and off the CPU as one profile, which adds up to the time that passed"
+#define WAITS_HELP "put what a thread waits for on top of its stack; it implies --off-cpu"
 
 /* All zero has the defaults. */
 struct plan {
@@ -30,8 +36,11 @@ struct plan {
 	int64_t stack_bytes, ring_bytes;
 	int clock; /* among those that -k offers */
 	int64_t delay_ns, duration_ns;
-	bool off_cpu, sched;
-	int first_option; /* the id of one that was given, or 0 */
+	bool off_cpu, wall, sched;
+	bool names_waits;  /* each switch is labelled with what the thread waits for */
+	bool all_sleepers; /* even on the whole machine, threads that are asleep at the start count
+			    */
+	int first_option;  /* the id of one that was given, or 0 */
 
 	/* For the tool to set. */
 	char **command;

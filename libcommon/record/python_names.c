@@ -87,7 +87,7 @@ void python_names_learn(struct python_names *names, struct cursor message)
 	slot->latest = code;
 }
 
-static uint64_t start_of(struct python_names *names, const char *name, const char *file)
+uint64_t python_names_add(struct python_names *names, const char *name, const char *file)
 {
 	size_t known = names->functions.keys.count, number = intern_string(&names->functions, name);
 	uint64_t start = PYTHON_ADDRESSES + (uint64_t)number * PYTHON_FUNCTION_ADDRESSES;
@@ -114,12 +114,12 @@ uint64_t python_names_address(struct python_names *names, const struct python_fr
 	if (code && code->is_hidden)
 		return 0;
 	if (!code || (!code->start && names->functions.bytes.length > MAX_NAMES_BYTES))
-		return start_of(names, CODE_PYTHON "[unknown]", "") + 1;
+		return python_names_add(names, CODE_PYTHON "[unknown]", "") + 1;
 	if (!code->start) {
 		char *name = mem_format(CODE_PYTHON "%s %s:%" PRIu32, code->name, code->file,
 					code->first_line);
 
-		code->start = start_of(names, name, code->file);
+		code->start = python_names_add(names, name, code->file);
 		free(name);
 	}
 

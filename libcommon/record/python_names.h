@@ -15,6 +15,8 @@ struct python_names {
 
 /* `message` is a struct python_code, from its second member on. */
 void python_names_learn(struct python_names *names, struct cursor message);
+/* The first address of the function of that name, which need not be Python's. */
+uint64_t python_names_add(struct python_names *names, const char *name, const char *file);
 /* 0 for a frame that Python's own tracebacks leave out. */
 uint64_t python_names_address(struct python_names *names, const struct python_frame *frame);
 void python_names_free(struct python_names *names);

@@ -7,7 +7,8 @@
 
 #include "base/clock.h"
 #include "cli/capability.h"
-#include "proc/proc.h"
+#include "proc/family.h"
+#include "record/sleepers.h"
 
 /* The most that a killed recorder loses, and the time in which a container's files are found. */
 #define ROUND_NS (100 * NS_PER_MS)
@@ -48,7 +49,7 @@ static void take_unwinding(void *context, const struct perf_event_header *record
 		take(recorder, record);
 }
 
-static void drain(struct recorder *recorder)
+void recorder_drain(struct recorder *recorder)
 {
 	struct perf_sampler *sampler = &recorder->sampler;
 
@@ -71,7 +72,7 @@ static bool should_compress(const struct recorder *recorder)
 	       recorder->counts.sample_bytes > MOST_PLAIN_SAMPLE_BYTES * recorder->counts.samples;
 }
 
-static void end_round(struct recorder *recorder)
+void recorder_end_round(struct recorder *recorder)
 {
 	recorder->round_end_ns = now_ns() + ROUND_NS;
 	if (recorder->writer.memory && recorder->plan->off_cpu)
@@ -102,26 +103,14 @@ bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *e
 	    !perf_sampler_open(&recorder->sampler, plan, own ? workload->pid : 0, error))
 		return false;
 	perf_sampler_describe(&recorder->sampler, &recorder->description);
+	LIST_EACH(event, &recorder->description.events)
+		if (plan->wall && event->attr.context_switch)
+			event->attr.config2 = SWITCHES_FOR_WALL_CLOCK;
 	if ((recorder->unwinds = plan->call_graph == CALL_GRAPH_AUTO))
 		stacks_open(&recorder->stacks, &recorder->sampler, &recorder->description,
 			    &recorder->synthesizer, &recorder->mapped);
 	description_complete(&recorder->description, plan->argv, "usekit " USEKIT_VERSION);
 	return true;
-}
-
-static void tell_of_sleepers(struct recorder *recorder, int64_t time_ns)
-{
-	const struct target *target = &recorder->plan->target;
-	struct target family = { 0 };
-
-	if (!target_has_tasks(target)) {
-		proc_add_family(recorder->workload.pid, &family.pids);
-		target_relist(&family);
-		target = &family;
-	}
-	LIST_EACH(place, &target->places)
-		synthesize_sleep(&recorder->synthesizer, place->tid, time_ns);
-	target_free(&family);
 }
 
 static void start_sampling(struct recorder *recorder)
@@ -133,8 +122,11 @@ static void start_sampling(struct recorder *recorder)
 		counters_enable(recorder->sampler.sampled.counters);
 	recorder->sampling = true;
 	recorder->start_ns = now_ns();
-	if (plan->off_cpu && !recorder->sampler.at_exec && !target_has_cpus(&plan->target))
-		tell_of_sleepers(recorder, time_ns);
+	if (plan->off_cpu && !recorder->sampler.at_exec &&
+	    (plan->all_sleepers || !target_has_cpus(&plan->target)))
+		sleepers_tell(&plan->target, recorder->workload.pid,
+			      recorder->unwinds ? &recorder->stacks : NULL, &recorder->synthesizer,
+			      time_ns);
 }
 
 static bool check_writing(const struct recorder *recorder, const char *name, struct error *error)
@@ -224,7 +216,8 @@ void recorder_end_command(struct recorder *recorder)
 
 	struct idset family = { 0 };
 
-	proc_add_family(recorder->workload.pid, &family);
+	idset_add(&family, recorder->workload.pid);
+	family_add_descendants(&family);
 	kill(recorder->workload.pid, SIGTERM);
 	IDSET_EACH(pid, &family)
 		if (pid != recorder->workload.pid)
@@ -260,10 +253,10 @@ bool recorder_step(struct recorder *recorder, int64_t deadline_ns, const struct 
 	tell_of_arrivals(&recorder->plan->target);
 	if (is_over(recorder))
 		return false;
-	drain(recorder);
+	recorder_drain(recorder);
 	/* Rings that are unwound are emptied far more often than anything needs to be written. */
 	if (!recorder->unwinds || now_ns() >= MIN(deadline_ns, recorder->round_end_ns))
-		end_round(recorder);
+		recorder_end_round(recorder);
 	return true;
 }
 
@@ -274,10 +267,10 @@ bool recorder_finish(struct recorder *recorder, const char *name, struct error *
 	counters_disable(recorder->sampler.sampled.counters);
 	counters_disable(recorder->sampler.tracking.counters);
 	recorder->end_ns = MAX(now_ns(), recorder->start_ns);
-	drain(recorder);
+	recorder_drain(recorder);
 	java_finish(&recorder->stacks.java);
 	recorder->spotcheck.explained_pid = recorder->stacks.java.unnamed;
-	end_round(recorder);
+	recorder_end_round(recorder);
 	/* A ring tells of a loss only when a later record finds room. */
 	recorder->lost = MAX(recorder->counts.lost, perf_sampler_lost(&recorder->sampler));
 	if (recorder->lost || recorder->plan->off_cpu || recorder->plan->sched)
@@ -305,6 +298,7 @@ void recorder_advise(const struct recorder *recorder)
 		notice("the kernel paused the sampling %" PRIu64
 		       " times, as too frequent; see kernel.perf_event_max_sample_rate",
 		       recorder->counts.throttles);
+	family_advise(&recorder->plan->target.family);
 	if (recorder->plan->quiet)
 		return;
 	spotcheck_advise(&recorder->spotcheck, &recorder->mapped);

@@ -42,6 +42,10 @@ bool recorder_start(struct recorder *recorder, const char *name, struct error *e
  * deadline. False once the recording should end. */
 bool recorder_step(struct recorder *recorder, int64_t deadline_ns, const struct pollfd *fds,
 		   size_t fd_count);
+/* The parts of that, for a caller that does its own sleeping: the first empties the rings, and the
+ * second has the writer pass on all that has come. */
+void recorder_drain(struct recorder *recorder);
+void recorder_end_round(struct recorder *recorder);
 /* Takes the rest, and finishes the writing. */
 bool recorder_finish(struct recorder *recorder, const char *name, struct error *error);
 /* Notices on losses and on broken stacks. */

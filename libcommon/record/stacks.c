@@ -9,6 +9,7 @@
 
 /* With Python's frames and the kernel's, that still fits a record. */
 #define MAX_NATIVE_FRAMES 4096
+#define SAMPLE_ADDRESS_AT (sizeof(struct perf_event_header) + sizeof(uint64_t))
 #define LEAST_TO_JUDGE 20
 #define ADVISE_BELOW_PCT 90
 
@@ -233,9 +234,11 @@ static struct cursor take_kernel_chain(address_list *chain, struct cursor addres
 	return addresses;
 }
 
-/* The chain is the last part but for a tracepoint's fields, once registers and stack have gone. */
+/* The chain is the last part but for a tracepoint's fields, once registers and stack have gone. A
+ * label takes the place of the sample's own address, which at a switch is always the scheduler's.
+ */
 static const struct perf_event_header *rewrite(struct stacks *stacks, const struct record *record,
-					       const struct recorded_sample *sample)
+					       const struct recorded_sample *sample, uint64_t label)
 {
 	struct buf *out = &stacks->record;
 
@@ -243,12 +246,26 @@ static const struct perf_event_header *rewrite(struct stacks *stacks, const stru
 	record_begin(out, PERF_RECORD_SAMPLE, record->misc);
 	buf_add(out, record->body.at,
 		(size_t)(sample->chain.at - record->body.at) - sizeof(uint64_t));
+	if (label)
+		memcpy(out->data + SAMPLE_ADDRESS_AT, &label, sizeof(label));
 	buf_u64(out, stacks->chain.count);
 	buf_add(out, stacks->chain.items, stacks->chain.count * sizeof(uint64_t));
 	if (cursor_left(&sample->raw))
 		buf_add(out, sample->chain.end, (size_t)(sample->raw.end - sample->chain.end));
 	record_end(out, 0);
 	return (const void *)out->data;
+}
+
+static void add_woven(struct stacks *stacks, enum cut cut, const struct python_stack *python)
+{
+	stacks->native.is_whole = cut == CUT_NONE;
+	if (stacks->native.frames.count)
+		*LIST_ADD(&stacks->chain) = (uint64_t)PERF_CONTEXT_USER;
+	if (!weave(&stacks->chain, &stacks->native, python, &stacks->python_names)) {
+		*LIST_ADD(&stacks->chain) = TRUNCATED_ADDRESS;
+		cut = cut ? cut : CUT_TOO_DEEP;
+	}
+	stacks->cuts[cut]++;
 }
 
 const struct perf_event_header *stacks_unwind(struct stacks *stacks,
@@ -270,23 +287,32 @@ const struct perf_event_header *stacks_unwind(struct stacks *stacks,
 	unwind_start(&start, UNWIND_OWN_MACHINE, UNWIND_OWN_REGISTERS, sample.registers,
 		     sample.stack);
 
+	uint64_t label;
 	const struct python_stack *python =
-		companion_complete(&stacks->companion, &sample, start.stack_start);
+		companion_complete(&stacks->companion, &sample, start.stack_start, &label);
 
 	start.stack = sample.stack;
 
 	enum cut cut = find_frames(stacks, &record, &sample, &start,
 				   take_kernel_chain(&stacks->chain, sample.chain), hurry);
 
-	stacks->native.is_whole = cut == CUT_NONE;
-	if (stacks->native.frames.count)
-		*LIST_ADD(&stacks->chain) = (uint64_t)PERF_CONTEXT_USER;
-	if (!weave(&stacks->chain, &stacks->native, python, &stacks->python_names)) {
-		*LIST_ADD(&stacks->chain) = TRUNCATED_ADDRESS;
-		cut = cut ? cut : CUT_TOO_DEEP;
-	}
-	stacks->cuts[cut]++;
-	return rewrite(stacks, &record, &sample);
+	add_woven(stacks, cut, python);
+	return rewrite(stacks, &record, &sample, label);
+}
+
+void stacks_add_callers(struct stacks *stacks, int64_t pid, const struct unwinder *start,
+			const struct python_stack *python)
+{
+	struct space_process *process = space_process(&stacks->space, pid);
+	struct caller_walk walk = { .space = &stacks->space,
+				    .process = process,
+				    .unwinder = *start };
+
+	stacks->native.frames.count = 0;
+	if (!start->pc)
+		return;
+	walk_locate(&walk);
+	add_woven(stacks, walk_stack(stacks, process, &walk, cursor_over("", 0)), python);
 }
 
 static double pct_of(const struct stacks *stacks, enum cut cut)
@@ -308,6 +334,7 @@ void stacks_advise(const struct stacks *stacks)
 	enum cut most = CUT_TOO_DEEP;
 
 	python_advise(&stacks->python);
+	companion_advise(&stacks->companion);
 	java_advise(&stacks->java);
 	for (enum cut cut = most; cut < CUT_KINDS; cut++)
 		most = stacks->cuts[cut] > stacks->cuts[most] ? cut : most;

@@ -5,6 +5,7 @@
 #include "record/java.h"
 #include "record/python.h"
 #include "record/weave.h"
+#include "symbol/unwind.h"
 
 /* Why a stack is not whole. */
 enum cut {
@@ -47,6 +48,10 @@ void stacks_close(struct stacks *stacks);
 void stacks_follow(struct stacks *stacks, const struct perf_event_header *header);
 const struct perf_event_header *stacks_unwind(struct stacks *stacks,
 					      const struct perf_event_header *header, bool hurry);
+
+/* For a thread that was not sampled: appends its own part of a call chain to `chain`. */
+void stacks_add_callers(struct stacks *stacks, int64_t pid, const struct unwinder *start,
+			const struct python_stack *python);
 
 /* NaN without samples. */
 double stacks_whole_pct(const struct stacks *stacks);

@@ -266,31 +266,38 @@ static bool is_asleep(struct synthesizer *synthesizer, pid_t tid, uint64_t *addr
 	return asleep;
 }
 
-void synthesize_sleep(struct synthesizer *synthesizer, pid_t tid, int64_t time_ns)
+void synthesize_switch(struct synthesizer *synthesizer, int64_t pid, int64_t tid, int64_t time_ns,
+		       uint64_t address, const uint64_t *chain, size_t length)
 {
 	const struct written_event *event = synthesizer->description->events.items;
-	struct origin origin = { .pid = proc_process_of(NULL, tid),
-				 .tid = tid,
-				 .time_ns = time_ns };
-	uint64_t address;
+	bool in_kernel = chain[0] == (uint64_t)PERF_CONTEXT_KERNEL;
 
 	while (!event->attr.context_switch)
 		event++;
-	if (origin.pid == GAP || !is_asleep(synthesizer, tid, &address))
-		return;
 
-	struct buf *out = begin(synthesizer, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
-	/* The time, the CPU, the period, and a chain without callers. */
-	uint64_t rest[] = { (uint64_t)time_ns, 0, 1, 3, (uint64_t)PERF_CONTEXT_USER, address,
-			    TRUNCATED_ADDRESS };
+	struct buf *out = begin(synthesizer, PERF_RECORD_SAMPLE,
+				in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER);
+	/* The CPU and the period lie between. */
+	uint64_t rest[] = { (uint64_t)time_ns, 0, 1, length };
 
 	buf_u64(out, event->ids.items[0]);
 	buf_u64(out, address);
-	put_task(out, origin);
+	put_task(out, (struct origin){ .pid = pid, .tid = tid });
 	buf_add(out, rest, sizeof(rest));
+	buf_add(out, chain, length * sizeof(*chain));
 	/* No registers, and no stack. */
 	buf_repeat(out, '\0', event->attr.sample_type & PERF_SAMPLE_STACK_USER ? 16 : 0);
 	emit(synthesizer);
+}
+
+void synthesize_sleep(struct synthesizer *synthesizer, pid_t tid, int64_t time_ns)
+{
+	int64_t pid = proc_process_of(NULL, tid);
+	uint64_t chain[] = { (uint64_t)PERF_CONTEXT_USER, 0, TRUNCATED_ADDRESS };
+
+	if (pid != GAP && is_asleep(synthesizer, tid, &chain[1]))
+		synthesize_switch(synthesizer, pid, tid, time_ns, chain[1], chain,
+				  ARRAY_LEN(chain));
 }
 
 /* perf takes it for code that the kernel has loaded, and reads no further than the name. */

@@ -24,7 +24,10 @@ void synthesize_kernel(struct synthesizer *synthesizer);
 /* The names of the threads, and the code that is mapped, of these processes; or if there are none,
  * of all. */
 void synthesize_processes(struct synthesizer *synthesizer, const struct idset *pids);
-/* If the thread is asleep: a switch at that time, from where it called the kernel. */
+/* The sample of a thread that leaves the CPU. The chain starts with the mark of its context. */
+void synthesize_switch(struct synthesizer *synthesizer, int64_t pid, int64_t tid, int64_t time_ns,
+		       uint64_t address, const uint64_t *chain, size_t length);
+/* If the thread is asleep: such a switch at that time, from where it called the kernel. */
 void synthesize_sleep(struct synthesizer *synthesizer, pid_t tid, int64_t time_ns);
 /* The Python function whose addresses start there. */
 void synthesize_python_name(struct synthesizer *synthesizer, uint64_t start, const char *name,

@@ -58,11 +58,6 @@ const char *task_name(const struct task_view *view, const struct section *sectio
 	return name ? name : "";
 }
 
-static bool matches(const struct pattern *pattern, const char *name)
-{
-	return !pattern->given || regexec(&pattern->regex, name, 0, NULL, 0) == 0;
-}
-
 static bool is_of_chosen_user(const struct task_view *view, const struct section *processes,
 			      size_t row)
 {
@@ -90,7 +85,7 @@ static bool process_qualifies(const struct task_view *view, const struct section
 	       (view->kernel == GAP || section_get(processes, row, TASK_KERNEL) == view->kernel) &&
 	       (!view->cgroup ||
 		file_is_within(section_string(processes, row, TASK_CGROUP), view->cgroup)) &&
-	       matches(&view->process_name, task_name(view, processes, row));
+	       pattern_matches(&view->process_name, task_name(view, processes, row));
 }
 
 /* Text draws threads as a tree, as pidstat does. */
@@ -137,7 +132,7 @@ static bool offer(task_list *tasks, struct task task)
 
 	task.active = is_active(&task, view->topics);
 	if ((!task.active && !view->by) ||
-	    !matches(&view->task_name, task_name(view, task.item.section, task.item.row)) ||
+	    !pattern_matches(&view->task_name, task_name(view, task.item.section, task.item.row)) ||
 	    !passes_filter(&task))
 		return false;
 	task.ended = state == 'X' || state == 'Z' ? task.members : 0;
@@ -269,10 +264,8 @@ const struct report task_report = {
 
 void task_view_free(struct task_view *view)
 {
-	if (view->task_name.given)
-		regfree(&view->task_name.regex);
-	if (view->process_name.given)
-		regfree(&view->process_name.regex);
+	pattern_free(&view->task_name);
+	pattern_free(&view->process_name);
 	describer_free(view->describer);
 	section_free(&view->originals);
 	section_free(&view->groups);

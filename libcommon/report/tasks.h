@@ -1,8 +1,7 @@
 /* What each process and thread is doing, as pidstat shows it. */
 #pragma once
 
-#include <regex.h>
-
+#include "base/parse.h"
 #include "proc/describe.h"
 #include "report/report.h"
 
@@ -18,11 +17,6 @@ enum topic {
 };
 
 #define TOPIC(topic) (1 << (topic))
-
-struct pattern {
-	bool given;
-	regex_t regex;
-};
 
 enum grouping {
 	BY_TASK,

@@ -299,6 +299,41 @@ static const struct field task_fields[] = {
 	[TASK_CMDLINE] = { .name = "cmdline", .kind = FIELD_LABEL, .text = true },
 };
 
+static const struct field wait_fields[] = {
+	[WAIT_PID] = { .name = "pid", .kind = FIELD_KEY },
+	[WAIT_TID] = { .name = "tid", .kind = FIELD_KEY },
+	[WAIT_STATE] = { .name = "state", .kind = FIELD_KEY },
+	[WAIT_IDLE] = { .name = "idle", .kind = FIELD_KEY },
+	[WAIT_PROCESS_NAME] = { .name = "process_name", .kind = FIELD_KEY, .text = true },
+	[WAIT_THREAD_NAME] = { .name = "thread_name", .kind = FIELD_KEY, .text = true },
+	[WAIT_CGROUP] = { .name = "cgroup", .kind = FIELD_KEY, .text = true },
+	[WAIT_CALL] = { .name = "call", .kind = FIELD_KEY, .text = true },
+	[WAIT_OBJECT] = { .name = "object", .kind = FIELD_KEY, .text = true },
+	[WAIT_KIND] = { .name = "kind", .kind = FIELD_KEY, .text = true },
+	[WAIT_CALLER] = { .name = "caller", .kind = FIELD_KEY, .text = true },
+	[WAIT_STACK] = { .name = "stack", .kind = FIELD_KEY, .text = true },
+	[WAIT_WAKER] = { .name = "waker", .kind = FIELD_KEY, .text = true },
+	[WAIT_TIME_NS] = { .name = "time_ns", .kind = FIELD_COUNTER, .weighs = true },
+	[WAIT_COUNT] = { .name = "count", .kind = FIELD_COUNTER },
+	[WAIT_ENDED_NS] = { .name = "ended_ns", .kind = FIELD_COUNTER },
+	[WAIT_LENGTHS] = { .name = "lengths", .kind = FIELD_HISTOGRAM },
+	[WAIT_LONGEST_NS] = { .name = "longest_ns", .kind = FIELD_MAXIMUM },
+	[WAIT_WAKER_ID] = { .name = "waker_id", .kind = FIELD_AT_MAXIMUM },
+	[WAIT_UNENDED_NS] = { .name = "unended_ns", .kind = FIELD_MAXIMUM },
+	[WAIT_HOLDER] = { .name = "holder", .kind = FIELD_LABEL, .text = true },
+	[WAIT_HOLDER_PID] = { .name = "holder_pid", .kind = FIELD_LABEL },
+};
+
+const char *wait_state_name(int64_t state)
+{
+	static const char *const names[STATE_COUNT] = { "running", "runnable", "disk",
+							"memory",  "lock",     "kernel-lock",
+							"network", "pipe",     "poll",
+							"sleep",   "stopped",  "other" };
+
+	return state >= 0 && state < STATE_COUNT ? names[state] : NULL;
+}
+
 _Static_assert(ARRAY_LEN(cpu_fields) == CPU_FIELD_COUNT, "declare the last field of a CPU");
 _Static_assert(ARRAY_LEN(task_fields) == TASK_FIELD_COUNT, "declare the last field of a task");
 
@@ -321,6 +356,13 @@ static bool cgroup_continues(const struct section *before, size_t before_row,
 			     const struct section *now, size_t row)
 {
 	return section_get(before, before_row, CGROUP_ID) == section_get(now, row, CGROUP_ID);
+}
+
+static bool never_continues(const struct section *before, size_t before_row,
+			    const struct section *now, size_t row)
+{
+	(void)before, (void)before_row, (void)now, (void)row;
+	return false;
 }
 
 /* What processes and threads have in common. */
@@ -366,4 +408,12 @@ const struct section_type section_types[SECTION_COUNT] = {
 			      TASK_TYPE,
 			      .parts = &section_types[SECTION_THREAD] },
 	[SECTION_THREAD] = { .name = "thread", TASK_TYPE, .continues = thread_continues },
+	[SECTION_WAIT] = { .name = "wait",
+			   SECTION_FIELDS(wait_fields),
+			   .key_count = WAIT_TIME_NS,
+			   .confidential = true,
+			   .new_rows = NEW_ROWS_FROM_ZERO,
+			   .continues = never_continues,
+			   .idle_when_absent = true,
+			   .capped = true },
 };

@@ -26,6 +26,7 @@ enum section_id {
 	SECTION_LIMITS,
 	SECTION_PROCESS,
 	SECTION_THREAD,
+	SECTION_WAIT,
 	SECTION_COUNT,
 };
 
@@ -339,4 +340,55 @@ enum task_field {
 	TASK_USER_NAME,
 	TASK_CMDLINE,
 	TASK_FIELD_COUNT,
+};
+
+/* What a thread is doing with its time. The numbers are stored. */
+enum wait_state {
+	STATE_RUNNING,
+	STATE_RUNNABLE,
+	STATE_DISK,
+	STATE_MEMORY,
+	STATE_LOCK,
+	STATE_KERNEL_LOCK,
+	STATE_NETWORK,
+	STATE_PIPE,
+	STATE_POLL,
+	STATE_SLEEP,
+	STATE_STOPPED,
+	STATE_OTHER,
+	STATE_COUNT,
+};
+
+#define WAIT_STATES                                                                                \
+	"running|runnable|disk|memory|lock|kernel-lock|network|pipe|poll|sleep|stopped|other"
+/* One of those words; NULL for any other number. */
+const char *wait_state_name(int64_t state);
+
+/* Unlike other counters, these hold what happened since the sample before. A key is a gap where it
+ * does not apply, or where rows were not kept apart by it. */
+enum wait_field {
+	WAIT_PID,
+	WAIT_TID,
+	WAIT_STATE,
+	WAIT_IDLE, /* 1 for a wait for work */
+	WAIT_PROCESS_NAME,
+	WAIT_THREAD_NAME,
+	WAIT_CGROUP,
+	WAIT_CALL,
+	WAIT_OBJECT,
+	WAIT_KIND,   /* of lock */
+	WAIT_CALLER, /* the kernel's function that wanted one of its own locks */
+	WAIT_STACK,  /* the outermost function first, with semicolons between */
+	WAIT_WAKER,
+	WAIT_TIME_NS,
+	/* Of the waits that ended, each at its whole length. */
+	WAIT_COUNT,
+	WAIT_ENDED_NS,
+	WAIT_LENGTHS,
+	WAIT_LONGEST_NS,
+	WAIT_WAKER_ID,
+	WAIT_UNENDED_NS, /* the longest that was still going on at a sample */
+	/* Of a file lock, or of a pipe's other end. */
+	WAIT_HOLDER,
+	WAIT_HOLDER_PID,
 };

@@ -107,6 +107,8 @@ struct symbol *binary_bounds_at(struct binary *binary, uint64_t address);
 
 /* elf_symbols.c */
 void binary_read_functions(struct binary *binary);
+/* Fills and finishes an empty table. */
+void binary_read_variables(const struct binary *binary, struct symtab *variables);
 /* In the binary or its debug file. */
 bool binary_has_section(const struct binary *binary, const char *name);
 /* The bytes of one of the binary's own, and its address; empty if there is none. */

@@ -1,5 +1,5 @@
 /* The functions of an ELF file: its symbols, those of its MiniDebugInfo, and the stubs of its
- * procedure linkage table. */
+ * procedure linkage table. Also its variables. */
 #include <gelf.h>
 #include <lzma.h>
 #include <stdlib.h>
@@ -189,4 +189,30 @@ void binary_read_functions(struct binary *binary)
 	}
 	read_stubs(&binary->functions, binary->code, machine);
 	symtab_finish(&binary->functions);
+}
+
+static bool read_variables(struct symtab *variables, Elf *elf, GElf_Word type)
+{
+	GElf_Shdr header;
+	GElf_Sym symbol;
+	Elf_Scn *section = find_section(elf, NULL, type, &header);
+	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+
+	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+
+		if (name && GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size &&
+		    symbol.st_shndx != SHN_UNDEF)
+			symtab_add(variables, symbol.st_value, symbol.st_size, SYMBOL_GLOBAL, name,
+				   strlen(name));
+	}
+	return data;
+}
+
+void binary_read_variables(const struct binary *binary, struct symtab *variables)
+{
+	if (!read_variables(variables, binary->debug, SHT_SYMTAB) &&
+	    !read_variables(variables, binary->code, SHT_SYMTAB))
+		read_variables(variables, binary->code, SHT_DYNSYM);
+	symtab_finish(variables);
 }

@@ -91,7 +91,8 @@ static struct code_kind kind_of_script(const char *name)
 
 bool code_is_waiting(const char *name)
 {
-	return strcmp(name, CODE_ASLEEP) == 0 || strcmp(name, CODE_PREEMPTED) == 0;
+	return strcmp(name, CODE_ASLEEP) == 0 || strcmp(name, CODE_PREEMPTED) == 0 ||
+	       strncmp(name, CODE_WAITING, strlen(CODE_WAITING)) == 0;
 }
 
 bool code_is_python(const char *name)

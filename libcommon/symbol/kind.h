@@ -12,6 +12,7 @@ struct code_kind {
 /* These stand in a stack for time in which no code ran. */
 #define CODE_ASLEEP "[asleep]"
 #define CODE_PREEMPTED "[waiting for a CPU]"
+#define CODE_WAITING "[waiting: " /* the state and the object follow */
 bool code_is_waiting(const char *name);
 /* The root of a stack whose outer part is missing. */
 #define CODE_TRUNCATED "[truncated]"

@@ -128,7 +128,8 @@ void symtab_free(struct symtab *table)
 }
 
 /* ffffffff81000000 T _text [module] */
-uint64_t symtab_read_kallsyms(struct symtab *table, struct input *input, const char *anchor)
+static uint64_t read_kallsyms(struct symtab *table, struct input *input, const char *anchor,
+			      const char *types)
 {
 	uint64_t anchor_address = 0, address;
 
@@ -140,7 +141,7 @@ uint64_t symtab_read_kallsyms(struct symtab *table, struct input *input, const c
 
 		if (!anchor_address && strncmp(p + 3, anchor, length) == 0 && !anchor[length])
 			anchor_address = address;
-		if ((p[1] == 't' || p[1] == 'T' || p[1] == 'w' || p[1] == 'W') && p[3] != '$')
+		if (strchr(types, p[1]) && p[3] != '$')
 			symtab_add(table, address, 0,
 				   p[1] == 'T'	 ? SYMBOL_GLOBAL
 				   : p[1] == 't' ? SYMBOL_LOCAL
@@ -149,4 +150,14 @@ uint64_t symtab_read_kallsyms(struct symtab *table, struct input *input, const c
 	}
 	symtab_finish(table);
 	return anchor_address;
+}
+
+uint64_t symtab_read_kallsyms(struct symtab *table, struct input *input, const char *anchor)
+{
+	return read_kallsyms(table, input, anchor, "tTwW");
+}
+
+void symtab_read_kernel_variables(struct symtab *table, struct input *input)
+{
+	read_kallsyms(table, input, "", "dDbB");
 }

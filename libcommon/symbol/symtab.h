@@ -40,6 +40,8 @@ static inline const char *symtab_name(const struct symtab *table, const struct s
 /* Fills and finishes it from the format of /proc/kallsyms. Returns the address of the symbol
  * `anchor`, or 0. */
 uint64_t symtab_read_kallsyms(struct symtab *table, struct input *input, const char *anchor);
+/* The same for variables, which only a kernel with KALLSYMS_ALL lists. */
+void symtab_read_kernel_variables(struct symtab *table, struct input *input);
 
 /* demangle.c: a name of C++ or Rust as its source has it, without parameters; any other as it is.
  * The caller frees it. */

@@ -64,6 +64,23 @@ bool unwind_start(struct unwinder *unwinder, const char *machine, uint64_t mask,
 	return !values.failed && unwinder->pc;
 }
 
+void unwind_start_at(struct unwinder *unwinder, uint64_t pc, uint64_t stack_pointer,
+		     uint64_t frame_pointer, uint64_t link, struct cursor stack)
+{
+	unwind_start(unwinder, UNWIND_OWN_MACHINE, 0, cursor_over("", 0), stack);
+
+	const struct architecture *own = unwinder->architecture;
+
+	if (!own)
+		return;
+	unwinder->pc = pc;
+	unwinder->stack_start = unwinder->registers[own->stack_pointer] = stack_pointer;
+	unwinder->registers[own->frame_pointer] = frame_pointer;
+	unwinder->registers[own->return_address] = link;
+	unwinder->known = BIT(own->stack_pointer) | BIT(own->frame_pointer) |
+			  (own->has_link_register ? BIT(own->return_address) : 0);
+}
+
 static inline bool load(struct unwinder *unwinder, uint64_t address, uint64_t *value)
 {
 	uint64_t offset = address - unwinder->stack_start, bytes = cursor_left(&unwinder->stack);

@@ -40,6 +40,9 @@ enum unwind_result {
  * machine is x86_64 or aarch64. */
 bool unwind_start(struct unwinder *unwinder, const char *machine, uint64_t mask,
 		  struct cursor values, struct cursor stack);
+/* The same for a thread of this machine, of whose registers only these are known. */
+void unwind_start_at(struct unwinder *unwinder, uint64_t pc, uint64_t stack_pointer,
+		     uint64_t frame_pointer, uint64_t link, struct cursor stack);
 /* Goes to the caller. `binary`, which may be NULL, has the code at
  * `address`: that of `pc`, less 1 unless it is exact. */
 enum unwind_result unwind_step(struct unwinder *unwinder, struct binary *binary, uint64_t address);

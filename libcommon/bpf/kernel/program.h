@@ -1,4 +1,7 @@
-/* What the kernel's side of every probe starts with. */
+/* What the kernel's side of every probe starts with.
+ *
+ * Prefer __always_inline. The verifier of Linux 6.1 can lose track of a flag that is kept across a
+ * call between a probe's own functions, and then silently removes one side of the branch on it. */
 #pragma once
 
 #include <linux/bpf.h>

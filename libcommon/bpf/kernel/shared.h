@@ -25,6 +25,13 @@ struct probe_scope {
 	__u8 has_legacy_cgroups;
 };
 
+/* A step of a hash. The factor is 2^64 over the golden ratio. */
+static inline __u64 mix(__u64 key, __u64 value)
+{
+	key = (key ^ value) * 0x9e3779b97f4a7c15ULL;
+	return key ^ key >> 32;
+}
+
 /* Ids are those of the loader's PID namespace, and 0 for a task outside it. */
 struct probe_task {
 	__u32 pid, tid;

@@ -4,6 +4,7 @@
 #include "bpf/kernel/program.h"
 
 #define MAX_PID_LEVELS 33
+#define FIRST_PID_NAMESPACE 0xEFFFFFFC
 
 /* A number that no other living task has. The verifier lets no pointer be multiplied, but the
  * distance between two is a plain number. */
@@ -16,7 +17,7 @@ static __always_inline __u64 task_key(struct task_struct *task)
 }
 
 /* A task has an id in its own PID namespace and in each above it. 0 if ours is none of those. */
-static inline __u32 task_id_in_namespace(struct task_struct *task)
+static __always_inline __u32 task_id_in_namespace(struct task_struct *task)
 {
 	struct pid *pid = BPF_CORE_READ(task, thread_pid);
 	const struct upid *numbers = (void *)pid + bpf_core_field_offset(pid->numbers);
@@ -34,7 +35,14 @@ static inline __u32 task_id_in_namespace(struct task_struct *task)
 	return 0;
 }
 
-static inline void task_identify(struct probe_task *about, struct task_struct *task)
+/* The same, and far cheaper if ours is the first namespace. */
+static __always_inline __u32 task_quick_id(struct task_struct *task)
+{
+	return scope.pid_namespace == FIRST_PID_NAMESPACE ? (__u32)task->pid
+							  : task_id_in_namespace(task);
+}
+
+static __always_inline void task_identify(struct probe_task *about, struct task_struct *task)
 {
 	about->pid = task_id_in_namespace(BPF_CORE_READ(task, group_leader));
 	about->tid = task_id_in_namespace(task);
@@ -42,7 +50,7 @@ static inline void task_identify(struct probe_task *about, struct task_struct *t
 }
 
 /* Where its thread-local storage is; 0 on a machine other than x86-64 and arm64. */
-static inline __u64 task_thread_pointer(struct task_struct *task)
+static __always_inline __u64 task_thread_pointer(struct task_struct *task)
 {
 	if (bpf_core_field_exists(task->thread.fsbase))
 		return BPF_CORE_READ(task, thread.fsbase);
@@ -52,7 +60,7 @@ static inline __u64 task_thread_pointer(struct task_struct *task)
 }
 
 /* Its cgroup in the first version's hierarchy of the CPU controller. */
-static inline struct cgroup *task_legacy_cgroup(struct task_struct *task)
+static __always_inline struct cgroup *task_legacy_cgroup(struct task_struct *task)
 {
 	struct css_set *set = BPF_CORE_READ(task, cgroups);
 	struct cgroup_subsys_state *state = 0;
@@ -65,7 +73,7 @@ static inline struct cgroup *task_legacy_cgroup(struct task_struct *task)
 
 /* The id that probe_cgroup_name takes. As pstat has it, the cgroup is the unified hierarchy's,
  * unless only the CPU controller's says anything. */
-static inline __u64 task_cgroup_id(struct task_struct *task)
+static __always_inline __u64 task_cgroup_id(struct task_struct *task)
 {
 	struct cgroup *legacy = task_legacy_cgroup(task);
 

@@ -72,12 +72,135 @@ struct sched_info {
 	unsigned long long run_delay, last_queued;
 };
 
+/* The first line has those of x86-64, and the others those of arm64. */
 struct pt_regs {
-	unsigned long sp;
+	unsigned long sp, ip, bp, orig_ax, di, si, dx;
+	__u64 regs[31], pc, orig_x0;
+	__s32 syscallno;
+};
+
+struct rw_semaphore {
+	int unread;
 };
 
 struct mm_struct {
 	unsigned long start_stack;
+	struct rw_semaphore mmap_lock;
+};
+
+struct qstr {
+	__u64 hash_len;
+	const unsigned char *name;
+};
+
+struct dentry {
+	struct dentry *d_parent;
+	struct qstr d_name;
+};
+
+struct vfsmount {
+	struct dentry *mnt_root;
+};
+
+struct mount {
+	struct mount *mnt_parent;
+	struct dentry *mnt_mountpoint;
+	struct vfsmount mnt;
+};
+
+struct path {
+	struct vfsmount *mnt;
+	struct dentry *dentry;
+};
+
+struct super_block {
+	unsigned long s_magic;
+};
+
+struct inode {
+	unsigned short i_mode;
+	unsigned long i_ino;
+	__u32 i_rdev;
+	struct super_block *i_sb;
+};
+
+struct file {
+	struct path f_path;
+	struct inode *f_inode;
+	unsigned int f_mode;
+	void *private_data;
+};
+
+struct fdtable {
+	unsigned int max_fds;
+	struct file **fd;
+};
+
+struct files_struct {
+	struct fdtable *fdt;
+};
+
+struct fs_struct {
+	struct path root;
+};
+
+struct rb_node {
+	struct rb_node *rb_left;
+};
+
+struct rb_root_cached {
+	struct rb_node *rb_leftmost;
+};
+
+struct address_space {
+	struct rb_root_cached i_mmap;
+};
+
+/* A folio starts as its first page does. */
+struct page {
+	struct address_space *mapping;
+};
+
+struct vm_area_struct {
+	struct file *vm_file;
+	struct {
+		struct rb_node rb;
+	} shared;
+};
+
+struct in6_addr {
+	__u8 unread[16];
+};
+
+/* A struct sock starts with this, and a struct unix_sock with a struct sock. */
+struct sock_common {
+	__be32 skc_daddr;
+	__be16 skc_dport;
+	__u16 skc_num, skc_family;
+	unsigned char skc_state;
+	struct in6_addr skc_v6_daddr;
+};
+
+struct sock {
+	__u32 sk_max_ack_backlog;
+};
+
+struct socket {
+	struct sock *sk;
+};
+
+struct sockaddr_un {
+	__u16 sun_family;
+};
+
+struct unix_address {
+	int len;
+	struct sockaddr_un name[0];
+};
+
+struct unix_sock {
+	struct unix_address *addr;
+	struct sock *peer;
 };
 
 /* The thread pointer has a name for each machine. */
@@ -90,7 +213,9 @@ struct thread_struct {
 
 struct task_struct {
 	unsigned int __state; /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-	int pid;
+	unsigned int flags, in_iowait : 1;
+	unsigned long jobctl;
+	int pid, tgid, exit_state, on_cpu;
 	__u64 start_time;
 	char comm[PROBE_NAME_BYTES];
 	struct task_struct *group_leader, *real_parent;
@@ -99,6 +224,8 @@ struct task_struct {
 	struct sched_info sched_info;
 	struct css_set *cgroups;
 	struct mm_struct *mm;
+	struct fs_struct *fs;
+	struct files_struct *files;
 	struct thread_struct thread;
 };
 

@@ -1,5 +1,20 @@
 /* Runs when a sample is taken, and writes what the sample itself cannot hold into the same ring,
- * just ahead of it: Python's frames, and the far end of a deep stack. */
+ * just ahead of it: Python's frames, the far end of a deep stack, and the cause of a wait. */
+#include "wait/kernel/find_cause.h"
+
+MAP(output, BPF_MAP_TYPE_PERF_EVENT_ARRAY, __u32, __u32, 0);
+
+static __always_inline bool copy(void *event, void *to, __u32 bytes, __u64 address)
+{
+	(void)event;
+	return bpf_probe_read_user(to, bytes, (const void *)address) == 0;
+}
+
+static __always_inline bool emit(void *event, void *message, __u64 bytes)
+{
+	return bpf_perf_event_output(event, &output, BPF_F_CURRENT_CPU, message, bytes) == 0;
+}
+
 #include "record/kernel/python_walk.h"
 
 SETTINGS(struct companion_settings);
@@ -25,9 +40,8 @@ static long copy_piece(__u32 step, const struct copying *copying)
 	piece->message = MESSAGE_STACK_PIECE;
 	piece->bytes = bytes;
 	piece->address = address;
-	return !copy(piece->data, bytes, address) ||
-	       bpf_perf_event_output(copying->event, &output, BPF_F_CURRENT_CPU, piece,
-				     __builtin_offsetof(struct stack_piece, data) + bytes) != 0;
+	return !copy(copying->event, piece->data, bytes, address) ||
+	       !emit(copying->event, piece, __builtin_offsetof(struct stack_piece, data) + bytes);
 }
 
 /* The first thread's stack ends where the kernel has noted, and any other's at its thread pointer.
@@ -57,5 +71,20 @@ int on_sample(void *event)
 
 	walk_python(event, task);
 	copy_deep_stack(event, task);
+	return 1;
+}
+
+/* In its place at a context switch, if waits are to be named. */
+SEC("perf_event")
+int on_switch(void *event)
+{
+	struct wait_message message = { .message = MESSAGE_WAIT };
+	struct task_struct *task = (void *)bpf_get_current_task();
+
+	walk_python(event, task);
+	copy_deep_stack(event, task);
+	find_cause(&message.cause, event, bpf_get_current_task_btf(), &settings.subjects,
+		   &(struct wanted_lock){ 0 });
+	emit(event, &message, sizeof(message));
 	return 1;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "symbol/cpython_layout.h"
+#include "wait/kernel/cause.h"
 
 #define DEEPEST_STACK_BYTES (256 << 10)
 #define STACK_PIECE_BYTES (16 << 10)
@@ -13,6 +14,7 @@
 
 struct companion_settings {
 	__u64 copied_bytes; /* so much of a stack is sure to be in the sample itself */
+	struct call_subjects subjects;
 };
 
 /* For a process that runs Python, by its pid. */
@@ -26,6 +28,12 @@ enum companion_message {
 	MESSAGE_PYTHON_CODE,
 	MESSAGE_PYTHON_STACK,
 	MESSAGE_STACK_PIECE,
+	MESSAGE_WAIT,
+};
+
+struct wait_message {
+	__u32 message, unused;
+	struct wait_cause cause;
 };
 
 struct stack_piece {

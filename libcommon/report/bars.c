@@ -1,35 +1,21 @@
-/* --hist: the distribution of waits, drawn by octaves or listed by buckets. */
-#include "schedlat.h"
+#include "report/bars.h"
+
 #include "snapshot/bucket.h"
 
 #define BAR_CELLS 40
 #define OCTAVES (BUCKET_COUNT / 8)
 
-struct row {
-	double from_ms, to_ms, waits;
-};
-
-const struct column histogram_columns[] = {
-	COLUMNS_TIME_AND_INTERVAL,
-	COLUMN("from_ms", "from", 9, COLUMN_REAL, "ms", "the shortest wait in the bucket",
-	       COLUMN_NUMBER(struct row, from_ms), .decimals = 6),
-	COLUMN("to_ms", "to", 9, COLUMN_REAL, "ms", "where the next bucket starts",
-	       COLUMN_NUMBER(struct row, to_ms), .decimals = 6),
-	COLUMN("waits", "waits", 9, COLUMN_INTEGER, "", "how many waits of that length ended",
-	       COLUMN_NUMBER(struct row, waits)),
-	{ 0 },
-};
-
-void bars_write_rows(struct table *table, const struct histogram *waits)
+void bars_write_rows(struct table *table, const char *subject, const struct histogram *waits)
 {
 	HISTOGRAM_EACH(bin, waits)
 		table_row(table,
-			  &(struct row){ .from_ms = (double)bucket_floor(bin->bucket) / 1e6,
-					 .to_ms = bin->bucket + 1 < BUCKET_COUNT
-							  ? (double)bucket_floor(bin->bucket + 1) /
-								    1e6
-							  : NAN,
-					 .waits = (double)bin->count });
+			  &(struct bucket_row){
+				  .subject = subject,
+				  .from_ms = (double)bucket_floor(bin->bucket) / 1e6,
+				  .to_ms = bin->bucket + 1 < BUCKET_COUNT
+						   ? (double)bucket_floor(bin->bucket + 1) / 1e6
+						   : NAN,
+				  .waits = (double)bin->count });
 }
 
 static void put_length(struct buf *out, double ns)
@@ -46,14 +32,12 @@ void bars_draw(struct buf *out, const struct histogram *waits)
 {
 	double counts[OCTAVES] = { 0 }, most = 0, all = 0, seen = 0;
 
-	if (!waits)
-		return;
 	HISTOGRAM_EACH(bin, waits) {
 		counts[bin->bucket / 8] += (double)bin->count;
 		most = fmax(most, counts[bin->bucket / 8]);
 		all += (double)bin->count;
 	}
-	buf_printf(out, "\n%8s %10s %6s\n", "from", "waits", "sum %");
+	buf_printf(out, "%8s %10s %6s\n", "from", "waits", "sum %");
 	for (unsigned octave = waits->bins[0].bucket / 8;
 	     octave <= waits->bins[waits->bin_count - 1].bucket / 8; octave++) {
 		seen += counts[octave];

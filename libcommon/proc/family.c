@@ -1,0 +1,157 @@
+#include "proc/family.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/scan.h"
+
+/* Children are pointed out if they used so many times their parents' CPU time, and at least so
+ * much. */
+#define TELLING_FACTOR 3
+#define TELLING_TICKS 5
+
+struct member {
+	int64_t pid, parent;
+	int64_t ticks,
+		reaped_ticks; /* its own CPU time, and that of the children that it has reaped */
+};
+
+struct census {
+	LIST(struct member) members;
+	struct buf text;
+};
+
+static int64_t scan_two_times(const char **p)
+{
+	int64_t user = scan_number(p), system = scan_number(p);
+
+	return user == GAP || system == GAP ? 0 : user + system;
+}
+
+/* pid (name) state ppid, and nine words later the four times. */
+static void note_member(void *context, const char *name, uint64_t inode)
+{
+	struct census *census = context;
+	struct member member = { .pid = scan_whole_number(name) };
+	char path[48];
+
+	(void)inode;
+	if (member.pid <= 0 || member.pid > IDSET_MAX_PID || member.pid == getpid())
+		return;
+	snprintf(path, sizeof(path), "/proc/%" PRId64 "/stat", member.pid);
+
+	const char *p = file_read_record(AT_FDCWD, path, &census->text);
+
+	if (!p || !(p = strrchr(p, ')')))
+		return;
+	scan_skip_words(&p, 2);
+	member.parent = scan_number(&p);
+	scan_skip_words(&p, 9);
+	member.ticks = scan_two_times(&p);
+	member.reaped_ticks = scan_two_times(&p);
+	*LIST_ADD(&census->members) = member;
+}
+
+static struct census take_census(void)
+{
+	struct census census = { 0 };
+
+	file_list(AT_FDCWD, "/proc", note_member, &census);
+	buf_free(&census.text);
+	return census;
+}
+
+/* A parent's pid may be above its child's, so one pass may not find them all. */
+static void find_children(const struct census *census, const struct idset *parents,
+			  struct idset *children)
+{
+	for (bool grew = true; grew;) {
+		grew = false;
+		LIST_EACH(member, &census->members) {
+			if ((idset_has(parents, member->parent) ||
+			     idset_has(children, member->parent)) &&
+			    !idset_has(parents, member->pid) && !idset_has(children, member->pid)) {
+				idset_add(children, (int)member->pid);
+				grew = true;
+			}
+		}
+	}
+}
+
+void family_add_descendants(struct idset *pids)
+{
+	struct census census = take_census();
+
+	find_children(&census, pids, pids);
+	free(census.members.items);
+}
+
+static void add_up(const struct census *census, struct family *family)
+{
+	LIST_EACH(member, &census->members) {
+		if (idset_has(&family->parents, member->pid)) {
+			family->parents_ticks += member->ticks;
+			family->reaped_ticks += member->reaped_ticks;
+		} else if (idset_has(&family->children, member->pid)) {
+			family->children_ticks += member->ticks + member->reaped_ticks;
+			family->living++;
+		}
+	}
+}
+
+bool family_begin(struct family *family, struct idset *pids, bool included, struct error *error)
+{
+	if (!pids->word_count)
+		return !included ||
+		       fail_usage(error, "cannot use --with-children without -p and a pid");
+	if (included) {
+		family_add_descendants(pids);
+		return true;
+	}
+
+	struct census census = take_census();
+
+	IDSET_EACH(pid, pids)
+		idset_add(&family->parents, pid);
+	find_children(&census, pids, &family->children);
+	add_up(&census, family);
+	free(census.members.items);
+	return true;
+}
+
+/* The time of a child that has ended is in its parent's account. */
+void family_advise(const struct family *family)
+{
+	if (!family->parents.word_count || (family->sees_new && !family->living))
+		return;
+
+	struct census census = take_census();
+	struct family now = { .parents = family->parents };
+
+	IDSET_EACH(pid, &family->children)
+		idset_add(&now.children, pid);
+	if (!family->sees_new)
+		find_children(&census, &now.parents, &now.children);
+	add_up(&census, &now);
+
+	int64_t own = now.parents_ticks - family->parents_ticks;
+	int64_t theirs = now.children_ticks - family->children_ticks;
+	double tick_s = 1 / (double)sysconf(_SC_CLK_TCK);
+
+	if (!family->sees_new || now.living < family->living)
+		theirs += now.reaped_ticks - family->reaped_ticks;
+	if (own >= 0 && theirs >= TELLING_TICKS && theirs > TELLING_FACTOR * own)
+		notice("what -p chose used %.2f s of CPU time, and its children %.2f s; add --with-children to see them",
+		       (double)own * tick_s, (double)theirs * tick_s);
+	idset_free(&now.children);
+	free(census.members.items);
+}
+
+void family_free(struct family *family)
+{
+	idset_free(&family->parents);
+	idset_free(&family->children);
+}

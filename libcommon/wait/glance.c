@@ -1,0 +1,202 @@
+#include "wait/glance.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/file.h"
+
+#define PF_KTHREAD 0x200000
+
+struct seen_call {
+	int64_t number;
+	uint64_t arguments[6];
+	bool is_running;
+};
+
+void glancer_init(struct glancer *glancer, const char *root)
+{
+	*glancer = (struct glancer){ 0 };
+	calls_init(&glancer->calls);
+	glancer_refresh(glancer, root);
+}
+
+void glancer_refresh(struct glancer *glancer, const char *root)
+{
+	glancer->holders.root = glancer->variables.root = root;
+	glancer->variables.pid = 0;
+	glancer->sockets.is_fresh = false;
+	holders_expire(&glancer->holders);
+}
+
+void glancer_free(struct glancer *glancer)
+{
+	holders_free(&glancer->holders);
+	variables_free(&glancer->variables);
+	socket_table_free(&glancer->sockets);
+	buf_free(&glancer->text);
+}
+
+void glance_free(struct glance *glance)
+{
+	free(glance->object);
+}
+
+bool stat_start_scan(const char *text, struct stat_start *start)
+{
+	const char *open = text ? strchr(text, '(') : NULL, *p = open ? strrchr(open, ')') : NULL;
+
+	if (!p || p[1] != ' ' || !p[2])
+		return false;
+	snprintf(start->name, sizeof(start->name), "%.*s", (int)(p - open - 1), open + 1);
+	start->state = p[2];
+	p += 3;
+	start->parent = scan_number(&p);
+	scan_skip_words(&p, 4);
+	start->is_kernel = scan_number(&p) & PF_KTHREAD;
+	return true;
+}
+
+static const char *read_of_thread(struct glancer *glancer, int dir, int64_t tid, const char *file)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "task/%" PRId64 "/%s", tid, file);
+	return file_read_record(dir, path, &glancer->text);
+}
+
+/* "running"; or the number, unless that is -1 six arguments, the stack pointer and the address. A
+ * 32-bit program has other numbers for its calls, and is known by its stack. */
+static struct seen_call scan_call(const char *p, struct glance *glance)
+{
+	struct seen_call call = { .number = CALL_UNKNOWN, .is_running = p && p[0] == 'r' };
+	int64_t number = p ? scan_signed(&p) : GAP;
+
+	glance->stack_pointer = glance->pc = 0;
+	for (size_t i = 0; number >= 0 && i < ARRAY_LEN(call.arguments); i++)
+		scan_hex(&p, &call.arguments[i]);
+	if (number >= CALL_FAULT && scan_hex(&p, &glance->stack_pointer) &&
+	    scan_hex(&p, &glance->pc) && glance->stack_pointer > UINT32_MAX)
+		call.number = number;
+	return call;
+}
+
+static enum wait_manner manner_of(const struct stat_start *stat, bool is_blocked)
+{
+	switch (stat->state) {
+	case 'R':
+		return is_blocked ? MANNER_INTERRUPTIBLE : MANNER_RUNNING;
+	case 'T':
+	case 't':
+		return MANNER_STOPPED;
+	case 'D':
+		return MANNER_UNINTERRUPTIBLE;
+	default:
+		return stat->is_kernel ? MANNER_IDLE : MANNER_INTERRUPTIBLE;
+	}
+}
+
+/* A name that has been found stands while the thread waits for the same thing. */
+static bool set_subject(struct glance *glance, enum object_type type, uint64_t subject)
+{
+	if (subject && type == glance->object_type && subject == glance->subject)
+		return false;
+	free(glance->object);
+	glance->object = NULL;
+	glance->holder = (struct holder){ 0 };
+	glance->object_type = type;
+	glance->subject = subject;
+	return true;
+}
+
+static void look_at_descriptor(struct glancer *glancer, int dir, uint64_t number,
+			       struct glance *glance)
+{
+	struct described_socket socket = { 0 };
+	struct descriptor descriptor;
+	char link[32];
+
+	snprintf(link, sizeof(link), "fd/%" PRIu32, (uint32_t)number);
+	if (!descriptor_read(dir, link, &descriptor)) {
+		set_subject(glance, OBJECT_NONE, 0);
+	} else if (descriptor.type != OBJECT_CONNECTION) {
+		glance->writes = descriptor.writes;
+		if (set_subject(glance, descriptor.type, descriptor.inode))
+			glance->object = mem_string(descriptor.path);
+	} else {
+		enum object_type type =
+			socket_table_find(&glancer->sockets, dir, descriptor.inode, &socket);
+
+		/* One that is in no list, such as netlink's, has no peer. */
+		if (set_subject(glance, type ? type : OBJECT_LISTENER, descriptor.inode))
+			glance->object = socket_name(&socket, type);
+	}
+}
+
+/* The thread goes on while its files are read, so the first that is read decides whether it waits.
+ */
+bool glance_take(struct glancer *glancer, int dir, int64_t tid, struct glance *glance)
+{
+	const char *text = read_of_thread(glancer, dir, tid, "syscall");
+	struct seen_call call = scan_call(text, glance);
+	struct wait_signs signs = { .call = calls_about(&glancer->calls, call.number),
+				    .site = &glance->site };
+	struct stat_start stat;
+
+	glance->is_hidden = !text;
+	glance->site = (struct wait_site){ 0 };
+	if (!call.is_running && (text = read_of_thread(glancer, dir, tid, "wchan")) &&
+	    text[0] > '9')
+		site_from_wchan(&glance->site, strsep(&(char *){ glancer->text.data }, "\n"));
+	if (!stat_start_scan(read_of_thread(glancer, dir, tid, "stat"), &stat) ||
+	    strchr("ZX", stat.state))
+		return false;
+	memcpy(glance->name, stat.name, sizeof(glance->name));
+	glance->state = stat.state;
+	glance->is_hidden &= !stat.is_kernel;
+	signs.manner = call.is_running
+			       ? MANNER_RUNNING
+			       : manner_of(&stat, signs.call.name || glance->site.function[0]);
+	if (signs.manner >= MANNER_INTERRUPTIBLE && signs.call.subject == SUBJECT_DESCRIPTOR)
+		look_at_descriptor(glancer, dir, call.arguments[0], glance);
+	else if (signs.call.subject == SUBJECT_FUTEX)
+		set_subject(glance,
+			    futex_type((uint32_t)call.arguments[1], (uint32_t)call.arguments[2]),
+			    call.arguments[0]);
+	else if (signs.manner != MANNER_RUNNING)
+		set_subject(glance,
+			    signs.call.subject >= SUBJECT_FIRST_PATH ? OBJECT_PATH : OBJECT_NONE,
+			    0);
+	signs.object_type = glance->object_type;
+	signs.object = glance->object;
+	glance->reason = reason_of(&signs);
+	return true;
+}
+
+bool glance_is_outdated(struct glancer *glancer, int dir, int64_t tid, const struct glance *glance)
+{
+	struct stat_start stat;
+
+	return !stat_start_scan(read_of_thread(glancer, dir, tid, "stat"), &stat) ||
+	       stat.state != glance->state;
+}
+
+void glance_complete(struct glancer *glancer, int64_t pid, struct glance *glance)
+{
+	struct wait_reason *reason = &glance->reason;
+
+	if (!reason->shows_object)
+		return;
+	if (glance->object_type >= OBJECT_MUTEX && !glance->object)
+		glance->object = variables_name(&glancer->variables, pid, glance->subject);
+	else if (reason_is_file_lock(reason) && glance->subject)
+		glance->holder = holders_of_lock(&glancer->holders, glance->subject);
+	else if (glance->object_type == OBJECT_PIPE && !glance->holder.pid)
+		holders_of_pipe(&glancer->holders,
+				&(struct described_pipe){ .inode = glance->subject,
+							  .writes = glance->writes,
+							  .pid = (__u32)pid },
+				&glance->holder);
+	reason->object = glance->object;
+	if (glance->object_type == OBJECT_PIPE || reason_is_file_lock(reason))
+		reason_set_holder(reason, &glance->holder);
+}
