@@ -29,6 +29,7 @@ done <<-'EOF'
 	sysrec    | --info --archive GOLDEN @  | 0.02               | @ --info
 	usestat   | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
 	vstat     | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
+	waitstat  | -p SELF @ 0.02 2           | -p BUSY @ 0.02     | --idle @ --sysroot a --sysroot b
 EOF
 
 # spell TEMPLATE TOOL [OPTION...]: sets $command.

@@ -34,7 +34,7 @@ furnish() {
 			echo "${page##*/}: $example"
 			# One that runs until it is interrupted gets that.
 			patience=60
-			[[ ! $example =~ ^(cgstat|linkstat|schedlat).*(\ 1|ms)$ || $example == *0.05* ]] || patience=1.5
+			[[ ! $example =~ ^(cgstat|linkstat|schedlat|waitstat).*(\ 1|ms)$ || $example == *0.05* ]] || patience=1.5
 			touch started
 			run --separate-stderr traced timeout --preserve-status "$patience" bash -o pipefail -c "$example" </dev/null
 			echo "$stderr"

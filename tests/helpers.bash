@@ -11,7 +11,7 @@ PROJECT=${BASH_SOURCE[0]%/*}/..
 CORPUS=${CORPUS:-$PROJECT/../shared/data}
 GOLDEN=$PROJECT/tests/fixtures/archive-1
 MONITORS=(cgstat cpustat diskstat linkstat loadavg pstat usestat vstat)
-TOOLS=("${MONITORS[@]}" pannotate pcount pexport pflame precord preport schedlat sysplot sysrec)
+TOOLS=("${MONITORS[@]}" pannotate pcount pexport pflame precord preport schedlat sysplot sysrec waitstat)
 
 setup() {
 	export TZ=UTC LC_ALL=C USEKIT_ARCHIVE=$BATS_TEST_TMPDIR/archive

@@ -258,3 +258,21 @@ tasks/all/busy descriptors/all/saturated cgroup//app/busy"
 		timeout -s KILL 20 usestat --json 0.1 1 9<&- >out 2>&1 && timeout -s KILL 20 sysrec 9<&- >>out 2>&1' 3>&-
 	contains "$(<out)" '"filesystem"'
 }
+
+@test "a process that stays in uninterruptible sleep is stuck, and one that gets on is not" {
+	for up in 10 20; do
+		tree $up $up "cpu0 0 0 0 ${up}00 0 0 0 0 0 0"
+		process $up 5 hung && process $up 6 reader read=$((up * 4096))
+		sed -i 's/) S /) D /' $up/proc/[56]/stat
+	done
+	series 10 20
+	contains "$(usestat "${roots[@]}")" "1 process is stuck in uninterruptible sleep for all of 10 s. Stuck: hung (pid 5). Next: pstat"
+	lacks "$(usestat --threshold stuck_s=11 "${roots[@]}")" stuck
+}
+
+@test "with nothing saturated, the next step for a slow program is waitstat" {
+	quiet=$(usestat --list-thresholds --csv --no-header | sed 's/,.*/=1000000/' | paste -sd,)
+	run usestat --threshold "$quiet" 0.05 1
+	[[ $output != *errors$'\n'* ]] || skip "this machine has errors"
+	contains "${lines[-1]}" "waitstat -p PID"
+}

@@ -40,6 +40,8 @@ struct advice {
 #define TCP MONITOR("linkstat --tcp")
 #define MOST_THREADS                                                                               \
 	MONITOR("pstat -p ALL --by command --columns +threads --sort threads --limit 10")
+#define WAITS(states) .live = OTHER("waitstat --state " states " 5 1")
+#define STATES MONITOR("pstat -p ALL --columns pid,state,wchan,command --sort state --limit 10")
 #define CGROUP MONITOR("cgstat ", NAMED)
 
 static const struct advice advice[FINDING_COUNT] = {
@@ -54,15 +56,16 @@ static const struct advice advice[FINDING_COUNT] = {
 
 	[FINDING_OOM_KILLS] = { .command = MONITOR("cgstat --sort oom_kills --limit 5") },
 	[FINDING_MEMORY_ERRORS] = { .command = OTHER("journalctl -k -g EDAC") },
-	[FINDING_MEMORY_STALLS] = { .command = LARGEST },
-	[FINDING_SWAPPING] = { .command = LARGEST },
-	[FINDING_DIRECT_RECLAIM] = { .command = LARGEST },
+	[FINDING_MEMORY_STALLS] = { .command = LARGEST, WAITS("memory,disk") },
+	[FINDING_SWAPPING] = { .command = LARGEST, WAITS("memory,disk") },
+	[FINDING_DIRECT_RECLAIM] = { .command = LARGEST, WAITS("memory,disk") },
 	[FINDING_MEMORY_FULL] = { .command = LARGEST },
 
 	[FINDING_DISK_STUCK] = { .command = OTHER("journalctl -k -p warning") },
-	[FINDING_DISK_BUSY] = { .command = MONITOR("pstat -d") },
-	[FINDING_DISK_STALLS] = { .command = MONITOR("pstat -d") },
-	[FINDING_IO_STALLS] = { .command = MONITOR("cgstat --sort io_pressure_pct --limit 5") },
+	[FINDING_DISK_BUSY] = { .command = MONITOR("pstat -d"), WAITS("disk") },
+	[FINDING_DISK_STALLS] = { .command = MONITOR("pstat -d"), WAITS("disk") },
+	[FINDING_IO_STALLS] = { .command = MONITOR("cgstat --sort io_pressure_pct --limit 5"),
+				WAITS("disk") },
 
 	[FINDING_LINK_ERRORS] = { .command = LINK },
 	[FINDING_LINK_DROPS] = { .command = LINK },
@@ -70,10 +73,11 @@ static const struct advice advice[FINDING_COUNT] = {
 	[FINDING_LISTEN_OVERFLOWS] = { .command = TCP, .live = OTHER("ss -ltnp") },
 	[FINDING_RETRANSMITS] = { .command = TCP },
 
-	[FINDING_FILESYSTEM_HUNG] = { .command = OTHER(
-					      "pstat -p ALL --columns pid,state,wchan,command --sort state --limit 10") },
+	[FINDING_FILESYSTEM_HUNG] = { .command = STATES, WAITS("disk,other") },
 	[FINDING_FILESYSTEM_FULL] = { .command = OTHER("du -xhd1 ", NAMED) },
 	[FINDING_INODES_FULL] = { .command = OTHER("du --inodes -xd1 ", NAMED) },
+	[FINDING_TASKS_STUCK] = { .command = STATES,
+				  .live = OTHER("waitstat -t -p ", .argument = ARGUMENT_CULPRIT) },
 	[FINDING_PIDS_FULL] = { .command = MOST_THREADS },
 	[FINDING_THREADS_FULL] = { .command = MOST_THREADS },
 	[FINDING_FILES_FULL] = { .command = MONITOR(
@@ -83,7 +87,8 @@ static const struct advice advice[FINDING_COUNT] = {
 					       NAMED) },
 
 	[FINDING_CGROUP_OOM_KILLS] = { .command = CGROUP },
-	[FINDING_CGROUP_MEMORY_STALLS] = { .command = CGROUP },
+	[FINDING_CGROUP_MEMORY_STALLS] = { .command = CGROUP,
+					   .live = OTHER("waitstat 5 1 --cgroup ", NAMED) },
 	[FINDING_CGROUP_THROTTLED] = { .command = CGROUP,
 				       .live = OTHER("schedlat 5 --cgroup ", NAMED),
 				       .overrides = true },

@@ -236,6 +236,14 @@ static void put_conclusions(struct buf *out, const row_list *rows, bool for_plug
 	free(list.items);
 }
 
+static bool is_any_saturated(const row_list *rows)
+{
+	LIST_EACH(row, rows)
+		if (row->check.verdict >= VERDICT_SATURATED)
+			return true;
+	return false;
+}
+
 static void put_page(struct table *table, const struct report_input *input, const row_list *rows)
 {
 	struct buf *out = &table->output->buf;
@@ -246,6 +254,10 @@ static void put_page(struct table *table, const struct report_input *input, cons
 	put_table(table, rows);
 	buf_putc(out, '\n');
 	put_conclusions(out, rows, false);
+	if (((const struct usestat *)input->options)->monitor.live && !is_any_saturated(rows))
+		buf_puts(
+			out,
+			"If a program is slow all the same, see what it waits for: waitstat -p PID\n");
 }
 
 static void put_for_plugin(struct buf *out, const struct checklist *checklist, const row_list *rows)

@@ -168,6 +168,10 @@ static void put_sentence(struct buf *out, const struct check *check, const struc
 		buf_printf(out, "File system %s has used %.0f%% of its inodes, with %.0f left",
 			   name, figure, stock->available);
 		break;
+	case FINDING_TASKS_STUCK:
+		buf_printf(out, "%.0f process%s stuck in uninterruptible sleep for all of %.3g s",
+			   finding->processes, finding->processes == 1 ? " is" : "es are", figure);
+		break;
 	case FINDING_PIDS_FULL:
 	case FINDING_THREADS_FULL:
 		buf_printf(out, "Tasks are running out: %.0f of the %.0f that kernel.%s allows",
@@ -240,6 +244,8 @@ static const char *opening_of(const struct check *check)
 							  : "The largest is";
 	case BLAME_WRITES:
 		return "Writing most, to any disk:";
+	case BLAME_STUCK:
+		return "Stuck:";
 	case BLAME_SUBJECT:
 		return "It is";
 	case BLAME_OOM_VICTIM:

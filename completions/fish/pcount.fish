@@ -20,6 +20,7 @@ complete -c pcount -s x -l field-separator -x -d 'print perf\'s fields, with SEP
 complete -c pcount -s o -l output -r -F -d 'write the report to FILE; - is standard output'
 complete -c pcount -l append -d 'add to the -o file instead of replacing it'
 complete -c pcount -s p -l pid -x -a '(__fish_complete_pids)' -d 'watch these running processes, as in 12,34'
+complete -c pcount -l with-children -d 'with -p, also the processes that those have started, and theirs'
 complete -c pcount -s t -l tid -x -a '(__fish_complete_pids)' -d 'watch these running threads'
 complete -c pcount -s a -l all-cpus -d 'watch everything that runs, on every CPU'
 complete -c pcount -s C -l cpu -x -d 'watch everything on these CPUs, as in 0,2-3'

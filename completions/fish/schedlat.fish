@@ -1,6 +1,7 @@
 # Written by `make generated`; do not edit.
 complete -c schedlat -f
 complete -c schedlat -s p -l pid -x -a '(__fish_complete_pids)' -d 'watch the threads of these processes'
+complete -c schedlat -l with-children -d 'with -p, also the processes that those have started, and theirs'
 complete -c schedlat -s t -l tid -x -a '(__fish_complete_pids)' -d 'watch these threads'
 complete -c schedlat -s C -l cpu -x -d 'count only waits that end on these CPUs'
 complete -c schedlat -s G -l cgroup -x -d 'watch the tasks in this cgroup and below it'

@@ -23,6 +23,8 @@ static double weight_of(const struct item *process, enum blame blame)
 		return item_value(process, TASK_THREADS);
 	case BLAME_DESCRIPTORS:
 		return item_value(process, TASK_DESCRIPTORS);
+	case BLAME_STUCK:
+		return 1;
 	default:
 		return NAN;
 	}

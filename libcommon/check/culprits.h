@@ -16,6 +16,7 @@ enum blame {
 	BLAME_WRITES,	   /* likewise */
 	BLAME_THREADS,	   /* threads */
 	BLAME_DESCRIPTORS, /* descriptors */
+	BLAME_STUCK,	   /* processes */
 	/* These have no weights. */
 	BLAME_SUBJECT,	  /* the check is about this one process */
 	BLAME_OOM_VICTIM, /* the last process that was killed */

@@ -47,6 +47,7 @@ enum finding_kind {
 	FINDING_FILESYSTEM_HUNG,  /* it has no figure */
 	FINDING_FILESYSTEM_FULL,  /* % of the space; `stock` in KiB */
 	FINDING_INODES_FULL,	  /* % of them; `stock` */
+	FINDING_TASKS_STUCK,	  /* seconds; `processes` */
 	FINDING_PIDS_FULL,	  /* % of kernel.pid_max; `stock` */
 	FINDING_THREADS_FULL,	  /* % of kernel.threads-max; `stock` */
 	FINDING_FILES_FULL,	  /* % of fs.file-max; `stock` */
@@ -88,6 +89,6 @@ struct finding {
 		} quota;
 		struct stock stock;
 		double machine_busy_pct, threads, await_ms, flushes_per_s, packets_per_s,
-			speed_mbit, limit_kib;
+			speed_mbit, limit_kib, processes;
 	};
 };

@@ -1,7 +1,9 @@
-/* The kernel's limits on tasks and on open files, and each process's own limit on descriptors. */
+/* Tasks that are stuck, the kernel's limits on tasks and on open files, and each process's own
+ * limit on descriptors. */
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "check/checker.h"
 
 static struct check *check_count(struct checker *checker, const char *name, enum finding_kind kind,
@@ -23,6 +25,40 @@ static struct check *check_count(struct checker *checker, const char *name, enum
 	return check;
 }
 
+/* It was in uninterruptible sleep at every sample, and shows no sign of having run in between. Some
+ * threads of the kernel's rest that way. */
+static bool is_stuck(const struct item *process, const void *unused)
+{
+	static const int signs[] = { TASK_STATE,       TASK_USER_TICKS,	 TASK_SYSTEM_TICKS,
+				     TASK_READ_BYTES,  TASK_WRITE_BYTES, TASK_MINOR_FAULTS,
+				     TASK_MAJOR_FAULTS };
+
+	(void)unused;
+	if (item_value(process, TASK_STATE) != 'D' || item_value(process, TASK_KERNEL) == 1 ||
+	    delta_present_ns(process->delta, process->section, process->row) <
+		    process->delta->covered_ns)
+		return false;
+	for (size_t i = 0; i < ARRAY_LEN(signs); i++)
+		if (delta_moved(process->section, process->row, signs[i]))
+			return false;
+	return true;
+}
+
+static void check_stuck(struct checker *checker, struct check *check)
+{
+	struct finding finding = { .kind = FINDING_TASKS_STUCK,
+				   .verdict = VERDICT_BUSY,
+				   .figure = clock_seconds(checker->delta->covered_ns),
+				   .threshold = THRESHOLD_STUCK_S,
+				   .processes = 0 };
+
+	ITEM_EACH(process, checker->delta, SECTION_PROCESS)
+		finding.processes += is_stuck(&process, NULL);
+	if (finding.processes > 0 && checker_judge(checker, check, finding))
+		checker_blame(checker, check,
+			      (struct suspects){ .blame = BLAME_STUCK, .filter = is_stuck });
+}
+
 void check_tasks(struct checker *checker)
 {
 	const struct delta *delta = checker->delta;
@@ -35,6 +71,7 @@ void check_tasks(struct checker *checker)
 
 	if (check->findings.count)
 		checker_blame(checker, check, (struct suspects){ .blame = BLAME_THREADS });
+	check_stuck(checker, check);
 }
 
 /* Only those that are near their own limit get a check. */

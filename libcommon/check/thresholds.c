@@ -88,6 +88,10 @@ const struct thresholds
 								     .value = 25,
 								     .meaning =
 									     "a cgroup is saturated: its periods throttled; any is busy" },
+				       [THRESHOLD_STUCK_S] = { .name = "stuck_s",
+							       .value = 0.9,
+							       .meaning =
+								       "a process is stuck: seconds in uninterruptible sleep" },
 			       } };
 
 static bool set_one(struct thresholds *thresholds, char *name, struct error *error)

@@ -60,7 +60,8 @@ bool events_add(struct perfdata *file, struct cursor in)
 	attr.sample_type = cursor_u64(&in);
 	attr.read_format = cursor_u64(&in);
 	take_flags(&attr, &in);
-	cursor_take(&in, 24);
+	cursor_take(&in, 16);
+	attr.config2 = cursor_u64(&in);
 	attr.branch_sample_type = cursor_u64(&in);
 	attr.sample_regs_user = cursor_u64(&in);
 	attr.sample_stack_user = cursor_u32(&in);

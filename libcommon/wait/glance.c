@@ -180,6 +180,14 @@ bool glance_is_outdated(struct glancer *glancer, int dir, int64_t tid, const str
 	       stat.state != glance->state;
 }
 
+static void note_lock_holder(struct glancer *glancer, struct glance *glance)
+{
+	struct holder holder = holders_of_lock(&glancer->holders, glance->subject);
+
+	if (holder.pid)
+		glance->holder = holder;
+}
+
 void glance_complete(struct glancer *glancer, int64_t pid, struct glance *glance)
 {
 	struct wait_reason *reason = &glance->reason;
@@ -189,7 +197,7 @@ void glance_complete(struct glancer *glancer, int64_t pid, struct glance *glance
 	if (glance->object_type >= OBJECT_MUTEX && !glance->object)
 		glance->object = variables_name(&glancer->variables, pid, glance->subject);
 	else if (reason_is_file_lock(reason) && glance->subject)
-		glance->holder = holders_of_lock(&glancer->holders, glance->subject);
+		note_lock_holder(glancer, glance);
 	else if (glance->object_type == OBJECT_PIPE && !glance->holder.pid)
 		holders_of_pipe(&glancer->holders,
 				&(struct described_pipe){ .inode = glance->subject,

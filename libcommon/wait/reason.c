@@ -85,7 +85,8 @@ static struct wait_reason of_sleep(const struct wait_signs *signs, const struct 
 		return for_state(signs->call.state);
 	if (site->state)
 		return for_object(site->state, site->kind, for_state(site->state).is_idle);
-	if (is_file && !reads_news(signs))
+	if ((is_file && !reads_news(signs)) ||
+	    (signs->call.name && !site->function[0] && strcmp(signs->call.name, "fault") == 0))
 		return for_object(STATE_DISK, NULL, false);
 	/* Of sleeps about which nothing is known, nearly all are waits for work. */
 	return (struct wait_reason){

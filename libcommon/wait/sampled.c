@@ -61,6 +61,16 @@ struct sampled {
 	bool has_told_of_pace;
 };
 
+static bool is_wanted(const struct sampled *sampled, const struct process *process,
+		      const struct thread *thread)
+{
+	const struct wait_request *request = sampled->request;
+
+	return (!thread->glance->reason.is_idle || request->idle_too) &&
+	       (!request->by_thread || !request->wants ||
+		request->wants(request->context, process->name, thread->glance->name));
+}
+
 /* A wait that `goes_on` is known to be a single one if it has outlasted a look. */
 static void book(struct sampled *sampled, const struct process *process, struct thread *thread,
 		 bool goes_on)
@@ -71,8 +81,7 @@ static void book(struct sampled *sampled, const struct process *process, struct 
 	const char *name = request->by_thread ? glance->name : NULL;
 
 	thread->booked_ns = sampled->now_ns;
-	if (time_ns <= 0 || (glance->reason.is_idle && !request->idle_too) ||
-	    (name && request->wants && !request->wants(request->context, process->name, name)))
+	if (time_ns <= 0 || !is_wanted(sampled, process, thread))
 		return;
 	glance_complete(&sampled->glancer, process->pid, glance);
 
@@ -159,6 +168,9 @@ static bool look_at_thread(struct sampled *sampled, struct process *process, int
 
 	thread->running_share = running_share(thread, now, sampled->now_ns - thread->seen_ns);
 	thread->progress = now;
+	/* Those whom a lasting wait is about may be gone by its end. */
+	if (!has_run && thread->seen_ns == thread->began_ns && is_wanted(sampled, process, thread))
+		glance_complete(&sampled->glancer, process->pid, thread->glance);
 	thread->seen_ns = sampled->now_ns;
 	if (!has_run && (sampled->thread_count > FEW_THREADS ||
 			 !glance_is_outdated(&sampled->glancer, dir, thread->tid, thread->glance)))
@@ -305,7 +317,7 @@ static void look(struct sampled *sampled)
 	size_t next = 0;
 
 	sampled->processes = (__typeof__(old)){ 0 };
-	sampled->glancer.sockets.is_fresh = false;
+	glancer_refresh(&sampled->glancer, sampled->root);
 	sampled->looked_ns = sampled->now_ns;
 	list_processes(sampled);
 	LIST_EACH(pid, &sampled->pids) {
@@ -376,7 +388,6 @@ static bool fill(void *self, const struct sample_in_hand *sample, struct error *
 			book(sampled, process, thread, true);
 	if (request->root_count)
 		sampled->root = request->roots[sampled->samples % request->root_count];
-	glancer_refresh(&sampled->glancer, sampled->root);
 	if (!sample->before || request->root_count > 1)
 		look(sampled);
 	if (!sample->before) {
