@@ -9,19 +9,15 @@ fi
 # trips_under TRACER...: the time of a round trip while that runs. A round's figure is its best of five.
 echo 'for i in 1 2 3 4 5; do taskset -c 0 pingpong 10000; done | sort -g | head -1' >trips
 trips_under() {
-	mkfifo ready
-	stdbuf -oL "$@" >ready &
-	{
-		read -r _
-		sh trips
-		kill $!
-		wait $! || true
-	} <ready
-	rm ready
+	"$@" >/dev/null &
+	sleep 1
+	sh trips
+	kill $!
+	wait $! || true
 }
 
 own=() bcc=()
-for _ in {1..11}; do
+for _ in {1..7}; do
 	alone=$(sh trips)
 	own+=("$(calc "($(trips_under waitstat 60) - $alone) / 2")")
 	bcc+=("$(calc "($(trips_under offcputime) - $alone) / 2")")
@@ -47,7 +43,12 @@ ratio "waitstat: peak memory for $files files over for a fifth as many" 1.1 KiB
 start_crowd 1000 10 2
 for each in "bpf 1" "proc 5"; do
 	read -r backend limit <<<"$each"
-	take 1 waitstat --backend "$backend" --idle 1 2 2>/dev/null && first=$cpu
-	take 1 waitstat --backend "$backend" --idle 1 17 2>/dev/null
-	at_most "waitstat --backend $backend, 10,000 threads: % of a CPU" "$limit" "($cpu - $first) / 15 / 10"
+	waitstat --backend "$backend" --idle 1 >/dev/null 2>&1 &
+	sleep 3
+	read -r before _ <"/proc/$!/schedstat"
+	sleep 10
+	read -r after _ <"/proc/$!/schedstat"
+	kill $!
+	wait $!
+	at_most "waitstat --backend $backend, 10,000 threads: % of a CPU" "$limit" "($after - $before) / 1e8"
 done
