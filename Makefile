@@ -216,7 +216,7 @@ test: $(if $(WITH_GUESTS),guests) pythons test-programs sanitized $(filter lint,
 	@GUESTS=$(WITH_GUESTS) BROWSER_TESTS=$(filter test-browser,$(MAKECMDGOALS)) PYTHONS=$(PYTHONS)/ends \
 		tests/run $(BUILD) $(BUILD)/sanitized
 
-# The guests run the plain build for x86-64, and two tools with the workloads cross-built for arm64.
+# The guests run the plain build for x86-64, and three tools with the workloads cross-built for arm64.
 GUEST := $(abspath $(BUILD))/guest
 ARM64_LIBS := $(GUEST)/arm64/root/usr/lib/aarch64-linux-gnu:$(GUEST)/arm64/root/lib/aarch64-linux-gnu
 
@@ -226,7 +226,7 @@ $(GUEST)/%/kernel: tests/guest/fetch
 guests: all workloads $(GUEST)/amd64/kernel $(GUEST)/arm64/kernel
 	@$(MAKE) --no-print-directory BUILD=$(GUEST)/arm64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
 		CPPFLAGS='-idirafter $(GUEST)/arm64/root/usr/include' CFLAGS='-O2 -g' \
-		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBS)) -Wl,-rpath-link,$(ARM64_LIBS)' pcount precord workloads
+		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBS)) -Wl,-rpath-link,$(ARM64_LIBS)' pcount precord waitstat workloads
 
 test-guest: guests $(TEST_TOOLS)
 	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=tests/guest tests/run $(BUILD))
@@ -292,7 +292,7 @@ lint-gcc lint-clang: lint-%:
 ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=50000
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | packages
 	@mkdir -p $(@D)
-	$(call step,TIDY,$<)clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYZER_BUDGET) >$@ 2>&1 || { cat $@; exit 1; }
+	$(call step,TIDY,$<)clang-tidy --quiet $(TIDY_FLAGS) $< -- $(LANGUAGE) $(ANALYZER_BUDGET) >$@ 2>&1 || { cat $@; exit 1; }
 
 $(BUILD)/tidy/tests/python/%.ok: LANGUAGE += $(addprefix -isystem ,$(wildcard /usr/include/python3.*))
 

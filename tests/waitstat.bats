@@ -254,14 +254,14 @@ asleep() {
 		{
 			contains "$("$name" -p "$parent" $rest 2>&1)" "$hint"
 			lacks "$("$name" -p "$child" $rest 2>&1)" "$hint"
-			"$name" -p "$parent" --with-children $rest >"$name" 2>&1
+			"$name" -p "$parent" --with-children $rest >"$name.out" 2>&1
 		}
-		lacks "$(<"$name")" "$hint"
+		lacks "$(<"$name.out")" "$hint"
 	done
 	for name in pstat schedlat waitstat; do
-		contains "$(<$name)" spin
+		contains "$(<"$name.out")" spin
 	done
-	between 40 "$(awk '/task-clock/ { print $1 }' pcount)" 1000
+	between 40 "$(awk '/task-clock/ { print $1 }' pcount.out)" 1000
 	contains "$(preport)" spin
 	contains "$(pflame --csv -p "$parent" --with-children --duration 0.2 2>&1)" spin
 	refuses 2 "without -p" waitstat --with-children

@@ -129,7 +129,7 @@ static const char *fold(struct switches *switches, uint32_t stack)
 		for (const char *p =
 			     profile_function_name(profile, functions.items[functions.count]);
 		     *p; p++)
-			buf_putc(&switches->folded, *p == ';' ? ':' : *p);
+			buf_putc(&switches->folded, (char)(*p == ';' ? ':' : *p));
 		buf_puts(&switches->folded, functions.count ? ";" : "");
 	}
 	free(functions.items);

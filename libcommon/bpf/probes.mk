@@ -18,5 +18,7 @@ $(BUILD)/bpf/%.o: %.c libcommon/bpf/probes.mk | packages
 $(call objects_of,$(PROBE_READERS)): $(BUILD)/obj/%.o: $(BUILD)/bpf/$$(*D)/kernel/$$(*F).o
 $(call objects_of,$(PROBE_READERS)): private COMPILE += -Wa,-I$(BUILD)/bpf/$(<D)/kernel
 $(PROBES:%.c=$(BUILD)/tidy/%.ok): LANGUAGE = $(BPF_LANGUAGE)
+# The kernel's helpers give addresses as numbers, and the analyser misreads libbpf's macro for bit fields.
+$(PROBES:%.c=$(BUILD)/tidy/%.ok): TIDY_FLAGS = --checks=-performance-no-int-to-ptr,-clang-analyzer-core.uninitialized.Assign
 
 -include $(wildcard $(PROBES:%.c=$(BUILD)/bpf/%.d))

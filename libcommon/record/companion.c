@@ -66,8 +66,8 @@ static bool open_outputs(struct companion *companion, const struct perf_sampler 
 static void attach(const struct companion *companion, const struct event_set *set)
 {
 	for (size_t event = 0; event < set->list.events.count; event++) {
-		bool is_named =
-			companion->namer && counters_attr(set->counters, event, 0).context_switch;
+		bool is_named = companion->namer &&
+				counters_attr(set->counters, event, 0).context_switch != 0;
 		int program =
 			probe_program_fd(companion->probe, is_named ? "on_switch" : "on_sample");
 

@@ -168,7 +168,7 @@ static struct wait_row row_of(const struct delta *delta, size_t row, unsigned by
 		return out;
 	out.pid = out.tid = NAN;
 	out.cgroup = out.call = out.kind = out.caller = out.stack = out.waker = NULL;
-	out.command = out.object = OTHERS_TEXT + 1;
+	out.command = out.object = "(others)";
 	return out;
 }
 
@@ -329,7 +329,7 @@ static void put_waits(struct table *table, const struct report_input *input)
 	size_t shown = row_order_apply(input->order, rows.items, rows.count, sizeof(*rows.items));
 
 	if (table->style.format == TABLE_TEXT)
-		put_text(table, rows.items, shown, rows.count);
+		put_text(table, rows.items, rows.items ? shown : 0, rows.count);
 	else
 		for (size_t i = 0; i < shown; i++)
 			table_row(table, &rows.items[i]);

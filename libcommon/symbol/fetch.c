@@ -10,6 +10,7 @@
 #include "base/notice.h"
 #include "base/scan.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */
 #define FUNCTION(name) __typeof__(debuginfod_##name) *(name)
 #define LOAD(fetcher, library, name) ((fetcher)->name = dlsym(library, "debuginfod_" #name))
 

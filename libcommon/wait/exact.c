@@ -285,9 +285,6 @@ static void tell_of_losses(struct exact *exact)
 	if (now.dropped_events > told->dropped_events)
 		notice("%" PRIu64 " waits came faster than they could be read, and are missing",
 		       (uint64_t)(now.dropped_events - told->dropped_events));
-	if (now.missed_switches > told->missed_switches && exact->request->verbose)
-		notice("the kernel did not report %" PRIu64 " switches",
-		       (uint64_t)(now.missed_switches - told->missed_switches));
 	exact->unsorted_ns = 0;
 	*told = now;
 }
@@ -329,6 +326,10 @@ static void stop(void *self)
 {
 	struct exact *exact = self;
 
+	if (exact->told.missed_switches)
+		notice("the kernel did not report %" PRIu64
+		       " of the context switches, so the time around each may have the wrong state",
+		       (uint64_t)exact->told.missed_switches);
 	probe_stop(exact->probe);
 	namer_free(&exact->namer);
 	tally_free(&exact->tally);

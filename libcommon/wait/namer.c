@@ -128,7 +128,9 @@ void namer_learn(struct namer *namer, const struct wait_description *about)
 
 	struct named *named = LIST_ADD(&namer->named);
 
-	*named = (struct named){ .key = about->key, .type = about->type, .used_in = namer->epoch };
+	*named = (struct named){ .key = about->key,
+				 .type = (enum object_type)about->type,
+				 .used_in = namer->epoch };
 	switch (named->type) {
 	case OBJECT_NONE:
 		named->site = site_of(namer, &about->site);

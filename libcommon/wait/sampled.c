@@ -331,7 +331,7 @@ static void look(struct sampled *sampled)
 				   : (struct process){ .pid = *pid, .cpu_ns = GAP };
 		look_at_process(sampled, process);
 	}
-	while (next < old.count)
+	while (old.items && next < old.count)
 		end_process(sampled, &old.items[next++]);
 	free(old.items);
 }
@@ -371,7 +371,7 @@ static enum tend_outcome tend(void *self, struct error *error)
 static void tell_of_hidden(const struct sampled *sampled)
 {
 	if (sampled->hidden_count && !sampled->root[0])
-		notice("the calls and objects of %zu thread%s are missing: that takes the right to trace %s, which root has",
+		notice("the calls and objects of %zu thread%s are missing: that takes the right to trace %s",
 		       sampled->hidden_count, sampled->hidden_count == 1 ? "" : "s",
 		       sampled->hidden_count == 1 ? "it" : "them");
 }

@@ -27,7 +27,7 @@ leads() {
 		}
 		during mutex waits mutex 4
 		during client waits client
-		during mmap waits mmap 2
+		during mmap waits mmap 6
 		mkswap /dev/nvme0n1 >/dev/null
 		swapon /dev/nvme0n1
 		echo +cpu +memory >/sys/fs/cgroup/cgroup.subtree_control
@@ -42,8 +42,18 @@ leads() {
 	leads stacks '.state == "lock" and (.stack | contains("take_turns"))'
 	leads client '.state == "network" and (.object | startswith("127.0.0.1:")) and .waker == "server"'
 	holds mmap 'all(.state | test("^runn|kernel-lock")) and all(.object == null or .object == "mmap_lock")'
+	# Five of six wait, unless the host keeps some from asking.
 	leads locks '.object == "mmap_lock" and .kind == "rwsem:write" and .call == "mprotect" and .waits > 10
-		and .caller == "do_mprotect_pkey" and .threads > 0.5 and .threads < 1.1'
+		and .caller == "do_mprotect_pkey" and .threads > 1 and .threads < 5.25'
 	leads throttled '.state == "runnable" and (.threads - 0.8 | fabs) < 0.06'
 	holds swapping 'map(select(.state | startswith("runn") | not)) | max_by(.threads) | .state == "memory" and .call == "fault"'
+}
+
+@test "waitstat reads the calls of arm64" {
+	guest arm64 <<-'EOF'
+		waits mutex 4 >/dev/null &
+		sleep 0.2
+		waitstat --backend bpf --stacks --json -p $! 0.2 1 >mutex
+	EOF
+	leads mutex '.call == "futex" and .object == "turnstile" and .kind == "mutex" and (.stack | contains("take_turns"))'
 }

@@ -64,7 +64,7 @@ APART void interrupted(void)
 
 APART void deep(size_t bytes)
 {
-	volatile char *room = __builtin_alloca(bytes);
+	volatile char *room = __builtin_alloca(bytes + 1);
 
 	for (size_t i = 0; i < bytes; i++)
 		room[i] = 1;

@@ -351,8 +351,7 @@ int list_pending(struct bpf_iter__task *context)
 		return 0;
 
 	/* The clock of an idle CPU stands still, while a throttled task may be waiting there. */
-	struct task_struct *self =
-		(void *)bpf_get_current_task(); /* NOLINT(performance-no-int-to-ptr) */
+	struct task_struct *self = (void *)bpf_get_current_task();
 	__u64 clock_ns = BPF_CORE_READ(self, se.cfs_rq, rq, clock);
 
 	/* The slot is read first, so a switch in between makes the sums too small, never too

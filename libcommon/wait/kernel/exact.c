@@ -192,6 +192,8 @@ static __always_inline void switch_in(struct task_struct *task, __u64 now_ns)
 		adopt(task, false, MANNER_RUNNING);
 	if (!thread.slot || settings.kernel_locks)
 		return;
+	if (thread.slot->cause.manner == MANNER_RUNNING)
+		COUNT(missed_switches, 1);
 	settle(thread.slot, now_ns);
 	begin(thread.slot, MANNER_RUNNING, now_ns);
 }

@@ -34,7 +34,7 @@ static __always_inline bool is_interrupted(const struct cpu_doings *cpu)
 
 #define FOLLOW(tracepoint, statement)                                                              \
 	SEC("tp_btf/" #tracepoint)                                                                 \
-	int on_##tracepoint(__u64 *arguments)                                                      \
+	int on_##tracepoint(const __u64 *arguments)                                                \
 	{                                                                                          \
 		struct cpu_doings *cpu = this_cpu();                                               \
                                                                                                    \
