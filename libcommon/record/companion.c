@@ -66,10 +66,10 @@ static bool open_outputs(struct companion *companion, const struct perf_sampler 
 static void attach(const struct companion *companion, const struct event_set *set)
 {
 	for (size_t event = 0; event < set->list.events.count; event++) {
-		bool is_named = companion->namer &&
-				counters_attr(set->counters, event, 0).context_switch != 0;
+		bool is_switch = counters_attr(set->counters, event, 0).context_switch;
 		int program =
-			probe_program_fd(companion->probe, is_named ? "on_switch" : "on_sample");
+			probe_program_fd(companion->probe,
+					 is_switch && companion->namer ? "on_switch" : "on_sample");
 
 		for (size_t place = 0; place < set->places.count; place++)
 			for (size_t part = 0; part < set->list.events.items[event].parts.count;

@@ -66,7 +66,7 @@ APART void deep(size_t bytes)
 {
 	volatile char *room = __builtin_alloca(bytes + 1);
 
-	for (size_t i = 0; i < bytes; i++)
+	for (size_t i = 0; i <= bytes; i++)
 		room[i] = 1;
 	both(NULL);
 	sink += room[0];
