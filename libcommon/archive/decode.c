@@ -33,17 +33,16 @@ void decoder_free(struct decoder *decoder)
 static int find_section(const struct decoder *decoder, struct cursor name)
 {
 	for (int id = 0; id < SECTION_COUNT; id++)
-		if (decoder->wanted & NEED(id) && cursor_equals(name, section_types[id].name))
+		if (decoder->wanted & NEED(id) && !section_types[id].live_only &&
+		    cursor_equals(name, section_types[id].name))
 			return id;
 	return UNKNOWN;
 }
 
-/* The format has no histograms, and a number must not pass for one. */
 static int find_field(const struct section_type *type, struct cursor name, bool text)
 {
 	for (int i = 0; type && i < type->field_count; i++)
-		if (type->fields[i].text == text && type->fields[i].kind != FIELD_HISTOGRAM &&
-		    cursor_equals(name, type->fields[i].name))
+		if (type->fields[i].text == text && cursor_equals(name, type->fields[i].name))
 			return i;
 	return UNKNOWN;
 }

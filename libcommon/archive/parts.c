@@ -16,7 +16,7 @@ uint64_t archive_sections(enum archive_part part)
 	uint64_t sections = 0;
 
 	for (enum section_id id = 0; id < SECTION_COUNT; id++)
-		if (part_of(id) == part)
+		if (part_of(id) == part && !section_types[id].live_only)
 			sections |= NEED(id);
 	return sections;
 }

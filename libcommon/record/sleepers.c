@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <sys/uio.h>
 
-#include "kernel/sleepers.h"
 #include "proc/cgroup.h"
+#include "record/kernel/sleepers.h"
 #include "space/callers.h"
 
 PROBE_EMBED(sleepers);

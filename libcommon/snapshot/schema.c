@@ -411,6 +411,7 @@ const struct section_type section_types[SECTION_COUNT] = {
 	[SECTION_WAIT] = { .name = "wait",
 			   SECTION_FIELDS(wait_fields),
 			   .key_count = WAIT_TIME_NS,
+			   .live_only = true,
 			   .confidential = true,
 			   .new_rows = NEW_ROWS_FROM_ZERO,
 			   .continues = never_continues,

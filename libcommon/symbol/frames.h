@@ -2,8 +2,9 @@
  * information that libdw reads, or from Go's own table. Between frames.c and unwind.c. */
 #pragma once
 
-#include "symbol/unwind.h"
+#include "symbol/binary.h"
 
+#define UNWIND_REGISTERS 33
 #define BIT(n) (UINT64_C(1) << (n))
 #define MAX_RULE_OPS 16
 

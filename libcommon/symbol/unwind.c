@@ -1,6 +1,6 @@
-#include <dwarf.h>
+#include "symbol/unwind.h"
 
-#include "symbol/frames.h"
+#include <dwarf.h>
 
 #define PC (-1)
 #define NONE (-2)

@@ -2,9 +2,7 @@
  * frame pointers. */
 #pragma once
 
-#include "symbol/binary.h"
-
-#define UNWIND_REGISTERS 33
+#include "symbol/frames.h"
 
 /* This machine's name, and the registers that a sample needs, as perf_event_open numbers them. */
 #if defined(__x86_64__)

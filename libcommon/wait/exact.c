@@ -1,6 +1,6 @@
 /* The exact source: at the end of each epoch it takes the probe's rows, and adds what each thread
  * has done since its last switch. */
-#include "kernel/exact.h"
+#include "wait/kernel/exact.h"
 
 #include <bpf/bpf.h>
 #include <errno.h>

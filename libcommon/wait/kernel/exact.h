@@ -77,7 +77,7 @@ struct exact_slot {
 static inline __u64 cause_key(__u64 owner_key, const struct wait_cause *cause)
 {
 	return mix(mix(mix(owner_key, cause->object), cause->site),
-		   (__u16)cause->call << 16 | cause->manner << 8 | cause->object_type);
+		   (__u64)(__u16)cause->call << 16 | cause->manner << 8 | cause->object_type);
 }
 
 /* When the slot's wait gave way to one for a CPU; `otherwise` if that has not been seen. */
