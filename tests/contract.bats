@@ -252,12 +252,15 @@ streaming() {
 			pids[$tool]=$!
 			await is_catching $! "$tool"
 		done
+		# Its probe takes the longest to load.
+		await has_lines waitstat.out 1
 		sleep 1
 		kill "-$signal" "${pids[@]}"
 		for tool in "${!pids[@]}"; do
 			wait "${pids[$tool]}" || same "$tool: $? $(<"$tool.errors")" 0
 			[[ $tool != precord ]] || mv precord.errors precord.out
 			[[ $tool != sysrec ]] || sysrec --info --json >sysrec.out
+			echo "$tool"
 			holds "$tool.out" 'length > 0'
 		done
 	done

@@ -286,7 +286,7 @@ has_samples() {
 	refuses 125 "no counter" precord -e duration_time true
 	refuses 125 "seccomp" no_perf precord true
 	[[ -e /sys/bus/event_source/devices/cpu ]] ||
-		refuses 125 "use -e cpu-clock, with --call-graph fp or dwarf" precord -e cycles:pp --freq=256 --call-graph lbr -- true
+		refuses 125 "use -e cpu-clock, with -g" precord -e cycles:pp --freq=256 --call-graph lbr -- true
 }
 
 @test "an ordinary user is told the same of LBR as root" {
