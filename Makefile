@@ -279,7 +279,7 @@ lint-text:
 	$(call step,LINT,tsc)tsc -p $(WEB)
 	$(call step,LINT,flake8)flake8 tests/python
 	$(call step,LINT,go)test -z "$$(gofmt -l tests/runtimes)" && go vet tests/runtimes/*.go
-	$(call step,LINT,clippy)clippy-driver -D warnings --emit=metadata --out-dir $(BUILD)/linted tests/runtimes/*.rs
+	$(call step,LINT,clippy)MAKEFLAGS= clippy-driver -D warnings --emit=metadata --out-dir $(BUILD)/linted tests/runtimes/*.rs
 	$(call step,LINT,javac)javac -Xlint:all -Werror -d $(BUILD)/linted tests/runtimes/*.java
 
 # Some of gcc's warnings come from its optimiser, and none of clang's.
