@@ -6,6 +6,7 @@
 #include "base/escape.h"
 #include "base/intern.h"
 #include "base/strings.h"
+#include "figure/known.h"
 #include "report/bars.h"
 
 /* A longer text pushes its neighbours along. */
@@ -184,11 +185,6 @@ static void put_key(struct buf *key, const struct wait_row *row, bool with_waker
 		buf_add(key, texts[i] ? texts[i] : "\xff", texts[i] ? strlen(texts[i]) + 1 : 1);
 }
 
-static double add_known(double a, double b)
-{
-	return isnan(a) ? b : isnan(b) ? a : a + b;
-}
-
 /* A holder of now, found for a wait that goes on, counts before one that has let go. */
 static void fold(struct wait_row *sum, struct wait_row *row)
 {
@@ -205,9 +201,9 @@ static void fold(struct wait_row *sum, struct wait_row *row)
 	}
 	sum->waker_ns =
 		is_same_waker ? sum->waker_ns + row->waker_ns : fmax(sum->waker_ns, row->waker_ns);
-	sum->time_ns = add_known(sum->time_ns, row->time_ns);
-	sum->waits = add_known(sum->waits, row->waits);
-	sum->ended_ns = add_known(sum->ended_ns, row->ended_ns);
+	sum->time_ns = sum_known(sum->time_ns, row->time_ns);
+	sum->waits = sum_known(sum->waits, row->waits);
+	sum->ended_ns = sum_known(sum->ended_ns, row->ended_ns);
 	sum->longest_ns = fmax(sum->longest_ns, row->longest_ns);
 	sum->unended_ns = fmax(sum->unended_ns, row->unended_ns);
 	histogram_merge(&sum->lengths, row->lengths);

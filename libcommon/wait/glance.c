@@ -66,16 +66,16 @@ static const char *read_of_thread(struct glancer *glancer, int dir, int64_t tid,
 
 /* "running"; or the number, unless that is -1 six arguments, the stack pointer and the address. A
  * 32-bit program has other numbers for its calls, and is known by its stack. */
-static struct seen_call scan_call(const char *p, struct glance *glance)
+static struct seen_call scan_call(const char *p)
 {
 	struct seen_call call = { .number = CALL_UNKNOWN, .is_running = p && p[0] == 'r' };
 	int64_t number = p ? scan_signed(&p) : GAP;
+	uint64_t stack_pointer, pc;
 
-	glance->stack_pointer = glance->pc = 0;
 	for (size_t i = 0; number >= 0 && i < ARRAY_LEN(call.arguments); i++)
 		scan_hex(&p, &call.arguments[i]);
-	if (number >= CALL_FAULT && scan_hex(&p, &glance->stack_pointer) &&
-	    scan_hex(&p, &glance->pc) && glance->stack_pointer > UINT32_MAX)
+	if (number >= CALL_FAULT && scan_hex(&p, &stack_pointer) && scan_hex(&p, &pc) &&
+	    stack_pointer > UINT32_MAX)
 		call.number = number;
 	return call;
 }
@@ -137,7 +137,7 @@ static void look_at_descriptor(struct glancer *glancer, int dir, uint64_t number
 bool glance_take(struct glancer *glancer, int dir, int64_t tid, struct glance *glance)
 {
 	const char *text = read_of_thread(glancer, dir, tid, "syscall");
-	struct seen_call call = scan_call(text, glance);
+	struct seen_call call = scan_call(text);
 	struct wait_signs signs = { .call = calls_about(&glancer->calls, call.number),
 				    .site = &glance->site };
 	struct stat_start stat;

@@ -21,7 +21,6 @@ struct glance {
 	struct wait_reason
 		reason; /* of one that may run, STATE_RUNNING. It borrows from the rest */
 	bool is_hidden; /* its call is not ours to see */
-	uint64_t stack_pointer, pc; /* of one that waits; 0 if unknown */
 
 	enum object_type object_type;
 	uint64_t subject; /* the inode or the address that `object` names */
