@@ -37,7 +37,7 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl dw lzma debuginfod iberty traceevent capstone cmocka
+LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl jansson dw lzma debuginfod iberty traceevent capstone cmocka
 PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/space/*.c libcommon/profile/*.c libcommon/record/*.c \
 		libcommon/wait/*.c)) \
 	$(addprefix symbol/,binary.c cpython.c cpython_lines.c elf_symbols.c excerpt.c fetch.c frames.c golang.c \
@@ -76,7 +76,11 @@ clang.package := clang
 mnl.header := libmnl/libmnl.h
 mnl.package := libmnl-dev
 mnl.link := -lmnl
-mnl.files := proc/accounting.c
+mnl.files := proc/accounting.c net/diag.c
+jansson.header := jansson.h
+jansson.package := libjansson-dev
+jansson.link := -ljansson
+jansson.files := proc/runtimes.c
 dw.header := elfutils/libdw.h
 dw.package := libdw-dev
 dw.link := -ldw
@@ -106,15 +110,18 @@ cmocka.package := libcmocka-dev
 cmocka.link := -lcmocka
 
 HISTORY := zlib zstd
-$(foreach tool,cgstat cpustat diskstat linkstat loadavg sysrec sysplot usestat,$(eval $(tool).uses := $(HISTORY)))
-pstat.uses := $(HISTORY) proc2 mnl
+$(foreach tool,cpustat loadavg sysplot,$(eval $(tool).uses := $(HISTORY)))
+$(foreach tool,linkstat sysrec usestat,$(eval $(tool).uses := $(HISTORY) jansson mnl))
+cgstat.uses := $(HISTORY) jansson
+diskstat.uses := $(HISTORY) bpf cap clang
+pstat.uses := $(HISTORY) bpf cap clang jansson proc2 mnl
 vstat.uses := $(HISTORY) proc2
-pcount.uses := cap elf pfm
+pcount.uses := cap elf jansson pfm
 PROFILES := debuginfod dw elf iberty lzma traceevent zlib zstd
 pexport.uses := $(PROFILES)
 pannotate.uses := $(PROFILES) capstone
-$(foreach tool,pflame precord preport waitstat,$(eval $(tool).uses := $(PROFILES) bpf cap clang pfm))
-schedlat.uses := bpf cap clang traceevent zstd
+$(foreach tool,pflame precord preport waitstat,$(eval $(tool).uses := $(PROFILES) bpf cap clang jansson pfm))
+schedlat.uses := bpf cap clang jansson traceevent zstd
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
 MISSING := $(foreach lib,$(LIBRARIES),$(if $(call has_header,$($(lib).header)),,$(lib))) \

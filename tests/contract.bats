@@ -121,7 +121,6 @@ streaming() {
 
 @test "the originals' options that we lack are refused with an alternative" {
 	refuses 2 "use --json" cpustat -o JSON
-	refuses 2 "pcount" pstat -T CHILD
 	refuses 2 "'-d'" vstat -d
 }
 

@@ -101,7 +101,7 @@ sar_rows() {
 	done
 	for version in new old; do
 		series "$version"{1,2}
-		prints /app,25.00,50.00,50.00,10,4,40.00,120.00,1024,4096,25.00,1,2.00,2.00,12.00,,,3, -- \
+		prints /app,25.00,50.00,50.00,10,4,40.00,120.00,1024,4096,25.00,1,2.00,2.00,12.00,,,3,, -- \
 			cut -d, -f3- <(cgstat --csv --no-header /sys/fs/cgroup/app/ "${roots[@]}")
 		prints /, -- rows cgroup,memory_limit_kib cgstat --depth 0 "${roots[@]}"
 	done

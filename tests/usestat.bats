@@ -61,7 +61,7 @@ need_namespaces() {
 }
 
 @test "each resource's trouble gets its verdict, and errors come first" {
-	busy_ms=990 queue_ms=8000 drops=50 overflows=1 throttled=1 machine 100 3 1
+	busy_ms=990 queue_ms=8000 drops=50 overflows=5 throttled=1 machine 100 3 1
 	put a/proc/vmstat "pswpin 0" "pswpout 0" "oom_kill 0"
 	put b/proc/vmstat "pswpin 500" "pswpout 500" "oom_kill 0"
 	put b/proc/sys/kernel/pid_max 320

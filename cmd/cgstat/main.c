@@ -1,10 +1,10 @@
 /* cgstat: what each cgroup uses, against its limits. */
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/parse.h"
 #include "monitor/items.h"
 #include "proc/cgroup.h"
+#include "proc/short_names.h"
 #include "report/devices.h"
 
 struct cgstat {
@@ -45,7 +45,8 @@ static bool take_option(void *context, int id, const char *value, struct error *
 static bool is_meant(const void *self, const struct item *cgroup, const char *name)
 {
 	(void)self;
-	return file_is_within(item_string(cgroup, CGROUP_NAME), name);
+	return short_names_include(&cgroup->delta->sections[SECTION_CGROUP_NAME],
+				   item_string(cgroup, CGROUP_NAME), name);
 }
 
 static bool is_shown(const void *context, const struct item *cgroup, bool named)
@@ -74,6 +75,9 @@ static bool prepare(void *context, struct error *error)
 	/* A cgroup may be in just one of the first version's hierarchies. */
 	if (monitor->names.count || self->items.skip_idle)
 		monitor->needs.details |= DETAIL_CGROUP_ALL;
+	if (monitor->names.count)
+		monitor->needs.sections |= NEED(SECTION_CGROUP_NAME);
+	monitor_offer_cgroup_names(monitor);
 	return items_show(&self->items, &cgroup_report, error);
 }
 

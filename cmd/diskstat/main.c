@@ -1,17 +1,15 @@
-/* diskstat: block devices, as iostat -x shows them. */
 #include "base/clock.h"
+#include "diskstat.h"
 #include "figure/cpu.h"
-#include "monitor/items.h"
 #include "report/devices.h"
 
-struct diskstat {
-	struct item_tool items;
-	bool devices, cpu, partitions, stamped, no_first, mebibytes;
+enum {
+	OPT_BY = OPTION_IDS_TOOL,
+	OPT_HIST,
+	OPT_REFUSED,
 };
 
-enum {
-	OPT_REFUSED = OPTION_IDS_TOOL,
-};
+#define GROUPINGS "device|process"
 
 static const struct option_spec options[] = {
 	HEADING("What to show"),
@@ -21,6 +19,8 @@ static const struct option_spec options[] = {
 	OPTION('d', NULL, NULL, "show only the devices, without the line for CPUs"),
 	OPTION('c', NULL, NULL, "show only the line for CPUs"),
 	OPTION('y', "no-first", NULL, "leave out the first report, the average since boot"),
+	OPTION(OPT_BY, "by", GROUPINGS, "with process, show who uses each disk; exact with BPF"),
+	OPTION(OPT_HIST, "hist", NULL, "show the distribution of requests' lengths; needs BPF"),
 	HEADING("Layout"),
 	OPTION('m', NULL, NULL, "show throughput in MiB/s (text only)"),
 	OPTION('k', NULL, NULL, "show throughput in KiB/s; the default"),
@@ -40,11 +40,26 @@ static const struct option_spec options[] = {
 	{ 0 },
 };
 
+/* `grouping` is NULL for --hist. Neither report is kept since boot. */
+static bool take_report(struct diskstat *self, const char *grouping, struct error *error)
+{
+	int choice = self->by_process;
+
+	if (grouping && !cli_choose(grouping, "--by", GROUPINGS, &choice, error))
+		return false;
+	self->by_process = choice;
+	self->histogram |= !grouping;
+	self->items.monitor.unasked_interval_ns =
+		self->by_process || self->histogram ? NS_PER_S : 0;
+	return true;
+}
+
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct diskstat *self = context;
 
-	(void)error;
+	if (id == OPT_BY || id == OPT_HIST)
+		return take_report(self, value, error);
 	self->items.skip_idle |= id == 'z';
 	self->devices |= id == 'd';
 	self->cpu |= id == 'c';
@@ -124,9 +139,19 @@ static void write_text(void *context, struct monitor_table *shown, const struct 
 	monitor_put_rows(shown, delta);
 }
 
-static bool prepare(void *context, struct error *error)
+static void write_bars(void *self, struct monitor_table *shown, const struct delta *delta)
 {
-	struct diskstat *self = context;
+	(void)self;
+	if (shown->average && !shown->monitor->summary && delta->intervals == 1)
+		return;
+	buf_printf(&shown->table.output->buf, "\n%s %s up to %s\n", shown->average ? "All" : "The",
+		   clock_length_words(delta->covered_ns).text,
+		   clock_moment_words(delta->end.wall_ns).text);
+	monitor_put_rows(shown, delta);
+}
+
+static bool show_devices(struct diskstat *self, struct error *error)
+{
 	struct monitor *monitor = &self->items.monitor;
 	const struct table_style *style = &monitor->cli.style;
 
@@ -159,17 +184,71 @@ static bool prepare(void *context, struct error *error)
 	return true;
 }
 
+static bool show_requests(struct diskstat *self, struct error *error)
+{
+	struct monitor *monitor = &self->items.monitor;
+
+	if (self->cpu || self->mebibytes || self->partitions)
+		return fail_usage(error, "cannot use -%c with %s",
+				  self->cpu	    ? 'c'
+				  : self->mebibytes ? 'm'
+						    : 'p',
+				  self->by_process ? "--by process" : "--hist");
+	if (!self->by_process && (monitor->order.column_name || monitor->order.limit_given))
+		return fail_usage(error, "cannot use --sort or --limit on a histogram's buckets");
+	monitor->no_average = monitor->unasked && !monitor->summary;
+	monitor->default_order = self->by_process ? "kib_per_s" : NULL;
+	if (self->by_process && !items_show(&self->items, &disk_user_report, error))
+		return false;
+	if (!self->histogram)
+		return true;
+
+	struct monitor_table *shown = items_show(&self->items, &disk_latency_report, error);
+
+	if (shown && monitor->text) {
+		shown->write = write_bars;
+		shown->bare = shown->labels_average = true;
+	}
+	return shown;
+}
+
+static const struct column *columns_of(const void *context)
+{
+	const struct diskstat *self = context;
+
+	return (self->by_process  ? &disk_user_report
+		: self->histogram ? &disk_latency_report
+				  : &disk_report)
+		->columns;
+}
+
+static bool prepare(void *context, struct error *error)
+{
+	struct diskstat *self = context;
+
+	return (self->by_process || self->histogram ? show_requests : show_devices)(self, error);
+}
+
+static enum monitor_verdict inspect(void *self, const struct snapshot *snapshot,
+				    struct error *error)
+{
+	sources_inspect(self, snapshot);
+	return items_inspect(self, snapshot, error);
+}
+
 static const struct monitor_tool diskstat = {
 	.tool = { .name = "diskstat",
 		  .usage = "[options] [DEVICE...|ALL] [INTERVAL [COUNT]]",
 		  .summary = "Report the requests, delays and load of block devices.",
 		  .examples = "  diskstat -dyz 1                  the busy devices, each second\n"
+			      "  diskstat --by process 1          who uses which disk\n"
 			      "  diskstat -p sda --from -1h       one disk and its partitions\n",
-		  .options = options },
-	.report = &disk_report,
+		  .options = options,
+		  .columns_of = columns_of },
 	.take_option = take_option,
 	.prepare = prepare,
-	.inspect = items_inspect,
+	.start = sources_start,
+	.inspect = inspect,
 	.conclude = items_conclude,
 };
 

@@ -1,17 +1,18 @@
-/* linkstat: network links and TCP, as sar -n shows them. */
-#include "monitor/items.h"
+#include "base/clock.h"
+#include "linkstat.h"
+#include "proc/cgroup.h"
 #include "report/devices.h"
-
-struct linkstat {
-	struct item_tool items;
-	bool traffic, errors, tcp;
-};
 
 #define REPORTS "DEV|EDEV|TCP|ETCP"
 
 enum {
 	OPT_TCP = OPTION_IDS_TOOL,
 	OPT_IFACE,
+	OPT_CONNECTIONS,
+	OPT_LISTENERS,
+	OPT_BY,
+	OPT_WITH_CHILDREN,
+	OPT_CGROUP,
 };
 
 static const struct option_spec options[] = {
@@ -19,9 +20,16 @@ static const struct option_spec options[] = {
 	OPTION('n', NULL, REPORTS,
 	       "choose reports, as in DEV,TCP: DEV is traffic, EDEV errors and drops"),
 	OPTION(OPT_TCP, "tcp", NULL, "report TCP connections, retransmits and full listen queues"),
-	HEADING("Which links"),
+	OPTION(OPT_CONNECTIONS, "connections", NULL,
+	       "report each TCP connection's process, traffic, delay and queues"),
+	OPTION(OPT_BY, "by", SOCKET_GROUPINGS, "add connections up into one row for each of these"),
+	OPTION(OPT_LISTENERS, "listeners", NULL, "report each listening socket's queue and drops"),
+	HEADING("Which links and sockets"),
 	OPTION(OPT_IFACE, "iface", "LINKS", "show only these links, as in eth0,lo"),
-	OPTION('z', "skip-idle", NULL, "leave out links that did nothing"),
+	OPTION('z', "skip-idle", NULL, "leave out those that did nothing"),
+	OPTION('p', "pid", "PIDS", "show these processes' sockets, or their container's network"),
+	OPTION(OPT_WITH_CHILDREN, "with-children", NULL, WITH_CHILDREN_HELP),
+	OPTION(OPT_CGROUP, "cgroup", "CGROUP", "the same for a cgroup, container or unit"),
 	REFUSED('f', NULL, "FILE", "use --archive"),
 	REFUSED('s', NULL, "TIME", "use --from"),
 	REFUSED('e', NULL, "TIME", "use --to"),
@@ -49,13 +57,36 @@ static bool take_reports(struct linkstat *self, const char *list, struct error *
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct linkstat *self = context;
-	bool ok = id != 'n' || take_reports(self, value, error);
+	int choice = 0;
 
 	self->items.skip_idle |= id == 'z';
 	self->tcp |= id == OPT_TCP;
-	if (id == OPT_IFACE)
+	self->connections |= id == OPT_CONNECTIONS || id == OPT_BY;
+	self->listeners |= id == OPT_LISTENERS;
+	self->with_children |= id == OPT_WITH_CHILDREN;
+	/* A socket's counters do not start at boot. */
+	if (self->connections || self->listeners)
+		self->items.monitor.unasked_interval_ns = NS_PER_S;
+	switch (id) {
+	case 'n':
+		return take_reports(self, value, error);
+	case 'p':
+		return idset_parse(&self->pids, value, "pid", IDSET_MAX_PID, error);
+	case OPT_IFACE:
 		monitor_add_names(&self->items.monitor, value);
-	return ok;
+		return true;
+	case OPT_CGROUP:
+		free(self->cgroup);
+		self->cgroup = cgroup_name(value);
+		return value[0] || fail_usage(error, "bad cgroup '': the root is /");
+	case OPT_BY:
+		if (!cli_choose(value, "--by", SOCKET_GROUPINGS, &choice, error))
+			return false;
+		self->view.by = choice;
+		return true;
+	default:
+		return true;
+	}
 }
 
 static bool is_meant(const void *self, const struct item *link, const char *name)
@@ -71,8 +102,12 @@ static bool shows_links(const struct linkstat *self)
 	return self->traffic || self->errors || !self->tcp;
 }
 
-static const struct column *columns_of(const void *self)
+static const struct column *columns_of(const void *context)
 {
+	const struct linkstat *self = context;
+
+	if (self->connections || self->listeners)
+		return (self->connections ? &connection_report : &listener_report)->columns;
 	return (shows_links(self) ? &link_report : &tcp_report)->columns;
 }
 
@@ -95,6 +130,17 @@ static bool prepare(void *context, struct error *error)
 	struct linkstat *self = context;
 	struct monitor *monitor = &self->items.monitor;
 
+	if (self->connections + self->listeners +
+		    (self->traffic || self->errors || self->tcp || monitor->names.count) >
+	    1)
+		return fail_usage(error, "cannot show %s with %s: ask for one at a time",
+				  self->connections ? "connections" : "listeners",
+				  self->connections && self->listeners ? "listeners"
+								       : "links or TCP's totals");
+	if (!sockets_choose(self, error))
+		return false;
+	if (self->connections || self->listeners)
+		return sockets_show(self, error);
 	if (!shows_links(self) && (self->items.skip_idle || monitor->names.count))
 		return fail_usage(
 			error,
@@ -103,19 +149,37 @@ static bool prepare(void *context, struct error *error)
 	       (!self->tcp || monitor_show(monitor, &tcp_report, NULL, NULL, error));
 }
 
+static enum monitor_verdict inspect(void *self, const struct snapshot *snapshot,
+				    struct error *error)
+{
+	sockets_inspect(self, snapshot);
+	return items_inspect(self, snapshot, error);
+}
+
+static bool conclude(void *context, struct error *error)
+{
+	struct linkstat *self = context;
+
+	if (self->view.pids && output_flush(&self->items.monitor.output))
+		family_advise(&self->family);
+	return items_conclude(self, error);
+}
+
 static const struct monitor_tool linkstat = {
 	.tool = { .name = "linkstat",
 		  .usage = "[options] [LINK...] [INTERVAL [COUNT]]",
-		  .summary = "Report the traffic, errors and drops of network links.",
+		  .summary =
+			  "Report the traffic and the trouble of network links, TCP and sockets.",
 		  .examples = "  linkstat -z 1               the busy links, each second\n"
 			      "  linkstat -n DEV eth0 1      the traffic of one\n"
-			      "  linkstat --tcp 1            retransmits and full listen queues\n",
+			      "  linkstat --tcp 1            retransmits and full listen queues\n"
+			      "  linkstat --connections --by process 1\n",
 		  .options = options,
 		  .columns_of = columns_of },
 	.take_option = take_option,
 	.prepare = prepare,
-	.inspect = items_inspect,
-	.conclude = items_conclude,
+	.inspect = inspect,
+	.conclude = conclude,
 };
 
 int main(int argc, char **argv)
@@ -124,7 +188,12 @@ int main(int argc, char **argv)
 						.noun = "link",
 						.is_meant = is_meant };
 	struct linkstat self = { .items.kind = &links };
+	int status = items_main(&self.items, &linkstat, argv);
 
 	(void)argc;
-	return items_main(&self.items, &linkstat, argv);
+	socket_reader_free(&self.sockets.reader);
+	family_free(&self.family);
+	idset_free(&self.pids);
+	free(self.cgroup);
+	return status;
 }

@@ -2,9 +2,11 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/parse.h"
 #include "base/strings.h"
 #include "proc/cgroup.h"
+#include "proc/runtimes.h"
 #include "pstat.h"
 
 enum {
@@ -17,10 +19,12 @@ enum {
 	OPT_NO_KERNEL,
 	OPT_EXITED,
 	OPT_DELAYS,
+	OPT_NETWORK,
 	OPT_TOP,
 };
 
-#define GROUPINGS "user|command|cgroup"
+#define GROUPINGS "user|command|cgroup|ppid"
+#define WHOSE "TASK|CHILD|ALL"
 
 static const struct option_spec options[] = {
 	HEADING("Reports"),
@@ -31,6 +35,8 @@ static const struct option_spec options[] = {
 	OPTION('R', NULL, NULL, "report real-time priority and scheduling policy"),
 	OPTION(OPT_DELAYS, "delays", NULL,
 	       "report time spent waiting for CPUs, disks, swap and memory; needs root"),
+	OPTION(OPT_NETWORK, "network", NULL, "report bytes sent and received"),
+	OPTION('T', NULL, WHOSE, "CHILD makes -u and -r totals that include ended children"),
 	HEADING("Which tasks"),
 	OPTION('p', "pid", "PIDS", "show these processes, even when idle: 12,34, ALL or SELF"),
 	OPTION(OPT_WITH_CHILDREN, "with-children", NULL, WITH_CHILDREN_HELP),
@@ -40,7 +46,8 @@ static const struct option_spec options[] = {
 	       "show only processes whose name matches, with all their threads"),
 	OPTION('U', "user", "USER", "show user names; with USER, only that user's tasks",
 	       .kind = OPTION_OPTIONAL),
-	OPTION(OPT_CGROUP, "cgroup", "CGROUP", "show only processes in this cgroup and below it"),
+	OPTION(OPT_CGROUP, "cgroup", "CGROUP",
+	       "show only processes in this cgroup, container or unit"),
 	OPTION(OPT_KERNEL, "kernel", NULL, "show only kernel threads"),
 	OPTION(OPT_NO_KERNEL, "no-kernel", NULL, "leave out kernel threads"),
 	OPTION(OPT_EXITED, "exited", NULL,
@@ -55,7 +62,6 @@ static const struct option_spec options[] = {
 	OPTION(OPT_TOP, "top", NULL, "fill the terminal and redraw it, as top does"),
 	REFUSED('s', NULL, NULL, "for memory, use -r or --columns +pss_kib,uss_kib"),
 	REFUSED('v', NULL, NULL, "use --columns +threads,descriptors"),
-	REFUSED('T', NULL, "WHAT", "pcount gives the totals of a process tree"),
 	REFUSED('H', NULL, NULL, "--csv and --json give times in UTC"),
 	REFUSED('o', NULL, "FORMAT", "use --json or --csv"),
 	REFUSED(OPT_DEC, "dec", NULL, "figures always have two decimals"),
@@ -99,7 +105,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	int choice;
 
 	self->topics |= id == OPT_DELAYS ? TOPIC(TOPIC_DELAYS) : reports_topic_of(id);
-	self->exited |= id == OPT_EXITED;
+	self->view.has_exited |= id == OPT_EXITED;
 	self->with_children |= id == OPT_WITH_CHILDREN;
 	self->top.wanted |= id == OPT_TOP;
 	self->view.threads |= id == 't';
@@ -107,6 +113,12 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->view.per_cpu |= id == 'I';
 	self->one_line |= id == 'h';
 	self->view.idle_too |= id == 'e';
+	/* The kernel keeps no traffic of a process since boot, and --top has an interval of its
+	 * own. */
+	self->monitor.unasked_interval_ns =
+		(id == OPT_NETWORK || self->topics & TOPIC(TOPIC_NETWORK)) && !self->top.wanted
+			? NS_PER_S
+			: 0;
 	switch (id) {
 	case 'p':
 		return take_pids(self, value, error);
@@ -130,6 +142,14 @@ static bool take_option(void *context, int id, const char *value, struct error *
 				"cannot use --kernel with --no-kernel: nothing would be left");
 		self->view.kernel = id == OPT_KERNEL;
 		return true;
+	case OPT_NETWORK:
+		self->topics |= TOPIC(TOPIC_NETWORK);
+		return true;
+	case 'T':
+		if (!cli_choose(value, "-T", WHOSE, &choice, error))
+			return false;
+		self->whose = choice;
+		return true;
 	case OPT_BY:
 		if (!cli_choose(value, "--by", GROUPINGS, &choice, error))
 			return false;
@@ -148,17 +168,58 @@ static bool check_usage(const struct pstat *self, struct error *error)
 		return fail_usage(error, "cannot use -p ALL with -e: -e shows its command alone");
 	if (self->view.by && self->view.threads)
 		return fail_usage(error, "cannot use --by with -t: it adds up whole processes");
-	if (!monitor->live && (self->exited || self->topics & TOPIC(TOPIC_DELAYS)))
+	if (!monitor->live && (self->view.has_exited || self->topics & TOPIC(TOPIC_DELAYS)))
 		return fail_usage(error, "cannot use --%s but on the live system",
-				  self->exited ? "exited" : "delays");
-	if (self->exited && monitor->since_boot && !self->top.wanted)
+				  self->view.has_exited ? "exited" : "delays");
+	if (self->view.has_exited && monitor->since_boot && !self->top.wanted)
 		return fail_usage(
 			error,
 			"cannot use --exited without an interval: the kernel keeps nothing of earlier exits");
-	if (self->cgroup && monitor->live && !cgroup_id("", self->cgroup) &&
-	    !cgroup_id("cpu", self->cgroup))
-		return fail(error, "cannot show cgroup %s: there is no such cgroup", self->cgroup);
+	if (self->topics & TOPIC(TOPIC_NETWORK) &&
+	    ((monitor->since_boot && !self->top.wanted) || monitor->roots.count))
+		return fail_usage(
+			error, "cannot use --network %s: the kernel keeps no count for a process",
+			monitor->roots.count ? "with --sysroot" : "since boot");
 	return true;
+}
+
+static bool check_cgroup(const struct pstat *self, struct error *error)
+{
+	if (!self->cgroup || !self->monitor.live)
+		return true;
+
+	char *path = runtimes_find_cgroup(self->cgroup, error);
+	bool found = path;
+
+	free(path);
+	return found;
+}
+
+/* As in pidstat, only two reports have such totals. */
+static bool add_children_topics(struct pstat *self, struct error *error)
+{
+	int added = (self->topics & TOPIC(TOPIC_CPU) ? TOPIC(TOPIC_FAMILY_CPU) : 0) |
+		    (self->topics & TOPIC(TOPIC_MEMORY) ? TOPIC(TOPIC_FAMILY_FAULTS) : 0);
+
+	if (self->whose == OF_CHILDREN &&
+	    (self->topics & ~(TOPIC(TOPIC_CPU) | TOPIC(TOPIC_MEMORY)) || self->top.wanted)) {
+		fail_usage(error,
+			   "cannot use -T CHILD but with -u and -r: nothing else has such totals");
+		return fail_remedy(error, "use -T ALL");
+	}
+	if (self->whose != OF_TASKS)
+		self->topics = added | (self->whose == OF_BOTH ? self->topics : 0);
+	return true;
+}
+
+/* What the shown columns need, and the one that is sorted by. */
+static uint64_t details_of_columns(const struct monitor *monitor)
+{
+	uint64_t details = monitor->order.column ? monitor->order.column->needs.details : 0;
+
+	LIST_EACH(shown, &monitor->tables)
+		details |= table_needs(&(*shown)->table).details;
+	return details;
 }
 
 /* What only the live system has, for the columns that are shown or sorted by. */
@@ -167,22 +228,17 @@ static bool open_live_sources(struct pstat *self, struct error *error)
 	struct monitor *monitor = &self->monitor;
 	unsigned described = task_column_described(monitor->order.column);
 
-	monitor->needs.details |=
-		monitor->order.column ? monitor->order.column->needs.details & DETAIL_TASK_DELAYS
-				      : 0;
-	LIST_EACH(column, &monitor->tables.items[0]->table.columns) {
+	LIST_EACH(column, &monitor->tables.items[0]->table.columns)
 		described |= task_column_described(column);
-		monitor->needs.details |= column->needs.details & DETAIL_TASK_DELAYS;
-	}
 	if (described && !(self->view.describer = describer_new(described)))
 		return fail(error, "cannot describe processes: libproc2 did not start");
-	if (!self->exited && !(monitor->needs.details & DETAIL_TASK_DELAYS))
+	if (!self->view.has_exited && !(monitor->needs.details & DETAIL_TASK_DELAYS))
 		return true;
 
-	bool asked = self->exited || self->topics & TOPIC(TOPIC_DELAYS);
+	bool asked = self->view.has_exited || self->topics & TOPIC(TOPIC_DELAYS);
 
 	self->taskstats = (struct taskstats_collector){
-		.exits = self->exited,
+		.exits = self->view.has_exited,
 		.pids = &monitor->pids,
 		.process_delays = monitor->needs.details & DETAIL_TASK_DELAYS,
 		.thread_delays = monitor->needs.details & DETAIL_TASK_DELAYS && self->view.threads,
@@ -199,7 +255,8 @@ static bool prepare(void *context, struct error *error)
 	struct pstat *self = context;
 	struct monitor *monitor = &self->monitor;
 
-	if (!check_usage(self, error) || (self->view.user && !find_user(self, error)))
+	if (!check_usage(self, error) || !check_cgroup(self, error) ||
+	    (self->view.user && !find_user(self, error)))
 		return false;
 	if (self->every_pid)
 		idset_free(&monitor->pids);
@@ -207,9 +264,11 @@ static bool prepare(void *context, struct error *error)
 		return false;
 	if (!self->topics || self->top.wanted)
 		self->topics |= TOPIC(TOPIC_CPU);
+	if (!add_children_topics(self, error))
+		return false;
 	self->view.tree = monitor->text;
 	self->view.from_archive = monitor->history;
-	monitor->no_average = self->one_line;
+	monitor->no_average = self->one_line || (monitor->unasked && !monitor->summary);
 	monitor->active_only =
 		!self->view.idle_too && !self->view.by && !(self->topics & TOPIC(TOPIC_DELAYS));
 	if ((self->top.wanted && !top_prepare(self, error)) || !reports_prepare(self, error) ||
@@ -223,7 +282,12 @@ static bool prepare(void *context, struct error *error)
 	}
 	if (monitor->order.column && strcmp(monitor->order.column->name, "cpu") == 0)
 		notice("sorting by the number of the CPU; for its use, --sort cpu_pct");
-	return !monitor->live || open_live_sources(self, error);
+	monitor->needs.details |=
+		details_of_columns(monitor) & (DETAIL_TASK_DELAYS | DETAIL_TASK_NETWORK);
+	if ((monitor->live && !open_live_sources(self, error)) || !network_start(self, error))
+		return false;
+	monitor_offer_cgroup_names(monitor);
+	return true;
 }
 
 static enum monitor_verdict inspect(void *context, const struct snapshot *snapshot,
@@ -256,6 +320,7 @@ static const struct monitor_tool pstat = {
 	.take_option = take_option,
 	.prepare = prepare,
 	.inspect = inspect,
+	.follow = unseen_follow,
 	.leave = leave,
 	.conclude = chosen_conclude,
 };

@@ -1,6 +1,7 @@
 /* pstat: what each process and thread is doing. */
 #pragma once
 
+#include "collect/sockets.h"
 #include "collect/taskstats.h"
 #include "draw/screen.h"
 #include "monitor/monitor.h"
@@ -24,11 +25,18 @@ struct pstat {
 	struct monitor monitor;
 	struct task_view view;
 	int topics; /* TOPIC bits, of all the tables */
-	bool one_line, user_names, every_pid, exited, with_children;
+	enum {
+		OF_TASKS,
+		OF_CHILDREN,
+		OF_BOTH,
+	} whose; /* -T */
+	bool one_line, user_names, every_pid, with_children;
 	char *cgroup;
 	struct top top;
 
 	struct taskstats_collector taskstats;
+	struct sockets_collector sockets;
+	bool told_of_unseen;
 	struct idset seen; /* of the chosen pids */
 	struct family family;
 	bool inspected;
@@ -44,6 +52,12 @@ monitor_writer top_write;
 bool reports_prepare(struct pstat *self, struct error *error);
 /* The topic that an option stands for, as a TOPIC bit; or 0. */
 int reports_topic_of(int letter);
+
+/* network.c: starts the best source of each process's traffic, if any column needs one. */
+bool network_start(struct pstat *self, struct error *error);
+
+/* unseen.c */
+void unseen_follow(void *context, const struct delta *interval);
 
 /* chosen.c */
 bool chosen_add_children(struct pstat *self, struct error *error);

@@ -16,6 +16,9 @@ static const struct {
 	[TOPIC_REALTIME] = { 'R', "prio,policy", DETAIL_TASK_SCHEDULING },
 	[TOPIC_DELAYS] = { 0, "cpu_delay_pct,io_delay_pct,swap_delay_pct,reclaim_delay_pct",
 			   DETAIL_TASK_DELAYS },
+	[TOPIC_NETWORK] = { 0, "received_kib_per_s,sent_kib_per_s", DETAIL_TASK_NETWORK },
+	[TOPIC_FAMILY_CPU] = { .columns = "family_usr_ms,family_sys_ms,family_guest_ms" },
+	[TOPIC_FAMILY_FAULTS] = { 0, "family_minflt,family_majflt", DETAIL_TASK_MEMORY },
 };
 
 int reports_topic_of(int letter)
@@ -35,11 +38,14 @@ static void put_topics(int shown, struct buf *out)
 
 static void put_text_columns(const struct pstat *self, int shown, struct buf *out)
 {
-	static const char *const last[] = { ",command", "", ",command", ",cgroup" };
+	static const char *const last[] = { ",command", "", ",command", ",cgroup_name,cgroup",
+					    ",command" };
 
 	buf_puts(out, self->top.wanted ? "" : "time,");
 	if (self->view.by)
-		buf_puts(out, self->view.by == BY_USER ? "user,processes" : "processes");
+		buf_puts(out, self->view.by == BY_USER	   ? "user,processes"
+			      : self->view.by == BY_PARENT ? "ppid,processes"
+							   : "processes");
 	else if (self->top.wanted)
 		buf_puts(out, self->view.threads ? "tid,user" : "pid,user");
 	else
@@ -53,7 +59,7 @@ static void put_text_columns(const struct pstat *self, int shown, struct buf *ou
 		shown &= ~TOPIC(TOPIC_CPU);
 	}
 	put_topics(shown, out);
-	buf_printf(out, "%s%s", self->exited ? ",ended" : "", last[self->view.by]);
+	buf_printf(out, "%s%s", self->view.has_exited ? ",ended" : "", last[self->view.by]);
 }
 
 /* Machine formats keep the default columns in their places, and append the rest. */
@@ -63,7 +69,10 @@ static void put_machine_columns(const struct pstat *self, int shown, struct buf 
 	put_topics(shown, out);
 	buf_printf(out, "%s%s%s%s", self->user_names || self->view.by == BY_USER ? ",user" : "",
 		   self->view.by == BY_CGROUP ? ",cgroup" : "", self->view.by ? ",processes" : "",
-		   self->exited ? ",ended" : "");
+		   self->view.has_exited ? ",ended" : "");
+	buf_printf(out, "%s%s%s", self->view.by == BY_CGROUP ? ",cgroup_name" : "",
+		   self->view.by == BY_PARENT ? ",ppid" : "",
+		   shown & TOPIC(TOPIC_IO) ? ",unseen_read_kib_per_s,unseen_write_kib_per_s" : "");
 }
 
 static void rename_heading(struct table *table, const char *name, const char *heading)
@@ -95,10 +104,14 @@ static bool add_report(struct pstat *self, int shown, struct error *error)
 	table->write = self->top.wanted ? top_write : write_topics;
 	table->arg = self->view.topics = shown;
 	table->bare = self->top.wanted;
+	self->view.shows_unseen_io |= table_column(&table->table, "unseen_read_kib_per_s") ||
+				      table_column(&table->table, "unseen_write_kib_per_s");
 	table->one_row = !self->view.threads && !self->one_line &&
 			 idset_count(&self->monitor.pids) + !!self->monitor.cli.command == 1;
 	if (self->view.threads && !self->top.wanted)
 		rename_heading(&table->table, "pid", "TGID");
+	if (self->view.by == BY_PARENT && table_column(&table->table, "ppid"))
+		table_column(&table->table, "ppid")->flags |= COLUMN_IDENTITY;
 	if (self->one_line)
 		rename_heading(&table->table, "time", "# Time");
 	return true;
@@ -132,6 +145,8 @@ static struct needs needs_of_options(const struct pstat *self)
 		needs.details |= DETAIL_TASK_USER;
 	if (self->cgroup || self->view.by == BY_CGROUP)
 		needs.details |= DETAIL_TASK_CGROUP;
+	if (self->cgroup)
+		needs.sections |= NEED(SECTION_CGROUP_NAME);
 	/* One thread can rename another that sleeps. */
 	if (self->view.idle_too && self->view.threads)
 		needs.details |= DETAIL_TASK_IDLE;

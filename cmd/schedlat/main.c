@@ -29,7 +29,7 @@ static const struct option_spec options[] = {
 	OPTION(OPT_WITH_CHILDREN, "with-children", NULL, WITH_CHILDREN_HELP),
 	OPTION('t', "tid", "TIDS", "watch these threads"),
 	OPTION('C', "cpu", "CPUS", "count only waits that end on these CPUs"),
-	OPTION('G', "cgroup", "CGROUP", "watch the tasks in this cgroup and below it"),
+	OPTION('G', "cgroup", "CGROUP", "watch the tasks in this cgroup, container or unit"),
 	OPTION('a', "all-cpus", NULL, "watch the whole machine while the command runs"),
 	HEADING("The report"),
 	OPTION(OPT_BY, "by", GROUPINGS, "add the waits up into one row for each of these"),

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/scan.h"
+#include "proc/runtimes.h"
 #include "report/bars.h"
 #include "schedlat.h"
 #include "snapshot/delta.h"
@@ -16,6 +17,7 @@
 struct row {
 	double pid, tid, cpu;
 	const char *name, *cgroup, *backend;
+	char *cgroup_name;
 	char cpu_label[12]; /* in text, where the total needs one */
 	double run_ms, switches, wait_ms, average_ms, p50_ms, p99_ms, max_ms, max_at_ms, max_at_s,
 		waiting_ms;
@@ -37,6 +39,9 @@ const struct column group_columns[] = {
 	COLUMN("cgroup", "Cgroup", 15, COLUMN_TEXT, "", "with --by cgroup, its path",
 	       COLUMN_STRING(struct row, cgroup),
 	       .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY),
+	COLUMN("cgroup_name", "Name", 20, COLUMN_TEXT, "",
+	       "the name of that container, or else of that systemd unit",
+	       COLUMN_STRING(struct row, cgroup_name), .flags = COLUMN_LEFT),
 	COLUMN("command", "Command", 15, COLUMN_TEXT, "", "the thread's name, or the process's",
 	       COLUMN_STRING(struct row, name),
 	       .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY),
@@ -109,7 +114,7 @@ static const char *default_columns(const struct schedlat *self)
 		[BY_PROCESS] = "pid," FIGURES ",command",
 		[BY_COMMAND] = FIGURES ",command",
 		[BY_CPU] = "cpu," FIGURES,
-		[BY_CGROUP] = FIGURES ",cgroup",
+		[BY_CGROUP] = FIGURES ",cgroup_name,cgroup",
 		[BY_ALL] = FIGURES,
 	};
 
@@ -121,6 +126,8 @@ static const char *default_columns(const struct schedlat *self)
 		return "time,interval_s,from_ms,to_ms,waits";
 	if (self->cli.style.format == TABLE_TEXT)
 		return text[self->by];
+	if (self->by == BY_CGROUP)
+		return EVERYTHING ",cgroup_name";
 	return recorded ? EVERYTHING ",max_at_s" : EVERYTHING;
 }
 
@@ -249,6 +256,7 @@ static struct row row_of_group(const struct schedlat *self, size_t group)
 	row.cpu = delta_value(groups, group, GROUP_CPU);
 	row.name = section_string(groups, group, GROUP_NAME);
 	row.cgroup = section_string(groups, group, GROUP_CGROUP);
+	row.cgroup_name = row.cgroup ? runtimes_short_name(row.cgroup) : NULL;
 	snprintf(row.cpu_label, sizeof(row.cpu_label), "%.0f", row.cpu);
 	return row;
 }
@@ -289,6 +297,8 @@ static void write_groups(struct schedlat *self, const struct figures *total)
 		write_sum(self, NULL, total);
 	else if (self->by != BY_ALL && is_spacious(self))
 		write_sum(self, mem_format("Total of %zu", count + sums->folded), total);
+	while (count)
+		free(rows[--count].cgroup_name);
 	free(rows);
 }
 
@@ -340,13 +350,13 @@ static void write_tables(struct schedlat *self, int64_t start_ns, int64_t end_ns
 		table_heading(&self->table);
 	}
 	if (cli_columns(&self->cli) == histogram_columns) {
-		bars_write_rows(&self->table, NULL, total.waits);
+		bars_write_rows(&self->table, NULL, NULL, total.waits);
 	} else {
 		write_groups(self, &total);
 		tell_of_starving(self, &total, length_ns);
 		if (self->histogram && total.waits) {
 			buf_putc(out, '\n');
-			bars_draw(out, total.waits);
+			bars_draw(out, "waits", total.waits);
 		}
 	}
 	section_free(&sum);

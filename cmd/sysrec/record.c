@@ -3,14 +3,23 @@
 
 #include "archive/writer.h"
 #include "base/clock.h"
+#include "collect/files.h"
+#include "collect/names.h"
 #include "collect/procfs.h"
 #include "collect/sampler.h"
+#include "collect/sockets.h"
 #include "sysrec.h"
+
+/* Of connections, and again of listeners. */
+#define MOST_SOCKETS 1000
 
 struct recording {
 	const struct sysrec *self;
 	char *folder;
 	struct archive_writer *writer;
+	struct names_collector names;
+	struct files_collector files;
+	struct sockets_collector sockets;
 };
 
 static bool begin(struct recording *recording, const struct sysrec *self, struct error *error)
@@ -38,13 +47,16 @@ static bool end(struct recording *recording, bool ok, struct error *error)
 static struct needs needs_of(const struct sysrec *self)
 {
 	struct needs needs = { .sections = archive_sections(ARCHIVE_SYSTEM),
-			       .details = DETAIL_CGROUP_ALL };
+			       .details = DETAIL_CGROUP_ALL | DETAIL_CGROUP_CACHE |
+					  DETAIL_DISK_ERRORS };
 
 	if (!self->no_tasks) {
-		needs.sections |= NEED(SECTION_PROCESS);
+		needs.sections |=
+			NEED(SECTION_PROCESS) | NEED(SECTION_VICTIM) | NEED(SECTION_CGROUP_NAME);
 		needs.details |= DETAIL_TASK_USER_NAME | DETAIL_TASK_SUMS | DETAIL_TASK_IO |
 				 DETAIL_TASK_DESCRIPTORS | DETAIL_TASK_MEMORY |
-				 DETAIL_TASK_SCHEDULING | DETAIL_TASK_AFFINITY | DETAIL_TASK_CGROUP;
+				 DETAIL_TASK_SCHEDULING | DETAIL_TASK_AFFINITY |
+				 DETAIL_TASK_CGROUP | DETAIL_TASK_ANONYMOUS;
 	}
 	if (self->threads)
 		needs.sections |= NEED(SECTION_THREAD);
@@ -53,11 +65,48 @@ static struct needs needs_of(const struct sysrec *self)
 	return needs;
 }
 
+/* Those whose sections go with the processes'. Only a running kernel has files and sockets. */
+static bool add_collectors(struct recording *recording, struct sampler *sampler,
+			   const struct needs *needs, struct error *error)
+{
+	const struct sysrec *self = recording->self;
+
+	recording->names = (struct names_collector){
+		.needs = needs,
+		.root = self->roots.count ? self->roots.items[self->roots.count - 1] : NULL
+	};
+	recording->sockets = (struct sockets_collector){
+		.reader = { .sections = NEED(SECTION_CONNECTION) | NEED(SECTION_LISTENER) |
+					NEED(SECTION_DESTINATION),
+			    .most_rows = MOST_SOCKETS },
+		.optional = true,
+	};
+	return sampler_add(sampler, names_collector(&recording->names), error) &&
+	       (self->no_tasks || self->roots.count ||
+		(sampler_add(sampler, files_collector(&recording->files), error) &&
+		 sampler_add(sampler, sockets_collector(&recording->sockets), error)));
+}
+
+/* From cron each run has one sample, and the last run's spares it looking at what has not changed.
+ */
+static void recall_last_sample(struct recording *recording)
+{
+	const struct snapshot *last =
+		recording->self->no_tasks || recording->self->roots.count
+			? NULL
+			: archive_last_sample(recording->writer, ARCHIVE_TASKS);
+
+	recording->names.earlier = recording->files.earlier = recording->sockets.earlier = last;
+}
+
 /* Under the lock, so that two recorders' samples stand in the order of their times. */
-static bool take_sample(struct recording *recording, struct sampler *sampler, struct error *error)
+static bool take_sample(struct recording *recording, struct sampler *sampler, bool first,
+			struct error *error)
 {
 	if (!archive_lock(recording->writer, error))
 		return false;
+	if (first)
+		recall_last_sample(recording);
 
 	struct step step = sampler_take(sampler, error);
 	bool ok = step.kind != STEP_FAILED &&
@@ -78,7 +127,7 @@ static bool take_samples(struct recording *recording, struct sampler *sampler, i
 
 		if (wake != SAMPLER_DUE)
 			return wake == SAMPLER_ENDED;
-		if (!take_sample(recording, sampler, error))
+		if (!take_sample(recording, sampler, !taken, error))
 			return false;
 	}
 	return true;
@@ -90,6 +139,7 @@ bool record_samples(struct sysrec *self, struct error *error)
 	struct procfs_collector procfs = {
 		.request = { .needs = needs_of(self),
 			     .essential = NEED(SECTION_SYSTEM),
+			     .alone = true,
 			     .recorded = series },
 		.roots = self->roots.items,
 		.root_count = self->roots.count,
@@ -108,6 +158,7 @@ bool record_samples(struct sysrec *self, struct error *error)
 
 	struct sampler *sampler = sampler_new(&pace);
 	bool ok = sampler_add(sampler, procfs_collector(&procfs), error) &&
+		  add_collectors(&recording, sampler, &procfs.request.needs, error) &&
 		  take_samples(&recording, sampler, count, error);
 
 	sampler_free(sampler);

@@ -52,7 +52,7 @@ static bool prepare_workload(struct usestat *self, struct error *error)
 static bool list_thresholds(struct usestat *self, struct error *error)
 {
 	static const struct column columns[] = {
-		COLUMN("name", "NAME", 20, COLUMN_TEXT, "", "",
+		COLUMN("name", "NAME", 25, COLUMN_TEXT, "", "",
 		       COLUMN_STRING(struct threshold, name), .flags = COLUMN_LEFT),
 		COLUMN("value", "VALUE", 7, COLUMN_LEVEL, "", "",
 		       COLUMN_NUMBER(struct threshold, value), .flags = COLUMN_EXACT),
@@ -89,6 +89,10 @@ static bool prepare_checks(struct usestat *self, struct error *error)
 	monitor->summary |= self->check;
 	monitor->no_banner = self->check;
 	needs_add(&monitor->needs, checklist_needs);
+	if (!monitor->since_boot && (!monitor->count || monitor->count >= TRENDS_LEAST_INTERVALS))
+		monitor->needs.details |= TRENDS_DETAILS;
+	self->evidence = monitor->live ? evidence_new() : NULL;
+	monitor_offer_cgroup_names(monitor);
 
 	struct monitor_table *shown = monitor_show(
 		monitor, &check_report,
@@ -130,12 +134,14 @@ static const struct monitor_tool usestat = {
 		  .summary = "Check every resource for one second, and say where to look next.",
 		  .examples = "  usestat                             why is this machine slow?\n"
 			      "  usestat --from 03:00 --to 03:10 --summary\n"
+			      "  usestat --from -6h --summary        is anything leaking?\n"
 			      "  usestat --check --threshold cpu_busy_pct=95 10\n",
 		  .options = options,
 		  .columns_of = columns_of },
 	.take_option = take_option,
 	.prepare = prepare,
 	.inspect = inspect,
+	.follow = checks_follow,
 	.explain = plugin_explain,
 };
 
@@ -151,6 +157,8 @@ int main(int argc, char **argv)
 	int status = monitor_main(&self.monitor, &usestat, &self, argv);
 
 	calls_close(&self);
+	evidence_free(self.evidence);
+	trends_free(&self.trends);
 	if (!self.check || self.monitor.cli.request != CLI_RUN || self.list_thresholds)
 		return status;
 	return (int)(status || !self.checked ? PLUGIN_UNKNOWN : plugin_status_of(self.worst));

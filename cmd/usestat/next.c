@@ -37,7 +37,9 @@ struct advice {
 #define THREADS MONITOR("pstat -t -p ", .argument = ARGUMENT_CULPRIT)
 #define LARGEST MONITOR("pstat -r -p ALL --sort rss_kib --limit 10")
 #define LINK MONITOR("linkstat --iface=", NAMED)
-#define TCP MONITOR("linkstat --tcp")
+#define TRAFFIC MONITOR("linkstat --connections --by process --limit 10")
+#define LISTENERS MONITOR("linkstat --listeners")
+#define DISK_USERS MONITOR("diskstat --by process --limit 10")
 #define MOST_THREADS                                                                               \
 	MONITOR("pstat -p ALL --by command --columns +threads --sort threads --limit 10")
 #define WAITS(states) .live = OTHER("waitstat --state " states " 5 1")
@@ -53,26 +55,47 @@ static const struct advice advice[FINDING_COUNT] = {
 	[FINDING_HOT_CPU] = { .command = THREADS },
 	[FINDING_QUEUE_BESIDE_IDLE] = { CPU_WAITS, .overrides = true },
 	[FINDING_HOT_THREAD] = { .command = THREADS },
+	[FINDING_CPU_UNSEEN] = { .command = MONITOR("pstat --by ppid --sort cpu_pct --limit 10") },
 
 	[FINDING_OOM_KILLS] = { .command = MONITOR("cgstat --sort oom_kills --limit 5") },
 	[FINDING_MEMORY_ERRORS] = { .command = OTHER("journalctl -k -g EDAC") },
 	[FINDING_MEMORY_STALLS] = { .command = LARGEST, WAITS("memory,disk") },
 	[FINDING_SWAPPING] = { .command = LARGEST, WAITS("memory,disk") },
+	[FINDING_THRASHING] = { .command = LARGEST, WAITS("memory,disk") },
 	[FINDING_DIRECT_RECLAIM] = { .command = LARGEST, WAITS("memory,disk") },
 	[FINDING_MEMORY_FULL] = { .command = LARGEST },
+	[FINDING_PROCESS_GROWS] = { .command = MONITOR(
+					    "pstat -r --columns +rss_peak_kib,rss_growth_kib -p ",
+					    NAMED) },
+	[FINDING_SLABS_GROW] = { .command = OTHER("vstat -m") },
 
+	[FINDING_DISK_ERRORS] = { .command = OTHER("journalctl -k -p warning") },
 	[FINDING_DISK_STUCK] = { .command = OTHER("journalctl -k -p warning") },
-	[FINDING_DISK_BUSY] = { .command = MONITOR("pstat -d"), WAITS("disk") },
-	[FINDING_DISK_STALLS] = { .command = MONITOR("pstat -d"), WAITS("disk") },
+	[FINDING_DISK_BUSY] = { .command = DISK_USERS },
+	[FINDING_DISK_STALLS] = { .command = DISK_USERS },
+	[FINDING_DISK_FLUSHES] = { .command = DISK_USERS },
 	[FINDING_IO_STALLS] = { .command = MONITOR("cgstat --sort io_pressure_pct --limit 5"),
 				WAITS("disk") },
 
 	[FINDING_LINK_ERRORS] = { .command = LINK },
 	[FINDING_LINK_DROPS] = { .command = LINK },
-	[FINDING_LINK_BUSY] = { .command = LINK },
-	[FINDING_LISTEN_OVERFLOWS] = { .command = TCP, .live = OTHER("ss -ltnp") },
-	[FINDING_RETRANSMITS] = { .command = TCP },
+	[FINDING_LINK_BUSY] = { .command = TRAFFIC, .live = MONITOR("pstat --network") },
+	[FINDING_LISTEN_OVERFLOWS] = { .command = LISTENERS },
+	[FINDING_RETRANSMITS] = { .command = MONITOR(
+					  "linkstat --connections --sort retransmits_per_s --limit 10") },
+	[FINDING_UDP_DROPS] = { .command = LISTENERS },
+	[FINDING_BACKLOG_DROPS] = { .command = MONITOR("cpustat -I SCPU") },
+	[FINDING_CONNTRACK_FULL] = { .command = MONITOR(
+					     "linkstat --connections --by peer --sort connections --limit 10") },
+	[FINDING_PORTS_FULL] = { .command = MONITOR(
+					 "linkstat --connections --by peer --sort connections --limit 10") },
+	[FINDING_TCP_MEMORY_FULL] = { .command = MONITOR(
+					      "linkstat --connections --by process --sort receive_queue_kib --limit 10") },
+	[FINDING_UDP_MEMORY_FULL] = { .command = LISTENERS },
 
+	[FINDING_FILESYSTEM_ERRORS] = { .command = OTHER("journalctl -k -p warning") },
+	[FINDING_FILESYSTEM_READ_ONLY] = { .command = OTHER("journalctl -k -p warning") },
+	[FINDING_FILESYSTEM_GROWS] = { .command = OTHER("du -xhd1 ", NAMED) },
 	[FINDING_FILESYSTEM_HUNG] = { .command = STATES, WAITS("disk,other") },
 	[FINDING_FILESYSTEM_FULL] = { .command = OTHER("du -xhd1 ", NAMED) },
 	[FINDING_INODES_FULL] = { .command = OTHER("du --inodes -xd1 ", NAMED) },
@@ -85,10 +108,18 @@ static const struct advice advice[FINDING_COUNT] = {
 	[FINDING_DESCRIPTORS_FULL] = { .command = MONITOR(
 					       "pstat --columns +descriptors,descriptor_limit -p ",
 					       NAMED) },
+	[FINDING_DESCRIPTORS_GROW] = { .command = MONITOR(
+					       "pstat --columns +descriptors_peak,descriptors_growth,descriptor_limit -p ",
+					       NAMED) },
 
 	[FINDING_CGROUP_OOM_KILLS] = { .command = CGROUP },
 	[FINDING_CGROUP_MEMORY_STALLS] = { .command = CGROUP,
 					   .live = OTHER("waitstat 5 1 --cgroup ", NAMED) },
+	[FINDING_CGROUP_THRASHING] = { .command = CGROUP,
+				       .live = OTHER("waitstat 5 1 --cgroup ", NAMED) },
+	[FINDING_CGROUP_GROWS] = { .command = MONITOR(
+					   "cgstat --columns +memory_peak_kib,memory_growth_kib ",
+					   NAMED) },
 	[FINDING_CGROUP_THROTTLED] = { .command = CGROUP,
 				       .live = OTHER("schedlat 5 --cgroup ", NAMED),
 				       .overrides = true },

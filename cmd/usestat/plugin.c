@@ -63,7 +63,8 @@ static void put_measure(struct buf *out, const struct check *check, const char *
 static bool is_steady(const struct check *check)
 {
 	return strcmp(check->name, CHECK_ALL) == 0 ||
-	       (check->resource != RESOURCE_CPU && check->resource != RESOURCE_DESCRIPTORS);
+	       (check->resource != RESOURCE_CPU && check->resource != RESOURCE_MEMORY &&
+		check->resource != RESOURCE_DESCRIPTORS);
 }
 
 void plugin_put_result(struct buf *out, enum verdict verdict, const char *lines,

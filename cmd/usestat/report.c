@@ -14,7 +14,7 @@
 struct row {
 	struct check check; /* a copy that owns nothing */
 	const char *resource;
-	char *finding, *culprits, *next; /* NULL where there is nothing to say */
+	char *finding, *culprits, *next, *cause; /* NULL where there is nothing to say */
 };
 
 typedef LIST(struct row) row_list;
@@ -54,6 +54,10 @@ static const struct column columns[] = {
 	COLUMN("pressure_pct", "%STALL", 6, COLUMN_REAL, "%",
 	       "time in which some task waited for it",
 	       COLUMN_NUMBER(struct row, check.pressure_pct)),
+	COLUMN("cause", "CAUSE", 0, COLUMN_TEXT, "",
+	       "the threshold behind the verdict, with the figure that reached it",
+	       COLUMN_STRING(struct row, cause), .flags = COLUMN_LEFT),
+	WORDS("cgroup_name", check.short_name, "of a cgroup: its container's or its unit's name"),
 	WORDS("finding", finding, "the evidence, in words"),
 	WORDS("culprits", culprits, "the processes behind it"),
 	WORDS("next", next, "the command to run next"),
@@ -91,21 +95,24 @@ static char *string_or_null(struct buf *words)
 	return NULL;
 }
 
-static row_list rows_of(const struct checklist *checklist, const struct same_time *when)
+static row_list rows_of(const struct checklist *checklist, const struct thresholds *thresholds,
+			const struct same_time *when)
 {
 	row_list rows = { 0 };
 
 	LIST_EACH(check, &checklist->checks) {
-		struct buf finding = { 0 }, culprits = { 0 }, next = { 0 };
+		struct buf finding = { 0 }, culprits = { 0 }, next = { 0 }, cause = { 0 };
 
 		put_findings(&finding, check);
 		put_culprits(&culprits, check);
 		put_next_command(&next, check, when);
+		put_cause(&cause, check, thresholds);
 		*LIST_ADD(&rows) = (struct row){ .check = *check,
 						 .resource = resource_name(check->resource),
 						 .finding = string_or_null(&finding),
 						 .culprits = string_or_null(&culprits),
-						 .next = string_or_null(&next) };
+						 .next = string_or_null(&next),
+						 .cause = string_or_null(&cause) };
 	}
 	return rows;
 }
@@ -116,6 +123,7 @@ static void rows_free(row_list *rows)
 		free(row->finding);
 		free(row->culprits);
 		free(row->next);
+		free(row->cause);
 	}
 	free(rows->items);
 }
@@ -161,7 +169,7 @@ static size_t put_resource(struct table *table, const struct row *rows, size_t c
 	size_t quiet = 0;
 
 	LIST_EACH(row, &list)
-		if ((*row)->check.verdict || ++quiet <= MAX_QUIET_ROWS)
+		if ((*row)->check.verdict || (*row)->check.is_layer || ++quiet <= MAX_QUIET_ROWS)
 			table_row(table, *row);
 	free(list.items);
 	return quiet > MAX_QUIET_ROWS ? quiet - MAX_QUIET_ROWS : 0;
@@ -269,6 +277,27 @@ static void put_for_plugin(struct buf *out, const struct checklist *checklist, c
 	buf_free(&lines);
 }
 
+/* A live run that reports only at its end still has to look for culprits while their trouble lasts.
+ */
+void checks_follow(void *context, const struct delta *interval)
+{
+	struct usestat *self = context;
+	const struct monitor *monitor = &self->monitor;
+
+	if (self->workload)
+		return;
+	if (monitor->text || monitor->summary)
+		trends_follow(&self->trends, interval);
+	if (self->evidence && monitor->summary && monitor->count != 1) {
+		struct checklist unreported =
+			checklist_make(&(struct check_input){ .delta = interval,
+							      .thresholds = &self->thresholds,
+							      .evidence = self->evidence });
+
+		checklist_free(&unreported);
+	}
+}
+
 static void put_checks(struct table *table, const struct report_input *input)
 {
 	struct usestat *self = input->options;
@@ -278,9 +307,12 @@ static void put_checks(struct table *table, const struct report_input *input)
 		return;
 
 	char *options = options_for(monitor, input->delta);
-	struct checklist checklist = checklist_make(&(struct check_input){
-		.delta = input->delta, .thresholds = &self->thresholds, .live = monitor->live });
-	row_list rows = rows_of(&checklist,
+	struct checklist checklist = checklist_make(
+		&(struct check_input){ .delta = input->delta,
+				       .thresholds = &self->thresholds,
+				       .evidence = self->evidence,
+				       .trends = input->average ? &self->trends : NULL });
+	row_list rows = rows_of(&checklist, &self->thresholds,
 				&(struct same_time){ .live = monitor->live, .options = options });
 
 	self->checked = true;
@@ -303,8 +335,9 @@ static void put_checks(struct table *table, const struct report_input *input)
 const struct report check_report = {
 	.name = "checks",
 	.columns = columns,
-	.text_defaults = DEFAULTS,
-	.machine_defaults = "time,interval_s," DEFAULTS ",pressure_pct,finding,culprits,next",
+	.text_defaults = DEFAULTS ",cause",
+	.machine_defaults =
+		"time,interval_s," DEFAULTS ",pressure_pct,finding,culprits,next,cause,cgroup_name",
 	.rows = put_checks,
 	.section = SECTION_SYSTEM,
 };

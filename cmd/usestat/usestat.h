@@ -8,6 +8,8 @@ struct usestat {
 	struct monitor monitor;
 	bool check, workload, list_thresholds;
 	struct thresholds thresholds;
+	struct evidence *evidence; /* if it is live */
+	struct trends trends;
 	bool checked;
 	enum verdict worst;
 
@@ -28,6 +30,9 @@ enum plugin_status {
 
 /* report.c */
 extern const struct report check_report; /* the options of both reports are the struct usestat */
+
+/* For a monitor_tool. */
+void checks_follow(void *self, const struct delta *interval);
 
 /* plugin.c: --check */
 enum plugin_status plugin_status_of(enum verdict verdict);

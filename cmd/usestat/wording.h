@@ -14,4 +14,5 @@ struct same_time {
  * except for the shell in the last. */
 void put_findings(struct buf *out, const struct check *check);
 void put_culprits(struct buf *out, const struct check *check);
+void put_cause(struct buf *out, const struct check *check, const struct thresholds *thresholds);
 void put_next_command(struct buf *out, const struct check *check, const struct same_time *when);

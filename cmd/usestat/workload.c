@@ -79,7 +79,7 @@ static void put_top(struct table *table, const struct delta *delta, const char *
 		    bool kernel)
 {
 	struct culprits top = culprits_rank(delta, field,
-					    (struct suspects){ .blame = BLAME_CPU,
+					    (struct suspects){ .blame = BLAME_OWN_CPU,
 							       .filter = is_kernel_thread,
 							       .context = &kernel });
 

@@ -29,7 +29,7 @@ static const struct option_spec options[] = {
 	OPTION(OPT_WITH_CHILDREN, "with-children", NULL, WITH_CHILDREN_HELP),
 	OPTION('G', NULL, "REGEX", "watch the processes whose name matches"),
 	OPTION('C', NULL, "REGEX", "likewise, or with -t the threads whose name matches"),
-	OPTION(OPT_CGROUP, "cgroup", "CGROUP", "watch the tasks in this cgroup and below it"),
+	OPTION(OPT_CGROUP, "cgroup", "CGROUP", "watch the tasks in this cgroup, container or unit"),
 	HEADING("The report"),
 	OPTION('t', "threads", NULL, "give each thread rows of its own"),
 	OPTION(OPT_BY, "by", WAIT_GROUPINGS, "keep rows apart by only these, as in state,command"),
@@ -165,6 +165,7 @@ static bool prepare(void *context, struct error *error)
 			  view->task_name.given || view->states;
 	if (self->request.slower_ns && !monitor->cli.operands.count)
 		monitor->interval_ns = monitor->count = 0;
+	monitor_offer_cgroup_names(monitor);
 	return tables_prepare(self, error);
 }
 

@@ -122,7 +122,7 @@ static void put_own_columns(const struct waitstat *self, unsigned by, struct buf
 	put_if(out, by & WAITS_BY(WAKER) || (text && by & WAITS_BY(OBJECT)), ",waker");
 	buf_puts(out, self->request.kernel_locks ? ",waits,total_ms" : ",waits_per_s");
 	buf_puts(out, ",avg_ms,max_ms");
-	put_if(out, by & WAITS_BY(CGROUP), ",cgroup");
+	put_if(out, by & WAITS_BY(CGROUP), ",cgroup_name,cgroup");
 	put_if(out, by & WAITS_BY(STACK) && !text, ",stack");
 	put_if(out, by & WAITS_BY(COMMAND), ",command");
 }
@@ -134,6 +134,7 @@ static void put_machine_columns(unsigned by, struct buf *out)
 	put_if(out, by & WAITS_BY(CGROUP), ",cgroup");
 	put_if(out, by & WAITS_BY(CALLER), ",caller,total_ms");
 	put_if(out, by & WAITS_BY(STACK), ",stack");
+	put_if(out, by & WAITS_BY(CGROUP), ",cgroup_name");
 }
 
 /* Without --by, rows are kept apart by what the table's columns say of them. */

@@ -2,7 +2,7 @@
 complete -c cgstat -f
 complete -c cgstat -s z -l skip-idle -d 'leave out cgroups that did nothing'
 complete -c cgstat -l depth -x -d 'show cgroups at most N levels below the root'
-complete -c cgstat -l sort -x -a "time interval_s cgroup cpu_pct quota_pct quota_used_pct throttled_pct throttled_ms_per_s periods throttled_periods memory_kib memory_limit_kib memory_used_pct oom_kills read_kib_per_s write_kib_per_s cpu_pressure_pct memory_pressure_pct io_pressure_pct tasks task_limit" -d 'order the rows by this column, figures from high to low'
+complete -c cgstat -l sort -x -a "time interval_s cgroup cgroup_name cpu_pct quota_pct quota_used_pct throttled_pct throttled_ms_per_s periods throttled_periods memory_kib memory_peak_kib memory_growth_kib cache_kib refaults_per_s memory_limit_kib memory_used_pct oom_kills read_kib_per_s write_kib_per_s cpu_pressure_pct memory_pressure_pct io_pressure_pct tasks task_limit" -d 'order the rows by this column, figures from high to low'
 complete -c cgstat -l limit -x -d 'show only the first N rows; 0 shows all'
 complete -c cgstat -l every -x -d 'merge replayed history into rows of this length, such as 5m'
 complete -c cgstat -l sysroot -x -a '(__fish_complete_directories)' -d 'read DIR/proc and DIR/sys; repeat it to read a series of copies'
@@ -14,7 +14,7 @@ complete -c cgstat -l archive -r -F -d 'replay this file or folder, written by s
 complete -c cgstat -l strict -d 'exit with 1 if the archive is damaged'
 complete -c cgstat -l csv -d 'write CSV'
 complete -c cgstat -l json -d 'write JSON Lines, an object for each row'
-complete -c cgstat -l columns -x -a "time interval_s cgroup cpu_pct quota_pct quota_used_pct throttled_pct throttled_ms_per_s periods throttled_periods memory_kib memory_limit_kib memory_used_pct oom_kills read_kib_per_s write_kib_per_s cpu_pressure_pct memory_pressure_pct io_pressure_pct tasks task_limit" -d 'choose the columns, as in a,b, or add to the usual ones, as in +c'
+complete -c cgstat -l columns -x -a "time interval_s cgroup cgroup_name cpu_pct quota_pct quota_used_pct throttled_pct throttled_ms_per_s periods throttled_periods memory_kib memory_peak_kib memory_growth_kib cache_kib refaults_per_s memory_limit_kib memory_used_pct oom_kills read_kib_per_s write_kib_per_s cpu_pressure_pct memory_pressure_pct io_pressure_pct tasks task_limit" -d 'choose the columns, as in a,b, or add to the usual ones, as in +c'
 complete -c cgstat -l list-columns -d 'list the columns and their meanings'
 complete -c cgstat -l no-header -d 'leave out the banner and the headings'
 complete -c cgstat -l color -x -a "auto always never" -d 'use colour always, never, or only on a terminal'

@@ -14,7 +14,7 @@ complete -c usestat -l archive -r -F -d 'replay this file or folder, written by 
 complete -c usestat -l strict -d 'exit with 1 if the archive is damaged'
 complete -c usestat -l csv -d 'write CSV'
 complete -c usestat -l json -d 'write JSON Lines, an object for each row'
-complete -c usestat -l columns -x -a "time interval_s resource name utilization_pct saturation saturation_unit errors verdict status pressure_pct finding culprits next" -d 'choose the columns, as in a,b, or add to the usual ones, as in +c'
+complete -c usestat -l columns -x -a "time interval_s resource name utilization_pct saturation saturation_unit errors verdict status pressure_pct cause cgroup_name finding culprits next" -d 'choose the columns, as in a,b, or add to the usual ones, as in +c'
 complete -c usestat -l list-columns -d 'list the columns and their meanings'
 complete -c usestat -l no-header -d 'leave out the banner and the headings'
 complete -c usestat -l color -x -a "auto always never" -d 'use colour always, never, or only on a terminal'

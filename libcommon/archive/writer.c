@@ -82,6 +82,21 @@ void archive_unlock(struct archive_writer *writer)
 	folder_lock_release(writer->lock);
 }
 
+const struct snapshot *archive_last_sample(struct archive_writer *writer, enum archive_part part)
+{
+	const struct snapshot *last = &writer->parts[part].decoder.snapshot;
+	struct buf boot_id = { 0 };
+	struct error ignored;
+	bool found = appender_enter(&writer->parts[part].appender, clock_now_ns(CLOCK_REALTIME),
+				    false, &ignored) &&
+		     last->host.boot_id[0] &&
+		     file_read_record(AT_FDCWD, "/proc/sys/kernel/random/boot_id", &boot_id) &&
+		     strncmp(boot_id.data, last->host.boot_id, strlen(last->host.boot_id)) == 0;
+
+	buf_free(&boot_id);
+	return found ? last : NULL;
+}
+
 static bool append_part(struct part_writer *part, const struct snapshot *empty,
 			const struct snapshot *sample, struct error *error)
 {

@@ -2,6 +2,7 @@
  * writers may share one: each takes the lock, samples, appends and lets go. */
 #pragma once
 
+#include "archive/parts.h"
 #include "base/error.h"
 #include "snapshot/snapshot.h"
 
@@ -16,6 +17,9 @@ bool archive_writer_close(struct archive_writer *writer, struct error *error);
  * sample, so that no interval is too short to mean anything. */
 bool archive_lock(struct archive_writer *writer, struct error *error);
 void archive_unlock(struct archive_writer *writer);
+/* That part of the last sample in today's file, if it is of this boot; or NULL. It is good until
+ * the next is appended. */
+const struct snapshot *archive_last_sample(struct archive_writer *writer, enum archive_part part);
 
 /* These need the lock. A write that fails is taken back. */
 bool archive_append(struct archive_writer *writer, const struct snapshot *sample,

@@ -74,6 +74,13 @@ int probe_program_fd(const struct probe *probe, const char *program);
 void *probe_map_memory(const struct probe *probe, const char *map);
 /* Hands over the events that lie in its rings. It does not wait for any. */
 void probe_drain(struct probe *probe);
+/* Hands over each entry of a hash map, and deletes it. */
+typedef void probe_row_taker(void *context, const void *key, void *value);
+void probe_empty_map(const struct probe *probe, const char *map, probe_row_taker *take,
+		     void *context);
+/* The same for what a probe has added up with kernel/sums.h since the last call. Returns how many
+ * additions found no room. */
+uint64_t probe_take_sums(const struct probe *probe, probe_row_taker *take, void *context);
 /* Runs an iterator program, and replaces `out` with what it wrote. */
 bool probe_iterate(const struct probe *probe, const char *program, struct buf *out,
 		   struct error *error);

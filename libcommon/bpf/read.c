@@ -1,13 +1,18 @@
 /* Reading a probe that has started: its maps, rings and iterators. */
 #include <bpf/bpf.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/param.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "bpf/internal.h"
 
 #define READ_BYTES (1 << 16)
+#define BATCH_ROWS 512
+/* Far longer than a probe takes to finish with a row that it has found. */
+#define FINISHING_NS 100000
 
 size_t probe_possible_cpus(void)
 {
@@ -39,6 +44,38 @@ void probe_drain(struct probe *probe)
 {
 	if (probe->rings)
 		ring_buffer__consume(probe->rings);
+}
+
+void probe_empty_map(const struct probe *probe, const char *name, probe_row_taker *take,
+		     void *context)
+{
+	const struct bpf_map *map = bpf_object__find_map_by_name(probe->object, name);
+	size_t key_bytes = bpf_map__key_size(map), value_bytes = bpf_map__value_size(map);
+	char *keys = mem_resize(NULL, BATCH_ROWS, key_bytes);
+	char *values = mem_resize(NULL, BATCH_ROWS, value_bytes);
+	uint64_t place;
+	int result = 0;
+
+	for (void *from = NULL; result == 0; from = &place) {
+		__u32 count = BATCH_ROWS;
+
+		result = bpf_map_lookup_and_delete_batch(bpf_map__fd(map), from, &place, keys,
+							 values, &count, NULL);
+		for (size_t i = 0; (result == 0 || result == -ENOENT) && i < count; i++)
+			take(context, keys + i * key_bytes, values + i * value_bytes);
+	}
+	free(keys);
+	free(values);
+}
+
+uint64_t probe_take_sums(const struct probe *probe, probe_row_taker *take, void *context)
+{
+	struct probe_turn *turn = probe_map_memory(probe, "turn");
+	bool was_odd = __atomic_fetch_xor(&turn->is_odd, 1, __ATOMIC_SEQ_CST);
+
+	nanosleep(&(struct timespec){ .tv_nsec = FINISHING_NS }, NULL);
+	probe_empty_map(probe, was_odd ? "odd_rows" : "even_rows", take, context);
+	return __atomic_exchange_n(&turn->lost, 0, __ATOMIC_SEQ_CST);
 }
 
 static int open_iterator(const struct probe *probe, const char *program)

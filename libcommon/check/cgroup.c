@@ -1,6 +1,6 @@
 /* The cgroups that have a limit on CPU or memory, or are near theirs on tasks. */
 #include "base/file.h"
-#include "check/checker.h"
+#include "check/blame.h"
 
 static void blame_members(const struct checker *checker, struct check *check, enum blame blame)
 {
@@ -29,6 +29,23 @@ static double kills_under_limit(const struct item *cgroup)
 	return kills;
 }
 
+static bool find_thrashing(const struct checker *checker, struct check *check,
+			   const struct item *cgroup)
+{
+	bool found = checker_judge(
+		checker, check,
+		(struct finding){ .kind = FINDING_CGROUP_THRASHING,
+				  .verdict = VERDICT_SATURATED,
+				  .figure = item_rate(cgroup, CGROUP_REFAULTS) *
+					    (double)cgroup->delta->host.page_bytes / 1024,
+				  .threshold = THRESHOLD_REFAULT_KIB_PER_S,
+				  .limit_kib = item_value(cgroup, CGROUP_MEMORY_LIMIT_KIB) });
+
+	if (found)
+		blame_members(checker, check, BLAME_READS);
+	return found;
+}
+
 static void find_memory_trouble(const struct checker *checker, struct check *check,
 				const struct item *cgroup)
 {
@@ -39,8 +56,10 @@ static void find_memory_trouble(const struct checker *checker, struct check *che
 						     .figure = check->errors,
 						     .limit_kib = limit_kib });
 
-	/* A cgroup that is full of cached files is in no trouble until it stalls. */
-	if (checker_reaches(checker, cgroup_memory_used_pct(cgroup), THRESHOLD_MEMORY_BUSY_PCT))
+	if (found)
+		blame_victim(checker, check, check->name);
+	/* A cgroup that is full of cached files is in no trouble until it stalls or thrashes. */
+	if (checker_reaches(checker, cgroup_memory_used_pct(cgroup), THRESHOLD_MEMORY_BUSY_PCT)) {
 		found |= checker_judge(
 			checker, check,
 			(struct finding){ .kind = FINDING_CGROUP_MEMORY_STALLS,
@@ -48,6 +67,8 @@ static void find_memory_trouble(const struct checker *checker, struct check *che
 					  .figure = item_time_pct(cgroup, CGROUP_MEMORY_STALL_US),
 					  .threshold = THRESHOLD_MEMORY_PRESSURE_PCT,
 					  .limit_kib = limit_kib });
+		found |= find_thrashing(checker, check, cgroup);
+	}
 	if (found)
 		blame_members(checker, check, BLAME_MEMORY);
 }
@@ -75,30 +96,19 @@ static void find_throttling(const struct checker *checker, struct check *check,
 	blame_members(checker, check, BLAME_CPU);
 }
 
-static struct finding tasks_finding(const struct item *cgroup)
-{
-	double tasks = item_value(cgroup, CGROUP_TASKS),
-	       limit = item_value(cgroup, CGROUP_TASK_LIMIT);
-
-	return (struct finding){
-		.kind = FINDING_CGROUP_TASKS_FULL,
-		.figure = limit > 0 ? tasks / limit * 100 : NAN,
-		.stock = { .used = tasks, .available = limit - tasks, .total = limit }
-	};
-}
-
 static void check_cgroup(struct checker *checker, const struct item *cgroup)
 {
-	struct finding tasks = tasks_finding(cgroup);
+	struct finding tasks =
+		finding_of_stock(FINDING_CGROUP_TASKS_FULL, item_value(cgroup, CGROUP_TASKS),
+				 item_value(cgroup, CGROUP_TASK_LIMIT));
 	bool has_quota = cgroup_quota_cpus(cgroup) > 0;
 
 	if (!has_quota && isnan(item_value(cgroup, CGROUP_MEMORY_LIMIT_KIB)) &&
 	    !checker_is_full(checker, tasks.figure))
 		return;
 
-	struct check *check = checker_add(checker, item_string(cgroup, CGROUP_NAME));
+	struct check *check = checker_of_cgroup(checker, cgroup);
 
-	check->own_cgroup = cgroup_holds_observer(cgroup);
 	check->utilization_pct = at_most_100(greater_known(
 		greater_known(cgroup_quota_used_pct(cgroup), cgroup_memory_used_pct(cgroup)),
 		tasks.figure));

@@ -6,7 +6,18 @@ void check_free(struct check *check)
 {
 	free(check->name);
 	free(check->findings.items);
+	free(check->short_name);
+	free(check->met_limit.cgroup);
 	culprits_free(&check->culprits);
+	culprits_free(&check->holders);
+}
+
+const struct finding *check_cause(const struct check *check)
+{
+	LIST_EACH(finding, &check->findings)
+		if (finding->verdict == check->verdict)
+			return finding;
+	return NULL;
 }
 
 int check_compare(const struct check *a, const struct check *b)

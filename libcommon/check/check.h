@@ -24,8 +24,11 @@ enum resource {
 struct check {
 	/* The subject. Together they identify a check from one delta to the next. */
 	enum resource resource;
-	char *name;	 /* of a CPU, device, path or cgroup; a pid; "tcp", "thread" or CHECK_ALL */
-	bool own_cgroup; /* the observer is in it */
+	char *name; /* of a CPU, device, path or cgroup; a pid; a word such as "tcp"; or CHECK_ALL
+		     */
+	char *short_name; /* of a cgroup that has one */
+	bool is_layer;	  /* of the network stack, and no link */
+	bool own_cgroup;  /* the observer is in it */
 
 	/* NaN where unknown, or where the resource has no such figure. */
 	double utilization_pct, saturation, errors, pressure_pct;
@@ -35,11 +38,26 @@ struct check {
 	bool unrecorded; /* if unknown, it is only that a copied tree or an archive cannot tell */
 	LIST(struct finding) findings;
 	struct culprits culprits;
+	struct culprits holders; /* of a file system's deleted files */
+
+	/* After an OOM kill: the limit that the last victim met. */
+	struct met_limit {
+		enum {
+			LIMIT_UNKNOWN,
+			LIMIT_OF_MACHINE,
+			LIMIT_OF_CGROUP,
+		} kind;
+		char *cgroup; /* its short name or its path; NULL if that is not known */
+		double kib;
+	} met_limit;
 };
 
 typedef LIST(struct check) check_list;
 
 void check_free(struct check *check);
+
+/* The first of its worst findings, or NULL. */
+const struct finding *check_cause(const struct check *check);
 
 /* The order in which checks deserve attention: by verdict, then our own cgroup, then the most used.
  * Below 0 if `a` comes first. */

@@ -1,6 +1,10 @@
 #include "check/checker.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/file.h"
+#include "proc/short_names.h"
 
 struct check *checker_add(struct checker *checker, const char *name)
 {
@@ -12,6 +16,40 @@ struct check *checker_add(struct checker *checker, const char *name)
 				 .saturation = NAN,
 				 .errors = NAN,
 				 .pressure_pct = NAN };
+	return check;
+}
+
+struct check *checker_find(struct checker *checker, const char *name)
+{
+	LIST_EACH(check, checker->checks)
+		if (check->resource == checker->resource && name && strcmp(check->name, name) == 0)
+			return check;
+	return checker_add(checker, name);
+}
+
+struct check *checker_of_process(struct checker *checker, const struct item *process)
+{
+	char pid[24];
+
+	snprintf(pid, sizeof(pid), "%" PRId64,
+		 section_get(process->section, process->row, TASK_PID));
+
+	struct check *check = checker_find(checker, pid);
+
+	if (check->culprits.blame == BLAME_NOBODY)
+		check_blame_subject(check, process);
+	return check;
+}
+
+struct check *checker_of_cgroup(struct checker *checker, const struct item *cgroup)
+{
+	const char *path = item_string(cgroup, CGROUP_NAME);
+	const char *name = short_names_find(&checker->delta->sections[SECTION_CGROUP_NAME], path);
+	struct check *check = checker_find(checker, path);
+
+	check->own_cgroup = cgroup_holds_observer(cgroup);
+	if (name && !check->short_name)
+		check->short_name = mem_string(name);
 	return check;
 }
 
@@ -34,7 +72,7 @@ bool checker_requires(struct checker *checker, enum section_id section)
 
 bool checker_requires_live(struct checker *checker, enum section_id section)
 {
-	return requires(checker, section, !checker->live);
+	return requires(checker, section, !checker->evidence);
 }
 
 bool checker_judge(const struct checker *checker, struct check *check, struct finding finding)
@@ -63,6 +101,15 @@ bool checker_grade_fullness(const struct checker *checker, struct check *check,
 			     THRESHOLD_FULL_SATURATED_PCT);
 }
 
+struct finding finding_of_stock(enum finding_kind kind, double used, double total)
+{
+	return (struct finding){
+		.kind = kind,
+		.figure = total > 0 ? used / total * 100 : NAN,
+		.stock = { .used = used, .available = total - used, .total = total }
+	};
+}
+
 bool checker_is_full(const struct checker *checker, double pct)
 {
 	return checker_reaches(checker, pct, THRESHOLD_FULL_BUSY_PCT) ||
@@ -73,6 +120,17 @@ void checker_blame(const struct checker *checker, struct check *check, struct su
 {
 	if (check->culprits.blame == BLAME_NOBODY)
 		check->culprits = culprits_find(checker->delta, suspects);
+}
+
+const struct delta *checker_files(const struct checker *checker, unsigned looks)
+{
+	return checker->evidence ? evidence_of_files(checker->evidence, looks) : checker->delta;
+}
+
+const struct delta *checker_sockets(const struct checker *checker, uint64_t sections)
+{
+	return checker->evidence ? evidence_of_sockets(checker->evidence, sections)
+				 : checker->delta;
 }
 
 void check_add_finding(struct check *check, struct finding finding)

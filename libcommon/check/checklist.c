@@ -20,9 +20,12 @@ const struct needs checklist_needs = {
 		    NEED(SECTION_PRESSURE) | NEED(SECTION_HARDWARE) | NEED(SECTION_IRQ) |
 		    NEED(SECTION_MEMORY) | NEED(SECTION_PAGING) | NEED(SECTION_DISK) |
 		    NEED(SECTION_LINK) | NEED(SECTION_TCP) | NEED(SECTION_FILESYSTEM) |
-		    NEED(SECTION_LIMITS) | NEED(SECTION_CGROUP) | NEED(SECTION_PROCESS),
+		    NEED(SECTION_LIMITS) | NEED(SECTION_CGROUP) | NEED(SECTION_PROCESS) |
+		    NEED(SECTION_UDP) | NEED(SECTION_SOFTNET) | NEED(SECTION_SOCKETS) |
+		    NEED(SECTION_VICTIM) | NEED(SECTION_FILE_USE) | NEED(SECTION_CONNECTION) |
+		    NEED(SECTION_LISTENER) | NEED(SECTION_DESTINATION) | NEED(SECTION_CGROUP_NAME),
 	.details = (DETAIL_CGROUP_ALL & ~DETAIL_CGROUP_IO) | DETAIL_TASK_IO |
-		   DETAIL_TASK_DESCRIPTORS |
+		   DETAIL_TASK_DESCRIPTORS | DETAIL_DISK_ERRORS |
 		   DETAIL_AS_LAST_RUN(DETAIL_TASK_MEMORY | DETAIL_TASK_CGROUP),
 };
 
@@ -31,11 +34,16 @@ struct checklist checklist_make(const struct check_input *input)
 	struct checklist checklist = { 0 };
 	struct checker checker = { .delta = input->delta,
 				   .thresholds = input->thresholds,
-				   .live = input->live,
+				   .evidence = input->evidence,
+				   .trends = input->trends,
 				   .checks = &checklist.checks };
 
-	for (checker.resource = 0; checker.resource < RESOURCE_COUNT; checker.resource++)
+	if (input->evidence)
+		evidence_begin(input->evidence, input->delta, input->trends);
+	for (checker.resource = 0; checker.resource < RESOURCE_COUNT; checker.resource++) {
 		checkers[checker.resource](&checker);
+		check_growth(&checker);
+	}
 	LIST_EACH(check, &checklist.checks)
 		if (check->verdict > checklist.verdict &&
 		    !(check->verdict == VERDICT_UNKNOWN && check->unrecorded))

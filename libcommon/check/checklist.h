@@ -1,8 +1,10 @@
 /* The USE method applied to one delta: a check of every resource. Any delta will do, an interval or
- * a merge of many. Nothing is printed, and nothing is remembered from one delta to the next. */
+ * a merge of many. Nothing is printed, and only the evidence is kept from one delta to the next. */
 #pragma once
 
 #include "check/check.h"
+#include "check/evidence.h"
+#include "check/trends.h"
 
 /* All zero is empty. */
 struct checklist {
@@ -13,9 +15,10 @@ struct checklist {
 struct check_input {
 	const struct delta *delta;
 	const struct thresholds *thresholds;
-	/* The delta is this machine's and has just ended. Then nothing is merely unrecorded, and
-	 * the kernel's log may name the victim of an OOM kill. */
-	bool live;
+	/* Only if the delta is this machine's and has just ended. Then nothing is merely
+	 * unrecorded, and a finding leads to a look at processes' files or sockets. */
+	struct evidence *evidence;
+	struct trends *trends; /* only if it is that of a whole run, which they have followed */
 };
 
 /* What the checks and the search for culprits read. */

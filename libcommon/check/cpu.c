@@ -257,6 +257,7 @@ void check_cpus(struct checker *checker)
 	struct allowed_cpus cpus = allowed_cpus_of(checker);
 
 	check_together(checker, &cpus);
+	check_unseen(checker);
 	if (checker_reaches(checker, busy_pct(cpus.time), THRESHOLD_CPU_BUSY_PCT) ||
 	    2 * (double)cpus.hot_count > cpus.count)
 		return;

@@ -3,20 +3,26 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "base/intern.h"
 #include "figure/task.h"
 
 #define LEAST_SHARE 0.1
 
-static double weight_of(const struct item *process, enum blame blame)
+static double own_weight(const struct item *process, enum blame blame)
 {
 	switch (blame) {
 	case BLAME_CPU:
+	case BLAME_OWN_CPU:
 		return task_cpu_pct(process);
+	case BLAME_UNSEEN_CPU:
+		return task_unseen_pct(process);
+	case BLAME_NEW_CHILDREN:
+		return item_value(process, TASK_NEW_CHILDREN);
 	case BLAME_MEMORY:
 		return item_value(process, TASK_RSS_KIB);
-	case BLAME_IO:
-		return item_rate(process, TASK_READ_BYTES) + item_rate(process, TASK_WRITE_BYTES);
+	case BLAME_GROWTH:
+		return item_growth(process, TASK_RSS_KIB);
+	case BLAME_READS:
+		return item_rate(process, TASK_READ_BYTES);
 	case BLAME_WRITES:
 		return item_rate(process, TASK_WRITE_BYTES);
 	case BLAME_THREADS:
@@ -25,6 +31,20 @@ static double weight_of(const struct item *process, enum blame blame)
 		return item_value(process, TASK_DESCRIPTORS);
 	case BLAME_STUCK:
 		return 1;
+	default:
+		return NAN;
+	}
+}
+
+static double childrens_weight(const struct item *process, enum blame blame)
+{
+	switch (blame) {
+	case BLAME_CPU:
+		return task_unseen_pct(process);
+	case BLAME_READS:
+		return item_spread_rate(process, TASK_UNSEEN_READ_BYTES);
+	case BLAME_WRITES:
+		return item_spread_rate(process, TASK_UNSEEN_WRITE_BYTES);
 	default:
 		return NAN;
 	}
@@ -43,61 +63,124 @@ static int heaviest_first(const void *a, const void *b)
 	return order ? order : COMPARE(left->pid, right->pid);
 }
 
-static void add_process(struct culprit *culprit, const struct item *process, double weight)
+static void release(struct culprit *culprit)
 {
-	culprit->processes++;
-	culprit->weight += weight;
-	if (weight > culprit->heaviest) {
-		culprit->heaviest = weight;
-		culprit->pid = section_get(process->section, process->row, TASK_PID);
-	}
+	text_release(culprit->name);
+	text_release(culprit->detail);
 }
 
-struct culprits culprits_rank(const struct delta *delta, int field, struct suspects suspects)
+/* The heaviest part speaks for the whole. */
+static void add_part(struct culprit *whole, const struct culprit *part)
 {
-	struct culprits culprits = { .blame = suspects.blame };
+	whole->weight += part->weight;
+	if (part->weight <= whole->heaviest)
+		return;
+	release(whole);
+	whole->name = text_hold(part->name);
+	whole->detail = text_hold(part->detail);
+	whole->pid = part->pid;
+	whole->by_children = part->by_children;
+	whole->heaviest = part->weight;
+}
+
+void charges_add(struct charges *charges, struct culprit charge)
+{
+	if (!(charge.weight > 0))
+		return;
+
+	size_t number = intern_add(&charges->pids, &charge.pid, sizeof(charge.pid));
+
+	add_part(number == charges->list.count ? LIST_ADD(&charges->list)
+					       : &charges->list.items[number],
+		 &charge);
+}
+
+double charges_total(const struct charges *charges)
+{
+	double total = 0;
+
+	LIST_EACH(charge, &charges->list)
+		total += charge->weight;
+	return total;
+}
+
+static struct culprits rank_by_name(struct charges *charges, enum blame blame)
+{
+	struct culprits culprits = { .blame = charges->list.count ? blame : BLAME_NOBODY };
 	struct intern names = { 0 };
 
-	ITEM_EACH(process, delta, SECTION_PROCESS) {
-		struct text *name = section_text(process.section, process.row, field);
-		double weight = name ? weight_of(&process, suspects.blame) : NAN;
+	LIST_EACH(process, &charges->list) {
+		size_t number = intern_string(&names, process->name ? process->name->string : "");
+		struct culprit *culprit = number == culprits.list.count
+						  ? LIST_ADD(&culprits.list)
+						  : &culprits.list.items[number];
 
-		if (!name || !(weight > 0) ||
-		    (suspects.filter && !suspects.filter(&process, suspects.context)))
-			continue;
-
-		size_t number = intern_string(&names, name->string);
-
-		if (number >= culprits.list.count)
-			LIST_ADD(&culprits.list)->name = text_hold(name);
-		add_process(&culprits.list.items[number], &process, weight);
+		add_part(culprit, process);
+		culprit->processes++;
+		release(process);
 	}
+	if (culprits.list.count)
+		qsort(culprits.list.items, culprits.list.count, sizeof(struct culprit),
+		      heaviest_first);
 	intern_free(&names);
-	if (!culprits.list.count)
-		return (struct culprits){ 0 };
-	qsort(culprits.list.items, culprits.list.count, sizeof(struct culprit), heaviest_first);
+	intern_free(&charges->pids);
+	free(charges->list.items);
+	*charges = (struct charges){ 0 };
 	return culprits;
 }
 
 static void keep_first(struct culprits *culprits, size_t count)
 {
 	while (culprits->list.count > count)
-		text_release(culprits->list.items[--culprits->list.count].name);
+		release(&culprits->list.items[--culprits->list.count]);
+}
+
+struct culprits charges_judge(struct charges *charges, enum blame blame)
+{
+	double least = charges_total(charges) * LEAST_SHARE;
+	struct culprits culprits = rank_by_name(charges, blame);
+	size_t named = 1;
+
+	while (named < culprits.list.count && named < MAX_CULPRITS &&
+	       culprits.list.items[named].weight >= least)
+		named++;
+	keep_first(&culprits, named);
+	return culprits;
+}
+
+static struct charges charge_suspects(const struct delta *delta, int field,
+				      struct suspects suspects)
+{
+	struct charges charges = { 0 };
+
+	ITEM_EACH(process, delta, SECTION_PROCESS) {
+		struct text *name = section_text(process.section, process.row, field);
+		double own = own_weight(&process, suspects.blame);
+		double childrens = childrens_weight(&process, suspects.blame);
+
+		if (name && (!suspects.filter || suspects.filter(&process, suspects.context)))
+			charges_add(&charges,
+				    (struct culprit){ .name = name,
+						      .pid = section_get(process.section,
+									 process.row, TASK_PID),
+						      .weight = sum_known(own, childrens),
+						      .by_children = childrens > own });
+	}
+	return charges;
+}
+
+struct culprits culprits_rank(const struct delta *delta, int field, struct suspects suspects)
+{
+	struct charges charges = charge_suspects(delta, field, suspects);
+
+	return rank_by_name(&charges, suspects.blame);
 }
 
 struct culprits culprits_find(const struct delta *delta, struct suspects suspects)
 {
-	struct culprits culprits = culprits_rank(delta, TASK_NAME, suspects);
-	size_t named = 1;
-	double all = 0;
+	struct charges charges = charge_suspects(delta, TASK_NAME, suspects);
 
-	LIST_EACH(culprit, &culprits.list)
-		all += culprit->weight;
-	while (named < culprits.list.count && named < MAX_CULPRITS &&
-	       culprits.list.items[named].weight >= all * LEAST_SHARE)
-		named++;
-	keep_first(&culprits, named);
-	return culprits;
+	return charges_judge(&charges, suspects.blame);
 }
 
 struct culprits culprits_one(enum blame blame, struct text *name, int64_t pid)

@@ -2,6 +2,7 @@
  * them in it costs nothing. */
 #pragma once
 
+#include "base/intern.h"
 #include "figure/item.h"
 
 #define MAX_CULPRITS 3
@@ -10,25 +11,41 @@
 enum blame {
 	BLAME_NOBODY,
 	/* They use most of it. The comment gives the unit of their weights. */
-	BLAME_CPU,	   /* % of a CPU */
-	BLAME_MEMORY,	   /* KiB resident */
-	BLAME_IO,	   /* bytes a second, on any disk */
-	BLAME_WRITES,	   /* likewise */
-	BLAME_THREADS,	   /* threads */
-	BLAME_DESCRIPTORS, /* descriptors */
-	BLAME_STUCK,	   /* processes */
+	BLAME_CPU,	    /* % of a CPU, with that of the children that ended unseen */
+	BLAME_OWN_CPU,	    /* the same without them */
+	BLAME_UNSEEN_CPU,   /* and theirs alone */
+	BLAME_NEW_CHILDREN, /* children */
+	BLAME_MEMORY,	    /* KiB resident */
+	BLAME_GROWTH,	    /* KiB by which that grew */
+	BLAME_READS,	    /* bytes a second, on any disk */
+	BLAME_WRITES,	    /* likewise */
+	BLAME_THREADS,	    /* threads */
+	BLAME_DESCRIPTORS,  /* descriptors */
+	BLAME_STUCK,	    /* processes */
+	/* These take evidence from other sections, and so cannot be `suspects`. */
+	BLAME_DISK,	/* bytes a second, on that disk */
+	BLAME_ANY_DISK, /* bytes a second, some of which may have gone to another */
+	BLAME_FLUSHES,	/* times that it was found waiting for one */
+	BLAME_FILES,	/* bytes a second written to that file system, or KiB of the files */
+	BLAME_DELETED,	/* KiB */
+	BLAME_TRAFFIC,	/* bytes or segments a second */
+	BLAME_SOCKETS,	/* connections, or the bytes in their queues */
+	BLAME_LISTENER, /* drops */
 	/* These have no weights. */
-	BLAME_SUBJECT,	  /* the check is about this one process */
-	BLAME_OOM_VICTIM, /* the last process that was killed */
-	BLAME_INTERRUPTS, /* and so no process */
+	BLAME_SUBJECT,	     /* the check is about this one process */
+	BLAME_OOM_VICTIM,    /* the last process that was killed */
+	BLAME_LIKELY_VICTIM, /* the largest that vanished as one was killed */
+	BLAME_INTERRUPTS,    /* and so no process */
 };
 
 /* Processes that have a name in common. */
 struct culprit {
-	struct text *name;
-	int64_t pid; /* of the heaviest */
+	struct text *name;   /* NULL for one that we may not see */
+	int64_t pid;	     /* of the heaviest */
+	struct text *detail; /* its file, port or peer, where that is known */
 	size_t processes;
 	double weight, heaviest;
+	bool by_children; /* most of the heaviest's weight is theirs */
 };
 
 /* Heaviest first. It holds its names, so it may outlive the delta. All zero is nobody. */
@@ -53,6 +70,18 @@ process_filter process_in_cgroup;
 struct culprits culprits_rank(const struct delta *delta, int field, struct suspects suspects);
 /* The commands worth naming: the heaviest, and up to MAX_CULPRITS that have a tenth of it all. */
 struct culprits culprits_find(const struct delta *delta, struct suspects suspects);
+/* Evidence that is added up by process, and then by name. All zero is empty. */
+struct charges {
+	struct intern pids;
+	LIST(struct culprit) list;
+};
+
+/* It takes its own holds on the name and the detail. One without any weight is passed over. */
+void charges_add(struct charges *charges, struct culprit charge);
+double charges_total(const struct charges *charges);
+/* Names culprits as culprits_find does, and leaves the charges empty. */
+struct culprits charges_judge(struct charges *charges, enum blame blame);
+
 /* A single process. It takes its own hold on the name. */
 struct culprits culprits_one(enum blame blame, struct text *name, int64_t pid);
 void culprits_free(struct culprits *culprits);

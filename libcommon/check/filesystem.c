@@ -1,5 +1,33 @@
-/* The space and the inodes of each file system. */
-#include "check/checker.h"
+/* The space and the inodes of each file system, and whether it still takes writes. */
+#include "check/blame.h"
+
+/* Less is not worth a sentence. */
+#define LEAST_DELETED_SHARE 0.01
+
+static double access_of(const struct item *filesystem)
+{
+	return item_value(filesystem, FILESYSTEM_ACCESS);
+}
+
+/* One that is mounted read-only cannot fill up, and gets a check only as it becomes so. */
+static bool went_read_only(const struct item *filesystem)
+{
+	return access_of(filesystem) == FILESYSTEM_FORCED_READ_ONLY ||
+	       (access_of(filesystem) == FILESYSTEM_MOUNTED_READ_ONLY &&
+		item_growth(filesystem, FILESYSTEM_ACCESS) > 0);
+}
+
+static void find_deleted(const struct checker *checker, struct check *check,
+			 const struct item *filesystem, struct stock kib)
+{
+	double held_kib = blame_holders(checker, check, filesystem);
+
+	if (held_kib > 0 && held_kib >= kib.used * LEAST_DELETED_SHARE)
+		check_add_finding(check, (struct finding){ .kind = FINDING_DELETED_FILES,
+							   .figure = held_kib });
+	else
+		culprits_free(&check->holders);
+}
 
 static void check_filesystem(struct checker *checker, const struct item *filesystem)
 {
@@ -15,20 +43,38 @@ static void check_filesystem(struct checker *checker, const struct item *filesys
 
 	inodes.used = inodes.total - inodes.available;
 	check->utilization_pct = greater_known(space_pct, inodes_pct);
+	check->errors = item_value(filesystem, FILESYSTEM_ERRORS);
+	checker_judge(checker, check,
+		      (struct finding){ .kind = FINDING_FILESYSTEM_ERRORS,
+					.verdict = VERDICT_ERRORS,
+					.figure = check->errors });
+	if (went_read_only(filesystem)) {
+		check->errors = greater_known(check->errors, 1);
+		check_add_finding(check, (struct finding){ .kind = FINDING_FILESYSTEM_READ_ONLY,
+							   .verdict = VERDICT_ERRORS,
+							   .figure = 1,
+							   .forced = access_of(filesystem) ==
+								     FILESYSTEM_FORCED_READ_ONLY });
+		return;
+	}
 	if (isnan(kib.used))
 		check_add_finding(check, (struct finding){ .kind = FINDING_FILESYSTEM_HUNG,
 							   .verdict = VERDICT_UNKNOWN,
 							   .figure = NAN });
-	checker_grade_fullness(checker, check,
-			       (struct finding){ .kind = FINDING_FILESYSTEM_FULL,
-						 .figure = space_pct,
-						 .stock = kib });
-	checker_grade_fullness(checker, check,
-			       (struct finding){ .kind = FINDING_INODES_FULL,
-						 .figure = inodes_pct,
-						 .stock = inodes });
-	if (check->verdict > VERDICT_UNKNOWN)
-		checker_blame(checker, check, (struct suspects){ .blame = BLAME_WRITES });
+
+	bool is_full = checker_grade_fullness(checker, check,
+					      (struct finding){ .kind = FINDING_FILESYSTEM_FULL,
+								.figure = space_pct,
+								.stock = kib });
+
+	is_full |= checker_grade_fullness(checker, check,
+					  (struct finding){ .kind = FINDING_INODES_FULL,
+							    .figure = inodes_pct,
+							    .stock = inodes });
+	if (is_full) {
+		blame_writers(checker, check, filesystem);
+		find_deleted(checker, check, filesystem, kib);
+	}
 }
 
 void check_filesystems(struct checker *checker)
@@ -36,5 +82,7 @@ void check_filesystems(struct checker *checker)
 	if (!checker_requires_live(checker, SECTION_FILESYSTEM))
 		return;
 	ITEM_EACH(filesystem, checker->delta, SECTION_FILESYSTEM)
-		check_filesystem(checker, &filesystem);
+		if (access_of(&filesystem) != FILESYSTEM_MOUNTED_READ_ONLY ||
+		    went_read_only(&filesystem))
+			check_filesystem(checker, &filesystem);
 }

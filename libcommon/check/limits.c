@@ -1,28 +1,25 @@
 /* Tasks that are stuck, the kernel's limits on tasks and on open files, and each process's own
  * limit on descriptors. */
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "base/clock.h"
 #include "check/checker.h"
 
-static struct check *check_count(struct checker *checker, const char *name, enum finding_kind kind,
-				 double count, double limit)
+static struct check *grade_count(const struct checker *checker, struct check *check,
+				 struct finding finding)
 {
-	struct check *check = checker_add(checker, name);
-
-	check->utilization_pct = count / limit * 100;
-	check->unrecorded = !checker->live;
-	if (isfinite(check->utilization_pct))
-		checker_grade_fullness(checker, check,
-				       (struct finding){ .kind = kind,
-							 .figure = check->utilization_pct,
-							 .stock = { .used = count,
-								    .available = limit - count,
-								    .total = limit } });
+	check->utilization_pct = finding.figure;
+	check->unrecorded = !checker->evidence;
+	if (isfinite(finding.figure))
+		checker_grade_fullness(checker, check, finding);
 	else
 		check_doubt(check);
 	return check;
+}
+
+static struct check *check_count(struct checker *checker, enum finding_kind kind, double count,
+				 double limit)
+{
+	return grade_count(checker, checker_add(checker, CHECK_ALL),
+			   finding_of_stock(kind, count, limit));
 }
 
 /* It was in uninterruptible sleep at every sample, and shows no sign of having run in between. Some
@@ -65,9 +62,9 @@ void check_tasks(struct checker *checker)
 	double max_pid = delta_system_value(delta, SECTION_LIMITS, LIMITS_MAX_PID);
 	double limit =
 		least_known(delta_system_value(delta, SECTION_LIMITS, LIMITS_MAX_THREADS), max_pid);
-	struct check *check = check_count(
-		checker, CHECK_ALL, limit == max_pid ? FINDING_PIDS_FULL : FINDING_THREADS_FULL,
-		delta_system_value(delta, SECTION_LOAD, LOAD_TASKS), limit);
+	struct check *check =
+		check_count(checker, limit == max_pid ? FINDING_PIDS_FULL : FINDING_THREADS_FULL,
+			    delta_system_value(delta, SECTION_LOAD, LOAD_TASKS), limit);
 
 	if (check->findings.count)
 		checker_blame(checker, check, (struct suspects){ .blame = BLAME_THREADS });
@@ -77,24 +74,19 @@ void check_tasks(struct checker *checker)
 /* Only those that are near their own limit get a check. */
 static void check_process(struct checker *checker, const struct item *process)
 {
-	double count = item_value(process, TASK_DESCRIPTORS);
-	double limit = item_value(process, TASK_DESCRIPTOR_LIMIT);
-	char pid[24];
+	struct finding finding =
+		finding_of_stock(FINDING_DESCRIPTORS_FULL, item_value(process, TASK_DESCRIPTORS),
+				 item_value(process, TASK_DESCRIPTOR_LIMIT));
 
-	if (!item_string(process, TASK_NAME) || !(limit > 0) ||
-	    !checker_is_full(checker, count / limit * 100))
-		return;
-	snprintf(pid, sizeof(pid), "%" PRId64,
-		 section_get(process->section, process->row, TASK_PID));
-	check_blame_subject(check_count(checker, pid, FINDING_DESCRIPTORS_FULL, count, limit),
-			    process);
+	if (item_string(process, TASK_NAME) && checker_is_full(checker, finding.figure))
+		grade_count(checker, checker_of_process(checker, process), finding);
 }
 
 void check_descriptors(struct checker *checker)
 {
 	const struct delta *delta = checker->delta;
 	struct check *check =
-		check_count(checker, CHECK_ALL, FINDING_FILES_FULL,
+		check_count(checker, FINDING_FILES_FULL,
 			    delta_system_value(delta, SECTION_LIMITS, LIMITS_FILES),
 			    delta_system_value(delta, SECTION_LIMITS, LIMITS_MAX_FILES));
 

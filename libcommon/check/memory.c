@@ -1,19 +1,7 @@
 /* The machine's memory. */
 #include "figure/memory.h"
-#include "check/checker.h"
+#include "check/blame.h"
 #include "figure/system.h"
-#include "proc/kmsg.h"
-
-/* The victim is in no snapshot if it lived less than an interval. */
-static void blame_victim(struct check *check, const struct delta *delta)
-{
-	int64_t pid;
-	struct text *name = kmsg_last_oom_victim(delta->covered_ns, &pid);
-
-	if (name)
-		check->culprits = culprits_one(BLAME_OOM_VICTIM, name, pid);
-	text_release(name);
-}
 
 static void find_errors(const struct checker *checker, struct check *check)
 {
@@ -28,14 +16,41 @@ static void find_errors(const struct checker *checker, struct check *check)
 		      (struct finding){ .kind = FINDING_OOM_KILLS,
 					.verdict = VERDICT_ERRORS,
 					.figure = kills });
-	if (kills > 0 && checker->live && !delta->since_boot)
-		blame_victim(check, delta);
+	if (kills > 0)
+		blame_victim(checker, check, NULL);
 	checker_judge(
 		checker, check,
 		(struct finding){ .kind = FINDING_MEMORY_ERRORS,
 				  .verdict = VERDICT_ERRORS,
 				  .figure = sum_known(corrected, uncorrected),
 				  .ecc = { .corrected = corrected, .uncorrected = uncorrected } });
+}
+
+/* Reclaim is harmless as long as nobody wants the pages back. They are also read back long after
+ * they were evicted, and for a cgroup's limit; but the machine then scans for none. */
+static void judge_reclaim(const struct checker *checker, struct check *check)
+{
+	const struct delta *delta = checker->delta;
+	double refaults = sum_known(delta_system_rate(delta, SECTION_PAGING, PAGING_FILE_REFAULTS),
+				    delta_system_rate(delta, SECTION_PAGING, PAGING_ANON_REFAULTS));
+	double direct_scans = delta_system_rate(delta, SECTION_PAGING, PAGING_DIRECT_SCANS);
+	double scans = sum_known(direct_scans,
+				 delta_system_rate(delta, SECTION_PAGING, PAGING_BACKGROUND_SCANS));
+
+	if (isnan(refaults))
+		checker_judge(checker, check,
+			      (struct finding){ .kind = FINDING_DIRECT_RECLAIM,
+						.verdict = VERDICT_BUSY,
+						.figure = direct_scans,
+						.threshold = THRESHOLD_RECLAIM_PAGES_PER_S });
+	else if (!(scans < refaults / 2) &&
+		 checker_judge(checker, check,
+			       (struct finding){ .kind = FINDING_THRASHING,
+						 .verdict = VERDICT_SATURATED,
+						 .figure = refaults *
+							   (double)delta->host.page_bytes / 1024,
+						 .threshold = THRESHOLD_REFAULT_KIB_PER_S }))
+		checker_blame(checker, check, (struct suspects){ .blame = BLAME_READS });
 }
 
 static void find_shortage(const struct checker *checker, struct check *check, struct stock kib)
@@ -50,12 +65,7 @@ static void find_shortage(const struct checker *checker, struct check *check, st
 					.verdict = VERDICT_SATURATED,
 					.figure = check->saturation,
 					.threshold = THRESHOLD_SWAP_KIB_PER_S });
-	checker_judge(checker, check,
-		      (struct finding){ .kind = FINDING_DIRECT_RECLAIM,
-					.verdict = VERDICT_BUSY,
-					.figure = delta_system_rate(checker->delta, SECTION_PAGING,
-								    PAGING_DIRECT_SCANS),
-					.threshold = THRESHOLD_RECLAIM_PAGES_PER_S });
+	judge_reclaim(checker, check);
 	checker_judge(checker, check,
 		      (struct finding){ .kind = FINDING_MEMORY_FULL,
 					.verdict = VERDICT_BUSY,

@@ -1,6 +1,5 @@
-/* Links that have been used since boot, and TCP. */
-#include "check/checker.h"
-#include "figure/system.h"
+/* Links that have been used since boot. */
+#include "check/blame.h"
 
 static double both_ways(const struct item *link, int in, int out)
 {
@@ -36,28 +35,8 @@ static void check_link(struct checker *checker, const struct item *link)
 					.figure = check->utilization_pct,
 					.speed_mbit = item_value(link, LINK_SPEED_MBIT) },
 		      THRESHOLD_LINK_BUSY_PCT, THRESHOLD_LINK_SATURATED_PCT);
-	if (isnan(check->saturation))
-		check_doubt(check);
-}
-
-static void check_tcp(struct checker *checker)
-{
-	const struct delta *delta = checker->delta;
-	struct check *check = checker_add(checker, "tcp");
-	double overflows = delta_system_value(delta, SECTION_TCP, TCPSTAT_LISTEN_OVERFLOWS);
-
-	check->saturation = delta_system_rate(delta, SECTION_TCP, TCPSTAT_RETRANSMITS);
-	check->saturation_unit = "retransmits_per_s";
-	checker_judge(checker, check,
-		      (struct finding){ .kind = FINDING_LISTEN_OVERFLOWS,
-					.verdict = VERDICT_SATURATED,
-					.figure = overflows });
-	if (checker_reaches(checker, check->saturation, THRESHOLD_LINK_DROPS_PER_S))
-		checker_judge(checker, check,
-			      (struct finding){ .kind = FINDING_RETRANSMITS,
-						.verdict = VERDICT_BUSY,
-						.figure = system_retransmit_pct(delta),
-						.threshold = THRESHOLD_RETRANSMIT_PCT });
+	if (check->findings.count > (check->errors > 0))
+		blame_traffic(checker, check, link);
 	if (isnan(check->saturation))
 		check_doubt(check);
 }
@@ -69,5 +48,5 @@ void check_network(struct checker *checker)
 	ITEM_EACH(link, checker->delta, SECTION_LINK)
 		if (item_value(&link, LINK_USED) > 0 || item_is_active(&link))
 			check_link(checker, &link);
-	check_tcp(checker);
+	check_protocols(checker);
 }

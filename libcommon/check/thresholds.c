@@ -4,95 +4,62 @@
 #include "base/scan.h"
 #include "base/strings.h"
 
-const struct thresholds
-	default_thresholds = { .of = {
-				       [THRESHOLD_CPU_BUSY_PCT] = { .name = "cpu_busy_pct",
-								    .value = 80,
-								    .meaning =
-									    "the usable CPUs are busy" },
-				       [THRESHOLD_CPU_RUNNABLE] = { .name = "cpu_runnable",
-								    .value = 1.5,
-								    .meaning =
-									    "busy CPUs are saturated: runnable tasks for each" },
-				       [THRESHOLD_CPU_PRESSURE_PCT] = { .name = "cpu_pressure_pct",
-									.value = 25,
-									.meaning =
-										"busy CPUs are saturated: time with a task stalled" },
-				       [THRESHOLD_CPU_STEAL_PCT] = { .name = "cpu_steal_pct",
-								     .value = 10,
-								     .meaning =
-									     "the hypervisor's CPUs are saturated" },
-				       [THRESHOLD_CPU_HOT_PCT] = { .name = "cpu_hot_pct",
-								   .value = 90,
-								   .meaning =
-									   "one CPU or thread is busy by itself" },
-				       [THRESHOLD_MEMORY_BUSY_PCT] = { .name = "memory_busy_pct",
-								       .value = 90,
-								       .meaning =
-									       "memory is busy: the share that is not available" },
-				       [THRESHOLD_MEMORY_PRESSURE_PCT] = { .name = "memory_pressure_pct",
-									   .value = 10,
-									   .meaning =
-										   "memory is saturated: time with a task stalled" },
-				       [THRESHOLD_SWAP_KIB_PER_S] = { .name = "swap_kib_per_s",
-								      .value = 1024,
-								      .meaning =
-									      "memory is saturated: swapped in and out" },
-				       [THRESHOLD_RECLAIM_PAGES_PER_S] = { .name = "reclaim_pages_per_s",
-									   .value = 2500,
-									   .meaning =
-										   "memory is busy: scanned by tasks that wanted some" },
-				       [THRESHOLD_DISK_BUSY_PCT] = { .name = "disk_busy_pct",
-								     .value = 60,
-								     .meaning = "a disk is busy" },
-				       [THRESHOLD_DISK_SATURATED_PCT] = { .name = "disk_saturated_pct",
-									  .value = 90,
-									  .meaning =
-										  "a disk is saturated, given one of the next two" },
-				       [THRESHOLD_DISK_QUEUE] = { .name = "disk_queue",
-								  .value = 1.5,
-								  .meaning =
-									  "requests queued or in service" },
-				       [THRESHOLD_IO_PRESSURE_PCT] = { .name = "io_pressure_pct",
-								       .value = 25,
-								       .meaning =
-									       "time with a task stalled on I/O" },
-				       [THRESHOLD_LINK_BUSY_PCT] = { .name = "link_busy_pct",
-								     .value = 70,
-								     .meaning = "a link is busy" },
-				       [THRESHOLD_LINK_SATURATED_PCT] = { .name = "link_saturated_pct",
-									  .value = 90,
-									  .meaning =
-										  "a link is saturated" },
-				       [THRESHOLD_LINK_DROPS_PER_S] = { .name = "link_drops_per_s",
-									.value = 2,
-									.meaning =
-										"drops or retransmits count from this rate on" },
-				       [THRESHOLD_LINK_DROPS_PCT] = { .name = "link_drops_pct",
-								      .value = 0.1,
-								      .meaning =
-									      "a link is saturated: the share of packets dropped" },
-				       [THRESHOLD_RETRANSMIT_PCT] = { .name = "retransmit_pct",
-								      .value = 5,
-								      .meaning =
-									      "TCP is busy: the share of segments sent again" },
-				       [THRESHOLD_FULL_BUSY_PCT] = { .name = "full_busy_pct",
-								     .value = 90,
-								     .meaning =
-									     "space, inodes, tasks or descriptors are busy" },
-				       [THRESHOLD_FULL_SATURATED_PCT] = { .name = "full_saturated_pct",
-									  .value = 99,
-									  .meaning =
-										  "they are saturated" },
-				       [THRESHOLD_THROTTLED_PCT] = { .name = "throttled_pct",
-								     .value = 25,
-								     .meaning =
-									     "a cgroup is saturated: its periods throttled; any is busy" },
-				       [THRESHOLD_STUCK_S] = { .name = "stuck_s",
-							       .value = 0.9,
-							       .meaning =
-								       "a process is stuck: seconds in uninterruptible sleep" },
-			       } };
+#define THRESHOLD(id, name_, value_, meaning_)                                                     \
+	[THRESHOLD_##id] = { .name = (name_), .value = (value_), .meaning = (meaning_) }
+
+const struct thresholds default_thresholds = { {
+	THRESHOLD(CPU_BUSY_PCT, "cpu_busy_pct", 80, "the usable CPUs are busy"),
+	THRESHOLD(CPU_RUNNABLE, "cpu_runnable", 1.5,
+		  "busy CPUs are saturated: runnable tasks for each"),
+	THRESHOLD(CPU_PRESSURE_PCT, "cpu_pressure_pct", 25,
+		  "busy CPUs are saturated: time with a task stalled"),
+	THRESHOLD(CPU_STEAL_PCT, "cpu_steal_pct", 10, "the hypervisor's CPUs are saturated"),
+	THRESHOLD(CPU_HOT_PCT, "cpu_hot_pct", 90, "one CPU or thread is busy by itself"),
+	THRESHOLD(MEMORY_BUSY_PCT, "memory_busy_pct", 90,
+		  "memory is busy: the share that is not available"),
+	THRESHOLD(MEMORY_PRESSURE_PCT, "memory_pressure_pct", 10,
+		  "memory is saturated: time with a task stalled"),
+	THRESHOLD(SWAP_KIB_PER_S, "swap_kib_per_s", 1024,
+		  "memory is saturated: swapped in and out"),
+	THRESHOLD(RECLAIM_PAGES_PER_S, "reclaim_pages_per_s", 2500,
+		  "memory is busy: scanned by tasks that wanted some"),
+	THRESHOLD(DISK_BUSY_PCT, "disk_busy_pct", 60, "a disk is busy"),
+	THRESHOLD(DISK_SATURATED_PCT, "disk_saturated_pct", 90,
+		  "a disk is saturated, given one of the next two"),
+	THRESHOLD(DISK_QUEUE, "disk_queue", 1.5, "requests queued or in service"),
+	THRESHOLD(IO_PRESSURE_PCT, "io_pressure_pct", 25, "time with a task stalled on I/O"),
+	THRESHOLD(LINK_BUSY_PCT, "link_busy_pct", 70, "a link is busy"),
+	THRESHOLD(LINK_SATURATED_PCT, "link_saturated_pct", 90, "a link is saturated"),
+	THRESHOLD(LINK_DROPS_PER_S, "link_drops_per_s", 2,
+		  "drops or retransmits count from this rate on"),
+	THRESHOLD(LINK_DROPS_PCT, "link_drops_pct", 0.1,
+		  "a link is saturated: the share of packets dropped"),
+	THRESHOLD(RETRANSMIT_PCT, "retransmit_pct", 5,
+		  "TCP is busy: the share of segments sent again"),
+	THRESHOLD(FULL_BUSY_PCT, "full_busy_pct", 90,
+		  "space, inodes, tasks or descriptors are busy"),
+	THRESHOLD(FULL_SATURATED_PCT, "full_saturated_pct", 99, "they are saturated"),
+	THRESHOLD(THROTTLED_PCT, "throttled_pct", 25,
+		  "a cgroup is saturated: its periods throttled; any is busy"),
+	THRESHOLD(STUCK_S, "stuck_s", 0.9, "a process is stuck: seconds in uninterruptible sleep"),
+	THRESHOLD(CPU_UNSEEN_PCT, "cpu_unseen_pct", 50,
+		  "CPUs are busy with processes that end unseen; 100 is one CPU"),
+	THRESHOLD(REFAULT_KIB_PER_S, "refault_kib_per_s", 4096,
+		  "memory thrashes: evicted pages that are read back"),
+	THRESHOLD(DISK_FLUSH_PCT, "disk_flush_pct", 30,
+		  "a disk is busy with flushes: the time that they take"),
+	THRESHOLD(DISK_FLUSHES_PER_S, "disk_flushes_per_s", 10,
+		  "a disk that is busy anyway is so with flushes"),
+	THRESHOLD(OVERFLOWS_BUSY, "overflows_busy_per_s", 0.1,
+		  "TCP is busy: connections that meet a full listen queue"),
+	THRESHOLD(OVERFLOWS_SATURATED, "overflows_saturated_per_s", 2, "it is saturated"),
+	THRESHOLD(GROWTH_PCT, "growth_pct", 10,
+		  "steady growth is busy: the share of its size that is new"),
+	THRESHOLD(GROWTH_ROOM_PCT, "growth_room_pct", 1,
+		  "it is busy too: the share of the room that it took"),
+	THRESHOLD(GROWTH_MIB, "growth_mib", 8, "growth of memory or of a file system counts"),
+	THRESHOLD(GROWTH_DESCRIPTORS, "growth_descriptors", 10, "growth of descriptors counts"),
+} };
 
 static bool set_one(struct thresholds *thresholds, char *name, struct error *error)
 {

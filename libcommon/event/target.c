@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "proc/cgroup.h"
 #include "proc/proc.h"
+#include "proc/runtimes.h"
 #include "proc/topology.h"
 
 const struct option_spec target_options[] = {
@@ -58,6 +59,7 @@ void target_free(struct target *target)
 {
 	LIST_EACH(cgroup, &target->cgroups) {
 		free(cgroup->name);
+		free(cgroup->path);
 		file_close(&cgroup->fd);
 	}
 	LIST_EACH(watch, &target->watched)
@@ -98,13 +100,14 @@ static bool open_cgroup(struct target_cgroup *cgroup, struct error *error)
 			    cgroup->name);
 
 	bool whole = strncmp(cgroup->name, mount, strlen(mount)) == 0;
-	char *path = whole ? mem_string(cgroup->name) : mem_format("%s/%s", mount, cgroup->name);
 
-	cgroup->fd = file_open_folder(AT_FDCWD, path);
+	cgroup->path = runtimes_find_cgroup(cgroup->name + (whole ? strlen(mount) : 0), error);
 
-	bool ok = cgroup->fd >= 0 || fail_errno(error, errno, "cannot open cgroup %s", path);
+	char *folder = mem_format("%s%s", mount, cgroup->path ? cgroup->path : "");
+	bool ok = cgroup->path && ((cgroup->fd = file_open_folder(AT_FDCWD, folder)) >= 0 ||
+				   fail_errno(error, errno, "cannot open cgroup %s", folder));
 
-	free(path);
+	free(folder);
 	free(mount);
 	return ok;
 }

@@ -9,7 +9,8 @@
 #define OPT_TARGET_CHILDREN (OPTION_IDS_HISTORY - 1)
 
 struct target_cgroup {
-	char *name;
+	char *name; /* as typed */
+	char *path; /* once it is open */
 	int fd;
 };
 

@@ -28,3 +28,8 @@ double disk_await_ms(const struct item *disk)
 {
 	return disk_rate_of_all(disk, DISK_REQUEST_MS) / disk_rate_of_all(disk, DISK_REQUEST_COUNT);
 }
+
+double disk_flush_pct(const struct item *disk)
+{
+	return at_most_100(item_rate(disk, DISK_FLUSH_MS) / 10);
+}

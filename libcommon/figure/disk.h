@@ -20,3 +20,5 @@ double disk_queue_length(const struct item *disk);
 double disk_rate_of_all(const struct item *disk, enum disk_request_field field);
 /* The mean time that those took; not finite if there were none. */
 double disk_await_ms(const struct item *disk);
+/* The share of the time that it spent on flushes. */
+double disk_flush_pct(const struct item *disk);

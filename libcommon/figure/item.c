@@ -82,3 +82,21 @@ double cgroup_throttled_pct(const struct item *cgroup)
 		       ? 0
 		       : at_most_100(item_rate(cgroup, CGROUP_THROTTLED_PERIODS) / periods * 100);
 }
+
+double cgroup_held_kib(const struct item *cgroup)
+{
+	return sum_known(0, -item_value(cgroup, CGROUP_CACHE_KIB)) +
+	       item_value(cgroup, CGROUP_MEMORY_KIB);
+}
+
+struct cell item_get_peak(const void *row, int field)
+{
+	const struct item *item = row;
+
+	return cell_number(delta_peak(item->section, item->row, field));
+}
+
+struct cell item_get_growth(const void *item, int field)
+{
+	return cell_number(item_growth(item, field));
+}

@@ -27,6 +27,22 @@ static inline double item_rate(const struct item *item, int field)
 	return delta_rate(item->delta, item->section, item->row, field);
 }
 
+/* For a counter that is a gap in the intervals in which it had nothing to count. */
+static inline double item_spread_rate(const struct item *item, int field)
+{
+	return item_value(item, field) / ((double)item->delta->covered_ns / 1e9);
+}
+
+static inline double item_growth(const struct item *item, int field)
+{
+	return delta_growth(item->delta, item->section, item->row, field);
+}
+
+static inline struct item item_at(const struct delta *delta, enum section_id id, size_t row)
+{
+	return (struct item){ .delta = delta, .section = &delta->sections[id], .row = row };
+}
+
 static inline const char *item_string(const struct item *item, int field)
 {
 	return section_string(item->section, item->row, field);
@@ -36,7 +52,8 @@ static inline const char *item_string(const struct item *item, int field)
 bool item_is_active(const struct item *item);
 
 /* The argument is a field. */
-column_getter item_get_string, item_get_value, item_get_rate, item_get_kib_rate, item_get_time_pct;
+column_getter item_get_string, item_get_value, item_get_rate, item_get_kib_rate, item_get_time_pct,
+	item_get_peak, item_get_growth;
 
 /* The share of the time that a counter of microseconds grew, up to 100. */
 double item_time_pct(const struct item *item, int field);
@@ -51,5 +68,7 @@ double cgroup_quota_cpus(const struct item *cgroup);
 double cgroup_cpu_pct(const struct item *cgroup);
 double cgroup_quota_used_pct(const struct item *cgroup);
 double cgroup_memory_used_pct(const struct item *cgroup);
+/* Its memory without the cached files, which it can give up; all of it if those are not known. */
+double cgroup_held_kib(const struct item *cgroup);
 /* Of the periods in which it ran under a quota. */
 double cgroup_throttled_pct(const struct item *cgroup);

@@ -41,3 +41,22 @@ double task_guest_pct(const struct item *task)
 {
 	return ticks_pct(task, TASK_GUEST_TICKS);
 }
+
+double task_unseen_pct(const struct item *process)
+{
+	double ticks_per_s = sum_known(0, item_spread_rate(process, TASK_UNSEEN_USER_TICKS)) +
+			     sum_known(0, item_spread_rate(process, TASK_UNSEEN_SYSTEM_TICKS));
+
+	return isnan(item_value(process, TASK_CHILD_USER_TICKS))
+		       ? NAN
+		       : ticks_per_s / (double)process->delta->host.ticks_per_s * 100;
+}
+
+double tasks_unseen_pct(const struct delta *delta)
+{
+	double pct = NAN;
+
+	ITEM_EACH(process, delta, SECTION_PROCESS)
+		pct = sum_known(pct, task_unseen_pct(&process));
+	return pct;
+}

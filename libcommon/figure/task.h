@@ -8,3 +8,8 @@ double task_cpu_pct(const struct item *task);
 double task_user_pct(const struct item *task);
 double task_system_pct(const struct item *task);
 double task_guest_pct(const struct item *task);
+
+/* Of a process: the time of those of its children that ended before a sample could show it. */
+double task_unseen_pct(const struct item *process);
+/* The same for all processes; NaN if their children's time was not recorded. */
+double tasks_unseen_pct(const struct delta *delta);

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/stats.h"
 #include "history/stream.h"
+#include "proc/short_names.h"
 
 /* An interval is a hole if it is this many times the median of the last few, and no mere jitter. */
 #define HOLE_FACTOR 2.5
@@ -210,6 +211,10 @@ static struct step take_sample(struct replay *replay)
 			note_progress(replay, wall_ns);
 		return (struct step){ .kind = STEP_END };
 	}
+	/* Where the runtimes' names were not recorded, the paths still tell something. */
+	if (replay->stream.sections & NEED(SECTION_CGROUP_NAME) &&
+	    !replay->now->sections[SECTION_CGROUP_NAME].collected)
+		short_names_fill(replay->now, replay->before, NULL, -1);
 	report_loss(replay, wall_ns);
 	replay->latest_ns = wall_ns;
 	note_progress(replay, wall_ns);

@@ -51,7 +51,8 @@ static void load(struct history_stream *stream, size_t index)
 			continue;
 		stream->used[part] = history_reader_open(&stream->readers[part], day->paths[part],
 							 sections, &stream->error);
-		if (!stream->used[part])
+		/* Without these names, cgroups are named by their paths. */
+		if (!stream->used[part] && sections != NEED(SECTION_CGROUP_NAME))
 			take_refusal(stream, &stream->readers[part], part,
 				     part == leading_part(stream, day));
 	}

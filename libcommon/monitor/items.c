@@ -46,14 +46,17 @@ enum monitor_verdict items_inspect(void *context, const struct snapshot *snapsho
 				   struct error *error)
 {
 	struct item_tool *self = context;
-	const struct section *section = &snapshot->sections[self->kind->section];
+	struct delta first;
 
 	if (self->inspected || self->monitor.recorded)
 		return MONITOR_GO_ON;
 	self->inspected = true;
-	for (struct item item = { .delta = NULL, .section = section }; item.row < section->rows;
-	     item.row++)
+	delta_init(&first);
+	if (self->monitor.names.count)
+		delta_between(&first, NULL, snapshot);
+	ITEM_EACH(item, &first, self->kind->section)
 		is_named(self, &item);
+	delta_free(&first);
 	if (items_conclude(self, error))
 		return MONITOR_GO_ON;
 	if (!idset_count(&self->found))

@@ -92,6 +92,8 @@ static void take_interval(struct run *run, const struct step *step)
 	if (monitor->history && !run->intervals)
 		tables_banner(monitor, step->before);
 	delta_between(&run->delta, step->before, step->now);
+	if (monitor->tool->follow)
+		monitor->tool->follow(monitor->self, &run->delta);
 	if (run->averages)
 		merge_into(run, &run->total);
 	if (monitor->every_ns)

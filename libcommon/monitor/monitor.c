@@ -143,6 +143,7 @@ static bool settle_options(struct monitor *monitor, struct error *error)
 				  cli->command[0]);
 	if (monitor->unasked_interval_ns && monitor->since_boot && !cli->operands.count) {
 		monitor->since_boot = false;
+		monitor->unasked = true;
 		monitor->interval_ns = monitor->unasked_interval_ns;
 		monitor->count = 1;
 	}

@@ -6,7 +6,7 @@
 #include "base/strings.h"
 #include "cli/cli.h"
 #include "cli/workload.h"
-#include "collect/collector.h"
+#include "collect/names.h"
 #include "history/range.h"
 #include "report/report.h"
 
@@ -53,6 +53,8 @@ struct monitor_tool {
 	/* Optional: sees each snapshot first. */
 	enum monitor_verdict (*inspect)(void *self, const struct snapshot *snapshot,
 					struct error *error);
+	/* Optional: sees each interval before it is reported, or merged in place of that. */
+	void (*follow)(void *self, const struct delta *interval);
 	/* Optional: may add to the output, or take back what is not yet written, when the run
 	 * fails. */
 	void (*explain)(void *self, const struct error *error);
@@ -77,6 +79,7 @@ struct monitor {
 	bool recorded; /* the source has its own clock, and nothing sleeps */
 	bool history;  /* that source is an archive */
 	bool since_boot;
+	bool unasked; /* the one interval is the tool's own choice */
 	bool summary;
 	int terminal_rows;
 	LIST(const char *) roots;
@@ -84,14 +87,15 @@ struct monitor {
 	struct row_order order; /* settled after `prepare` */
 
 	/* For the tool to set. */
-	struct needs needs; /* beyond those of the columns */
-	uint64_t essential; /* sections without which the run fails */
-	struct idset pids;  /* the only processes to read, unless it is empty */
-	bool active_only;   /* tasks are shown only when they were active */
-	bool no_banner;	    /* nor blank lines */
-	bool no_average;    /* unless --summary asks */
-	bool boot_first;    /* live text starts with a report since boot, which COUNT includes */
-	bool timeless;	    /* without an interval there is no need to say "since boot" */
+	struct needs needs;  /* beyond those of the columns */
+	uint64_t essential;  /* sections without which the run fails */
+	struct idset pids;   /* the only processes to read, unless it is empty */
+	int64_t network_pid; /* whose network namespace to read; 0 for ours */
+	bool active_only;    /* tasks are shown only when they were active */
+	bool no_banner;	     /* nor blank lines */
+	bool no_average;     /* unless --summary asks */
+	bool boot_first;     /* live text starts with a report since boot, which COUNT includes */
+	bool timeless;	     /* without an interval there is no need to say "since boot" */
 
 	const char *default_order; /* a column */
 	int64_t interval_ns;	   /* 0 if none was given */
@@ -108,6 +112,7 @@ struct monitor {
 	struct signals signals;
 	struct workload workload;
 	struct origin *origin;
+	struct names_collector cgroup_names;
 };
 
 /* Parses, runs, and returns the exit status. `monitor` starts as all zero. */
@@ -123,6 +128,8 @@ void monitor_put_rows(struct monitor_table *shown, const struct delta *delta);
  * is stopped before `leave`. */
 bool monitor_add_collector(struct monitor *monitor, struct collector *collector,
 			   struct error *error);
+/* Collects the short names of cgroups, if the needs come to have that section. */
+void monitor_offer_cgroup_names(struct monitor *monitor);
 /* Takes a new first sample, with the needs as they now are. For a collector's `tend`. */
 void monitor_start_over(struct monitor *monitor);
 

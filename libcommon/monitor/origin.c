@@ -40,6 +40,8 @@ static struct proc_request request_of(const struct monitor *monitor)
 		.essential = monitor->essential,
 		.pids = idset_count(&monitor->pids) ? &monitor->pids : NULL,
 		.active_only = monitor->active_only && !monitor->since_boot,
+		.network_pid = monitor->network_pid,
+		.alone = monitor->since_boot,
 		.recorded = monitor->recorded,
 	};
 }

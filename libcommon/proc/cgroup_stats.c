@@ -103,6 +103,46 @@ static void read_unified_cpu(struct visit *visit)
 		read_quota(visit, true);
 }
 
+static int64_t sum_of_keys(const char *text, const char *const *keys)
+{
+	int64_t sum = GAP;
+
+	for (; *keys; keys++) {
+		int64_t value = scan_keyed_number(text, *keys);
+
+		if (value != GAP && value < NO_LIMIT_BYTES / 4)
+			sum = sum == GAP ? value : sum + value;
+	}
+	return sum;
+}
+
+/* The kernel has to sum this file over CPUs, so it is read only where it may matter. Shared memory
+ * counts as "file", but is not on the lists of files' pages. */
+static void read_memory_kinds(struct visit *visit, bool unified)
+{
+	static const char *const cache[][4] = {
+		{ "total_active_file ", "total_inactive_file " },
+		{ "active_file ", "inactive_file ", "slab_reclaimable " },
+	};
+	static const char *const refaults[][4] = {
+		{ "total_workingset_refault_file ", "total_workingset_refault_anon " },
+		{ "workingset_refault_file ", "workingset_refault_anon ", "workingset_refault " },
+	};
+
+	if (!has(visit, CGROUP_MEMORY_LIMIT_KIB) && !wants(visit, DETAIL_CGROUP_CACHE))
+		return;
+
+	const char *text = file_read(visit->folder, "memory.stat", &visit->proc->scratch);
+
+	if (!text)
+		return;
+
+	int64_t bytes = sum_of_keys(text, cache[unified]);
+
+	set(visit, CGROUP_CACHE_KIB, bytes == GAP ? scan_keyed_number(text, "file ") : bytes, 1024);
+	set(visit, CGROUP_REFAULTS, sum_of_keys(text, refaults[unified]), 1);
+}
+
 static void read_unified_memory(struct visit *visit)
 {
 	set(visit, CGROUP_MEMORY_KIB, number_in(visit, "memory.current"), 1024);
@@ -115,6 +155,7 @@ static void read_unified_memory(struct visit *visit)
 	set_memory_limit(visit, high != GAP && (most == GAP || high < most) ? high : most);
 	set(visit, CGROUP_OOM_KILLS,
 	    scan_keyed_number(text_of(visit, "memory.events"), "oom_kill "), 1);
+	read_memory_kinds(visit, true);
 }
 
 /* False if there is no such file. */
@@ -187,6 +228,7 @@ static void read_memory_controller(struct visit *visit)
 	set_memory_limit(visit, number_in(visit, "memory.limit_in_bytes"));
 	set(visit, CGROUP_OOM_KILLS,
 	    scan_keyed_number(text_of(visit, "memory.oom_control"), "oom_kill "), 1);
+	read_memory_kinds(visit, false);
 }
 
 static void read_blkio(struct visit *visit)

@@ -44,6 +44,31 @@ static void add_aliases(struct proc *proc, struct section *section)
 	buf_free(&text);
 }
 
+/* SCSI's layer, which serves SATA, SAS, USB and iSCSI too, writes these in hexadecimal. */
+static int64_t read_failures(struct proc *proc, const char *disk, const char *file)
+{
+	char *path = mem_format("sys/block/%s/device/%s", disk, file);
+	const char *text = file_read_record(proc->root, path, &proc->scratch);
+	uint64_t count;
+
+	free(path);
+	return text && scan_hex(&text, &count) ? (int64_t)(uint32_t)count : GAP;
+}
+
+/* An optical drive counts an error each time that it is asked for a medium and has none. */
+static void add_failures(struct proc *proc, struct section *section)
+{
+	for (size_t row = 0; row < section->rows; row++) {
+		const char *name = section_string(section, row, DISK_NAME);
+
+		if (strncmp(name, "sd", 2) != 0 || !section_get(section, row, DISK_USED) ||
+		    section_text(section, row, DISK_PARENT))
+			continue;
+		section_set(section, row, DISK_ERRORS, read_failures(proc, name, "ioerr_cnt"));
+		section_set(section, row, DISK_TIMEOUTS, read_failures(proc, name, "iotmo_cnt"));
+	}
+}
+
 bool read_disks(struct proc *proc, struct section *section)
 {
 	const char *p = reader_text(proc, "proc/diskstats");
@@ -78,5 +103,7 @@ bool read_disks(struct proc *proc, struct section *section)
 	}
 	section_sort(section);
 	add_aliases(proc, section);
+	if (proc->request.needs.details & DETAIL_DISK_ERRORS)
+		add_failures(proc, section);
 	return true;
 }

@@ -1,4 +1,4 @@
-/* Space and inodes of the file systems that can be written. Live only.
+/* Space and inodes of the file systems that can be written, or could be. Live only.
  *
  * Asking a file system whose server has gone may never return, so those that have a server are
  * asked by a child, which can be left behind. */
@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/intern.h"
+#include "proc/mounts.h"
 #include "proc/reader.h"
 
 #define PATIENCE_MS 200
@@ -41,99 +42,62 @@ static bool holds_no_data(const char *type, size_t length)
 		"configfs fusectl hugetlbfs nsfs binfmt_misc rpc_pipefs efivarfs selinuxfs ramfs nfsd");
 }
 
+static bool is_on_disk(const char *type)
+{
+	return is_among(type, strlen(type),
+			"ext2 ext3 ext4 xfs btrfs f2fs zfs bcachefs vfat exfat ntfs3");
+}
+
 static bool is_local(const char *type)
 {
-	return is_among(
-		type, strlen(type),
-		"ext2 ext3 ext4 xfs btrfs f2fs zfs bcachefs vfat exfat ntfs3 tmpfs overlay rootfs");
+	return is_on_disk(type) || is_among(type, strlen(type), "tmpfs overlay rootfs");
 }
 
-/* Spaces and the like are written as \040. The caller frees it. */
-static char *unescape_path(const char *p)
+static enum filesystem_access access_of(const struct mount *mount)
 {
-	struct buf path = { 0 };
-
-	for (const char *end = p + strcspn(p, " \n"); p < end; p++) {
-		bool escaped = *p == '\\' && end - p > 3;
-
-		buf_putc(&path,
-			 (char)(escaped ? (p[1] & 3) << 6 | (p[2] & 7) << 3 | (p[3] & 7) : *p));
-		p += escaped ? 3 : 0;
-	}
-	return buf_string(&path);
+	if (!mount->writable)
+		return FILESYSTEM_MOUNTED_READ_ONLY;
+	return mount->frozen && is_on_disk(mount->type) ? FILESYSTEM_FORCED_READ_ONLY
+							: FILESYSTEM_WRITABLE;
 }
 
-struct mount {
-	char *path, *type;
-	const char *device; /* major:minor, in the file's text */
-	bool writable, covered;
-};
-
-typedef LIST(struct mount) mount_list;
-
-/* id parent major:minor root path options ... - type source options. Of several on one path, the
- * last covers the others. */
-static mount_list list_mounts(const char *p)
+/* Each device gets one row, for its first mount that is `writable` or is not. */
+static void add_rows(struct section *section, const mount_list *mounts, bool writable,
+		     struct intern *devices)
 {
-	mount_list mounts = { 0 };
-	LIST(size_t) latest = { 0 }; /* on each path */
-	struct intern paths = { 0 };
-
-	for (; *p; p = scan_next_line(p)) {
-		const char *words[6], *type = memmem(p, strcspn(p, "\n"), " - ", 3);
-
-		if (!type)
+	LIST_EACH(mount, mounts) {
+		if (mount->writable != writable || mount->covered ||
+		    (!writable && !is_on_disk(mount->type)) ||
+		    holds_no_data(mount->type, strlen(mount->type)) ||
+		    file_is_within(mount->path, "/sys") || file_is_within(mount->path, "/proc") ||
+		    intern_add(devices, &mount->device, sizeof(mount->device)) < section->rows)
 			continue;
-		for (size_t i = 0; i < ARRAY_LEN(words); i++) {
-			words[i] = p = scan_blanks(p);
-			scan_skip_words(&p, 1);
-		}
 
-		struct mount mount = { .path = unescape_path(words[4]),
-				       .type = mem_substring(type + 3, strcspn(type + 3, " \n")),
-				       .device = words[2],
-				       .writable = scan_prefix(&words[5], "rw") };
-		size_t path = intern_string(&paths, mount.path);
+		size_t row = section_add_row(section);
 
-		if (path < latest.count)
-			mounts.items[latest.items[path]].covered = true;
-		*(path < latest.count ? &latest.items[path] : LIST_ADD(&latest)) = mounts.count;
-		*LIST_ADD(&mounts) = mount;
+		section_set_string(section, row, FILESYSTEM_PATH, mount->path, strlen(mount->path));
+		section_set_string(section, row, FILESYSTEM_TYPE, mount->type, strlen(mount->type));
+		section_set(section, row, FILESYSTEM_DEVICE, (int64_t)mount->device);
+		section_set(section, row, FILESYSTEM_ACCESS, access_of(mount));
 	}
-	intern_free(&paths);
-	free(latest.items);
-	return mounts;
 }
 
 /* Adds a row for each file system that can fill up, and returns the paths that may hang. Those
  * include mounts that get no row, since the way to one that does may lead through them. */
 static string_list take_mounts(const char *text, struct section *section)
 {
-	mount_list mounts = list_mounts(text);
+	mount_list mounts = mounts_parse(text);
 	struct intern devices = { 0 };
 	string_list remote = { 0 };
 
-	LIST_EACH(mount, &mounts) {
-		bool no_data = holds_no_data(mount->type, strlen(mount->type));
-		size_t known = devices.keys.count;
-
-		if (!is_local(mount->type) && (!no_data || strcmp(mount->type, "autofs") == 0))
+	add_rows(section, &mounts, true, &devices);
+	add_rows(section, &mounts, false, &devices);
+	LIST_EACH(mount, &mounts)
+		if (!is_local(mount->type) && (!holds_no_data(mount->type, strlen(mount->type)) ||
+					       strcmp(mount->type, "autofs") == 0))
 			*LIST_ADD(&remote) = mem_string(mount->path);
-		if (mount->writable && !mount->covered && !no_data &&
-		    !file_is_within(mount->path, "/sys") && !file_is_within(mount->path, "/proc") &&
-		    intern_add(&devices, mount->device, strcspn(mount->device, " \n")) == known) {
-			size_t row = section_add_row(section);
-
-			section_set_string(section, row, FILESYSTEM_PATH, mount->path,
-					   strlen(mount->path));
-			section_set_string(section, row, FILESYSTEM_TYPE, mount->type,
-					   strlen(mount->type));
-		}
-		free(mount->path);
-		free(mount->type);
-	}
 	intern_free(&devices);
-	free(mounts.items);
+	mounts_free(&mounts);
 	return remote;
 }
 
@@ -264,6 +228,8 @@ bool read_filesystems(struct proc *proc, struct section *section)
 		bool was_silent =
 			old != NO_ROW && section_get(before, old, FILESYSTEM_SIZE_KIB) == GAP;
 
+		if (strncmp(section_string(section, row, FILESYSTEM_TYPE), "ext", 3) == 0)
+			ext4_add_errors(proc, section, row);
 		if (!may_hang(section_string(section, row, FILESYSTEM_PATH), &remote)) {
 			store(section, row, ask(section_string(section, row, FILESYSTEM_PATH)));
 			continue;

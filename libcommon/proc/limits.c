@@ -1,13 +1,6 @@
 /* The kernel's limits on tasks and open files. */
 #include "proc/reader.h"
 
-static int64_t read_number(struct proc *proc, const char *path)
-{
-	const char *text = reader_record(proc, path);
-
-	return text ? scan_number(&text) : GAP;
-}
-
 bool read_limits(struct proc *proc, struct section *section)
 {
 	const char *files = reader_record(proc, "proc/sys/fs/file-nr");
@@ -19,7 +12,7 @@ bool read_limits(struct proc *proc, struct section *section)
 		section_set(section, row, LIMITS_MAX_FILES, scan_number(&files));
 	}
 	section_set(section, row, LIMITS_MAX_THREADS,
-		    read_number(proc, "proc/sys/kernel/threads-max"));
-	section_set(section, row, LIMITS_MAX_PID, read_number(proc, "proc/sys/kernel/pid_max"));
+		    reader_number(proc, "proc/sys/kernel/threads-max"));
+	section_set(section, row, LIMITS_MAX_PID, reader_number(proc, "proc/sys/kernel/pid_max"));
 	return section->used_count > 0;
 }

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/scan.h"
+#include "proc/cgroup.h"
 #include "proc/proc.h"
 
 static const char *read_status(int64_t id, struct buf *text)
@@ -41,4 +42,58 @@ bool proc_is_alive(int64_t id, bool process)
 
 	buf_free(&text);
 	return alive;
+}
+
+int proc_open_process(int64_t pid)
+{
+	char *path = mem_format("/proc/%" PRId64, pid);
+	int dir = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+
+	free(path);
+	return dir;
+}
+
+struct text *proc_process_name(int dir)
+{
+	struct buf text = { 0 };
+	struct text *name = file_read_record(dir, "comm", &text) && text.length
+				    ? text_new(text.data, text.length - 1)
+				    : NULL;
+
+	buf_free(&text);
+	return name;
+}
+
+static void add_process(void *pids, const char *name, uint64_t inode)
+{
+	int64_t pid = scan_whole_number(name);
+
+	(void)inode;
+	if (pid > 0 && pid <= IDSET_MAX_PID)
+		idset_add(pids, (int)pid);
+}
+
+void proc_list_processes(struct idset *pids)
+{
+	file_list(AT_FDCWD, "/proc", add_process, pids);
+}
+
+void proc_list_members(const char *cgroup, struct idset *pids)
+{
+	struct idset all = { 0 };
+	struct buf text = { 0 };
+
+	proc_list_processes(&all);
+	IDSET_EACH(pid, &all) {
+		char *path = mem_format("/proc/%d/cgroup", pid);
+		const char *line = cgroup_line_of_task(file_read_record(AT_FDCWD, path, &text));
+		char *own = line ? mem_substring(line, strcspn(line, "\n")) : NULL;
+
+		if (file_is_within(own, cgroup))
+			idset_add(pids, pid);
+		free(own);
+		free(path);
+	}
+	buf_free(&text);
+	idset_free(&all);
 }

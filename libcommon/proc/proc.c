@@ -33,10 +33,14 @@ static section_reader *const readers[SECTION_COUNT] = {
 	[SECTION_DISK] = read_disks,
 	[SECTION_LINK] = read_links,
 	[SECTION_TCP] = read_tcp,
+	[SECTION_UDP] = read_udp,
+	[SECTION_SOFTNET] = read_softnet,
+	[SECTION_SOCKETS] = read_sockets,
 	[SECTION_CGROUP] = read_cgroups,
 	[SECTION_FILESYSTEM] = read_filesystems,
 	[SECTION_LIMITS] = read_limits,
 	[SECTION_PROCESS] = read_tasks,
+	[SECTION_VICTIM] = read_victims,
 };
 
 struct proc *proc_new(const struct proc_request *request)
@@ -81,13 +85,25 @@ static struct sampled_file *find_file(struct proc *proc, const char *path)
 	return file;
 }
 
+static int open_sampled(const struct proc *proc, const char *path)
+{
+	if (!proc->request.network_pid || !scan_prefix(&path, "proc/net/"))
+		return file_open(proc->root, path);
+
+	char *own = mem_format("proc/%" PRId64 "/net/%s", proc->request.network_pid, path);
+	int fd = file_open(proc->root, own);
+
+	free(own);
+	return fd;
+}
+
 static void read_file(const struct proc *proc, struct sampled_file *file, bool whole)
 {
 	bool ok;
 
 	if (proc->live) {
 		if (file->fd < 0)
-			file->fd = file_open(proc->root, file->path);
+			file->fd = open_sampled(proc, file->path);
 		ok = file->fd >= 0 && file_reread(file->fd, &file->text, !whole);
 	} else {
 		ok = file_read(proc->root, file->path, &file->text);
@@ -116,6 +132,13 @@ const char *reader_text(struct proc *proc, const char *path)
 const char *reader_record(struct proc *proc, const char *path)
 {
 	return text_of(proc, path, false);
+}
+
+int64_t reader_number(struct proc *proc, const char *path)
+{
+	const char *text = reader_record(proc, path);
+
+	return text ? scan_number(&text) : GAP;
 }
 
 static bool refuse_last_file(const struct proc *proc, const char *root, struct error *error)

@@ -12,6 +12,9 @@ struct proc_request {
 	/* Tasks will be shown only for intervals in which they were active. The rows of others may
 	 * then lack their labels, and are not fit to be stored. */
 	bool active_only;
+	int64_t network_pid; /* whose network namespace is read; 0 for ours */
+	bool alone; /* a run may have no other sample, so each tells what it can of the time before
+		     */
 	bool recorded; /* take the time from the tree, not from our clocks */
 };
 
@@ -31,3 +34,11 @@ int64_t proc_process_of(const char *root, int64_t tid);
 bool proc_has_our_ids(void);
 /* Whether a thread of this machine, or any thread of a process, has yet to end. */
 bool proc_is_alive(int64_t id, bool process);
+/* The folder in /proc of one of this machine's processes, or -1. */
+int proc_open_process(int64_t pid);
+/* The name of the process that has that folder, which the caller holds; or NULL. */
+struct text *proc_process_name(int dir);
+/* Adds this machine's processes to the set. */
+void proc_list_processes(struct idset *pids);
+/* Adds those that are in that cgroup or below it. */
+void proc_list_members(const char *cgroup, struct idset *pids);

@@ -40,11 +40,15 @@ struct proc {
 };
 
 /* The text of a file that is read at every sample, or NULL. `path` is a literal. Readers that ask
- * for the same file in one sample get the same text, and it is read once. */
+ * for the same file in one sample get the same text, and it is read once. Those in proc/net are
+ * of the network namespace that was requested. */
 const char *reader_text(struct proc *proc, const char *path);
 /* The same in one system call, for a file that the kernel writes in one piece. Of any other it
  * gives the first page or so, in whole lines. */
 const char *reader_record(struct proc *proc, const char *path);
+
+/* The number that such a file starts with, or GAP. */
+int64_t reader_number(struct proc *proc, const char *path);
 
 /* Each fills its section, which is empty, and says whether it could be read. */
 typedef bool section_reader(struct proc *proc, struct section *section);
@@ -53,7 +57,10 @@ section_reader read_system, read_cpus, read_load, read_memory, read_paging, read
 section_reader read_capacity, read_topology, read_frequency, read_runqueue;
 section_reader read_irqs, read_softirqs, read_tasks;
 section_reader read_disks, read_links, read_tcp, read_cgroups, read_filesystems;
-section_reader read_limits, read_hardware;
+section_reader read_udp, read_softnet, read_sockets;
+section_reader read_limits, read_hardware, read_victims;
+
+void ext4_add_errors(struct proc *proc, struct section *filesystems, size_t row);
 
 /* Of a line in a pressure file, after its first word. */
 int64_t pressure_total_us(const char *line);

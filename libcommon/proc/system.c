@@ -113,7 +113,17 @@ bool read_memory(struct proc *proc, struct section *section)
 
 bool read_paging(struct proc *proc, struct section *section)
 {
-	return read_named_fields(proc, "proc/vmstat", section);
+	const char *text = read_named_fields(proc, "proc/vmstat", section)
+				   ? reader_record(proc, "proc/vmstat")
+				   : NULL;
+
+	if (!text)
+		return false;
+	/* Before Linux 5.9 only those of files were counted. */
+	if (section_get(section, 0, PAGING_FILE_REFAULTS) == GAP)
+		section_set(section, 0, PAGING_FILE_REFAULTS,
+			    scan_keyed_number(text, "workingset_refault "));
+	return true;
 }
 
 /* some avg10=0.12 avg60=0.05 avg300=0.01 total=1234 */

@@ -15,9 +15,13 @@ enum {
 	STAT_PARENT = 4,
 	STAT_FLAGS = 9,
 	STAT_MINOR_FAULTS = 10,
+	STAT_CHILD_MINOR_FAULTS = 11,
 	STAT_MAJOR_FAULTS = 12,
+	STAT_CHILD_MAJOR_FAULTS = 13,
 	STAT_USER = 14,
 	STAT_SYSTEM = 15,
+	STAT_CHILD_USER = 16,
+	STAT_CHILD_SYSTEM = 17,
 	STAT_NICE = 19,
 	STAT_THREADS = 20,
 	STAT_START = 22,
@@ -29,6 +33,7 @@ enum {
 	STAT_POLICY = 41,
 	STAT_IO_DELAY = 42,
 	STAT_GUEST = 43,
+	STAT_CHILD_GUEST = 44,
 	STAT_COUNT,
 };
 
@@ -144,6 +149,30 @@ static void store_shown_fields(const struct task_reader *reader, struct task_row
 	}
 }
 
+static int64_t get(struct task_row task, int field)
+{
+	return section_get(task.section, task.row, field);
+}
+
+static void store_process_fields(struct task_reader *reader, struct task_row task,
+				 const struct task_stat *stat)
+{
+	const int64_t *fields = stat->fields;
+
+	reader->lost_some = fields[STAT_CHILD_MINOR_FAULTS] != get(task, TASK_CHILD_MINOR_FAULTS) ||
+			    fields[STAT_THREADS] != get(task, TASK_THREADS);
+	set(task, TASK_STATE, (unsigned char)stat->state);
+	set(task, TASK_PARENT, fields[STAT_PARENT]);
+	set(task, TASK_KERNEL, (fields[STAT_FLAGS] & FLAG_KERNEL_THREAD) != 0);
+	set(task, TASK_THREADS, fields[STAT_THREADS]);
+	set(task, TASK_IMAGE, image_of(stat));
+	set(task, TASK_CHILD_USER_TICKS, fields[STAT_CHILD_USER]);
+	set(task, TASK_CHILD_SYSTEM_TICKS, fields[STAT_CHILD_SYSTEM]);
+	set(task, TASK_CHILD_GUEST_TICKS, fields[STAT_CHILD_GUEST]);
+	set(task, TASK_CHILD_MINOR_FAULTS, fields[STAT_CHILD_MINOR_FAULTS]);
+	set(task, TASK_CHILD_MAJOR_FAULTS, fields[STAT_CHILD_MAJOR_FAULTS]);
+}
+
 static void empty_row(struct task_row task)
 {
 	for (int field = TASK_START; field < task.section->type->field_count; field++)
@@ -183,11 +212,7 @@ bool task_read_stat(struct task_reader *reader, struct task_row task)
 	if (!task.tid || reader->needs.sections & NEED(SECTION_THREAD))
 		store_shown_fields(reader, task, &stat);
 	if (!task.tid) {
-		set(task, TASK_STATE, (unsigned char)stat.state);
-		set(task, TASK_PARENT, stat.fields[STAT_PARENT]);
-		set(task, TASK_KERNEL, (stat.fields[STAT_FLAGS] & FLAG_KERNEL_THREAD) != 0);
-		set(task, TASK_THREADS, stat.fields[STAT_THREADS]);
-		set(task, TASK_IMAGE, image_of(&stat));
+		store_process_fields(reader, task, &stat);
 	} else if (reader->needs.details & DETAIL_TASK_IO_DELAY) {
 		set(task, TASK_IO_DELAY_TICKS,
 		    reader->delays_counted ? stat.fields[STAT_IO_DELAY] : GAP);
@@ -203,6 +228,15 @@ void task_read_schedstat(struct task_reader *reader, struct task_row task)
 	set(task, TASK_WAIT_NS, p ? scan_number(&p) : GAP);
 	if (reader->needs.details & DETAIL_TASK_TIMESLICES)
 		set(task, TASK_TIMESLICES, p ? scan_number(&p) : GAP);
+}
+
+static int64_t anonymous_kib(const char *status)
+{
+	int64_t resident = scan_keyed_number(status, "RssAnon:");
+	int64_t swapped = scan_keyed_number(status, "VmSwap:"), sum;
+
+	return resident == GAP || __builtin_add_overflow(resident, MAX(swapped, 0), &sum) ? GAP
+											  : sum;
 }
 
 static void read_status(struct task_reader *reader, struct task_row task)
@@ -223,21 +257,61 @@ static void read_status(struct task_reader *reader, struct task_row task)
 		int64_t uid = scan_keyed_number(text, "Uid:");
 
 		set(task, TASK_UID, uid);
+		if (reader->needs.details & DETAIL_TASK_ANONYMOUS)
+			set(task, TASK_ANONYMOUS_KIB, anonymous_kib(text));
 		if (details_include(reader->needs.details, DETAIL_TASK_USER_NAME))
 			section_set_text(task.section, task.row, TASK_USER_NAME,
 					 uid == GAP ? NULL : users_name(&reader->users, uid));
 	}
 }
 
+static const char *const io_keys[] = { "read_bytes:", "write_bytes:", "cancelled_write_bytes:" };
+
 static void read_io(struct task_reader *reader, struct task_row task)
 {
 	const char *text = read_file(reader, task, "io");
 
-	if (!text)
-		text = "";
-	set(task, TASK_READ_BYTES, scan_keyed_number(text, "read_bytes:"));
-	set(task, TASK_WRITE_BYTES, scan_keyed_number(text, "write_bytes:"));
-	set(task, TASK_CANCELLED_BYTES, scan_keyed_number(text, "cancelled_write_bytes:"));
+	for (int i = 0; i < (int)ARRAY_LEN(io_keys); i++)
+		set(task, TASK_READ_BYTES + i, text ? scan_keyed_number(text, io_keys[i]) : GAP);
+}
+
+struct threads_io {
+	struct task_reader *reader;
+	int dir;
+	bool any;
+	uint64_t bytes[ARRAY_LEN(io_keys)];
+};
+
+static void add_thread_io(void *context, const char *name, uint64_t inode)
+{
+	struct threads_io *sum = context;
+	struct task_row thread = { .dir = sum->dir, .tid = scan_whole_number(name) };
+	const char *text = thread.tid > 0 ? read_file(sum->reader, thread, "io") : NULL;
+
+	(void)inode;
+	for (size_t i = 0; text && i < ARRAY_LEN(io_keys); i++)
+		sum->bytes[i] += (uint64_t)MAX(scan_keyed_number(text, io_keys[i]), 0);
+	sum->any |= text != NULL;
+}
+
+/* A process's counters take in those of each child and thread that ends. Its threads' do not. */
+static void read_inherited_io(struct task_reader *reader, struct task_row task)
+{
+	if (get(task, TASK_CHILD_MINOR_FAULTS) <= 0 || get(task, TASK_READ_BYTES) == GAP ||
+	    (!reader->lost_some && get(task, TASK_INHERITED_READ_BYTES) != GAP))
+		return;
+
+	struct threads_io sum = { .reader = reader, .dir = file_open_folder(task.dir, "task") };
+
+	if (sum.dir >= 0)
+		file_list_open(sum.dir, add_thread_io, &sum);
+	for (int i = 0; sum.any && i < (int)ARRAY_LEN(io_keys); i++) {
+		uint64_t whole = (uint64_t)MAX(get(task, TASK_READ_BYTES + i), 0);
+
+		set(task, TASK_INHERITED_READ_BYTES + i,
+		    (int64_t)(whole - MIN(whole, sum.bytes[i])));
+	}
+	file_close(&sum.dir);
 }
 
 static void read_cgroup(struct task_reader *reader, struct task_row task)
@@ -288,15 +362,18 @@ void task_read_process_details(struct task_reader *reader, struct task_row task,
 {
 	uint64_t details = reader->needs.details;
 
-	if ((ran && details & DETAIL_TASK_USER) || details_include(details, DETAIL_TASK_AFFINITY))
+	if ((ran && details & (DETAIL_TASK_USER | DETAIL_TASK_ANONYMOUS)) ||
+	    details_include(details, DETAIL_TASK_AFFINITY))
 		read_status(reader, task);
 	if (details & DETAIL_AS_LAST_RUN(DETAIL_TASK_CGROUP) &&
 	    (details & DETAIL_TASK_IDLE || !reader->labels_can_wait))
 		read_cgroup(reader, task);
 	if (ran && details & DETAIL_TASK_DESCRIPTORS)
 		read_descriptors(reader, task);
-	if (ran && details & DETAIL_TASK_IO)
+	if (ran && details & DETAIL_TASK_IO) {
 		read_io(reader, task);
+		read_inherited_io(reader, task);
+	}
 	if (ran && details & DETAIL_TASK_CMDLINE)
 		read_cmdline(reader, task);
 }

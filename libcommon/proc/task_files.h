@@ -12,6 +12,8 @@ struct task_reader {
 	int64_t page_kib;
 	bool labels_can_wait; /* nothing of this scan will be shown */
 	bool delays_counted;  /* kernel.task_delayacct is not off */
+	bool lost_some; /* the process in hand may have lost a child or a thread since the last scan
+			 */
 	struct buf text;
 	struct users users;
 };

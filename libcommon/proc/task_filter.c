@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "proc/cgroup.h"
 #include "proc/proc.h"
+#include "proc/runtimes.h"
 #include "proc/topology.h"
 
 void task_filter_free(struct task_filter *filter)
@@ -40,19 +40,24 @@ static bool check_cpus(const struct idset *cpus, struct error *error)
 	       fail(error, "cannot watch CPU %d: it is offline or does not exist", offline);
 }
 
-bool task_filter_check(const struct task_filter *filter, struct error *error)
+static bool find_cgroup(struct task_filter *filter, struct error *error)
 {
-	const char *cgroup = filter->cgroup;
+	char *path = runtimes_find_cgroup(filter->cgroup, error);
 
+	free(filter->cgroup);
+	filter->cgroup = path;
+	return path;
+}
+
+bool task_filter_check(struct task_filter *filter, struct error *error)
+{
 	IDSET_EACH(pid, &filter->pids)
 		if (!check_process(pid, error))
 			return false;
 	IDSET_EACH(tid, &filter->tids)
 		if (proc_process_of(NULL, tid) == GAP)
 			return fail(error, "cannot watch thread %d: there is no such thread", tid);
-	if (cgroup && !cgroup_id("", cgroup) && !cgroup_id("cpu", cgroup))
-		return fail(error, "cannot watch cgroup %s: there is no such cgroup", cgroup);
-	return check_cpus(&filter->cpus, error);
+	return (!filter->cgroup || find_cgroup(filter, error)) && check_cpus(&filter->cpus, error);
 }
 
 static bool any_alive(const struct idset *ids, bool processes)

@@ -43,7 +43,8 @@ static inline bool task_filter_passes_cpu(const struct task_filter *filter, int6
 	return !filter->cpus.word_count || idset_has(&filter->cpus, cpu);
 }
 
-/* Fails if it names a task, a cgroup or a CPU that is not there. */
-bool task_filter_check(const struct task_filter *filter, struct error *error);
+/* Fails if it names a task, a cgroup or a CPU that is not there. A cgroup's short name becomes its
+ * path. */
+bool task_filter_check(struct task_filter *filter, struct error *error);
 /* Whether it names tasks, and they have all ended. */
 bool task_filter_has_ended(const struct task_filter *filter);

@@ -86,7 +86,8 @@ static struct task_scanner *scanner_new(struct proc *proc)
 	scanner->frugal = scanner->use_clocks && proc->request.active_only &&
 			  !(needs.details &
 			    (DETAIL_TASK_IDLE | DETAIL_TASK_SWITCHES | DETAIL_TASK_IO |
-			     DETAIL_TASK_IO_DELAY | DETAIL_TASK_CMDLINE | DETAIL_TASK_DESCRIPTORS));
+			     DETAIL_TASK_IO_DELAY | DETAIL_TASK_CMDLINE | DETAIL_TASK_DESCRIPTORS |
+			     DETAIL_TASK_NETWORK | DETAIL_TASK_ANONYMOUS));
 	scanner->half_tick_ns = NS_PER_S / proc->host.ticks_per_s / 2;
 	return scanner;
 }
@@ -332,7 +333,8 @@ static double sum_of(const struct section *section, size_t first, size_t end, in
  */
 static bool may_be_shown(const struct task_scanner *scanner, const struct visit *visit)
 {
-	static const int times[] = { TASK_USER_TICKS, TASK_SYSTEM_TICKS };
+	static const int times[] = { TASK_USER_TICKS, TASK_SYSTEM_TICKS, TASK_CHILD_USER_TICKS,
+				     TASK_CHILD_SYSTEM_TICKS };
 	const struct section *threads = scanner->threads, *old = scanner->old_threads;
 
 	if (scanner->baseline)

@@ -185,7 +185,7 @@ void sleepers_tell(const struct target *target, pid_t command, struct stacks *st
 	}
 	LIST_EACH(cgroup, &target->cgroups) {
 		free(own.cgroup);
-		own.cgroup = cgroup_name(cgroup->name);
+		own.cgroup = cgroup_name(cgroup->path ? cgroup->path : cgroup->name);
 		tell(&telling, &own);
 	}
 	task_filter_free(&own);

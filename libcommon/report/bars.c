@@ -5,12 +5,14 @@
 #define BAR_CELLS 40
 #define OCTAVES (BUCKET_COUNT / 8)
 
-void bars_write_rows(struct table *table, const char *subject, const struct histogram *waits)
+void bars_write_rows(struct table *table, const char *subject, const char *kind,
+		     const struct histogram *waits)
 {
 	HISTOGRAM_EACH(bin, waits)
 		table_row(table,
 			  &(struct bucket_row){
 				  .subject = subject,
+				  .kind = kind,
 				  .from_ms = (double)bucket_floor(bin->bucket) / 1e6,
 				  .to_ms = bin->bucket + 1 < BUCKET_COUNT
 						   ? (double)bucket_floor(bin->bucket + 1) / 1e6
@@ -28,7 +30,7 @@ static void put_length(struct buf *out, double ns)
 	buf_printf(out, "%5.3g %-2s", ns, units[unit]);
 }
 
-void bars_draw(struct buf *out, const struct histogram *waits)
+void bars_draw(struct buf *out, const char *counted, const struct histogram *waits)
 {
 	double counts[OCTAVES] = { 0 }, most = 0, all = 0, seen = 0;
 
@@ -37,7 +39,7 @@ void bars_draw(struct buf *out, const struct histogram *waits)
 		most = fmax(most, counts[bin->bucket / 8]);
 		all += (double)bin->count;
 	}
-	buf_printf(out, "%8s %10s %6s\n", "from", "waits", "sum %");
+	buf_printf(out, "%8s %10s %6s\n", "from", counted, "sum %");
 	for (unsigned octave = waits->bins[0].bucket / 8;
 	     octave <= waits->bins[waits->bin_count - 1].bucket / 8; octave++) {
 		seen += counts[octave];

@@ -5,7 +5,7 @@
 #include "table/table.h"
 
 struct bucket_row {
-	const char *subject;
+	const char *subject, *kind;
 	double from_ms, to_ms, waits;
 };
 
@@ -21,6 +21,7 @@ struct bucket_row {
 		       COLUMN_NUMBER(struct bucket_row, waits))
 
 /* A struct bucket_row for each bucket in use. */
-void bars_write_rows(struct table *table, const char *subject, const struct histogram *waits);
-/* `waits` is not empty. */
-void bars_draw(struct buf *out, const struct histogram *waits);
+void bars_write_rows(struct table *table, const char *subject, const char *kind,
+		     const struct histogram *waits);
+/* `waits` is not empty. `counted` is the heading of their numbers. */
+void bars_draw(struct buf *out, const char *counted, const struct histogram *waits);

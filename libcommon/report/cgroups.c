@@ -1,5 +1,6 @@
 /* What each cgroup uses, against its limits. */
 #include "figure/item.h"
+#include "proc/short_names.h"
 #include "report/devices.h"
 
 enum figure {
@@ -30,6 +31,14 @@ static struct cell get_figure(const void *cgroup, int figure)
 	return cell_number(cgroup_memory_used_pct(cgroup));
 }
 
+static struct cell get_short_name(const void *row, int field)
+{
+	const struct item *cgroup = row;
+
+	return cell_text(short_names_find(&cgroup->delta->sections[SECTION_CGROUP_NAME],
+					  item_string(cgroup, field)));
+}
+
 #define PRESSURE(name, heading, field, help)                                                       \
 	COLUMN(name, heading, 6, COLUMN_REAL, "%", help, .get = item_get_time_pct, .arg = (field), \
 	       .needs.details = DETAIL_CGROUP_PRESSURE)
@@ -38,6 +47,10 @@ static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
 	COLUMN("cgroup", "Cgroup", 15, COLUMN_TEXT, "", "the cgroup's path", .get = item_get_string,
 	       .arg = CGROUP_NAME, .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY),
+	COLUMN("cgroup_name", "Name", 20, COLUMN_TEXT, "",
+	       "the name of its container, or else of its systemd unit", .get = get_short_name,
+	       .arg = CGROUP_NAME, .needs.sections = NEED(SECTION_CGROUP_NAME),
+	       .flags = COLUMN_LEFT),
 	COLUMN("cpu_pct", "%CPU", 7, COLUMN_REAL, "%", "CPU time used; 100 is one CPU",
 	       .get = get_figure, .arg = CPU, .needs.details = DETAIL_CGROUP_CPU),
 	COLUMN("quota_pct", "quota", 5, COLUMN_REAL, "%", "its own CPU quota; 100 is one CPU",
@@ -61,6 +74,21 @@ static const struct column columns[] = {
 	COLUMN("memory_kib", "memKiB", 9, COLUMN_INTEGER, "KiB",
 	       "memory charged to it, cached files included", .get = item_get_value,
 	       .arg = CGROUP_MEMORY_KIB, .needs.details = DETAIL_CGROUP_MEMORY),
+	COLUMN("memory_peak_kib", "peakKiB", 9, COLUMN_INTEGER, "KiB",
+	       "the most memory that it had at any sample", .get = item_get_peak,
+	       .arg = CGROUP_MEMORY_KIB, .needs.details = DETAIL_CGROUP_MEMORY,
+	       .flags = COLUMN_VARIANT),
+	COLUMN("memory_growth_kib", "grewKiB", 9, COLUMN_INTEGER, "KiB",
+	       "by how much its memory grew; below 0 if it shrank", .get = item_get_growth,
+	       .arg = CGROUP_MEMORY_KIB, .needs.details = DETAIL_CGROUP_MEMORY,
+	       .flags = COLUMN_VARIANT),
+	COLUMN("cache_kib", "cacheKiB", 9, COLUMN_INTEGER, "KiB",
+	       "the part of its memory that is cached files, which it can give up",
+	       .get = item_get_value, .arg = CGROUP_CACHE_KIB,
+	       .needs.details = DETAIL_CGROUP_MEMORY | DETAIL_CGROUP_CACHE),
+	COLUMN("refaults_per_s", "refault/s", 9, COLUMN_REAL, "1/s",
+	       "pages that it wanted again after they were evicted", .get = item_get_rate,
+	       .arg = CGROUP_REFAULTS, .needs.details = DETAIL_CGROUP_MEMORY | DETAIL_CGROUP_CACHE),
 	COLUMN("memory_limit_kib", "limitKiB", 9, COLUMN_INTEGER, "KiB", "its own limit on memory",
 	       .get = item_get_value, .arg = CGROUP_MEMORY_LIMIT_KIB,
 	       .needs.details = DETAIL_CGROUP_MEMORY),
@@ -94,10 +122,11 @@ static const struct column columns[] = {
 	"oom_kills,read_kib_per_s,write_kib_per_s,cpu_pressure_pct,memory_pressure_pct,io_pressure_pct"
 #define TEXT_COLUMNS                                                                               \
 	"time,cpu_pct,quota_pct,throttled_pct,throttled_ms_per_s,memory_kib,memory_used_pct," REST \
-	",cgroup"
+	",cgroup_name,cgroup"
 #define MACHINE_COLUMNS                                                                                    \
 	"time,interval_s,cgroup,cpu_pct,quota_pct,quota_used_pct,periods,throttled_periods,throttled_pct," \
-	"throttled_ms_per_s,memory_kib,memory_limit_kib,memory_used_pct," REST ",tasks,task_limit"
+	"throttled_ms_per_s,memory_kib,memory_limit_kib,memory_used_pct," REST                             \
+	",tasks,task_limit,cgroup_name"
 
 const struct report cgroup_report = {
 	.name = "cgroups",

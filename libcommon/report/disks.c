@@ -1,6 +1,7 @@
 /* Block devices, as iostat -x shows them. */
 #include "figure/disk.h"
 #include "report/devices.h"
+#include "snapshot/histogram.h"
 
 /* As in iostat, the mean of no requests is 0. */
 static double each(double sum, double count)
@@ -68,6 +69,30 @@ static struct cell get_figure(const void *disk, int figure)
 	return cell_number(disk_busy_pct(disk));
 }
 
+/* The argument is a field of SECTION_DISK_LATENCY and a share in thousandths. */
+#define QUANTILE_OF(field, per_mille) ((field)*1000 + (per_mille))
+
+static struct cell get_quantile(const void *row, int arg)
+{
+	const struct item *disk = row;
+	const struct section *latencies = &disk->delta->sections[SECTION_DISK_LATENCY];
+	size_t own = section_find_string(latencies, item_string(disk, DISK_NAME));
+
+	return cell_number(histogram_quantile(section_histogram(latencies, own, arg / 1000),
+					      arg % 1000 / 1000.0) /
+			   1e6);
+}
+
+#define QUANTILE(name, heading, help, field, per_mille)                                            \
+	COLUMN(name, heading, 8, COLUMN_REAL, "ms", help " took no longer, within 7%; needs BPF",  \
+	       .get = get_quantile, .arg = QUANTILE_OF(field, per_mille), .decimals = 3,           \
+	       .needs.sections = NEED(SECTION_DISK_LATENCY), .flags = COLUMN_VARIANT)
+#define QUANTILES(word, words, letter, field)                                                      \
+	QUANTILE(word "_p50_ms", letter "_p50", "half of the " words, field, 500),                 \
+		QUANTILE(word "_p90_ms", letter "_p90", "90% of the " words, field, 900),          \
+		QUANTILE(word "_p99_ms", letter "_p99", "99% of the " words, field, 990),          \
+		QUANTILE(word "_p999_ms", letter "_p99.9", "99.9% of the " words, field, 999)
+
 #define KIND(word, letter, kind)                                                                   \
 	COLUMN(word "s_per_s", letter "/s", 7, COLUMN_REAL, "1/s", word "s that completed",        \
 	       .get = item_get_rate, .arg = (kind)),                                               \
@@ -109,6 +134,15 @@ static const struct column columns[] = {
 	       "the mean time of a read, write or discard", .get = get_figure, .arg = AWAIT),
 	COLUMN("in_flight", "inflight", 8, COLUMN_LEVEL, "requests", "in service when sampled",
 	       .get = item_get_value, .arg = DISK_IN_FLIGHT),
+	QUANTILES("read", "reads", "r", DISK_LATENCY_READS),
+	QUANTILES("write", "writes", "w", DISK_LATENCY_WRITES),
+	QUANTILES("flush", "flushes", "f", DISK_LATENCY_FLUSHES),
+	COLUMN("errors", "errors", 6, COLUMN_INTEGER, "",
+	       "commands that failed, where the driver counts them", .get = item_get_value,
+	       .arg = DISK_ERRORS, .needs.details = DETAIL_DISK_ERRORS),
+	COLUMN("timeouts", "timeouts", 8, COLUMN_INTEGER, "",
+	       "commands that timed out, where the driver counts them", .get = item_get_value,
+	       .arg = DISK_TIMEOUTS, .needs.details = DETAIL_DISK_ERRORS),
 	COLUMN("kernel_name", "kname", 8, COLUMN_TEXT, "", "the kernel's name, such as dm-0",
 	       .get = item_get_string, .arg = DISK_NAME, .flags = COLUMN_IDENTITY),
 	{ 0 },

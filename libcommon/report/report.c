@@ -7,16 +7,27 @@ void report_system_row(struct table *table, const struct report_input *input)
 	table_row(table, &input->delta);
 }
 
+bool item_filter_passes(const struct item_filter *filter, const struct item *item)
+{
+	return !filter || filter->passes(filter->context, item);
+}
+
 void report_item_rows(struct table *table, const struct report_input *input)
 {
 	const struct item_filter *filter = input->options;
 	LIST(struct item) items = { 0 };
 
 	ITEM_EACH(item, input->delta, input->report->section)
-		if (!filter || filter->passes(filter->context, &item))
+		if (item_filter_passes(filter, &item))
 			*LIST_ADD(&items) = item;
-	items.count = row_order_apply(input->order, items.items, items.count, sizeof(struct item));
-	LIST_EACH(item, &items)
-		table_row(table, item);
+	report_put_in_order(table, input, items.items, items.count, sizeof(struct item));
 	free(items.items);
+}
+
+void report_put_in_order(struct table *table, const struct report_input *input, void *rows,
+			 size_t count, size_t size)
+{
+	count = row_order_apply(input->order, rows, count, size);
+	for (size_t i = 0; i < count; i++)
+		table_row(table, (char *)rows + i * size);
 }

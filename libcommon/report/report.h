@@ -34,6 +34,10 @@ struct report {
 	bool own_heading; /* its columns depend on the delta, so `rows` writes the heading */
 };
 
+/* Writes an array of rows, each of that size, in the input's order and up to its limit. */
+void report_put_in_order(struct table *table, const struct report_input *input, void *rows,
+			 size_t count, size_t size);
+
 /* One row, for the columns of figure/system.h. */
 report_rows report_system_row;
 
@@ -43,6 +47,9 @@ struct item_filter {
 	bool (*passes)(void *context, const struct item *item);
 	void *context;
 };
+
+/* `filter` may be NULL. */
+bool item_filter_passes(const struct item_filter *filter, const struct item *item);
 
 /* A `struct item` for each row of the report's section that passes the filter, if there is one. */
 report_rows report_item_rows;

@@ -1,4 +1,5 @@
 /* The columns of the report of tasks. */
+#include "proc/short_names.h"
 #include "report/task_row.h"
 
 static bool is_thread(const struct task *task)
@@ -152,6 +153,71 @@ static struct cell get_delay_pct(const void *task, int field)
 	return cell_number(item_rate(task, field) / 1e7);
 }
 
+static struct cell get_unseen_pct(const void *task, int arg)
+{
+	(void)arg;
+	return cell_number(task_unseen_pct(task));
+}
+
+static struct cell get_unseen_kib_rate(const void *task, int field)
+{
+	return cell_number(
+		isnan(item_value(task, TASK_CHILD_MINOR_FAULTS) + item_value(task, TASK_READ_BYTES))
+			? NAN
+			: sum_known(0, item_spread_rate(task, field)) / 1024);
+}
+
+static struct cell get_traffic(const void *task, int field)
+{
+	return cell_number(item_spread_rate(task, field) / 1024);
+}
+
+/* As in pidstat, an average is that of one interval. A thread has no children. */
+static double with_children(const struct task *task, int own, int childrens)
+{
+	double more = is_thread(task) ? 0 : item_value(&task->item, childrens);
+
+	return (item_value(&task->item, own) + more) / (double)task->item.delta->intervals;
+}
+
+static struct cell get_family_ms(const void *row, int figure)
+{
+	const struct task *task = row;
+	double guest = with_children(task, TASK_GUEST_TICKS, TASK_CHILD_GUEST_TICKS);
+	double ticks = figure == GUEST ? guest
+		       : figure == SYSTEM
+			       ? with_children(task, TASK_SYSTEM_TICKS, TASK_CHILD_SYSTEM_TICKS)
+			       : with_children(task, TASK_USER_TICKS, TASK_CHILD_USER_TICKS) -
+					 sum_known(0, guest);
+
+	return cell_number((ticks < 0 ? 0 : ticks) * 1000 /
+			   (double)task->item.delta->host.ticks_per_s);
+}
+
+static struct cell get_family_faults(const void *task, int field)
+{
+	return cell_number(with_children(task, field,
+					 field == TASK_MINOR_FAULTS ? TASK_CHILD_MINOR_FAULTS
+								    : TASK_CHILD_MAJOR_FAULTS));
+}
+
+/* The peaks of a group's members need not have come at one time. */
+static struct cell get_peak(const void *row, int field)
+{
+	const struct task *task = row;
+
+	return task->view->by && task->item.delta->intervals > 1 ? CELL_GAP
+								 : item_get_peak(task, field);
+}
+
+static struct cell get_cgroup_name(const void *row, int field)
+{
+	const struct item *task = row;
+
+	return cell_text(short_names_find(&task->delta->sections[SECTION_CGROUP_NAME],
+					  item_string(task, field)));
+}
+
 #define DELAY(name, heading, field, help)                                                          \
 	COLUMN(name, heading, 8, COLUMN_REAL, "%", help, .get = get_delay_pct, .arg = (field),     \
 	       .needs.details = DETAIL_TASK_DELAYS)
@@ -210,6 +276,44 @@ const struct column task_columns[] = {
 	COLUMN("nvcswch_per_s", "nvcswch/s", 9, COLUMN_REAL, "1/s",
 	       "times it was preempted, summed over threads", .get = get_summed_rate,
 	       .arg = TASK_INVOLUNTARY, .needs.details = DETAIL_TASK_SWITCHES),
+	COLUMN("unseen_pct", "%unseen", 7, COLUMN_REAL, "%",
+	       "CPU time of its children that no row shows, since they ended before the sample",
+	       .get = get_unseen_pct),
+	COLUMN("unseen_read_kib_per_s", "kB_chrd/s", 9, COLUMN_REAL, "KiB/s",
+	       "read by its children that ended before the sample", .get = get_unseen_kib_rate,
+	       .arg = TASK_UNSEEN_READ_BYTES, .needs.details = DETAIL_TASK_IO),
+	COLUMN("unseen_write_kib_per_s", "kB_chwr/s", 9, COLUMN_REAL, "KiB/s",
+	       "written by its children that ended before the sample", .get = get_unseen_kib_rate,
+	       .arg = TASK_UNSEEN_WRITE_BYTES, .needs.details = DETAIL_TASK_IO),
+	COLUMN("family_usr_ms", "usr-ms", 9, COLUMN_INTEGER, "ms",
+	       "running their own code in one interval: it, and the children that it waited for",
+	       .get = get_family_ms, .arg = USER),
+	COLUMN("family_sys_ms", "system-ms", 9, COLUMN_INTEGER, "ms",
+	       "the same for running in the kernel", .get = get_family_ms, .arg = SYSTEM),
+	COLUMN("family_guest_ms", "guest-ms", 9, COLUMN_INTEGER, "ms",
+	       "the same for running a virtual machine", .get = get_family_ms, .arg = GUEST),
+	COLUMN("family_minflt", "minflt-nr", 9, COLUMN_INTEGER, "",
+	       "page faults served from memory in one interval, with its children's",
+	       .get = get_family_faults, .arg = TASK_MINOR_FAULTS,
+	       .needs.details = DETAIL_TASK_MEMORY),
+	COLUMN("family_majflt", "majflt-nr", 9, COLUMN_INTEGER, "",
+	       "the same for those that waited for a disk", .get = get_family_faults,
+	       .arg = TASK_MAJOR_FAULTS, .needs.details = DETAIL_TASK_MEMORY),
+	COLUMN("received_kib_per_s", "rxkB/s", 10, COLUMN_REAL, "KiB/s",
+	       "received through TCP and UDP, without headers", .get = get_traffic,
+	       .arg = TASK_RECEIVED_BYTES, .needs.details = DETAIL_TASK_NETWORK),
+	COLUMN("sent_kib_per_s", "txkB/s", 10, COLUMN_REAL, "KiB/s",
+	       "sent through TCP and UDP, without headers", .get = get_traffic,
+	       .arg = TASK_SENT_BYTES, .needs.details = DETAIL_TASK_NETWORK),
+	COLUMN("rss_peak_kib", "RSS-peak", 8, COLUMN_INTEGER, "KiB",
+	       "its greatest resident size at any sample", .get = get_peak, .arg = TASK_RSS_KIB,
+	       .needs.details = DETAIL_TASK_MEMORY, .flags = COLUMN_VARIANT),
+	COLUMN("rss_growth_kib", "RSS-grew", 8, COLUMN_INTEGER, "KiB",
+	       "by how much its resident size grew; below 0 if it shrank", .get = item_get_growth,
+	       .arg = TASK_RSS_KIB, .needs.details = DETAIL_TASK_MEMORY, .flags = COLUMN_VARIANT),
+	COLUMN("anonymous_kib", "anon", 7, COLUMN_INTEGER, "KiB",
+	       "memory of its own that no file backs, swapped or not", .get = item_get_value,
+	       .arg = TASK_ANONYMOUS_KIB, .needs.details = DETAIL_TASK_ANONYMOUS),
 	COLUMN("prio", "prio", 4, COLUMN_INTEGER, "", "the real-time priority",
 	       .get = item_get_value, .arg = TASK_PRIORITY,
 	       .needs.details = DETAIL_TASK_SCHEDULING),
@@ -231,6 +335,12 @@ const struct column task_columns[] = {
 	COLUMN("descriptors", "fd-nr", 7, COLUMN_INTEGER, "", "the process's open descriptors",
 	       .get = get_process_value, .arg = TASK_DESCRIPTORS,
 	       .needs.details = DETAIL_TASK_DESCRIPTORS),
+	COLUMN("descriptors_peak", "fd-peak", 7, COLUMN_INTEGER, "",
+	       "the most descriptors that it had open at any sample", .get = get_peak,
+	       .arg = TASK_DESCRIPTORS, .needs.details = DETAIL_TASK_DESCRIPTORS),
+	COLUMN("descriptors_growth", "fd-grew", 7, COLUMN_INTEGER, "",
+	       "by how many its open descriptors grew", .get = item_get_growth,
+	       .arg = TASK_DESCRIPTORS, .needs.details = DETAIL_TASK_DESCRIPTORS),
 	COLUMN("descriptor_limit", "fd-max", 8, COLUMN_INTEGER, "",
 	       "its limit on descriptors, if it has a dozen or more open", .get = get_process_value,
 	       .arg = TASK_DESCRIPTOR_LIMIT, .needs.details = DETAIL_TASK_DESCRIPTORS),
@@ -247,6 +357,10 @@ const struct column task_columns[] = {
 	       .get = get_process_value, .arg = TASK_PARENT, .needs.details = DETAIL_TASK_IDLE),
 	COLUMN("cgroup", "cgroup", 24, COLUMN_TEXT, "", "its control group", .get = item_get_string,
 	       .arg = TASK_CGROUP, .needs.details = DETAIL_TASK_CGROUP, .flags = COLUMN_LEFT),
+	COLUMN("cgroup_name", "name", 20, COLUMN_TEXT, "",
+	       "the name of its container, or else of its systemd unit", .get = get_cgroup_name,
+	       .arg = TASK_CGROUP, .needs = { NEED(SECTION_CGROUP_NAME), DETAIL_TASK_CGROUP },
+	       .flags = COLUMN_LEFT),
 	COLUMN("wchan", "wchan", 20, COLUMN_TEXT, "",
 	       "the kernel function that it sleeps in; live only", .get = get_described,
 	       .arg = DESCRIBE_WCHAN, .flags = COLUMN_LEFT),

@@ -1,4 +1,4 @@
-/* Processes added up by user, command or cgroup. */
+/* Processes added up by user, command, cgroup or parent. */
 #include <stdlib.h>
 
 #include "base/idset.h"
@@ -11,9 +11,10 @@ static char *key_of(const struct task_view *view, const struct task *task)
 
 	if (section_get(task->item.section, task->item.row, TASK_PID) == OTHERS_NUMBER)
 		return mem_string("others");
-	if (view->by == BY_USER)
-		return mem_format("=%.0f",
-				  delta_value(task->item.section, task->item.row, TASK_UID));
+	if (view->by == BY_USER || view->by == BY_PARENT)
+		return mem_format(
+			"=%.0f",
+			item_value(&task->item, view->by == BY_USER ? TASK_UID : TASK_PARENT));
 	return mem_format("=%s", view->by == BY_COMMAND
 					 ? task_name(view, task->item.section, task->item.row)
 				 : cgroup ? cgroup
@@ -24,7 +25,8 @@ static struct task start_group(struct task_view *view, const struct task *first)
 {
 	static const int labels[][2] = { [BY_USER] = { TASK_UID, TASK_USER_NAME },
 					 [BY_COMMAND] = { TASK_NAME, TASK_CMDLINE },
-					 [BY_CGROUP] = { TASK_CGROUP, TASK_CGROUP } };
+					 [BY_CGROUP] = { TASK_CGROUP, TASK_CGROUP },
+					 [BY_PARENT] = { TASK_PARENT, TASK_PARENT } };
 	size_t row = section_add_row(&view->groups);
 
 	for (size_t i = 0; i < ARRAY_LEN(labels[0]); i++)
@@ -51,6 +53,9 @@ static void add_member(struct task_view *view, struct task *group, const struct 
 	if (threads >= 0 && threads <= IDSET_MAX_PID)
 		section_set(&view->groups, group->item.row, TASK_THREADS,
 			    threads + (so_far == GAP ? 0 : so_far));
+	if (view->by == BY_PARENT) /* those have a group of their own */
+		for (int field = TASK_UNSEEN_USER_TICKS; field <= TASK_UNSEEN_WRITE_BYTES; field++)
+			section_set(&view->groups, group->item.row, field, GAP);
 	group->members += member->members;
 	group->ended += member->ended;
 	group->active |= member->active;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "proc/short_names.h"
 #include "report/task_row.h"
 
 static bool moved(const struct task *task, int field)
@@ -24,12 +24,22 @@ static bool is_active_in(const struct task *task, enum topic topic)
 		       moved(task, TASK_VSZ_KIB) || moved(task, TASK_RSS_KIB);
 	case TOPIC_IO:
 		return moved(task, TASK_READ_BYTES) || moved(task, TASK_WRITE_BYTES) ||
-		       moved(task, TASK_CANCELLED_BYTES) || moved(task, TASK_IO_DELAY_TICKS);
+		       moved(task, TASK_CANCELLED_BYTES) || moved(task, TASK_IO_DELAY_TICKS) ||
+		       (task->view->shows_unseen_io && (moved(task, TASK_UNSEEN_READ_BYTES) ||
+							moved(task, TASK_UNSEEN_WRITE_BYTES)));
 	case TOPIC_SWITCHES:
 		return moved(task, TASK_VOLUNTARY) || moved(task, TASK_INVOLUNTARY);
 	case TOPIC_DELAYS:
 		return moved(task, TASK_CPU_DELAY_NS) || moved(task, TASK_BLOCK_DELAY_NS) ||
 		       moved(task, TASK_SWAP_DELAY_NS) || moved(task, TASK_RECLAIM_DELAY_NS);
+	case TOPIC_NETWORK:
+		return moved(task, TASK_SENT_BYTES) || moved(task, TASK_RECEIVED_BYTES);
+	case TOPIC_FAMILY_CPU:
+		return moved(task, TASK_USER_TICKS) || moved(task, TASK_SYSTEM_TICKS) ||
+		       moved(task, TASK_CHILD_USER_TICKS) || moved(task, TASK_CHILD_SYSTEM_TICKS);
+	case TOPIC_FAMILY_FAULTS:
+		return moved(task, TASK_MINOR_FAULTS) || moved(task, TASK_MAJOR_FAULTS) ||
+		       moved(task, TASK_CHILD_MINOR_FAULTS) || moved(task, TASK_CHILD_MAJOR_FAULTS);
 	default:
 		return moved(task, TASK_POLICY) ||
 		       section_get(task->item.section, task->item.row, TASK_POLICY) > 0;
@@ -40,7 +50,8 @@ static bool is_active_in(const struct task *task, enum topic topic)
 static bool is_active(const struct task *task, int topics)
 {
 	if (task->view->idle_too ||
-	    section_get(task->item.section, task->item.row, TASK_STATE) == 'X' ||
+	    (section_get(task->item.section, task->item.row, TASK_STATE) == 'X' &&
+	     task->view->has_exited) ||
 	    (delta_unpaired(task->item.section, task->item.row) && topics != TOPIC(TOPIC_REALTIME)))
 		return true;
 	for (int topic = 0; topic < TOPIC_COUNT; topic++)
@@ -77,14 +88,16 @@ bool task_view_is_stranger(const struct task_view *view, const struct section *p
 						    section_get(processes, row, TASK_START);
 }
 
-static bool process_qualifies(const struct task_view *view, const struct section *processes,
-			      size_t row)
+static bool process_qualifies(const struct task_view *view, const struct delta *delta, size_t row)
 {
+	const struct section *processes = &delta->sections[SECTION_PROCESS];
+
 	return !task_view_is_stranger(view, processes, row) &&
 	       is_of_chosen_user(view, processes, row) &&
 	       (view->kernel == GAP || section_get(processes, row, TASK_KERNEL) == view->kernel) &&
 	       (!view->cgroup ||
-		file_is_within(section_string(processes, row, TASK_CGROUP), view->cgroup)) &&
+		short_names_include(&delta->sections[SECTION_CGROUP_NAME],
+				    section_string(processes, row, TASK_CGROUP), view->cgroup)) &&
 	       pattern_matches(&view->process_name, task_name(view, processes, row));
 }
 
@@ -102,6 +115,13 @@ const char *task_command(const struct task *task)
 			   task->item.delta->folded[process ? SECTION_PROCESS : SECTION_THREAD],
 			   process ? "processes" : "threads");
 		return buf_string(command);
+	}
+	if (view->by == BY_PARENT) {
+		const struct section *all = &task->item.delta->sections[SECTION_PROCESS];
+
+		return task_name(view, all,
+				 section_find(all, section_get(task->item.section, task->item.row,
+							       TASK_PARENT)));
 	}
 	if (view->by && view->by != BY_COMMAND)
 		return NULL;
@@ -177,7 +197,7 @@ static void offer_threads(task_list *tasks, struct task task, bool sorted)
 			task.alone = sorted;
 }
 
-static bool is_filtered(const struct task_view *view)
+bool task_view_is_filtered(const struct task_view *view)
 {
 	return view->user || view->process_name.given || view->task_name.given || view->cgroup ||
 	       view->kernel != GAP;
@@ -209,6 +229,30 @@ static void offer_others(task_list *tasks, const struct report_input *input,
 		offer(tasks, others);
 }
 
+/* A row that stands for those of a process's children that no sample showed. */
+static void offer_unseen(task_list *tasks, struct task task)
+{
+	static const int fields[][2] = { { TASK_USER_TICKS, TASK_UNSEEN_USER_TICKS },
+					 { TASK_SYSTEM_TICKS, TASK_UNSEEN_SYSTEM_TICKS },
+					 { TASK_READ_BYTES, TASK_UNSEEN_READ_BYTES },
+					 { TASK_WRITE_BYTES, TASK_UNSEEN_WRITE_BYTES } };
+	const struct item parent = task.item;
+	struct section *unseen = &task.view->unseen;
+
+	if (!moved(&task, TASK_CHILD_MINOR_FAULTS) && !moved(&task, TASK_CHILD_USER_TICKS) &&
+	    !moved(&task, TASK_CHILD_SYSTEM_TICKS))
+		return;
+	task.item.section = unseen;
+	task.item.row = section_add_row(unseen);
+	task.members = 0;
+	section_set(unseen, task.item.row, TASK_PARENT,
+		    section_get(parent.section, parent.row, TASK_PID));
+	for (size_t i = 0; i < ARRAY_LEN(fields); i++)
+		section_set(unseen, task.item.row, fields[i][0],
+			    section_get(parent.section, parent.row, fields[i][1]));
+	offer(tasks, task);
+}
+
 static task_list gather(const struct report_input *input)
 {
 	const struct task_view *view = input->options;
@@ -218,13 +262,15 @@ static task_list gather(const struct report_input *input)
 	for (size_t row = 0; row < processes->rows && !section_is_others(processes, row); row++) {
 		struct task task = task_at(input, SECTION_PROCESS, row);
 
-		if (!process_qualifies(view, processes, row))
+		if (!process_qualifies(view, input->delta, row))
 			continue;
 		task.alone = (view->threads && view->threads_alone) || !offer(&tasks, task);
 		if (view->threads)
 			offer_threads(&tasks, task, input->order->column);
+		if (view->by == BY_PARENT && !view->has_exited)
+			offer_unseen(&tasks, task);
 	}
-	if (is_filtered(view))
+	if (task_view_is_filtered(view))
 		return tasks;
 	offer_others(&tasks, input, SECTION_PROCESS);
 	if (view->threads)
@@ -235,8 +281,11 @@ static task_list gather(const struct report_input *input)
 static void put_tasks(struct table *table, const struct report_input *input)
 {
 	struct task_view *view = input->options;
-	task_list tasks = gather(input);
 	size_t active = 0;
+
+	section_truncate(&view->unseen, 0);
+
+	task_list tasks = gather(input);
 
 	if (view->by)
 		task_groups_merge(view, &tasks);
@@ -269,5 +318,6 @@ void task_view_free(struct task_view *view)
 	describer_free(view->describer);
 	section_free(&view->originals);
 	section_free(&view->groups);
+	section_free(&view->unseen);
 	buf_free(&view->command);
 }

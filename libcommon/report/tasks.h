@@ -13,6 +13,10 @@ enum topic {
 	TOPIC_SWITCHES,
 	TOPIC_REALTIME,
 	TOPIC_DELAYS,
+	TOPIC_NETWORK,
+	/* With the children that it has waited for. */
+	TOPIC_FAMILY_CPU,
+	TOPIC_FAMILY_FAULTS,
 	TOPIC_COUNT,
 };
 
@@ -23,6 +27,7 @@ enum grouping {
 	BY_USER,
 	BY_COMMAND,
 	BY_CGROUP,
+	BY_PARENT,
 };
 
 /* The options of the report. TASK_VIEW_INIT is every task that ran. */
@@ -37,8 +42,8 @@ struct task_view {
 	const char *search; /* part of either name, in any case; or NULL */
 	const char *user;   /* as typed; NULL for anyone's */
 	int64_t uid;	    /* GAP if the name is to be compared instead */
-	const char *cgroup;
-	int64_t kernel; /* 1 for kernel threads alone, 0 for none, GAP for either */
+	const char *cgroup; /* as short_names_include takes it */
+	int64_t kernel;	    /* 1 for kernel threads alone, 0 for none, GAP for either */
 	/* If it is collected, a process has to have started when the one of its pid here did. */
 	struct section originals;
 
@@ -46,10 +51,12 @@ struct task_view {
 	bool per_cpu;	    /* 100% is every CPU */
 	bool tree;	    /* threads are drawn below their process */
 	bool from_archive;
+	bool shows_unseen_io;	     /* so a parent is active when its ended children were */
+	bool has_exited;	     /* processes that ended between two samples have rows */
 	struct describer *describer; /* for the columns that only the live system has; or NULL */
 
 	/* The report's own. */
-	struct section groups;
+	struct section groups, unseen;
 	const struct task *described;
 	struct buf command;
 };
@@ -58,11 +65,14 @@ struct task_view {
 	{                                                                                          \
 		.topics = TOPIC(TOPIC_CPU), .uid = GAP, .kernel = GAP,                             \
 		.originals.type = &section_types[SECTION_PROCESS],                                 \
-		.groups.type = &section_types[SECTION_PROCESS]                                     \
+		.groups.type = &section_types[SECTION_PROCESS],                                    \
+		.unseen.type = &section_types[SECTION_PROCESS]                                     \
 	}
 
 /* Frees the patterns and the describer too. */
 void task_view_free(struct task_view *view);
+/* Whether it leaves out processes by their user, name, cgroup or kind. */
+bool task_view_is_filtered(const struct task_view *view);
 /* Whether a process has merely taken over the pid of one of the originals. */
 bool task_view_is_stranger(const struct task_view *view, const struct section *processes,
 			   size_t row);

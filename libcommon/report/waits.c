@@ -7,6 +7,7 @@
 #include "base/intern.h"
 #include "base/strings.h"
 #include "figure/known.h"
+#include "proc/short_names.h"
 #include "report/bars.h"
 
 /* A longer text pushes its neighbours along. */
@@ -97,7 +98,7 @@ unsigned wait_column_grouping(const struct column *column)
 	for (unsigned i = 0; i < ARRAY_LEN(names); i++)
 		if (names[i] && strcmp(column->name, names[i]) == 0)
 			return 1U << i;
-	return 0;
+	return strcmp(column->name, "cgroup_name") == 0 ? WAITS_BY(CGROUP) : 0;
 }
 
 bool wait_column_needs_lengths(const struct column *column)
@@ -165,6 +166,7 @@ static struct wait_row row_of(const struct delta *delta, size_t row, unsigned by
 		.lengths = histogram_hold(section_histogram(waits, row, WAIT_LENGTHS)),
 	};
 
+	out.cgroup_name = short_names_find(&delta->sections[SECTION_CGROUP_NAME], out.cgroup);
 	if (!section_is_others(waits, row))
 		return out;
 	out.pid = out.tid = NAN;
@@ -360,11 +362,11 @@ static void put_lengths(struct table *table, const struct report_input *input)
 	row_order_apply(&order, rows.items, rows.count, sizeof(*rows.items));
 	LIST_EACH(row, &rows) {
 		if (table->style.format != TABLE_TEXT) {
-			bars_write_rows(table, row->state, row->lengths);
+			bars_write_rows(table, row->state, NULL, row->lengths);
 		} else if (row->lengths && row->state) {
 			buf_printf(&table->output->buf, "\nWaits that ended in the state %s:\n",
 				   row->state);
-			bars_draw(&table->output->buf, row->lengths);
+			bars_draw(&table->output->buf, "waits", row->lengths);
 		}
 	}
 	rows_free(&rows);

@@ -43,7 +43,7 @@ bool wait_column_needs_lengths(const struct column *column);
 /* A row of the first report. Numbers are NaN and strings NULL where unknown. */
 struct wait_row {
 	double pid, tid;
-	const char *command, *cgroup, *state, *call, *object, *kind, *caller, *stack;
+	const char *command, *cgroup, *cgroup_name, *state, *call, *object, *kind, *caller, *stack;
 	const char *waker, *holder;
 	double waker_id, holder_pid;
 	double seconds, time_ns, waits, ended_ns, longest_ns, unended_ns;
@@ -65,6 +65,11 @@ struct wait_row {
 			  "the name of the process, or with -t of the thread",                            \
 			  | COLUMN_IDENTITY | COLUMN_LAST),                                               \
 		WAIT_TEXT("cgroup", "CGROUP", cgroup, "the cgroup's path", | COLUMN_IDENTITY),            \
+		COLUMN("cgroup_name", "NAME", 4, COLUMN_TEXT, "",                                         \
+		       "the name of that container, or else of that systemd unit",                        \
+		       COLUMN_STRING(struct wait_row, cgroup_name),                                       \
+		       .needs.sections = NEED(SECTION_CGROUP) | NEED(SECTION_CGROUP_NAME),                \
+		       .flags = COLUMN_LEFT),                                                             \
 		WAIT_TEXT(                                                                                \
 			"state", "STATE", state,                                                          \
 			"running, runnable (waiting for a CPU), or the kind of thing that it waited for", \

@@ -5,8 +5,10 @@
 
 #include "base/clock.h"
 #include "snapshot/counter.h"
+#include "snapshot/heirs.h"
 #include "snapshot/histogram.h"
 #include "snapshot/slots.h"
+#include "snapshot/victims.h"
 
 /* What a row is paired with, if not with an earlier row. */
 #define FROM_ZERO (NO_ROW - 1)
@@ -132,13 +134,16 @@ static void subtract_counters(struct section *out, int index, const struct pairi
 static void compare_levels(struct section *out, int index, const struct pairing *pairing)
 {
 	bool gauge = out->type->fields[index].kind == FIELD_GAUGE;
+	bool followed = out->type->fields[index].followed;
 	union value *values = out->slots[index];
 
 	for (size_t row = 0; row < out->rows; row++) {
-		int64_t now = values[row].number;
+		int64_t now = values[row].number, old = old_value(pairing, row, index);
 
-		if (now != GAP && now != old_value(pairing, row, index))
+		if (now != GAP && now != old)
 			mark_moved(out, row, index);
+		if (followed && now != old && now >= 0 && old >= 0)
+			section_set(out, row, slot_growth(out, index), now - old);
 		if (gauge && now != GAP)
 			values[row].real = (double)now;
 	}
@@ -172,6 +177,9 @@ static size_t find_partner(const struct section *before, int64_t first_new, size
 		return partner;
 	/* A section that was not collected does not show that the row is new. */
 	if (type->new_rows == NEW_ROWS_FROM_ZERO && before->collected)
+		return FROM_ZERO;
+	if (type->new_rows == NEW_ROWS_UNLESS_CUT && before->collected &&
+	    !section_is_others(before, before->rows - 1))
 		return FROM_ZERO;
 	if (type->new_rows == NEW_ROWS_BY_START && partner == NO_ROW &&
 	    section_get(now, row, type->start_field) >= first_new)
@@ -320,6 +328,36 @@ static void add_up_parts(struct delta *delta, struct section *whole)
 	}
 }
 
+/* Where no probe has counted a process's traffic, it is that of its connections. */
+static void add_up_connections(struct section *processes, const struct section *connections)
+{
+	for (size_t row = 0; processes->rows && row < connections->rows; row++) {
+		size_t owner = section_find(processes, section_get(connections, row, SOCKET_PID));
+
+		if (owner == NO_ROW)
+			continue;
+		slot_add(processes, owner, TASK_SENT_BYTES,
+			 section_get(connections, row, CONNECTION_SENT_BYTES));
+		slot_add(processes, owner, TASK_RECEIVED_BYTES,
+			 section_get(connections, row, CONNECTION_RECEIVED_BYTES));
+	}
+}
+
+/* The figures that take more than one row to tell. */
+static void relate_sections(struct delta *delta, const struct snapshot *before,
+			    const struct snapshot *now)
+{
+	struct section *changes = delta->sections;
+
+	for (int id = 0; id < SECTION_COUNT; id++)
+		if (section_types[id].parts)
+			add_up_parts(delta, &changes[id]);
+	add_up_connections(&changes[SECTION_PROCESS], &changes[SECTION_CONNECTION]);
+	heirs_settle(&changes[SECTION_PROCESS], before ? &before->sections[SECTION_PROCESS] : NULL,
+		     &now->sections[SECTION_PROCESS]);
+	victims_settle(changes, before, now);
+}
+
 void delta_between(struct delta *delta, const struct snapshot *before, const struct snapshot *now)
 {
 	struct section_pair pair = {
@@ -348,9 +386,7 @@ void delta_between(struct delta *delta, const struct snapshot *before, const str
 		else
 			clear_section(&delta->sections[id]);
 	}
-	for (int id = 0; id < SECTION_COUNT; id++)
-		if (section_types[id].parts)
-			add_up_parts(delta, &delta->sections[id]);
+	relate_sections(delta, before, now);
 }
 
 double delta_value(const struct section *section, size_t row, int field)
@@ -361,6 +397,21 @@ double delta_value(const struct section *section, size_t row, int field)
 	union value value = section->slots[field][row];
 
 	return section->type->fields[field].kind == FIELD_GAUGE ? value.real : (double)value.number;
+}
+
+double delta_peak(const struct section *section, size_t row, int field)
+{
+	int64_t peak = section_get(section, row, slot_peak(section, field));
+
+	return peak == GAP ? delta_value(section, row, field) : (double)peak;
+}
+
+double delta_growth(const struct delta *delta, const struct section *section, size_t row, int field)
+{
+	if (delta->since_boot || section_get(section, row, field) == GAP ||
+	    delta_unpaired(section, row))
+		return NAN;
+	return (double)slot_or_zero(section, row, slot_growth(section, field));
 }
 
 double delta_rate(const struct delta *delta, const struct section *section, size_t row, int field)
@@ -407,4 +458,9 @@ bool delta_moved(const struct section *section, size_t row, int field)
 bool delta_unpaired(const struct section *section, size_t row)
 {
 	return bookkeeping_get(section, row, SLOT_UNPAIRED);
+}
+
+bool delta_has_ended(const struct section *section, size_t row)
+{
+	return bookkeeping_get(section, row, SLOT_ENDED);
 }

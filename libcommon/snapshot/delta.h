@@ -64,6 +64,11 @@ void delta_add_row(struct section *sums, size_t sum, const struct delta *delta,
 
 /* These take a section of a delta. A row that does not exist gives a gap. */
 double delta_value(const struct section *section, size_t row, int field);
+/* Of a gauge that is `followed`: the most that it was at the end of an interval, and by how much it
+ * grew in all. One that shrank has a negative growth. */
+double delta_peak(const struct section *section, size_t row, int field);
+double delta_growth(const struct delta *delta, const struct section *section, size_t row,
+		    int field);
 /* Per second, over the time for which it was known. See `idle_when_absent`. */
 double delta_rate(const struct delta *delta, const struct section *section, size_t row, int field);
 /* The part of the delta's time in which the row was there. */
@@ -75,6 +80,9 @@ double delta_estimate(const struct delta *delta, const struct section *section, 
 bool delta_moved(const struct section *section, size_t row, int field);
 /* Whether its counters are gaps because it never had an earlier row to be paired with. */
 bool delta_unpaired(const struct section *section, size_t row);
+
+/* Whether it was no longer there in the last of the merged intervals. */
+bool delta_has_ended(const struct section *section, size_t row);
 
 /* For sections of one row. */
 static inline double delta_system_value(const struct delta *delta, enum section_id id, int field)

@@ -41,6 +41,27 @@ static double mean_of(struct side old, struct side later, int field)
 	return a == b ? a : a + (b - a) * (b_ns / (a_ns + b_ns));
 }
 
+static void add_growth(struct section *total, size_t row, const struct section *later, size_t next,
+		       int field)
+{
+	slot_add(total, row, slot_growth(total, field),
+		 section_get(later, next, slot_growth(later, field)));
+}
+
+/* It comes before the mean, which stands for the peak as long as the gauge has never moved. */
+static void merge_peak(struct section *total, struct side old, struct side later, int field)
+{
+	double old_peak = delta_peak(total, old.row, field);
+	double peak = delta_peak(later.section, later.row, field);
+
+	if (peak != old_peak)
+		peak = fmax(peak, old_peak);
+	else if (section_get(later.section, later.row, slot_peak(total, field)) == GAP)
+		peak = NAN;
+	if (fabs(peak) < 0x1p63)
+		section_set(total, old.row, slot_peak(total, field), (int64_t)peak);
+}
+
 /* A counter or a gauge also keeps the time for which it was unknown, which its rate or its mean
  * leaves out. */
 static void merge_figure(struct section *total, struct side old, struct side later, int index)
@@ -53,6 +74,8 @@ static void merge_figure(struct section *total, struct side old, struct side lat
 
 	int64_t unknown = unknown_ns(old, index) + unknown_ns(later, index);
 
+	if (field->followed)
+		merge_peak(total, old, later, index);
 	if (field->kind == FIELD_GAUGE) {
 		double mean = mean_of(old, later, index);
 
@@ -68,6 +91,8 @@ static void merge_field(struct section *total, struct side old, struct side late
 {
 	const struct field *field = &total->type->fields[index];
 
+	if (field->followed)
+		add_growth(total, old.row, later.section, later.row, index);
 	if (field_is_counter(field) || field->kind == FIELD_GAUGE)
 		merge_figure(total, old, later, index);
 	else if (field->kind != FIELD_LABEL)
@@ -82,7 +107,7 @@ static void merge_column(struct section *total, int64_t total_ns, const struct s
 {
 	const struct field *field = &total->type->fields[index];
 	bool counter = field_is_counter(field);
-	bool plain = (counter || field->kind == FIELD_LABEL) &&
+	bool plain = (counter || field->kind == FIELD_LABEL) && !field->followed &&
 		     !section_has_slot(later, slot_of(later, SLOT_UNKNOWN_NS + index));
 
 	for (size_t next = 0; next < later->rows; next++) {
@@ -179,6 +204,12 @@ size_t delta_section_merge(struct section *total, int64_t total_ns, const struct
 	return total->type->capped ? cap_ended_rows(total) : 0;
 }
 
+static bool may_retract(const struct section *section, int field)
+{
+	return section_has_slot(section, slot_retracted(section, field)) &&
+	       field_is_counter(&section->type->fields[field]);
+}
+
 /* The interval in which the counter seemed to rise becomes one in which it was unknown. */
 static void retract_field(struct section *total, const struct section *later, int field,
 			  int64_t false_ns)
@@ -199,7 +230,7 @@ static void retract_field(struct section *total, const struct section *later, in
 static void retract(struct section *total, const struct section *later, int64_t false_ns)
 {
 	for (int field = 0; later->rows && field < later->type->field_count; field++)
-		if (section_has_slot(later, slot_retracted(later, field)))
+		if (may_retract(later, field))
 			retract_field(total, later, field, false_ns);
 }
 
@@ -239,6 +270,8 @@ void delta_add_row(struct section *sums, size_t sum, const struct delta *delta,
 		double so_far = section_get(sums, sum, i) == GAP ? 0 : delta_value(sums, sum, i);
 
 		section_slot(sums, i)[sum].real = so_far + delta_value(section, row, i) * share;
+		if (section->type->fields[i].followed)
+			add_growth(sums, sum, section, row, i);
 	}
 }
 
@@ -247,9 +280,7 @@ bool delta_retracts(const struct delta *delta)
 	for (const struct section *section = delta->sections;
 	     section < delta->sections + SECTION_COUNT; section++)
 		for (int field = 0; section->rows && field < section->type->field_count; field++)
-			for (size_t row = 0;
-			     section_has_slot(section, slot_retracted(section, field)) &&
-			     row < section->rows;
+			for (size_t row = 0; may_retract(section, field) && row < section->rows;
 			     row++)
 				if (section_get(section, row, slot_retracted(section, field)) !=
 				    GAP)

@@ -54,6 +54,7 @@ static const struct field memory_fields[] = {
 	[MEMORY_SWAP_FREE] = { .name = "SwapFree", .kind = FIELD_GAUGE },
 	[MEMORY_DIRTY] = { .name = "Dirty", .kind = FIELD_GAUGE },
 	[MEMORY_RECLAIMABLE] = { .name = "SReclaimable", .kind = FIELD_GAUGE },
+	[MEMORY_UNRECLAIMABLE] = { .name = "SUnreclaim", .kind = FIELD_GAUGE, .followed = true },
 };
 
 static const struct field paging_fields[] = {
@@ -66,6 +67,8 @@ static const struct field paging_fields[] = {
 	[PAGING_OOM_KILLS] = { .name = "oom_kill", .kind = FIELD_COUNTER },
 	[PAGING_BACKGROUND_SCANS] = { .name = "pgscan_kswapd", .kind = FIELD_COUNTER },
 	[PAGING_DIRECT_SCANS] = { .name = "pgscan_direct", .kind = FIELD_COUNTER },
+	[PAGING_FILE_REFAULTS] = { .name = "workingset_refault_file", .kind = FIELD_COUNTER },
+	[PAGING_ANON_REFAULTS] = { .name = "workingset_refault_anon", .kind = FIELD_COUNTER },
 };
 
 static const struct field pressure_fields[] = {
@@ -139,6 +142,8 @@ static const struct field disk_fields[] = {
 	[DISK_USED] = { .name = "used", .kind = FIELD_LABEL },
 	[DISK_PARENT] = { .name = "parent", .kind = FIELD_LABEL, .text = true },
 	[DISK_ALIAS] = { .name = "alias", .kind = FIELD_LABEL, .text = true },
+	[DISK_ERRORS] = { .name = "errors", .kind = FIELD_COUNTER },
+	[DISK_TIMEOUTS] = { .name = "timeouts", .kind = FIELD_COUNTER },
 };
 
 static const struct field link_fields[] = {
@@ -180,6 +185,33 @@ static const struct field tcp_fields[] = {
 	[TCPSTAT_TIMEOUTS] = { .name = "TCPTimeouts", .kind = FIELD_COUNTER },
 };
 
+static const struct field udp_fields[] = {
+	[UDP_RECEIVED] = { .name = "received", .kind = FIELD_COUNTER },
+	[UDP_SENT] = { .name = "sent", .kind = FIELD_COUNTER },
+	[UDP_RECEIVE_BUFFER_ERRORS] = { .name = "receive_buffer_errors", .kind = FIELD_COUNTER },
+	[UDP_SEND_BUFFER_ERRORS] = { .name = "send_buffer_errors", .kind = FIELD_COUNTER },
+};
+
+static const struct field softnet_fields[] = {
+	[SOFTNET_CPU] = { .name = "cpu", .kind = FIELD_KEY },
+	[SOFTNET_PROCESSED] = { .name = "processed", .kind = FIELD_COUNTER, .wraps = true },
+	[SOFTNET_DROPPED] = { .name = "dropped", .kind = FIELD_COUNTER, .wraps = true },
+	[SOFTNET_SQUEEZED] = { .name = "squeezed", .kind = FIELD_COUNTER, .wraps = true },
+};
+
+static const struct field sockets_fields[] = {
+	[SOCKETS_TCP_ALLOCATED] = { .name = "tcp_allocated", .kind = FIELD_GAUGE },
+	[SOCKETS_TCP_TIME_WAIT] = { .name = "tcp_time_wait", .kind = FIELD_GAUGE },
+	[SOCKETS_TCP_PAGES] = { .name = "tcp_pages", .kind = FIELD_GAUGE },
+	[SOCKETS_UDP_PAGES] = { .name = "udp_pages", .kind = FIELD_GAUGE },
+	[SOCKETS_TRACKED] = { .name = "tracked", .kind = FIELD_GAUGE },
+	[SOCKETS_MAX_TCP_PAGES] = { .name = "max_tcp_pages", .kind = FIELD_LABEL },
+	[SOCKETS_MAX_UDP_PAGES] = { .name = "max_udp_pages", .kind = FIELD_LABEL },
+	[SOCKETS_MAX_TRACKED] = { .name = "max_tracked", .kind = FIELD_LABEL },
+	[SOCKETS_FIRST_PORT] = { .name = "first_port", .kind = FIELD_LABEL },
+	[SOCKETS_LAST_PORT] = { .name = "last_port", .kind = FIELD_LABEL },
+};
+
 static const struct field cgroup_fields[] = {
 	[CGROUP_NAME] = { .name = "name", .kind = FIELD_KEY, .text = true },
 	[CGROUP_ID] = { .name = "id", .kind = FIELD_LABEL },
@@ -192,7 +224,7 @@ static const struct field cgroup_fields[] = {
 	[CGROUP_THROTTLED_US] = { .name = "throttled_us",
 				  .kind = FIELD_COUNTER,
 				  .most_per_s = MOST_CPUS * 1e6 },
-	[CGROUP_MEMORY_KIB] = { .name = "memory_kib", .kind = FIELD_GAUGE },
+	[CGROUP_MEMORY_KIB] = { .name = "memory_kib", .kind = FIELD_GAUGE, .followed = true },
 	[CGROUP_MEMORY_LIMIT_KIB] = { .name = "memory_limit_kib", .kind = FIELD_GAUGE },
 	[CGROUP_OOM_KILLS] = { .name = "oom_kills", .kind = FIELD_COUNTER },
 	[CGROUP_READ_BYTES] = { .name = "read_bytes", .kind = FIELD_COUNTER },
@@ -206,16 +238,26 @@ static const struct field cgroup_fields[] = {
 				     .kind = FIELD_COUNTER,
 				     .most_per_s = 1e6 },
 	[CGROUP_IO_STALL_US] = { .name = "io_stall_us", .kind = FIELD_COUNTER, .most_per_s = 1e6 },
+	[CGROUP_CACHE_KIB] = { .name = "cache_kib", .kind = FIELD_GAUGE, .followed = true },
+	[CGROUP_REFAULTS] = { .name = "refaults", .kind = FIELD_COUNTER },
+};
+
+static const struct field cgroup_name_fields[] = {
+	[CGROUP_NAME_PATH] = { .name = "path", .kind = FIELD_KEY, .text = true },
+	[CGROUP_NAME_SHORT] = { .name = "short", .kind = FIELD_LABEL, .text = true },
 };
 
 static const struct field filesystem_fields[] = {
 	[FILESYSTEM_PATH] = { .name = "path", .kind = FIELD_KEY, .text = true },
 	[FILESYSTEM_TYPE] = { .name = "type", .kind = FIELD_LABEL, .text = true },
 	[FILESYSTEM_SIZE_KIB] = { .name = "size_kib", .kind = FIELD_GAUGE },
-	[FILESYSTEM_USED_KIB] = { .name = "used_kib", .kind = FIELD_GAUGE },
+	[FILESYSTEM_USED_KIB] = { .name = "used_kib", .kind = FIELD_GAUGE, .followed = true },
 	[FILESYSTEM_AVAILABLE_KIB] = { .name = "available_kib", .kind = FIELD_GAUGE },
 	[FILESYSTEM_INODES] = { .name = "inodes", .kind = FIELD_GAUGE },
 	[FILESYSTEM_FREE_INODES] = { .name = "free_inodes", .kind = FIELD_GAUGE },
+	[FILESYSTEM_DEVICE] = { .name = "device", .kind = FIELD_LABEL },
+	[FILESYSTEM_ACCESS] = { .name = "access", .kind = FIELD_LABEL, .followed = true },
+	[FILESYSTEM_ERRORS] = { .name = "errors", .kind = FIELD_COUNTER },
 };
 
 static const struct field limits_fields[] = {
@@ -269,7 +311,7 @@ static const struct field task_fields[] = {
 	[TASK_MINOR_FAULTS] = { .name = "minor_faults", .kind = FIELD_COUNTER },
 	[TASK_MAJOR_FAULTS] = { .name = "major_faults", .kind = FIELD_COUNTER },
 	[TASK_VSZ_KIB] = { .name = "vsz_kib", .kind = FIELD_GAUGE },
-	[TASK_RSS_KIB] = { .name = "rss_kib", .kind = FIELD_GAUGE },
+	[TASK_RSS_KIB] = { .name = "rss_kib", .kind = FIELD_GAUGE, .followed = true },
 	[TASK_STATE] = { .name = "state", .kind = FIELD_LABEL },
 	[TASK_PARENT] = { .name = "ppid", .kind = FIELD_LABEL },
 	[TASK_NICE] = { .name = "nice", .kind = FIELD_LABEL },
@@ -292,11 +334,126 @@ static const struct field task_fields[] = {
 	[TASK_USER_REST_US] = { .name = "user_rest_us", .kind = FIELD_COUNTER },
 	[TASK_SYSTEM_REST_US] = { .name = "system_rest_us", .kind = FIELD_COUNTER },
 	[TASK_KERNEL] = { .name = "kernel", .kind = FIELD_LABEL },
-	[TASK_DESCRIPTORS] = { .name = "descriptors", .kind = FIELD_GAUGE },
+	[TASK_DESCRIPTORS] = { .name = "descriptors", .kind = FIELD_GAUGE, .followed = true },
 	[TASK_DESCRIPTOR_LIMIT] = { .name = "descriptor_limit", .kind = FIELD_LABEL },
 	[TASK_UID] = { .name = "uid", .kind = FIELD_LABEL },
 	[TASK_USER_NAME] = { .name = "user", .kind = FIELD_LABEL, .text = true },
 	[TASK_CMDLINE] = { .name = "cmdline", .kind = FIELD_LABEL, .text = true },
+	[TASK_ANONYMOUS_KIB] = { .name = "anonymous_kib", .kind = FIELD_GAUGE, .followed = true },
+	[TASK_SENT_BYTES] = { .name = "sent_bytes", .kind = FIELD_COUNTER },
+	[TASK_RECEIVED_BYTES] = { .name = "received_bytes", .kind = FIELD_COUNTER },
+	[TASK_CHILD_USER_TICKS] = { .name = "child_user_ticks", .kind = FIELD_COUNTER },
+	[TASK_CHILD_SYSTEM_TICKS] = { .name = "child_system_ticks", .kind = FIELD_COUNTER },
+	[TASK_CHILD_GUEST_TICKS] = { .name = "child_guest_ticks", .kind = FIELD_COUNTER },
+	[TASK_CHILD_MINOR_FAULTS] = { .name = "child_minor_faults", .kind = FIELD_COUNTER },
+	[TASK_CHILD_MAJOR_FAULTS] = { .name = "child_major_faults", .kind = FIELD_COUNTER },
+	[TASK_INHERITED_READ_BYTES] = { .name = "inherited_read_bytes", .kind = FIELD_LABEL },
+	[TASK_INHERITED_WRITE_BYTES] = { .name = "inherited_write_bytes", .kind = FIELD_LABEL },
+	[TASK_INHERITED_CANCELLED_BYTES] = { .name = "inherited_cancelled_bytes",
+					     .kind = FIELD_LABEL },
+	[TASK_UNSEEN_USER_TICKS] = { .name = "unseen_user_ticks",
+				     .kind = FIELD_COUNTER,
+				     .weighs = true },
+	[TASK_UNSEEN_SYSTEM_TICKS] = { .name = "unseen_system_ticks",
+				       .kind = FIELD_COUNTER,
+				       .weighs = true },
+	[TASK_UNSEEN_READ_BYTES] = { .name = "unseen_read_bytes", .kind = FIELD_COUNTER },
+	[TASK_UNSEEN_WRITE_BYTES] = { .name = "unseen_write_bytes", .kind = FIELD_COUNTER },
+	[TASK_NEW_CHILDREN] = { .name = "new_children", .kind = FIELD_COUNTER },
+};
+
+static const struct field victim_fields[] = {
+	[VICTIM_UPTIME_US] = { .name = "uptime_us", .kind = FIELD_KEY },
+	[VICTIM_PID] = { .name = "pid", .kind = FIELD_KEY },
+	[VICTIM_NAME] = { .name = "name", .kind = FIELD_LABEL, .text = true },
+	[VICTIM_RSS_KIB] = { .name = "rss_kib", .kind = FIELD_LABEL },
+	[VICTIM_CGROUP] = { .name = "cgroup", .kind = FIELD_LABEL, .text = true },
+	[VICTIM_OF_CGROUP] = { .name = "of_cgroup", .kind = FIELD_LABEL },
+	[VICTIM_LIMIT_CGROUP] = { .name = "limit_cgroup", .kind = FIELD_LABEL, .text = true },
+	[VICTIM_LIMIT_KIB] = { .name = "limit_kib", .kind = FIELD_LABEL },
+	[VICTIM_GUESSED] = { .name = "guessed", .kind = FIELD_LABEL },
+	[VICTIM_NOTICED_NS] = { .name = "noticed_ns", .kind = FIELD_LABEL },
+};
+
+static const struct field file_use_fields[] = {
+	[FILE_USE_PID] = { .name = "pid", .kind = FIELD_KEY },
+	[FILE_USE_DEVICE] = { .name = "device", .kind = FIELD_KEY },
+	[FILE_USE_NAME] = { .name = "name", .kind = FIELD_LABEL, .text = true },
+	[FILE_USE_DISKS] = { .name = "disks", .kind = FIELD_LABEL, .text = true },
+	[FILE_USE_READ_KIB] = { .name = "read_kib", .kind = FIELD_GAUGE },
+	[FILE_USE_WRITTEN_KIB] = { .name = "written_kib", .kind = FIELD_GAUGE },
+	[FILE_USE_WRITTEN_PATH] = { .name = "written_path", .kind = FIELD_LABEL, .text = true },
+	[FILE_USE_DELETED_KIB] = { .name = "deleted_kib", .kind = FIELD_GAUGE },
+	[FILE_USE_DELETED_PATH] = { .name = "deleted_path", .kind = FIELD_LABEL, .text = true },
+	[FILE_USE_FLUSHING] = { .name = "flushing", .kind = FIELD_GAUGE },
+};
+
+#define SOCKET_FIELDS                                                                              \
+	[SOCKET_COOKIE] = { .name = "cookie", .kind = FIELD_KEY },                                 \
+	[SOCKET_INODE] = { .name = "inode", .kind = FIELD_LABEL },                                 \
+	[SOCKET_UID] = { .name = "uid", .kind = FIELD_LABEL },                                     \
+	[SOCKET_PID] = { .name = "pid", .kind = FIELD_LABEL },                                     \
+	[SOCKET_COMMAND] = { .name = "command", .kind = FIELD_LABEL, .text = true },               \
+	[SOCKET_ADDRESS] = { .name = "address", .kind = FIELD_LABEL, .text = true },               \
+	[SOCKET_PORT] = { .name = "port", .kind = FIELD_LABEL },                                   \
+	[SOCKET_LEFT_OUT] = { .name = "left_out", .kind = FIELD_LABEL },                           \
+	[SOCKET_LINK] = { .name = "link", .kind = FIELD_LABEL, .text = true }
+
+static const struct field connection_fields[] = {
+	SOCKET_FIELDS,
+	[CONNECTION_PEER] = { .name = "peer", .kind = FIELD_LABEL, .text = true },
+	[CONNECTION_PEER_PORT] = { .name = "peer_port", .kind = FIELD_LABEL },
+	[CONNECTION_ACCEPTED] = { .name = "accepted", .kind = FIELD_LABEL },
+	[CONNECTION_STATE] = { .name = "state", .kind = FIELD_LABEL },
+	[CONNECTION_SENT_BYTES] = { .name = "sent_bytes", .kind = FIELD_COUNTER, .weighs = true },
+	[CONNECTION_RECEIVED_BYTES] = { .name = "received_bytes",
+					.kind = FIELD_COUNTER,
+					.weighs = true },
+	[CONNECTION_SEGMENTS] = { .name = "segments", .kind = FIELD_COUNTER, .wraps = true },
+	[CONNECTION_RETRANSMITS] = { .name = "retransmits", .kind = FIELD_COUNTER },
+	[CONNECTION_RTT_US] = { .name = "rtt_us", .kind = FIELD_GAUGE },
+	[CONNECTION_WINDOW] = { .name = "window", .kind = FIELD_GAUGE },
+	[CONNECTION_SEND_QUEUE_BYTES] = { .name = "send_queue_bytes", .kind = FIELD_GAUGE },
+	[CONNECTION_RECEIVE_QUEUE_BYTES] = { .name = "receive_queue_bytes", .kind = FIELD_GAUGE },
+};
+
+static const struct field listener_fields[] = {
+	SOCKET_FIELDS,
+	[LISTENER_UDP] = { .name = "udp", .kind = FIELD_LABEL },
+	[LISTENER_QUEUE] = { .name = "queue", .kind = FIELD_GAUGE, .followed = true },
+	[LISTENER_BACKLOG] = { .name = "backlog", .kind = FIELD_LABEL },
+	[LISTENER_DROPS] = { .name = "drops", .kind = FIELD_COUNTER, .weighs = true },
+	[LISTENER_ALL_DROPS] = { .name = "all_drops", .kind = FIELD_LABEL },
+	[LISTENER_SEND_QUEUE_BYTES] = { .name = "send_queue_bytes", .kind = FIELD_GAUGE },
+};
+
+static const struct field destination_fields[] = {
+	[DESTINATION_NAME] = { .name = "name", .kind = FIELD_KEY, .text = true },
+	[DESTINATION_PORTS] = { .name = "ports", .kind = FIELD_GAUGE },
+	[DESTINATION_PID] = { .name = "pid", .kind = FIELD_LABEL },
+	[DESTINATION_COMMAND] = { .name = "command", .kind = FIELD_LABEL, .text = true },
+};
+
+static const struct field disk_use_fields[] = {
+	[DISK_USE_DISK] = { .name = "disk", .kind = FIELD_KEY, .text = true },
+	[DISK_USE_PID] = { .name = "pid", .kind = FIELD_KEY },
+	[DISK_USE_COMMAND] = { .name = "command", .kind = FIELD_KEY, .text = true },
+	[DISK_USE_READS] = { .name = "reads", .kind = FIELD_COUNTER },
+	[DISK_USE_READ_BYTES] = { .name = "read_bytes", .kind = FIELD_COUNTER, .weighs = true },
+	[DISK_USE_READ_NS] = { .name = "read_ns", .kind = FIELD_COUNTER },
+	[DISK_USE_WRITES] = { .name = "writes", .kind = FIELD_COUNTER },
+	[DISK_USE_WRITE_BYTES] = { .name = "write_bytes", .kind = FIELD_COUNTER, .weighs = true },
+	[DISK_USE_WRITE_NS] = { .name = "write_ns", .kind = FIELD_COUNTER },
+	[DISK_USE_BUFFERED_BYTES] = { .name = "buffered_bytes", .kind = FIELD_COUNTER },
+	[DISK_USE_FLUSHES] = { .name = "flushes", .kind = FIELD_COUNTER },
+	[DISK_USE_LONGEST_NS] = { .name = "longest_ns", .kind = FIELD_MAXIMUM },
+};
+
+static const struct field disk_latency_fields[] = {
+	[DISK_LATENCY_DISK] = { .name = "disk", .kind = FIELD_KEY, .text = true },
+	[DISK_LATENCY_READS] = { .name = "reads", .kind = FIELD_HISTOGRAM },
+	[DISK_LATENCY_WRITES] = { .name = "writes", .kind = FIELD_HISTOGRAM },
+	[DISK_LATENCY_FLUSHES] = { .name = "flushes", .kind = FIELD_HISTOGRAM },
 };
 
 static const struct field wait_fields[] = {
@@ -371,6 +528,14 @@ static bool never_continues(const struct section *before, size_t before_row,
 				     .new_rows = NEW_ROWS_BY_START, .start_field = TASK_START,     \
 				     .idle_when_absent = true, .capped = true
 
+#define SOCKET_TYPE                                                                                \
+	.key_count = 1, .confidential = true, .new_rows = NEW_ROWS_UNLESS_CUT,                     \
+	.idle_when_absent = true, .capped = true
+/* A probe's sums since the sample before. */
+#define PROBE_TYPE                                                                                 \
+	.live_only = true, .new_rows = NEW_ROWS_FROM_ZERO, .continues = never_continues,           \
+	.idle_when_absent = true
+
 const struct section_type section_types[SECTION_COUNT] = {
 	[SECTION_SYSTEM] = { .name = "system", SECTION_FIELDS(system_fields) },
 	[SECTION_CPU] = { .name = "cpu", SECTION_FIELDS(cpu_fields), .key_count = 1 },
@@ -394,6 +559,9 @@ const struct section_type section_types[SECTION_COUNT] = {
 	[SECTION_DISK] = { .name = "disk", SECTION_FIELDS(disk_fields), .key_count = 1 },
 	[SECTION_LINK] = { .name = "link", SECTION_FIELDS(link_fields), .key_count = 1 },
 	[SECTION_TCP] = { .name = "tcp", SECTION_FIELDS(tcp_fields) },
+	[SECTION_UDP] = { .name = "udp", SECTION_FIELDS(udp_fields) },
+	[SECTION_SOFTNET] = { .name = "softnet", SECTION_FIELDS(softnet_fields), .key_count = 1 },
+	[SECTION_SOCKETS] = { .name = "sockets", SECTION_FIELDS(sockets_fields) },
 	[SECTION_CGROUP] = { .name = "cgroup",
 			     SECTION_FIELDS(cgroup_fields),
 			     .key_count = 1,
@@ -408,13 +576,41 @@ const struct section_type section_types[SECTION_COUNT] = {
 			      TASK_TYPE,
 			      .parts = &section_types[SECTION_THREAD] },
 	[SECTION_THREAD] = { .name = "thread", TASK_TYPE, .continues = thread_continues },
+	[SECTION_CGROUP_NAME] = { .name = "cgroup_name",
+				  SECTION_FIELDS(cgroup_name_fields),
+				  .key_count = 1,
+				  .confidential = true },
+	[SECTION_VICTIM] = { .name = "victim",
+			     SECTION_FIELDS(victim_fields),
+			     .key_count = 2,
+			     .confidential = true },
+	[SECTION_FILE_USE] = { .name = "file_use",
+			       SECTION_FIELDS(file_use_fields),
+			       .key_count = 2,
+			       .confidential = true,
+			       .capped = true },
+	[SECTION_CONNECTION] = { .name = "connection",
+				 SECTION_FIELDS(connection_fields),
+				 SOCKET_TYPE },
+	[SECTION_LISTENER] = { .name = "listener", SECTION_FIELDS(listener_fields), SOCKET_TYPE },
+	[SECTION_DESTINATION] = { .name = "destination",
+				  SECTION_FIELDS(destination_fields),
+				  .key_count = 1,
+				  .confidential = true },
+	[SECTION_DISK_USE] = { .name = "disk_use",
+			       SECTION_FIELDS(disk_use_fields),
+			       .key_count = 3,
+			       PROBE_TYPE,
+			       .confidential = true,
+			       .capped = true },
+	[SECTION_DISK_LATENCY] = { .name = "disk_latency",
+				   SECTION_FIELDS(disk_latency_fields),
+				   .key_count = 1,
+				   PROBE_TYPE },
 	[SECTION_WAIT] = { .name = "wait",
 			   SECTION_FIELDS(wait_fields),
 			   .key_count = WAIT_TIME_NS,
-			   .live_only = true,
+			   PROBE_TYPE,
 			   .confidential = true,
-			   .new_rows = NEW_ROWS_FROM_ZERO,
-			   .continues = never_continues,
-			   .idle_when_absent = true,
 			   .capped = true },
 };

@@ -21,11 +21,22 @@ enum section_id {
 	SECTION_DISK,
 	SECTION_LINK,
 	SECTION_TCP,
+	SECTION_UDP,
+	SECTION_SOFTNET,
+	SECTION_SOCKETS,
 	SECTION_CGROUP,
 	SECTION_FILESYSTEM,
 	SECTION_LIMITS,
 	SECTION_PROCESS,
 	SECTION_THREAD,
+	SECTION_CGROUP_NAME,
+	SECTION_VICTIM,
+	SECTION_FILE_USE,
+	SECTION_CONNECTION,
+	SECTION_LISTENER,
+	SECTION_DESTINATION,
+	SECTION_DISK_USE,
+	SECTION_DISK_LATENCY,
 	SECTION_WAIT,
 	SECTION_COUNT,
 };
@@ -69,6 +80,13 @@ _Static_assert(SECTION_COUNT <= 64, "a set of sections is one uint64_t");
 #define DETAIL_CGROUP_ALL                                                                          \
 	(DETAIL_CGROUP_CPU | DETAIL_CGROUP_MEMORY | DETAIL_CGROUP_IO | DETAIL_CGROUP_TASKS |       \
 	 DETAIL_CGROUP_PRESSURE)
+
+/* Of cgroups without a limit too: how much of their memory is cached files. */
+#define DETAIL_CGROUP_CACHE DETAIL(20)
+#define DETAIL_TASK_ANONYMOUS DETAIL(21)
+/* It reads nothing more, but a task may be active by its traffic alone. */
+#define DETAIL_TASK_NETWORK DETAIL(22)
+#define DETAIL_DISK_ERRORS DETAIL(23)
 
 static inline bool details_include(uint64_t details, uint64_t wanted)
 {
@@ -121,6 +139,7 @@ enum memory_field {
 	MEMORY_SWAP_FREE,
 	MEMORY_DIRTY,
 	MEMORY_RECLAIMABLE,
+	MEMORY_UNRECLAIMABLE,
 };
 
 enum paging_field {
@@ -133,6 +152,9 @@ enum paging_field {
 	PAGING_OOM_KILLS,
 	PAGING_BACKGROUND_SCANS,
 	PAGING_DIRECT_SCANS,
+	/* Pages that were wanted again after they had been evicted. */
+	PAGING_FILE_REFAULTS,
+	PAGING_ANON_REFAULTS,
 };
 
 /* Microseconds stalled, and the kernel's ten-second average in hundredths of a percent. */
@@ -182,7 +204,7 @@ enum irq_field {
 };
 
 /* In the order of /proc/diskstats. Then: whether it has been used since boot, the disk of a
- * partition, and the name in device-mapper. */
+ * partition, the name in device-mapper, and the commands that its driver counts as failed. */
 enum disk_field {
 	DISK_NAME,
 	DISK_READS,
@@ -205,6 +227,8 @@ enum disk_field {
 	DISK_USED,
 	DISK_PARENT,
 	DISK_ALIAS,
+	DISK_ERRORS,
+	DISK_TIMEOUTS,
 };
 
 /* In the order of /proc/net/dev, and then as for disks. */
@@ -247,6 +271,36 @@ enum tcp_field {
 	TCPSTAT_TIMEOUTS,
 };
 
+/* Of IPv4 and IPv6 together. */
+enum udp_field {
+	UDP_RECEIVED,
+	UDP_SENT,
+	UDP_RECEIVE_BUFFER_ERRORS,
+	UDP_SEND_BUFFER_ERRORS,
+};
+
+/* The packets that each CPU took from its backlog, in the order of /proc/net/softnet_stat. */
+enum softnet_field {
+	SOFTNET_CPU,
+	SOFTNET_PROCESSED,
+	SOFTNET_DROPPED,
+	SOFTNET_SQUEEZED,
+};
+
+/* What sockets use up, with its limits. */
+enum sockets_field {
+	SOCKETS_TCP_ALLOCATED,
+	SOCKETS_TCP_TIME_WAIT,
+	SOCKETS_TCP_PAGES,
+	SOCKETS_UDP_PAGES,
+	SOCKETS_TRACKED, /* connections in conntrack's table */
+	SOCKETS_MAX_TCP_PAGES,
+	SOCKETS_MAX_UDP_PAGES,
+	SOCKETS_MAX_TRACKED,
+	SOCKETS_FIRST_PORT, /* of the ephemeral ones */
+	SOCKETS_LAST_PORT,
+};
+
 /* A limit that is not set is a gap. */
 enum cgroup_field {
 	CGROUP_NAME,
@@ -266,6 +320,21 @@ enum cgroup_field {
 	CGROUP_CPU_STALL_US,
 	CGROUP_MEMORY_STALL_US,
 	CGROUP_IO_STALL_US,
+	CGROUP_CACHE_KIB, /* the part of its memory that can be given up: files and their slabs */
+	CGROUP_REFAULTS,
+};
+
+/* The short names of the cgroups that have one. */
+enum cgroup_name_field {
+	CGROUP_NAME_PATH,
+	CGROUP_NAME_SHORT,
+};
+
+/* The numbers are stored. */
+enum filesystem_access {
+	FILESYSTEM_WRITABLE,
+	FILESYSTEM_MOUNTED_READ_ONLY,
+	FILESYSTEM_FORCED_READ_ONLY, /* though it was mounted for writing */
 };
 
 /* One that does not answer has gaps. */
@@ -277,6 +346,9 @@ enum filesystem_field {
 	FILESYSTEM_AVAILABLE_KIB,
 	FILESYSTEM_INODES,
 	FILESYSTEM_FREE_INODES,
+	FILESYSTEM_DEVICE, /* a dev_t */
+	FILESYSTEM_ACCESS,
+	FILESYSTEM_ERRORS, /* which only ext4 counts */
 };
 
 enum limits_field {
@@ -339,7 +411,131 @@ enum task_field {
 	TASK_UID,
 	TASK_USER_NAME,
 	TASK_CMDLINE,
+	TASK_ANONYMOUS_KIB, /* memory that no file backs and nobody shares, swapped or not */
+	TASK_SENT_BYTES,
+	TASK_RECEIVED_BYTES,
+	/* Of the children that it has waited for, each for its whole life. */
+	TASK_CHILD_USER_TICKS, /* includes guest */
+	TASK_CHILD_SYSTEM_TICKS,
+	TASK_CHILD_GUEST_TICKS,
+	TASK_CHILD_MINOR_FAULTS,
+	TASK_CHILD_MAJOR_FAULTS,
+	/* The part of its counters of I/O that none of its living threads did. */
+	TASK_INHERITED_READ_BYTES,
+	TASK_INHERITED_WRITE_BYTES,
+	TASK_INHERITED_CANCELLED_BYTES,
+	/* In a delta only: what its children did that no row shows, since they ended before the
+	 * sample. See heirs.h. */
+	TASK_UNSEEN_USER_TICKS,
+	TASK_UNSEEN_SYSTEM_TICKS,
+	TASK_UNSEEN_READ_BYTES,
+	TASK_UNSEEN_WRITE_BYTES,
+	TASK_NEW_CHILDREN, /* that started in the interval, and were still there at its end */
 	TASK_FIELD_COUNT,
+};
+
+/* The last processes that were killed for lack of memory. A delta has those of its own time. */
+enum victim_field {
+	VICTIM_UPTIME_US,
+	VICTIM_PID,
+	VICTIM_NAME,
+	VICTIM_RSS_KIB,
+	VICTIM_CGROUP,
+	VICTIM_OF_CGROUP,    /* 1 if it met a cgroup's limit, and 0 if the machine's */
+	VICTIM_LIMIT_CGROUP, /* which may be above its own */
+	VICTIM_LIMIT_KIB,
+	/* In a delta only. */
+	VICTIM_GUESSED, /* 1 where the kernel's log did not tell */
+	VICTIM_NOTICED_NS,
+};
+
+/* The files that a process has open on one device. Sizes are those of the files. */
+enum file_use_field {
+	FILE_USE_PID,
+	FILE_USE_DEVICE,
+	FILE_USE_NAME,
+	FILE_USE_DISKS, /* the kernel's names of the whole disks beneath, with spaces between */
+	FILE_USE_READ_KIB,
+	FILE_USE_WRITTEN_KIB,  /* open for writing, and changed lately */
+	FILE_USE_WRITTEN_PATH, /* the largest of those */
+	FILE_USE_DELETED_KIB,
+	FILE_USE_DELETED_PATH,
+	FILE_USE_FLUSHING, /* how often one of its threads was found waiting for a flush there */
+};
+
+/* The first fields of SECTION_CONNECTION and of SECTION_LISTENER. */
+enum socket_field {
+	SOCKET_COOKIE, /* the kernel's number for it, which is never used again */
+	SOCKET_INODE,
+	SOCKET_UID,
+	SOCKET_PID,
+	SOCKET_COMMAND,
+	SOCKET_ADDRESS,
+	SOCKET_PORT,
+	SOCKET_LINK,	 /* that has the address; "lo" if the peer is on this machine too */
+	SOCKET_LEFT_OUT, /* in the (others) row: how many sockets found no room */
+	SOCKET_FIELD_COUNT,
+};
+
+/* Of TCP. */
+enum connection_field {
+	CONNECTION_PEER = SOCKET_FIELD_COUNT,
+	CONNECTION_PEER_PORT,
+	CONNECTION_ACCEPTED,   /* 1 if its own port is listened on */
+	CONNECTION_STATE,      /* the kernel's number */
+	CONNECTION_SENT_BYTES, /* and acknowledged */
+	CONNECTION_RECEIVED_BYTES,
+	CONNECTION_SEGMENTS, /* of data, sent */
+	CONNECTION_RETRANSMITS,
+	CONNECTION_RTT_US,
+	CONNECTION_WINDOW, /* of congestion, in segments */
+	CONNECTION_SEND_QUEUE_BYTES,
+	CONNECTION_RECEIVE_QUEUE_BYTES,
+};
+
+/* A listening TCP socket, whose queue holds connections, or a UDP one, whose queue holds bytes. */
+enum listener_field {
+	LISTENER_UDP = SOCKET_FIELD_COUNT,
+	LISTENER_QUEUE,
+	LISTENER_BACKLOG,
+	LISTENER_DROPS,
+	LISTENER_ALL_DROPS, /* since it was made */
+	LISTENER_SEND_QUEUE_BYTES,
+};
+
+/* An address and port to which connections have taken many of the ephemeral ports. */
+enum destination_field {
+	DESTINATION_NAME,
+	DESTINATION_PORTS,
+	DESTINATION_PID, /* of one that has such a connection */
+	DESTINATION_COMMAND,
+};
+
+/* What a process asked of a disk since the sample before. */
+enum disk_use_field {
+	DISK_USE_DISK, /* the kernel's name */
+	DISK_USE_PID,
+	DISK_USE_COMMAND,
+	DISK_USE_READS,
+	DISK_USE_READ_BYTES,
+	DISK_USE_READ_NS,
+	DISK_USE_WRITES,
+	DISK_USE_WRITE_BYTES,
+	DISK_USE_WRITE_NS,
+	DISK_USE_BUFFERED_BYTES, /* of those written: pages that it had dirtied in the cache */
+	DISK_USE_FLUSHES,
+	DISK_USE_LONGEST_NS,
+};
+
+/* The command of a flusher's writes, where it is not known who dirtied the pages. */
+#define DISK_USE_UNKNOWN_WRITER "(unknown writer)"
+
+/* The lengths of the requests that ended since the sample before. */
+enum disk_latency_field {
+	DISK_LATENCY_DISK,
+	DISK_LATENCY_READS,
+	DISK_LATENCY_WRITES,
+	DISK_LATENCY_FLUSHES,
 };
 
 /* What a thread is doing with its time. The numbers are stored. */

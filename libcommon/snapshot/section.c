@@ -319,3 +319,20 @@ size_t section_find(const struct section *section, int64_t key)
 	}
 	return low < section->rows && section_get(section, low, 0) == key ? low : NO_ROW;
 }
+
+size_t section_find_string(const struct section *section, const char *key)
+{
+	for (size_t low = 0, high = section->rows; key && low < high;) {
+		size_t middle = low + (high - low) / 2;
+		const char *own = section_string(section, middle, 0);
+		int order = own ? strcmp(own, key) : -1;
+
+		if (order == 0)
+			return middle;
+		if (order < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return NO_ROW;
+}

@@ -31,7 +31,8 @@ struct field {
 	bool text;
 	bool summed; /* in a type with `parts`: its change is the sum of theirs */
 	bool weighs; /* where rows are capped, those with the greatest sum of such counters stay */
-	bool wraps;  /* the kernel writes the counter in 32 bits */
+	bool followed; /* a delta keeps its growth too, and the peak of a gauge */
+	bool wraps;    /* the kernel writes the counter in 32 bits */
 	/* The fastest that a counter can rise; for ticks, in CPUs. 0 is far beyond any machine. */
 	double most_per_s;
 };
@@ -48,6 +49,8 @@ enum new_rows {
 	NEW_ROWS_WAIT,
 	/* It did not exist, as with sums that a collector keeps: it counts from zero. */
 	NEW_ROWS_FROM_ZERO,
+	/* The same, unless the earlier one has an (others) row, in which it may have been. */
+	NEW_ROWS_UNLESS_CUT,
 	/* It counts from zero if its `start_field` is since the earlier snapshot, as with tasks.
 	 * Otherwise it has only come into view, and its counters are gaps. */
 	NEW_ROWS_BY_START,
@@ -197,3 +200,5 @@ size_t section_seek(const struct section *section, size_t *cursor, const struct 
 		    size_t row);
 /* The first row whose first key, a number, is `key`; or NO_ROW. */
 size_t section_find(const struct section *section, int64_t key);
+/* The same in a section whose one key is text. `key` may be NULL. */
+size_t section_find_string(const struct section *section, const char *key);

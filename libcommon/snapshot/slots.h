@@ -28,6 +28,11 @@ static inline int slot_retracted(const struct section *section, int field)
 	return SLOT_UNKNOWN_NS + 3 * section->type->field_count + field;
 }
 
+/* A gauge has no use for those two. If it is followed, the first has its peak, where intervals were
+ * merged, and the second by how much it grew, unless that is 0. */
+#define slot_peak slot_fell_from
+#define slot_growth slot_retracted
+
 _Static_assert(SLOT_UNKNOWN_NS <= SECTION_SPARE_SLOTS, "raise SECTION_SPARE_SLOTS");
 
 /* Where a section keeps an item of enum bookkeeping. */

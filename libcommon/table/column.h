@@ -26,6 +26,7 @@ enum column_flag {
 	COLUMN_DATED = 1 << 3,	  /* a time that has its date in text */
 	COLUMN_IDENTITY = 1 << 4, /* says what the row is about, and is no measurement */
 	COLUMN_EXACT = 1 << 5,	  /* a level or moment whose fraction text shows too */
+	COLUMN_VARIANT = 1 << 6,  /* of another, which --sort prefers for a name that fits both */
 };
 
 /* A text column reads `text`, any other `number`. NULL and NaN are gaps. */

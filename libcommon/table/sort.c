@@ -12,18 +12,19 @@ struct keyed {
 };
 
 /* max for max_ms, where only one column fits. */
-static const struct column *find_without_unit(const struct column *catalogue, const char *name)
+static const struct column *find_without_unit(const struct column *catalogue, const char *name,
+					      unsigned variant)
 {
 	const struct column *found = NULL;
 	size_t length = strlen(name);
 
-	for (; catalogue->name; catalogue++) {
-		if (strncmp(catalogue->name, name, length) != 0 || catalogue->name[length] != '_' ||
-		    !catalogue->unit[0])
+	for (const struct column *column = catalogue; column->name; column++) {
+		if (strncmp(column->name, name, length) != 0 || column->name[length] != '_' ||
+		    !column->unit[0] || column->flags & COLUMN_VARIANT & ~variant)
 			continue;
 		if (found)
 			return NULL;
-		found = catalogue;
+		found = column;
 	}
 	return found;
 }
@@ -37,7 +38,9 @@ bool row_order_settle(struct row_order *order, const struct column *catalogue, c
 		return true;
 	order->column = column_find(catalogue, name, strlen(name));
 	if (!order->column)
-		order->column = find_without_unit(catalogue, name);
+		order->column = find_without_unit(catalogue, name, 0);
+	if (!order->column)
+		order->column = find_without_unit(catalogue, name, COLUMN_VARIANT);
 	if (!order->column)
 		return column_refuse(catalogue, name, strlen(name), error);
 	return order->column->get ||

@@ -16,7 +16,6 @@ PROBE_EMBED(exact);
 
 #define RING_BYTES (2 << 20)
 #define STREAMING_RING_BYTES (16 << 20)
-#define BATCH_ROWS 512
 #define TEND_NS (100 * NS_PER_MS)
 #define LONGEST_EPOCH_NS (2 * NS_PER_S)
 
@@ -174,23 +173,16 @@ static void sweep_slot(struct exact *exact, struct exact_slot *shared)
 		 slot.cause.manner == MANNER_RUNNING ? 0 : to_ns - slot.began_ns);
 }
 
+static void take_row(void *exact, const void *key, void *row)
+{
+	(void)key;
+	add_row(exact, row, 0, NULL);
+}
+
 static void take_rows(struct exact *exact, bool turn)
 {
-	int map = probe_map_fd(exact->probe, turn ? "odd_rows" : "even_rows");
-	struct exact_row *rows = mem_resize(NULL, BATCH_ROWS, sizeof(*rows));
-	uint64_t keys[BATCH_ROWS], place;
-	bool more = __atomic_exchange_n(&exact->counts->rows[turn], 0, __ATOMIC_SEQ_CST);
-
-	for (void *from = NULL; more; from = &place) {
-		__u32 count = BATCH_ROWS;
-		int result = bpf_map_lookup_and_delete_batch(map, from, &place, keys, rows, &count,
-							     NULL);
-
-		more = result == 0;
-		for (__u32 i = 0; (more || result == -ENOENT) && i < count; i++)
-			add_row(exact, &rows[i], 0, NULL);
-	}
-	free(rows);
+	if (__atomic_exchange_n(&exact->counts->rows[turn], 0, __ATOMIC_SEQ_CST))
+		probe_empty_map(exact->probe, turn ? "odd_rows" : "even_rows", take_row, exact);
 
 	uint64_t unsorted_ns =
 		__atomic_exchange_n(&exact->counts->unsorted_ns[turn], 0, __ATOMIC_SEQ_CST);

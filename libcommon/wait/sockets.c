@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/address.h"
 #include "base/file.h"
 #include "base/idset.h"
 #include "base/scan.h"
@@ -20,16 +21,15 @@ struct listed_socket {
 
 static char *internet_name(const struct described_socket *socket)
 {
-	static const uint8_t mapped[12] = { [10] = 0xff, [11] = 0xff };
-	bool is_mapped =
-		socket->family == AF_INET6 && memcmp(socket->address, mapped, sizeof(mapped)) == 0;
-	char text[INET6_ADDRSTRLEN] = "";
+	struct address address = address_from(socket->family, socket->address);
+	struct buf host = { 0 }, endpoint = { 0 };
 
-	inet_ntop(is_mapped ? AF_INET : socket->family,
-		  socket->address + (is_mapped ? sizeof(mapped) : 0), text, sizeof(text));
+	address_put(&host, &address);
 	if (!socket->port)
-		return mem_string(text);
-	return mem_format(strchr(text, ':') ? "[%s]:%u" : "%s:%u", text, socket->port);
+		return buf_string(&host);
+	address_put_endpoint(&endpoint, buf_string(&host), socket->port);
+	buf_free(&host);
+	return buf_string(&endpoint);
 }
 
 char *socket_name(const struct described_socket *socket, enum object_type type)

@@ -19,6 +19,8 @@ static const char paths[] =
 	"proc/sys/kernel/hostname proc/sys/kernel/pid_max proc/sys/kernel/random/boot_id proc/sys/kernel/task_delayacct "
 	"proc/5/stat proc/5/status proc/5/schedstat proc/5/io proc/5/cmdline proc/5/cgroup proc/5/limits "
 	"proc/5/task/5/stat proc/5/task/5/status proc/5/task/5/schedstat proc/5/task/5/io proc/5/task/6/stat proc/5/task/6/status proc/5/task/6/schedstat "
+	"proc/net/snmp6 proc/net/sockstat proc/net/softnet_stat proc/sys/net/ipv4/tcp_mem proc/sys/net/ipv4/ip_local_port_range "
+	"sys/block/sda/device/ioerr_cnt sys/fs/cgroup/app/memory.stat "
 	"sys/block/dm-2/dm/name sys/class/net/eth0/speed sys/class/net/eth0/duplex sys/devices/system/node/node0/cpulist "
 	"sys/fs/cgroup/cgroup.controllers sys/fs/cgroup/app/cpu.stat sys/fs/cgroup/app/cpu.max sys/fs/cgroup/app/cpu.pressure sys/fs/cgroup/app/io.stat "
 	"sys/fs/cgroup/app/memory.current sys/fs/cgroup/app/memory.events sys/fs/cgroup/app/memory.max sys/fs/cgroup/app/pids.current";

@@ -5,9 +5,9 @@
  *   fault     drops the file "mapped" from the cache and reads it through a mapping, over and over
  *   client    asks the process "server", which answers after 20 ms; "ready" is followed by the port
  *   pipe      writes to the process "consumer", which takes a pipeful every 20 ms
- *   mmap N    N threads change the protection of one large mapping, which takes the kernel's
- * mmap_lock memory N  touches N MiB, over and over files N   flushes N files, each of a new name,
- * and ends
+ *   mmap N    N threads change the protection of one large mapping, under the kernel's mmap_lock
+ *   memory N  touches N MiB, over and over
+ *   files N   flushes N files, each of a new name, and ends
  */
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -24,14 +24,6 @@
 #define AREA_BYTES (32 << 20)
 
 pthread_mutex_t turnstile = PTHREAD_MUTEX_INITIALIZER;
-
-static void must(int succeeded)
-{
-	if (succeeded)
-		return;
-	perror("waits");
-	exit(1);
-}
 
 static __attribute__((noinline)) void *take_turns(void *unused)
 {

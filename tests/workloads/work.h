@@ -1,6 +1,7 @@
 /* What the workloads share. */
 #pragma once
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -38,4 +39,12 @@ static inline void announce(void)
 {
 	puts("ready");
 	fflush(stdout);
+}
+
+static inline void must(int succeeded)
+{
+	if (succeeded)
+		return;
+	perror(program_invocation_short_name);
+	exit(1);
 }

@@ -37,3 +37,9 @@ struct probe_task {
 	__u32 pid, tid;
 	char name[PROBE_NAME_BYTES];
 };
+
+/* See sums.h. */
+struct probe_turn {
+	__u64 is_odd;
+	__u64 lost; /* what found no room in a map */
+};

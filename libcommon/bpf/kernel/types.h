@@ -10,6 +10,14 @@ enum cgroup_subsys_id {
 	cpu_cgrp_id,
 };
 
+/* The places of a block request's flags, which change between versions. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+enum req_flag_bits {
+	__REQ_SYNC,
+	__REQ_PREFLUSH,
+};
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 struct pid_namespace;
 
 struct upid {
@@ -159,6 +167,49 @@ struct address_space {
 /* A folio starts as its first page does. */
 struct page {
 	struct address_space *mapping;
+	unsigned long index;
+};
+
+struct folio {
+	unsigned long index;
+};
+
+struct gendisk {
+	int major, first_minor;
+	char disk_name[32];
+};
+
+struct block_device {
+	struct gendisk *bd_disk;
+};
+
+struct bio_vec {
+	struct page *bv_page;
+};
+
+struct bvec_iter {
+	unsigned int bi_size, bi_idx;
+};
+
+struct bio {
+	struct block_device *bi_bdev;
+	unsigned int bi_opf;
+	struct bvec_iter bi_iter;
+	struct bio_vec *bi_io_vec;
+};
+
+struct request_queue {
+	struct gendisk *disk;
+};
+
+struct request {
+	struct request_queue *q;
+	struct gendisk *rq_disk; /* up to Linux 5.16 */
+	unsigned int cmd_flags;
+	unsigned int
+		__data_len; /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+	struct bio *bio;
+	__u64 start_time_ns;
 };
 
 struct vm_area_struct {
@@ -182,6 +233,8 @@ struct sock_common {
 };
 
 struct sock {
+	struct sock_common
+		__sk_common; /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 	__u32 sk_max_ack_backlog;
 };
 

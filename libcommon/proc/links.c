@@ -1,4 +1,4 @@
-/* The links and TCP of the observer's network namespace. */
+/* The links of a network namespace. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -86,37 +86,7 @@ bool read_links(struct proc *proc, struct section *section)
 				    section_get(section, row, LINK_TX_PACKETS) > 0);
 	}
 	section_sort(section);
-	add_speeds(proc, section);
+	if (!proc->request.network_pid) /* /sys has the links of ours */
+		add_speeds(proc, section);
 	return true;
-}
-
-/* A protocol has a line of names, and then one of values. */
-static bool scan_protocol(const char *text, const char *protocol, struct section *section)
-{
-	const char *names = scan_find_key(text ? text : "", protocol);
-	const char *values = scan_find_key(scan_next_line(names), protocol);
-	bool any = false;
-
-	for (size_t length; (length = strcspn(names, " \r\n"));
-	     names = scan_blanks(names + length)) {
-		int64_t value = scan_signed(&values);
-
-		for (int field = 0; field < section->type->field_count; field++) {
-			const char *name = section->type->fields[field].name;
-
-			if (name[0] == names[0] && strncmp(name, names, length) == 0 &&
-			    !name[length]) {
-				section_set(section, 0, field, value);
-				any = true;
-			}
-		}
-	}
-	return any;
-}
-
-bool read_tcp(struct proc *proc, struct section *section)
-{
-	section_add_row(section);
-	scan_protocol(reader_text(proc, "proc/net/netstat"), "TcpExt:", section);
-	return scan_protocol(reader_text(proc, "proc/net/snmp"), "Tcp:", section);
 }

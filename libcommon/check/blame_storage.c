@@ -1,0 +1,178 @@
+/* Who uses a disk or a file system, by the files that they have open. */
+#include "check/blame.h"
+#include "figure/storage.h"
+
+#define SECTOR_BYTES 512
+
+static struct storage storage_of_disk(const struct item *disk)
+{
+	return (struct storage){ .disk = item_string(disk, DISK_NAME), .device = GAP };
+}
+
+static struct storage storage_of_filesystem(const struct item *filesystem)
+{
+	return (struct storage){ .device = section_get(filesystem->section, filesystem->row,
+						       FILESYSTEM_DEVICE) };
+}
+
+static struct culprit charge_of(const struct item *process, double weight)
+{
+	return (struct culprit){ .name = section_text(process->section, process->row, TASK_NAME),
+				 .pid = section_get(process->section, process->row, TASK_PID),
+				 .weight = item_string(process, TASK_NAME) ? weight : 0 };
+}
+
+static struct text *written_path(struct storage storage, const struct delta *files, int64_t pid)
+{
+	FILE_USE_EACH(use, files, pid)
+	if (storage_holds(storage, &use))
+		return section_text(use.section, use.row, FILE_USE_WRITTEN_PATH);
+	return NULL;
+}
+
+/* Nobody has moved more on a disk than the disk has. */
+static double within(struct storage_share share, struct storage_share most)
+{
+	return fmin(share.read_bytes_per_s, most.read_bytes_per_s) +
+	       fmin(share.write_bytes_per_s, most.write_bytes_per_s);
+}
+
+static void charge_users(struct charges *charges, const struct delta *delta,
+			 const struct delta *files, struct storage storage,
+			 struct storage_share most)
+{
+	ITEM_EACH(process, delta, SECTION_PROCESS) {
+		struct storage_share share = storage_share_of(storage, &process, files);
+		struct culprit charge = charge_of(&process, within(share, most));
+
+		if (fmin(share.write_bytes_per_s, most.write_bytes_per_s) > charge.weight / 2)
+			charge.detail = written_path(storage, files, charge.pid);
+		charges_add(charges, charge);
+	}
+}
+
+static void charge_parents(struct charges *charges, const struct delta *delta,
+			   struct storage_share most)
+{
+	ITEM_EACH(process, delta, SECTION_PROCESS) {
+		struct storage_share share = {
+			.read_bytes_per_s =
+				sum_known(0, item_spread_rate(&process, TASK_UNSEEN_READ_BYTES)),
+			.write_bytes_per_s =
+				sum_known(0, item_spread_rate(&process, TASK_UNSEEN_WRITE_BYTES)),
+		};
+		struct culprit charge = charge_of(&process, within(share, most));
+
+		charge.by_children = true;
+		charges_add(charges, charge);
+	}
+}
+
+static bool is_the_only_one(const struct item *disk)
+{
+	ITEM_EACH(other, disk->delta, SECTION_DISK)
+		if (other.row != disk->row && !item_string(&other, DISK_PARENT) &&
+		    (item_value(&other, DISK_READ_SECTORS) > 0 ||
+		     item_value(&other, DISK_WRITE_SECTORS) > 0))
+			return false;
+	return true;
+}
+
+/* Those whose files tell nothing are suspects only if the others leave most of it unexplained. */
+void blame_disk_users(const struct checker *checker, struct check *check, const struct item *disk)
+{
+	if (check->culprits.blame != BLAME_NOBODY ||
+	    !checker->delta->sections[SECTION_PROCESS].rows)
+		return;
+
+	const struct delta *files = checker_files(checker, LOOK_AT_ACTIVE);
+	struct storage_share moved = { .read_bytes_per_s =
+					       item_rate(disk, DISK_READ_SECTORS) * SECTOR_BYTES,
+				       .write_bytes_per_s =
+					       item_rate(disk, DISK_WRITE_SECTORS) * SECTOR_BYTES };
+	struct charges charges = { 0 };
+
+	charge_users(&charges, checker->delta, files, storage_of_disk(disk), moved);
+
+	double known = charges_total(&charges);
+
+	if (known < (moved.read_bytes_per_s + moved.write_bytes_per_s) / 2) {
+		charge_users(&charges, checker->delta, files, STORAGE_UNKNOWN, moved);
+		charge_parents(&charges, checker->delta, moved);
+	}
+	check->culprits = charges_judge(&charges, known >= charges_total(&charges) / 2 ||
+								  is_the_only_one(disk)
+							  ? BLAME_DISK
+							  : BLAME_ANY_DISK);
+}
+
+/* `field` is a gauge of SECTION_FILE_USE, and `path` the field that names its file. */
+static struct charges charge_files(const struct delta *files, struct storage storage, int field,
+				   int path)
+{
+	struct charges charges = { 0 };
+
+	ITEM_EACH(use, files, SECTION_FILE_USE)
+		if (storage_holds(storage, &use))
+			charges_add(
+				&charges,
+				(struct culprit){
+					.name = section_text(use.section, use.row, FILE_USE_NAME),
+					.pid = section_get(use.section, use.row, FILE_USE_PID),
+					.detail = section_text(use.section, use.row, path),
+					.weight = item_value(&use, field) *
+						  (field == FILE_USE_FLUSHING
+							   ? (double)delta_present_ns(
+								     files, use.section, use.row)
+							   : 1) });
+	return charges;
+}
+
+void blame_flushers(const struct checker *checker, struct check *check, const struct item *disk)
+{
+	if (check->culprits.blame != BLAME_NOBODY)
+		return;
+
+	struct charges charges =
+		charge_files(checker_files(checker, LOOK_AT_ACTIVE | LOOK_FOR_FLUSHES),
+			     storage_of_disk(disk), FILE_USE_FLUSHING, FILE_USE_WRITTEN_PATH);
+
+	check->culprits = charges_judge(&charges, BLAME_FLUSHES);
+}
+
+/* Writes that fail, or go to tmpfs, are in no counter. Then the sizes of the files stand in. */
+void blame_writers(const struct checker *checker, struct check *check,
+		   const struct item *filesystem)
+{
+	if (check->culprits.blame != BLAME_NOBODY)
+		return;
+
+	const struct delta *files = checker_files(checker, LOOK_AT_ALL);
+	struct storage storage = storage_of_filesystem(filesystem);
+	const char *type = item_string(filesystem, FILESYSTEM_TYPE);
+	struct storage_share writes = { .write_bytes_per_s = INFINITY };
+	struct charges charges = { 0 };
+
+	if (storage.device != GAP)
+		charge_users(&charges, checker->delta, files, storage, writes);
+	if (!charges.list.count)
+		charges = charge_files(files, storage, FILE_USE_WRITTEN_KIB, FILE_USE_WRITTEN_PATH);
+	check->culprits = charges_judge(&charges, BLAME_FILES);
+	if (check->culprits.blame != BLAME_NOBODY || (type && strcmp(type, "tmpfs") == 0))
+		return;
+	charge_users(&charges, checker->delta, files, STORAGE_UNKNOWN, writes);
+	charge_parents(&charges, checker->delta, writes);
+	check->culprits = charges_judge(&charges, BLAME_WRITES);
+}
+
+double blame_holders(const struct checker *checker, struct check *check,
+		     const struct item *filesystem)
+{
+	struct charges charges =
+		charge_files(checker_files(checker, LOOK_AT_ALL), storage_of_filesystem(filesystem),
+			     FILE_USE_DELETED_KIB, FILE_USE_DELETED_PATH);
+	double kib = charges_total(&charges);
+
+	check->holders = charges_judge(&charges, BLAME_DELETED);
+	return kib;
+}

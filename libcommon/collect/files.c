@@ -1,0 +1,137 @@
+#include "collect/files.h"
+
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "proc/open_files.h"
+
+/* A little below the share at which usestat asks who is filling it. */
+#define FULL_PCT 85
+#define GROWTH_KIB 1024
+#define ALL_EVERY_NS (10 * NS_PER_S)
+#define LEAST_LATELY_NS (10 * NS_PER_S)
+/* Beyond these, a process's descriptors are nearly all sockets. */
+#define MOST_DESCRIPTORS 4096
+
+static bool has_moved(const struct section *before, size_t old, const struct section *now,
+		      size_t row, int field)
+{
+	int64_t value = section_get(now, row, field);
+
+	return value > 0 && value != section_get(before, old, field);
+}
+
+static bool is_nearly_full(const struct section *filesystems, size_t row)
+{
+	double used = (double)section_get(filesystems, row, FILESYSTEM_USED_KIB);
+	double available = (double)section_get(filesystems, row, FILESYSTEM_AVAILABLE_KIB);
+	double inodes = (double)section_get(filesystems, row, FILESYSTEM_INODES);
+	double free_inodes = (double)section_get(filesystems, row, FILESYSTEM_FREE_INODES);
+
+	return (used > 0 && used * 100 >= FULL_PCT * (used + available)) ||
+	       (inodes > 0 && (inodes - free_inodes) * 100 >= FULL_PCT * inodes);
+}
+
+/* Writes to a full file system fail and those to tmpfs reach no disk, so no counter shows either.
+ */
+static bool has_hidden_writers(const struct section *before, const struct section *now)
+{
+	size_t cursor = 0;
+
+	for (size_t row = 0; row < now->rows; row++) {
+		int64_t old_kib = section_get(before, section_seek(before, &cursor, now, row),
+					      FILESYSTEM_USED_KIB);
+		bool grows =
+			old_kib >= 0 && section_get(now, row, FILESYSTEM_USED_KIB) / GROWTH_KIB >
+						old_kib / GROWTH_KIB;
+
+		if (section_get(now, row, FILESYSTEM_ACCESS) == FILESYSTEM_WRITABLE &&
+		    (is_nearly_full(now, row) ||
+		     (grows && strcmp(section_string(now, row, FILESYSTEM_TYPE), "tmpfs") == 0)))
+			return true;
+	}
+	return false;
+}
+
+static bool has_flushed(const struct section *before, const struct section *now)
+{
+	size_t cursor = 0;
+
+	for (size_t row = 0; row < now->rows; row++)
+		if (has_moved(before, section_seek(before, &cursor, now, row), now, row,
+			      DISK_FLUSHES))
+			return true;
+	return false;
+}
+
+static struct idset choose(const struct section *before, const struct section *now, bool all)
+{
+	struct idset pids = { 0 };
+	size_t cursor = 0;
+
+	for (size_t row = 0; row < now->rows; row++) {
+		size_t old = section_seek(before, &cursor, now, row);
+
+		if (section_get(now, row, TASK_KERNEL) != 1 &&
+		    (all || has_moved(before, old, now, row, TASK_READ_BYTES) ||
+		     has_moved(before, old, now, row, TASK_WRITE_BYTES)))
+			idset_add(&pids, (int)section_get(now, row, TASK_PID));
+	}
+	return pids;
+}
+
+/* Between two looks at every process, what the last one found stands. */
+static void keep_rows(const struct section *before, const struct idset *chosen,
+		      struct snapshot *now)
+{
+	for (size_t row = 0; row < before->rows; row++) {
+		int64_t pid = section_get(before, row, FILE_USE_PID);
+
+		if (!idset_has(chosen, pid) &&
+		    section_find(&now->sections[SECTION_PROCESS], pid) != NO_ROW)
+			section_copy_row(&now->sections[SECTION_FILE_USE], before, row);
+	}
+}
+
+static void read_files(struct files_collector *files, const struct snapshot *before,
+		       struct snapshot *now)
+{
+	const struct section *old = before->sections, *new = now->sections;
+	bool hidden = has_hidden_writers(&old[SECTION_FILESYSTEM], &new[SECTION_FILESYSTEM]);
+	bool all = hidden &&
+		   (!files->all_read_ns || now->at.steady_ns - files->all_read_ns >= ALL_EVERY_NS);
+	struct idset pids = choose(&old[SECTION_PROCESS], &new[SECTION_PROCESS], all);
+
+	if (all || !hidden)
+		files->all_read_ns = all ? now->at.steady_ns : 0;
+	else
+		keep_rows(&old[SECTION_FILE_USE], &pids, now);
+	open_files_read(
+		&(struct open_files_request){
+			.pids = &pids,
+			.lately_ns = MAX(
+				before->at.steady_ns ? now->at.steady_ns - before->at.steady_ns : 0,
+				LEAST_LATELY_NS),
+			.most_descriptors = MOST_DESCRIPTORS,
+			.glances = has_flushed(&old[SECTION_DISK], &new[SECTION_DISK]) },
+		&now->sections[SECTION_FILE_USE]);
+	idset_free(&pids);
+}
+
+static bool fill(void *self, const struct sample_in_hand *sample, struct error *error)
+{
+	struct files_collector *files = self;
+	const struct snapshot *before = sample->before ? sample->before : files->earlier;
+	struct snapshot empty;
+
+	(void)error;
+	snapshot_init(&empty);
+	read_files(files, before ? before : &empty, sample->now);
+	return true;
+}
+
+struct collector *files_collector(struct files_collector *files)
+{
+	files->collector = (struct collector){ .self = files, .fill = fill };
+	return &files->collector;
+}

@@ -1,0 +1,16 @@
+/* The collector of the files that processes have open. It comes after that of /proc, and looks only
+ * at the processes that have done I/O, or at all while a file system is filling up. Live only. */
+#pragma once
+
+#include "collect/collector.h"
+
+struct files_collector {
+	const struct snapshot *earlier; /* NULL, or stands in for the sample before the first */
+
+	/* Its own. */
+	struct collector collector;
+	int64_t all_read_ns;
+};
+
+/* What to give to sampler_add. It cannot fail to start. */
+struct collector *files_collector(struct files_collector *files);

@@ -1,0 +1,17 @@
+/* The files that processes have open, added up by device. It is the only way without a probe to
+ * tell which disk or file system a process uses. Live only. */
+#pragma once
+
+#include "base/idset.h"
+#include "snapshot/schema.h"
+
+struct open_files_request {
+	const struct idset *pids;
+	int64_t lately_ns;	  /* a file that has changed within so long is being written */
+	int64_t most_descriptors; /* of one process; 0 for all */
+	/* How often to look for waits for a flush. Between two looks it sleeps a little. */
+	int glances;
+};
+
+/* Appends rows to a section of the type SECTION_FILE_USE, and sorts it. */
+void open_files_read(const struct open_files_request *request, struct section *section);

@@ -1,0 +1,67 @@
+#include "proc/short_names.h"
+
+#include "base/file.h"
+#include "base/intern.h"
+
+struct naming {
+	struct section *names;
+	const struct section *known;
+	struct intern paths;
+	container_namer *namer;
+	int root;
+};
+
+static void add_name(struct naming *naming, struct text *path)
+{
+	size_t count = naming->paths.keys.count;
+
+	if (!path || intern_string(&naming->paths, path->string) < count)
+		return;
+
+	size_t old = naming->known ? section_find_string(naming->known, path->string) : NO_ROW;
+
+	if (old != NO_ROW) {
+		section_copy_row(naming->names, naming->known, old);
+		return;
+	}
+
+	char *name = cgroup_short_name(path->string, naming->namer, naming->root);
+
+	if (name) {
+		size_t row = section_add_row(naming->names);
+
+		section_set_text(naming->names, row, CGROUP_NAME_PATH, path);
+		section_set_string(naming->names, row, CGROUP_NAME_SHORT, name, strlen(name));
+	}
+	free(name);
+}
+
+void short_names_fill(struct snapshot *now, const struct snapshot *before, container_namer *namer,
+		      int root)
+{
+	const struct section *cgroups = &now->sections[SECTION_CGROUP];
+	const struct section *processes = &now->sections[SECTION_PROCESS];
+	struct naming naming = { .names = &now->sections[SECTION_CGROUP_NAME],
+				 .known = before ? &before->sections[SECTION_CGROUP_NAME] : NULL,
+				 .namer = namer,
+				 .root = root };
+
+	for (size_t row = 0; row < cgroups->rows; row++)
+		add_name(&naming, section_text(cgroups, row, CGROUP_NAME));
+	for (size_t row = 0; row < processes->rows; row++)
+		add_name(&naming, section_text(processes, row, TASK_CGROUP));
+	naming.names->collected = true;
+	section_sort(naming.names);
+	intern_free(&naming.paths);
+}
+
+const char *short_names_find(const struct section *names, const char *path)
+{
+	return section_string(names, section_find_string(names, path), CGROUP_NAME_SHORT);
+}
+
+bool short_names_include(const struct section *names, const char *path, const char *chosen)
+{
+	return file_is_within(path, chosen) ||
+	       (path && cgroup_answers_to(path, short_names_find(names, path), chosen + 1));
+}
