@@ -77,10 +77,11 @@ mnl.header := libmnl/libmnl.h
 mnl.package := libmnl-dev
 mnl.link := -lmnl
 mnl.files := proc/accounting.c net/diag.c
+# It is loaded at run time, and only when a container's files are read.
 jansson.header := jansson.h
 jansson.package := libjansson-dev
-jansson.link := -ljansson
-jansson.files := proc/runtimes.c
+jansson.link := -ldl
+jansson.files := proc/json.c
 dw.header := elfutils/libdw.h
 dw.package := libdw-dev
 dw.link := -ldw

@@ -174,7 +174,8 @@ shows them; 900 start each second.|They are started by loop (pid 7)."
 @test "the host's work is not taken for short-lived processes in a container" {
 	tree a 10 "cpu0 0 0 0 0 0 0 0 0 0 0" "cpu1 0 0 0 0 0 0 0 0 0 0"
 	forks=900 tree b 11 "cpu0 60 0 0 40 0 0 0 0 0 0" "cpu1 30 0 0 70 0 0 0 0 0 0"
-	process a 7 server && process b 7 server && process b 20 worker ppid=7 start=1050
+	process a 7 server && process b 7 server minflt=4000 ignored=$((1 << 16))
+	process a 8 bystander && process b 8 bystander minflt=90000
 	series a b
 	same "$(found)" ""
 	process a 2 kthreadd flags=$KERNEL_THREAD && cp -r {a,b}/proc/2

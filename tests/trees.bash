@@ -26,12 +26,12 @@ put() {
 thread() {
 	local dir=$1/proc/$2 pid=$2 tid=$3 name=$4
 	local utime=0 stime=0 guest=0 start=100 threads=1 minflt=0 pages=250 wait=0 vcsw=0 ivcsw=0 \
-		read=0 write=0 ppid=1 flags=0 cutime=0 cstime=0 cminflt=0 policy=0 prio=0 uid=1000 stack=4096
+		read=0 write=0 ppid=1 flags=0 cutime=0 cstime=0 cminflt=0 ignored=0 policy=0 prio=0 uid=1000 stack=4096
 	shift 4
 	(($# == 0)) || local "$@"
 	((tid == 0)) || dir=$dir/task/$tid
 	put "$dir/stat" "$((tid ? tid : pid)) ($name) S $ppid 1 1 0 -1 $flags $minflt $cminflt 0 0 $utime $stime $cutime $cstime 20 0 \
-$threads 0 $start 8192000 $pages 0 0 0 $stack 0 0 0 0 0 0 0 0 0 17 0 $prio $policy 0 $guest 0"
+$threads 0 $start 8192000 $pages 0 0 0 $stack 0 0 0 0 $ignored 0 0 0 0 17 0 $prio $policy 0 $guest 0"
 	put "$dir/schedstat" "$(((utime + stime) * 10000000)) $wait 1"
 	put "$dir/status" $'Tgid:\t'"$pid" $'Uid:\t'"$uid"$'\t0\t0\t0' $'Cpus_allowed_list:\t0-3' \
 		$'voluntary_ctxt_switches:\t'"$vcsw" $'nonvoluntary_ctxt_switches:\t'"$ivcsw"

@@ -8,7 +8,7 @@ static const char *opening_of(const struct check *check, enum blame blame)
 	switch (blame) {
 	case BLAME_UNSEEN_CPU:
 		return "They are started by";
-	case BLAME_NEW_CHILDREN:
+	case BLAME_FORKS:
 		return "They are probably started by";
 	case BLAME_MEMORY:
 		return check->resource == RESOURCE_CGROUP ? "The largest in it is"

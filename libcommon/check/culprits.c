@@ -15,8 +15,9 @@ static double own_weight(const struct item *process, enum blame blame)
 		return task_cpu_pct(process);
 	case BLAME_UNSEEN_CPU:
 		return task_unseen_pct(process);
-	case BLAME_NEW_CHILDREN:
-		return item_value(process, TASK_NEW_CHILDREN);
+	case BLAME_FORKS:
+		return item_value(process, TASK_IGNORES_CHILDREN) *
+		       item_rate(process, TASK_MINOR_FAULTS);
 	case BLAME_MEMORY:
 		return item_value(process, TASK_RSS_KIB);
 	case BLAME_GROWTH:

@@ -11,17 +11,17 @@
 enum blame {
 	BLAME_NOBODY,
 	/* They use most of it. The comment gives the unit of their weights. */
-	BLAME_CPU,	    /* % of a CPU, with that of the children that ended unseen */
-	BLAME_OWN_CPU,	    /* the same without them */
-	BLAME_UNSEEN_CPU,   /* and theirs alone */
-	BLAME_NEW_CHILDREN, /* children */
-	BLAME_MEMORY,	    /* KiB resident */
-	BLAME_GROWTH,	    /* KiB by which that grew */
-	BLAME_READS,	    /* bytes a second, on any disk */
-	BLAME_WRITES,	    /* likewise */
-	BLAME_THREADS,	    /* threads */
-	BLAME_DESCRIPTORS,  /* descriptors */
-	BLAME_STUCK,	    /* processes */
+	BLAME_CPU,	  /* % of a CPU, with that of the children that ended unseen */
+	BLAME_OWN_CPU,	  /* the same without them */
+	BLAME_UNSEEN_CPU, /* and theirs alone */
+	BLAME_FORKS,   /* of one that ignores its children: the page faults that follow each fork */
+	BLAME_MEMORY,  /* KiB resident */
+	BLAME_GROWTH,  /* KiB by which that grew */
+	BLAME_READS,   /* bytes a second, on any disk */
+	BLAME_WRITES,  /* likewise */
+	BLAME_THREADS, /* threads */
+	BLAME_DESCRIPTORS, /* descriptors */
+	BLAME_STUCK,	   /* processes */
 	/* These take evidence from other sections, and so cannot be `suspects`. */
 	BLAME_DISK,	/* bytes a second, on that disk */
 	BLAME_ANY_DISK, /* bytes a second, some of which may have gone to another */

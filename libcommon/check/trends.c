@@ -35,14 +35,25 @@ static struct level level_in(const struct item *item, int field)
 			       .growth = item_growth(item, field) };
 }
 
-/* The resident size also rises as a process touches more of a mapped file or of shared memory. */
+/* The resident size also rises as a process touches more of a mapped file or of shared memory. So
+ * it only stands in: for the level if that is not known, and for its growth as it becomes known. */
+static struct level memory_of(const struct item *process)
+{
+	struct level resident = level_in(process, TASK_RSS_KIB),
+		     own = level_in(process, TASK_ANONYMOUS_KIB);
+
+	if (isnan(own.value))
+		return resident;
+	if (own.growth == 0 && delta_moved(process->section, process->row, TASK_ANONYMOUS_KIB))
+		own.growth = fmin(resident.growth, own.value);
+	return own;
+}
+
 static struct level level_of(enum trend_kind kind, const struct item *item)
 {
 	switch (kind) {
 	case TREND_PROCESS_MEMORY:
-		return level_in(item, isnan(item_value(item, TASK_ANONYMOUS_KIB))
-					      ? TASK_RSS_KIB
-					      : TASK_ANONYMOUS_KIB);
+		return memory_of(item);
 	case TREND_DESCRIPTORS:
 		return level_in(item, TASK_DESCRIPTORS);
 	case TREND_CGROUP_MEMORY:
@@ -181,7 +192,8 @@ void trends_follow(struct trends *trends, const struct delta *interval)
 	trends->seconds += clock_seconds(interval->covered_ns);
 	for (enum trend_kind kind = 0; kind < TREND_COUNT; kind++)
 		ITEM_EACH(item, interval, trend_section(kind))
-			follow(trends, kind, &item, start_s);
+			if (delta_any_moved(item.section, item.row))
+				follow(trends, kind, &item, start_s);
 	if (trends->list.count > 2 * trends->kept + FEW_TRENDS)
 		weed(trends);
 }

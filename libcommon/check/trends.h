@@ -27,7 +27,7 @@ struct trends {
 /* In a shorter run, no growth is steady. */
 #define TRENDS_LEAST_INTERVALS 4
 /* What it takes beyond the checks' own needs. */
-#define TRENDS_DETAILS (DETAIL_TASK_ANONYMOUS | DETAIL_CGROUP_CACHE)
+#define TRENDS_DETAILS (DETAIL_TASK_ANONYMOUS_MOVES | DETAIL_CGROUP_CACHE_MOVES)
 
 /* Call it for each interval of the run. */
 void trends_follow(struct trends *trends, const struct delta *interval);

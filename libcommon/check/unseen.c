@@ -25,6 +25,10 @@ void check_unseen(struct checker *checker)
 	double cpus = (double)delta->sections[SECTION_CPU].rows;
 	double busy_pct =
 		cpu_time_pct(&time, SHARES_USER | SHARES_GUEST | SHARE(SHARE_SYSTEM)) * cpus;
+
+	if (delta->since_boot || !checker_reaches(checker, busy_pct, THRESHOLD_CPU_UNSEEN_PCT))
+		return;
+
 	double unaccounted_pct = busy_pct, parents_pct = tasks_unseen_pct(delta);
 	struct finding finding = { .kind = FINDING_CPU_UNSEEN,
 				   .verdict = VERDICT_BUSY,
@@ -42,7 +46,7 @@ void check_unseen(struct checker *checker)
 	finding.figure = stands_out	   ? unaccounted_pct
 			 : parents_pct > 0 ? fmin(parents_pct, unaccounted_pct)
 					   : 0;
-	if (delta->since_boot || !checker_reaches(checker, finding.figure, finding.threshold))
+	if (!checker_reaches(checker, finding.figure, finding.threshold))
 		return;
 
 	struct check *check = checker_add(checker, "unseen");
@@ -52,5 +56,5 @@ void check_unseen(struct checker *checker)
 	checker_blame(checker, check,
 		      (struct suspects){ .blame = parents_pct >= finding.figure / 4
 							  ? BLAME_UNSEEN_CPU
-							  : BLAME_NEW_CHILDREN });
+							  : BLAME_FORKS });
 }

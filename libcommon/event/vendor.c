@@ -1,14 +1,14 @@
 /* The names that CPU vendors give to events, through libpfm4. Linking it would cost every run a
  * millisecond and two megabytes, so it is loaded when a name needs it. */
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/library.h"
 #include "event/sources.h"
 
 #include <perfmon/pfmlib_perf_event.h>
 
-#define FUNCTION(name) __typeof__(pfm_##name) *name /* NOLINT(bugprone-macro-parentheses) */
+#define FUNCTION(name) LIBRARY_FUNCTION(pfm_, name)
 
 struct vendor {
 	void *library; /* NULL if it is not to be had */
@@ -22,7 +22,7 @@ struct vendor {
 	FUNCTION(get_event_next);
 };
 
-#define LOAD(vendor, name) ((vendor)->name = dlsym((vendor)->library, "pfm_" #name))
+#define LOAD(vendor, name) LIBRARY_FIND(vendor, (vendor)->library, pfm_, name)
 
 static const struct vendor *load(struct event_list *list)
 {

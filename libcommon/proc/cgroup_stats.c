@@ -116,6 +116,28 @@ static int64_t sum_of_keys(const char *text, const char *const *keys)
 	return sum;
 }
 
+static bool is_near_limit(const struct visit *visit)
+{
+	int64_t limit_kib = section_get(visit->section, visit->row, CGROUP_MEMORY_LIMIT_KIB);
+
+	return limit_kib != GAP &&
+	       section_get(visit->section, visit->row, CGROUP_MEMORY_KIB) >= limit_kib / 2;
+}
+
+/* True if the cgroup has as many MiB as it had, and so keeps its cache from then. */
+static bool keep_cache(struct visit *visit)
+{
+	const struct section *before = &visit->proc->before->sections[SECTION_CGROUP];
+	size_t old = section_find_string(before,
+					 section_string(visit->section, visit->row, CGROUP_NAME));
+	bool is_same = section_get(before, old, CGROUP_MEMORY_KIB) / 1024 ==
+		       section_get(visit->section, visit->row, CGROUP_MEMORY_KIB) / 1024;
+
+	if (is_same)
+		section_copy_field(visit->section, visit->row, CGROUP_CACHE_KIB, before, old);
+	return is_same;
+}
+
 /* The kernel has to sum this file over CPUs, so it is read only where it may matter. Shared memory
  * counts as "file", but is not on the lists of files' pages. */
 static void read_memory_kinds(struct visit *visit, bool unified)
@@ -129,7 +151,8 @@ static void read_memory_kinds(struct visit *visit, bool unified)
 		{ "workingset_refault_file ", "workingset_refault_anon ", "workingset_refault " },
 	};
 
-	if (!has(visit, CGROUP_MEMORY_LIMIT_KIB) && !wants(visit, DETAIL_CGROUP_CACHE))
+	if (!is_near_limit(visit) && !wants(visit, DETAIL_CGROUP_CACHE) &&
+	    (!wants(visit, DETAIL_CGROUP_CACHE_MOVES) || keep_cache(visit)))
 		return;
 
 	const char *text = file_read(visit->folder, "memory.stat", &visit->proc->scratch);

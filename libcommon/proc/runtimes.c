@@ -1,43 +1,21 @@
 #include "proc/runtimes.h"
 
-#include <jansson.h>
 #include <pwd.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/scan.h"
 #include "proc/cgroup.h"
+#include "proc/json.h"
 
-/* Above the list of some thousand containers. A user's own may be of any size. */
-#define MAX_JSON_BYTES (16 << 20)
-
-/* It frees `path`. NULL, which every function of the library takes, if it cannot be read. */
-static json_t *load(int root, char *path)
+static const char *string_in(const json *object, const char *key)
 {
-	int fd = file_open(root, path + strspn(path, "/"));
-	off_t bytes = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
-	struct buf text = { 0 };
-	json_t *json = bytes > 0 && bytes <= MAX_JSON_BYTES && file_reread(fd, &text, true)
-			       ? json_loadb(text.data, text.length, JSON_DECODE_INT_AS_REAL, NULL)
-			       : NULL;
-
-	buf_free(&text);
-	file_close(&fd);
-	free(path);
-	return json;
-}
-
-static const char *string_in(const json_t *object, const char *key)
-{
-	const char *string = json_string_value(json_object_get(object, key));
-
-	return string && string[0] ? string : NULL;
+	return json_text(json_member(object, key));
 }
 
 /* From a container's labels or annotations. The one that only holds its pod together has no name.
  */
-static char *name_in_labels(const json_t *labels)
+static char *name_in_labels(const json *labels)
 {
 	static const char *const keys[][3] = {
 		{ "io.kubernetes.pod.namespace", "io.kubernetes.pod.name",
@@ -61,10 +39,10 @@ static char *name_in_labels(const json_t *labels)
 /* It frees `path`, which is that of a container's description for runc. */
 static char *name_in_bundle(int root, char *path)
 {
-	json_t *bundle = load(root, path);
-	char *name = name_in_labels(json_object_get(bundle, "annotations"));
+	json *bundle = json_read_file(root, path);
+	char *name = name_in_labels(json_member(bundle, "annotations"));
 
-	json_decref(bundle);
+	json_close(bundle);
 	return name;
 }
 
@@ -79,19 +57,20 @@ static char *data_folder(const struct container *container, const char *runtime)
 
 static char *ask_docker(int root, const struct container *container)
 {
-	json_t *settings =
-		container->uid > 0 ? NULL : load(root, mem_string("etc/docker/daemon.json"));
+	json *settings = container->uid > 0
+				 ? NULL
+				 : json_read_file(root, mem_string("etc/docker/daemon.json"));
 	const char *moved = string_in(settings, "data-root");
 	char *folder = moved ? mem_string(moved) : data_folder(container, "docker");
-	json_t *about =
-		load(root, mem_format("%s/containers/%s/config.v2.json", folder, container->id));
-	char *name = name_in_labels(json_object_get(json_object_get(about, "Config"), "Labels"));
+	json *about = json_read_file(
+		root, mem_format("%s/containers/%s/config.v2.json", folder, container->id));
+	char *name = name_in_labels(json_member(json_member(about, "Config"), "Labels"));
 	const char *own = string_in(about, "Name");
 
 	if (!name && own)
 		name = mem_string(own + (own[0] == '/'));
-	json_decref(about);
-	json_decref(settings);
+	json_close(about);
+	json_close(settings);
 	free(folder);
 	return name;
 }
@@ -99,19 +78,18 @@ static char *ask_docker(int root, const struct container *container)
 /* It frees `path`. */
 static char *name_in_storage(int root, char *path, const char *id)
 {
-	json_t *all = load(root, path);
+	json *all = json_read_file(root, path);
 	char *name = NULL;
 
-	for (size_t i = 0; !name && i < json_array_size(all); i++) {
-		const json_t *one = json_array_get(all, i);
+	for (size_t i = 0; !name && json_element(all, i); i++) {
+		const json *one = json_element(all, i);
 		const char *own_id = string_in(one, "id");
-		const char *own =
-			json_string_value(json_array_get(json_object_get(one, "names"), 0));
+		const char *own = json_text(json_element(json_member(one, "names"), 0));
 
 		if (own && own_id && strcmp(own_id, id) == 0)
 			name = mem_string(own);
 	}
-	json_decref(all);
+	json_close(all);
 	return name;
 }
 

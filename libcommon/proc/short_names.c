@@ -48,7 +48,7 @@ void short_names_fill(struct snapshot *now, const struct snapshot *before, conta
 
 	for (size_t row = 0; row < cgroups->rows; row++)
 		add_name(&naming, section_text(cgroups, row, CGROUP_NAME));
-	for (size_t row = 0; row < processes->rows; row++)
+	for (size_t row = 0; !cgroups->collected && row < processes->rows; row++)
 		add_name(&naming, section_text(processes, row, TASK_CGROUP));
 	naming.names->collected = true;
 	section_sort(naming.names);

@@ -4,8 +4,8 @@
 #include "proc/container.h"
 #include "snapshot/snapshot.h"
 
-/* Fills it for the cgroups that `now` has, and those of its processes. What `before` has named is
- * kept, unless that is NULL. The last two are as for cgroup_short_name. */
+/* Fills it for the cgroups that `now` has, or if those were not read, for its processes'. What
+ * `before` has named is kept, unless that is NULL. The last two are as for cgroup_short_name. */
 void short_names_fill(struct snapshot *now, const struct snapshot *before, container_namer *namer,
 		      int root);
 

@@ -2,6 +2,7 @@
 #include "proc/cgroup.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 
@@ -28,6 +29,7 @@ enum {
 	STAT_VSIZE = 23,
 	STAT_RSS = 24,
 	STAT_STACK = 28,
+	STAT_IGNORED_SIGNALS = 33,
 	STAT_CPU = 39,
 	STAT_PRIORITY = 40,
 	STAT_POLICY = 41,
@@ -166,6 +168,8 @@ static void store_process_fields(struct task_reader *reader, struct task_row tas
 	set(task, TASK_KERNEL, (fields[STAT_FLAGS] & FLAG_KERNEL_THREAD) != 0);
 	set(task, TASK_THREADS, fields[STAT_THREADS]);
 	set(task, TASK_IMAGE, image_of(stat));
+	set(task, TASK_IGNORES_CHILDREN,
+	    !get(task, TASK_KERNEL) && fields[STAT_IGNORED_SIGNALS] >> (SIGCHLD - 1) & 1 ? 1 : GAP);
 	set(task, TASK_CHILD_USER_TICKS, fields[STAT_CHILD_USER]);
 	set(task, TASK_CHILD_SYSTEM_TICKS, fields[STAT_CHILD_SYSTEM]);
 	set(task, TASK_CHILD_GUEST_TICKS, fields[STAT_CHILD_GUEST]);
@@ -199,7 +203,7 @@ void task_assume_unused(const struct task_reader *reader, struct task_row task, 
 
 bool task_read_stat(struct task_reader *reader, struct task_row task)
 {
-	int64_t known_start = section_get(task.section, task.row, TASK_START);
+	int64_t known_start = get(task, TASK_START), known_rss_kib = get(task, TASK_RSS_KIB);
 	struct task_stat stat;
 
 	if (!parse_stat(read_file(reader, task, "stat"), &stat))
@@ -213,6 +217,7 @@ bool task_read_stat(struct task_reader *reader, struct task_row task)
 		store_shown_fields(reader, task, &stat);
 	if (!task.tid) {
 		store_process_fields(reader, task, &stat);
+		reader->resized = known_rss_kib != GAP && known_rss_kib != get(task, TASK_RSS_KIB);
 	} else if (reader->needs.details & DETAIL_TASK_IO_DELAY) {
 		set(task, TASK_IO_DELAY_TICKS,
 		    reader->delays_counted ? stat.fields[STAT_IO_DELAY] : GAP);
@@ -257,7 +262,7 @@ static void read_status(struct task_reader *reader, struct task_row task)
 		int64_t uid = scan_keyed_number(text, "Uid:");
 
 		set(task, TASK_UID, uid);
-		if (reader->needs.details & DETAIL_TASK_ANONYMOUS)
+		if (reader->needs.details & (DETAIL_TASK_ANONYMOUS | DETAIL_TASK_ANONYMOUS_MOVES))
 			set(task, TASK_ANONYMOUS_KIB, anonymous_kib(text));
 		if (details_include(reader->needs.details, DETAIL_TASK_USER_NAME))
 			section_set_text(task.section, task.row, TASK_USER_NAME,
@@ -350,6 +355,11 @@ static void read_descriptors(struct task_reader *reader, struct task_row task)
 
 	if (!count && !file_list(task.dir, "fd", count_entry, &count))
 		count = GAP;
+	/* Far below the limit, it matters again only when the count moves. */
+	if (reader->live && count == get(task, TASK_DESCRIPTORS) &&
+	    count < get(task, TASK_DESCRIPTOR_LIMIT) / 2 &&
+	    !(reader->needs.details & DETAIL_TASK_IDLE))
+		return;
 	set(task, TASK_DESCRIPTORS, count);
 
 	const char *limits = count >= FEW_DESCRIPTORS ? read_file(reader, task, "limits") : NULL;
@@ -363,6 +373,7 @@ void task_read_process_details(struct task_reader *reader, struct task_row task,
 	uint64_t details = reader->needs.details;
 
 	if ((ran && details & (DETAIL_TASK_USER | DETAIL_TASK_ANONYMOUS)) ||
+	    (reader->resized && details & DETAIL_TASK_ANONYMOUS_MOVES) ||
 	    details_include(details, DETAIL_TASK_AFFINITY))
 		read_status(reader, task);
 	if (details & DETAIL_AS_LAST_RUN(DETAIL_TASK_CGROUP) &&

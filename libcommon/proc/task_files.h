@@ -12,8 +12,9 @@ struct task_reader {
 	int64_t page_kib;
 	bool labels_can_wait; /* nothing of this scan will be shown */
 	bool delays_counted;  /* kernel.task_delayacct is not off */
-	bool lost_some; /* the process in hand may have lost a child or a thread since the last scan
-			 */
+	/* Since the last scan, the process in hand may have lost a child or a thread; its resident
+	 * size has changed. */
+	bool lost_some, resized;
 	struct buf text;
 	struct users users;
 };

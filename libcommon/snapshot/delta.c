@@ -18,6 +18,7 @@
 struct pairing {
 	const struct section_pair *pair;
 	size_t *partners;    /* for each row of `now`: one of `before`, FROM_ZERO or NO_ROW */
+	bool is_aligned;     /* each row's partner has its own number, as when none came or went */
 	struct section last; /* the change in the interval before; empty unless a counter fell */
 	size_t *last_rows;   /* for each row of `now`, if there is that */
 };
@@ -65,6 +66,16 @@ static bool has_fallen(const struct pairing *pairing, size_t row, int field)
 
 	return pairing->partners[row] < FROM_ZERO && now != GAP &&
 	       now < section_get(pairing->pair->before, pairing->partners[row], field);
+}
+
+/* Most fields of most sections do not move from one sample to the next. */
+static bool stood_still(const struct pairing *pairing, int field)
+{
+	const struct section *before = pairing->pair->before, *now = pairing->pair->now;
+
+	return pairing->is_aligned && section_has_slot(before, field) &&
+	       memcmp(before->slots[field], now->slots[field], now->rows * sizeof(union value)) ==
+		       0;
 }
 
 static bool row_was_reset(const struct pairing *pairing, size_t row)
@@ -120,9 +131,11 @@ static void subtract_counters(struct section *out, int index, const struct pairi
 	/* Up to here, a rise needs no closer look. */
 	int64_t usual = pairing->last_rows ? -1 : most < INT32_MAX ? (int64_t)most : INT32_MAX;
 	union value *values = out->slots[index];
+	bool still = stood_still(pairing, index);
 
 	for (size_t row = 0; row < out->rows; row++) {
-		int64_t now = values[row].number, old = old_value(pairing, row, index);
+		int64_t now = values[row].number,
+			old = still ? now : old_value(pairing, row, index);
 
 		if (old >= 0 && now >= old && now - old <= usual)
 			values[row].number = now - old;
@@ -135,10 +148,12 @@ static void compare_levels(struct section *out, int index, const struct pairing 
 {
 	bool gauge = out->type->fields[index].kind == FIELD_GAUGE;
 	bool followed = out->type->fields[index].followed;
+	bool still = stood_still(pairing, index);
 	union value *values = out->slots[index];
 
-	for (size_t row = 0; row < out->rows; row++) {
-		int64_t now = values[row].number, old = old_value(pairing, row, index);
+	for (size_t row = 0; (gauge || !still) && row < out->rows; row++) {
+		int64_t now = values[row].number,
+			old = still ? now : old_value(pairing, row, index);
 
 		if (now != GAP && now != old)
 			mark_moved(out, row, index);
@@ -233,7 +248,7 @@ static bool any_fall(const struct pairing *pairing, const struct section *last)
 	for (int i = 0; i < now->type->field_count; i++) {
 		if (!field_is_counter(&now->type->fields[i]) || !section_has_slot(now, i))
 			continue;
-		for (size_t row = 0; row < now->rows; row++)
+		for (size_t row = stood_still(pairing, i) ? now->rows : 0; row < now->rows; row++)
 			if (has_fallen(pairing, row, i))
 				return true;
 		for (size_t row = 0;
@@ -250,14 +265,17 @@ static struct pairing pair_rows(struct section *change, const struct section_pai
 	const struct section *now = pair->now;
 	struct pairing pairing = { .pair = pair,
 				   .partners = mem_resize(NULL, now->rows, sizeof(size_t)),
+				   .is_aligned = now->rows > 0,
 				   .last.type = now->type };
 	int64_t first_new = first_new_start(pair);
 	size_t cursor = 0;
 
-	for (size_t row = 0; row < now->rows; row++)
+	for (size_t row = 0; row < now->rows; row++) {
 		pairing.partners[row] =
 			pair->before ? find_partner(pair->before, first_new, &cursor, now, row)
 				     : FROM_ZERO;
+		pairing.is_aligned &= pairing.partners[row] == row;
+	}
 	if (!pair->follows || !any_fall(&pairing, change))
 		return pairing;
 	SWAP(pairing.last, *change);
@@ -453,6 +471,14 @@ bool delta_moved(const struct section *section, size_t row, int field)
 	int64_t word = bookkeeping_get(section, row, SLOT_MOVED + field / MOVED_BITS);
 
 	return word >> field % MOVED_BITS & 1;
+}
+
+bool delta_any_moved(const struct section *section, size_t row)
+{
+	for (int word = 0; word <= (section->type->field_count - 1) / MOVED_BITS; word++)
+		if (bookkeeping_get(section, row, SLOT_MOVED + word))
+			return true;
+	return false;
 }
 
 bool delta_unpaired(const struct section *section, size_t row)

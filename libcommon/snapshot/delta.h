@@ -78,6 +78,8 @@ double delta_estimate(const struct delta *delta, const struct section *section, 
 		      int field);
 /* Whether the field changed, or became known, in any interval. */
 bool delta_moved(const struct section *section, size_t row, int field);
+/* The same for any of its gauges and labels that are numbers. */
+bool delta_any_moved(const struct section *section, size_t row);
 /* Whether its counters are gaps because it never had an earlier row to be paired with. */
 bool delta_unpaired(const struct section *section, size_t row);
 

@@ -95,14 +95,6 @@ static void forget_what_was_seen(const struct generations *all, size_t gone)
 	}
 }
 
-static void count_child(const struct generations *all, size_t child)
-{
-	size_t parent = section_find(all->now, section_get(all->now, child, TASK_PARENT));
-
-	if (parent != NO_ROW)
-		slot_add(all->change, parent, TASK_NEW_CHILDREN, 1);
-}
-
 /* A collector may have added a row for one that has gone. */
 static bool is_there(const struct section *processes, size_t row)
 {
@@ -116,12 +108,9 @@ void heirs_settle(struct section *change, const struct section *before, const st
 	bool any = false;
 
 	for (size_t row = 0; row < change->rows; row++) {
-		size_t old_row = before ? section_seek(before, &cursor, now, row) : NO_ROW;
-
-		if (before && old_row == NO_ROW && !bookkeeping_get(change, row, SLOT_UNPAIRED))
-			count_child(&all, row);
 		if (has_inherited(change, row)) {
-			inherit(&all, row, old_row);
+			inherit(&all, row,
+				before ? section_seek(before, &cursor, now, row) : NO_ROW);
 			any = true;
 		}
 	}

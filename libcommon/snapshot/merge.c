@@ -101,21 +101,26 @@ static void merge_field(struct section *total, struct side old, struct side late
 		section_copy_field(total, old.row, index, later.section, later.row);
 }
 
-/* Most cells are a counter that stood still or a label that stayed, and leave nothing to do. */
+/* Most cells are a counter that stood still or a level or label that stayed, and leave nothing to
+ * do. */
 static void merge_column(struct section *total, int64_t total_ns, const struct section *later,
 			 int64_t later_ns, const size_t *partners, int index)
 {
 	const struct field *field = &total->type->fields[index];
 	bool counter = field_is_counter(field);
-	bool plain = (counter || field->kind == FIELD_LABEL) && !field->followed &&
-		     !section_has_slot(later, slot_of(later, SLOT_UNKNOWN_NS + index));
+	bool plain = (counter || field->kind == FIELD_LABEL || field->kind == FIELD_GAUGE) &&
+		     !section_has_slot(later, slot_of(later, SLOT_UNKNOWN_NS + index)) &&
+		     !(field->followed && section_has_slot(later, slot_peak(later, index)));
 
 	for (size_t next = 0; next < later->rows; next++) {
 		int64_t value = section_get(later, next, index);
 		int64_t old = section_get(total, partners[next], index);
 
 		if (partners[next] == NO_ROW ||
-		    (plain && (counter ? !value && old != GAP : value == old)))
+		    (plain &&
+		     (counter ? !value && old != GAP
+			      : value == old && section_get(later, next,
+							    slot_growth(later, index)) == GAP)))
 			continue;
 		merge_field(total, side_of(total, partners[next], total_ns),
 			    side_of(later, next, later_ns), index);

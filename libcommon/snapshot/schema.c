@@ -347,6 +347,7 @@ static const struct field task_fields[] = {
 	[TASK_CHILD_GUEST_TICKS] = { .name = "child_guest_ticks", .kind = FIELD_COUNTER },
 	[TASK_CHILD_MINOR_FAULTS] = { .name = "child_minor_faults", .kind = FIELD_COUNTER },
 	[TASK_CHILD_MAJOR_FAULTS] = { .name = "child_major_faults", .kind = FIELD_COUNTER },
+	[TASK_IGNORES_CHILDREN] = { .name = "ignores_children", .kind = FIELD_LABEL },
 	[TASK_INHERITED_READ_BYTES] = { .name = "inherited_read_bytes", .kind = FIELD_LABEL },
 	[TASK_INHERITED_WRITE_BYTES] = { .name = "inherited_write_bytes", .kind = FIELD_LABEL },
 	[TASK_INHERITED_CANCELLED_BYTES] = { .name = "inherited_cancelled_bytes",
@@ -359,7 +360,6 @@ static const struct field task_fields[] = {
 				       .weighs = true },
 	[TASK_UNSEEN_READ_BYTES] = { .name = "unseen_read_bytes", .kind = FIELD_COUNTER },
 	[TASK_UNSEEN_WRITE_BYTES] = { .name = "unseen_write_bytes", .kind = FIELD_COUNTER },
-	[TASK_NEW_CHILDREN] = { .name = "new_children", .kind = FIELD_COUNTER },
 };
 
 static const struct field victim_fields[] = {

@@ -81,12 +81,16 @@ _Static_assert(SECTION_COUNT <= 64, "a set of sections is one uint64_t");
 	(DETAIL_CGROUP_CPU | DETAIL_CGROUP_MEMORY | DETAIL_CGROUP_IO | DETAIL_CGROUP_TASKS |       \
 	 DETAIL_CGROUP_PRESSURE)
 
-/* Of cgroups without a limit too: how much of their memory is cached files. */
+/* How much of a cgroup's memory is cached files, even far from its limit; and the same only as its
+ * memory moves. */
 #define DETAIL_CGROUP_CACHE DETAIL(20)
+#define DETAIL_CGROUP_CACHE_MOVES DETAIL(25)
 #define DETAIL_TASK_ANONYMOUS DETAIL(21)
 /* It reads nothing more, but a task may be active by its traffic alone. */
 #define DETAIL_TASK_NETWORK DETAIL(22)
 #define DETAIL_DISK_ERRORS DETAIL(23)
+/* The same as DETAIL_TASK_ANONYMOUS, but only from when the resident size first moves. */
+#define DETAIL_TASK_ANONYMOUS_MOVES DETAIL(24)
 
 static inline bool details_include(uint64_t details, uint64_t wanted)
 {
@@ -420,6 +424,8 @@ enum task_field {
 	TASK_CHILD_GUEST_TICKS,
 	TASK_CHILD_MINOR_FAULTS,
 	TASK_CHILD_MAJOR_FAULTS,
+	TASK_IGNORES_CHILDREN, /* 1 if it ignores SIGCHLD, and so inherits nothing; otherwise a gap
+				*/
 	/* The part of its counters of I/O that none of its living threads did. */
 	TASK_INHERITED_READ_BYTES,
 	TASK_INHERITED_WRITE_BYTES,
@@ -430,7 +436,6 @@ enum task_field {
 	TASK_UNSEEN_SYSTEM_TICKS,
 	TASK_UNSEEN_READ_BYTES,
 	TASK_UNSEEN_WRITE_BYTES,
-	TASK_NEW_CHILDREN, /* that started in the interval, and were still there at its end */
 	TASK_FIELD_COUNT,
 };
 

@@ -1,18 +1,18 @@
 #include "symbol/fetch.h"
 
-#include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 #include <errno.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/library.h"
 #include "base/notice.h"
 #include "base/scan.h"
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */
-#define FUNCTION(name) __typeof__(debuginfod_##name) *(name)
-#define LOAD(fetcher, library, name) ((fetcher)->name = dlsym(library, "debuginfod_" #name))
+#define FUNCTION(name) LIBRARY_FUNCTION(debuginfod_, name)
+#define LOAD(fetcher, library, name) LIBRARY_FIND(fetcher, library, debuginfod_, name)
 
 struct fetcher {
 	FUNCTION(begin);

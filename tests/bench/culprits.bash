@@ -46,7 +46,7 @@ probe_ns() {
 	wait $! || true
 }
 
-for report in --hist "--by process" "--hist --by process"; do
+for report in --hist "--by process"; do
 	own=() bcc=()
 	for _ in {1..5}; do
 		# shellcheck disable=SC2086  # each is a word
