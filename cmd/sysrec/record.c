@@ -46,9 +46,7 @@ static bool end(struct recording *recording, bool ok, struct error *error)
 
 static struct needs needs_of(const struct sysrec *self)
 {
-	struct needs needs = { .sections = archive_sections(ARCHIVE_SYSTEM),
-			       .details = DETAIL_CGROUP_ALL | DETAIL_CGROUP_CACHE |
-					  DETAIL_DISK_ERRORS };
+	struct needs needs = archive_system_needs();
 
 	if (!self->no_tasks) {
 		needs.sections |=

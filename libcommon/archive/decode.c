@@ -33,7 +33,7 @@ void decoder_free(struct decoder *decoder)
 static int find_section(const struct decoder *decoder, struct cursor name)
 {
 	for (int id = 0; id < SECTION_COUNT; id++)
-		if (decoder->wanted & NEED(id) && !section_types[id].live_only &&
+		if (decoder->wanted & NEED(id) && !section_types[id].unarchived &&
 		    cursor_equals(name, section_types[id].name))
 			return id;
 	return UNKNOWN;

@@ -35,3 +35,5 @@ static inline mode_t archive_part_mode(enum archive_part part)
 /* The NEED bits of the sections that a part holds. Each section is in one part, and a confidential
  * one never in a part that all may read. */
 uint64_t archive_sections(enum archive_part part);
+/* All that a recorder reads for ARCHIVE_SYSTEM. */
+struct needs archive_system_needs(void);

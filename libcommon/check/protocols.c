@@ -52,17 +52,22 @@ static struct check *check_drops(struct checker *checker, const char *name, stru
 		       : NULL;
 }
 
+static double udp_rate(const struct checker *checker, int field)
+{
+	return sum_known(delta_system_rate(checker->delta, SECTION_UDP, field),
+			 delta_system_rate(checker->delta, SECTION_UDP6, field));
+}
+
 static void check_udp(struct checker *checker)
 {
-	struct item udp = item_at(checker->delta, SECTION_UDP, 0);
-	double received = item_rate(&udp, UDP_RECEIVE_BUFFER_ERRORS),
-	       sent = item_rate(&udp, UDP_SEND_BUFFER_ERRORS);
-	struct check *check =
-		check_drops(checker, "udp",
-			    (struct finding){ .kind = FINDING_UDP_DROPS,
-					      .figure = sum_known(received, sent),
-					      .udp_drops = { .received = received, .sent = sent } },
-			    item_rate(&udp, sent > received ? UDP_SENT : UDP_RECEIVED));
+	double received = udp_rate(checker, UDP_RcvbufErrors),
+	       sent = udp_rate(checker, UDP_SndbufErrors);
+	struct check *check = check_drops(
+		checker, "udp",
+		(struct finding){ .kind = FINDING_UDP_DROPS,
+				  .figure = sum_known(received, sent),
+				  .udp_drops = { .received = received, .sent = sent } },
+		udp_rate(checker, sent > received ? UDP_OutDatagrams : UDP_InDatagrams));
 
 	if (check && sent > received)
 		blame_udp_senders(checker, check);

@@ -90,6 +90,7 @@ bool read_disks(struct proc *proc, struct section *section)
 			section_truncate(section, row);
 			continue;
 		}
+		section_set(section, row, DISK_LINE, (int64_t)row);
 		section_set(section, row, DISK_USED,
 			    section_get(section, row, DISK_READS) > 0 ||
 				    section_get(section, row, DISK_WRITES) > 0 ||

@@ -81,6 +81,7 @@ bool read_links(struct proc *proc, struct section *section)
 		p = name + length + 1;
 		for (int field = LINK_RX_BYTES; field <= LINK_TX_COMPRESSED; field++)
 			section_set(section, row, field, scan_number(&p));
+		section_set(section, row, LINK_LINE, (int64_t)row);
 		section_set(section, row, LINK_USED,
 			    section_get(section, row, LINK_RX_PACKETS) > 0 ||
 				    section_get(section, row, LINK_TX_PACKETS) > 0);

@@ -34,6 +34,13 @@ static section_reader *const readers[SECTION_COUNT] = {
 	[SECTION_LINK] = read_links,
 	[SECTION_TCP] = read_tcp,
 	[SECTION_UDP] = read_udp,
+	[SECTION_IP] = read_ip,
+	[SECTION_ICMP] = read_icmp,
+	[SECTION_UDP6] = read_udp6,
+	[SECTION_IP6] = read_ip6,
+	[SECTION_ICMP6] = read_icmp6,
+	[SECTION_NFS] = read_nfs,
+	[SECTION_NFSD] = read_nfsd,
 	[SECTION_SOFTNET] = read_softnet,
 	[SECTION_SOCKETS] = read_sockets,
 	[SECTION_CGROUP] = read_cgroups,
@@ -49,8 +56,9 @@ struct proc *proc_new(const struct proc_request *request)
 
 	proc->request = *request;
 	proc->request.needs.sections |= request->essential | NEED(SECTION_SYSTEM);
-	if (request->needs.sections & (NEED(SECTION_TOPOLOGY) | NEED(SECTION_FREQUENCY) |
-				       NEED(SECTION_CAPACITY) | NEED(SECTION_HARDWARE)))
+	if (request->needs.sections &
+	    (NEED(SECTION_TOPOLOGY) | NEED(SECTION_FREQUENCY) | NEED(SECTION_CAPACITY) |
+	     NEED(SECTION_HARDWARE) | NEED(SECTION_SOFTNET)))
 		proc->request.needs.sections |= NEED(SECTION_CPU);
 	proc->root = -1;
 	snapshot_init(&proc->empty);

@@ -1,84 +1,117 @@
 /* The network stack's own counters, and what its sockets use up. */
 #include "proc/reader.h"
 
-/* A protocol has a line of names, and then one of values. `names` are those of the section's fields
- * there, or NULL if they are the fields' own. */
-static bool scan_protocol(const char *text, const char *protocol, const char *const *names,
+/* Sets the field that has the word for its name, if there is one. */
+static bool set_named(struct section *section, const char *word, size_t length, int64_t value)
+{
+	for (int field = 0; field < section->type->field_count; field++) {
+		const char *name = section->type->fields[field].name;
+
+		if (name[0] == word[0] && strncmp(name, word, length) == 0 && !name[length]) {
+			section_set(section, section->rows ? 0 : section_add_row(section), field,
+				    value);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A protocol has a line of names, and then one of values. */
+static bool read_protocol(struct proc *proc, const char *path, const char *protocol,
 			  struct section *section)
 {
+	const char *text = reader_text(proc, path);
 	const char *word = scan_find_key(text ? text : "", protocol);
 	const char *values = scan_find_key(scan_next_line(word), protocol);
 	bool any = false;
 
-	for (size_t length; (length = strcspn(word, " \r\n")); word = scan_blanks(word + length)) {
-		int64_t value = scan_signed(&values);
+	for (size_t length; (length = strcspn(word, " \r\n")); word = scan_blanks(word + length))
+		any |= set_named(section, word, length, scan_signed(&values));
+	return any;
+}
 
-		for (int field = 0; field < section->type->field_count; field++) {
-			const char *name = names ? names[field] : section->type->fields[field].name;
+/* IPv6 has a line for each counter, whose name starts with the protocol's. */
+static bool read_protocol6(struct proc *proc, const char *protocol, struct section *section)
+{
+	const char *p = reader_text(proc, "proc/net/snmp6");
+	bool any = false;
 
-			if (name[0] == word[0] && strncmp(name, word, length) == 0 &&
-			    !name[length]) {
-				section_set(section, 0, field, value);
-				any = true;
-			}
-		}
+	for (p = p ? strstr(p, protocol) : NULL; p && scan_prefix(&p, protocol);
+	     p = scan_next_line(p)) {
+		const char *word = p;
+		size_t length = strcspn(word, " \t\r\n");
+
+		p += length;
+		any |= set_named(section, word, length, scan_number(&p));
 	}
 	return any;
 }
 
 bool read_tcp(struct proc *proc, struct section *section)
 {
-	section_add_row(section);
-	scan_protocol(reader_text(proc, "proc/net/netstat"), "TcpExt:", NULL, section);
-	return scan_protocol(reader_text(proc, "proc/net/snmp"), "Tcp:", NULL, section);
+	read_protocol(proc, "proc/net/netstat", "TcpExt:", section);
+	return read_protocol(proc, "proc/net/snmp", "Tcp:", section);
 }
 
 bool read_udp(struct proc *proc, struct section *section)
 {
-	static const char *const names[] = { "InDatagrams", "OutDatagrams", "RcvbufErrors",
-					     "SndbufErrors" };
-	static const char *const names6[] = { "Udp6InDatagrams", "Udp6OutDatagrams",
-					      "Udp6RcvbufErrors", "Udp6SndbufErrors" };
+	return read_protocol(proc, "proc/net/snmp", "Udp:", section);
+}
 
-	section_add_row(section);
-	if (!scan_protocol(reader_text(proc, "proc/net/snmp"), "Udp:", names, section))
-		return false;
+bool read_ip(struct proc *proc, struct section *section)
+{
+	return read_protocol(proc, "proc/net/snmp", "Ip:", section);
+}
 
-	const char *six = reader_text(proc, "proc/net/snmp6");
+bool read_icmp(struct proc *proc, struct section *section)
+{
+	return read_protocol(proc, "proc/net/snmp", "Icmp:", section);
+}
 
-	six = six ? strstr(six, "Udp6") : NULL;
-	for (int field = 0; six && field < section->type->field_count; field++) {
-		int64_t four = section_get(section, 0, field), both;
-		int64_t more = scan_keyed_number(six, names6[field]);
+bool read_udp6(struct proc *proc, struct section *section)
+{
+	return read_protocol6(proc, "Udp6", section);
+}
 
-		if (four != GAP && more != GAP && !__builtin_add_overflow(four, more, &both))
-			section_set(section, 0, field, both);
-	}
-	return true;
+bool read_ip6(struct proc *proc, struct section *section)
+{
+	return read_protocol6(proc, "Ip6", section);
+}
+
+bool read_icmp6(struct proc *proc, struct section *section)
+{
+	return read_protocol6(proc, "Icmp6", section);
 }
 
 /* A line for each CPU that is online, which from Linux 5.10 on has the CPU's number. */
 bool read_softnet(struct proc *proc, struct section *section)
 {
-	enum {
-		CPU_COLUMN = 12
+	static const size_t columns[] = {
+		[SOFTNET_CPU] = 12,	[SOFTNET_PROCESSED] = 0, [SOFTNET_DROPPED] = 1,
+		[SOFTNET_SQUEEZED] = 2, [SOFTNET_WOKEN] = 9,	 [SOFTNET_FLOW_LIMITED] = 10,
+		[SOFTNET_BACKLOG] = 11,
 	};
+	const struct section *cpus = &proc->now->sections[SECTION_CPU];
 	const char *p = reader_text(proc, "proc/net/softnet_stat");
 
 	for (; p && *p; p = scan_next_line(p)) {
-		uint64_t values[CPU_COLUMN + 1] = { [CPU_COLUMN] = section->rows };
+		uint64_t values[13];
 		size_t count = 0;
 
 		while (count < ARRAY_LEN(values) && scan_hex(&p, &values[count]))
 			count++;
-		if (count < SOFTNET_SQUEEZED)
+		if (count <= columns[SOFTNET_SQUEEZED])
 			continue;
 
 		size_t row = section_add_row(section);
 
-		section_set(section, row, SOFTNET_CPU, (uint32_t)values[CPU_COLUMN]);
-		for (int field = SOFTNET_PROCESSED; field <= SOFTNET_SQUEEZED; field++)
-			section_set(section, row, field, (uint32_t)values[field - 1]);
+		section_set(section, row, SOFTNET_CPU,
+			    row < cpus->rows ? section_get(cpus, row, CPU_ID)
+			    : row	     ? section_get(section, row - 1, SOFTNET_CPU) + 1
+					     : 0);
+		for (int field = 0; field < (int)ARRAY_LEN(columns); field++)
+			if (columns[field] < count)
+				section_set(section, row, field, (uint32_t)values[columns[field]]);
 	}
 	return section->rows > 0;
 }
@@ -125,17 +158,39 @@ static void read_socket_limits(struct proc *proc, struct section *section)
 							   0, limits[i].field));
 }
 
+static void read_sockets6(struct proc *proc, struct section *section)
+{
+	static const char *const protocols[] = { "TCP6:", "UDP6:", "RAW6:", "FRAG6:" };
+	const char *text = reader_record(proc, "proc/net/sockstat6");
+
+	for (int i = 0; text && i < (int)ARRAY_LEN(protocols); i++)
+		section_set(section, 0, SOCKETS_TCP6 + i, count_of(text, protocols[i], "inuse "));
+}
+
 bool read_sockets(struct proc *proc, struct section *section)
 {
+	static const struct {
+		int field;
+		const char *protocol, *name;
+	} counts[] = {
+		{ SOCKETS_ALL, "sockets:", "used " },
+		{ SOCKETS_TCP, "TCP:", "inuse " },
+		{ SOCKETS_TCP_ALLOCATED, "TCP:", " alloc " },
+		{ SOCKETS_TCP_TIME_WAIT, "TCP:", " tw " },
+		{ SOCKETS_TCP_PAGES, "TCP:", " mem " },
+		{ SOCKETS_UDP, "UDP:", "inuse " },
+		{ SOCKETS_UDP_PAGES, "UDP:", " mem " },
+		{ SOCKETS_RAW, "RAW:", "inuse " },
+		{ SOCKETS_FRAGMENTS, "FRAG:", "inuse " },
+	};
 	const char *text = reader_record(proc, "proc/net/sockstat");
 
 	section_add_row(section);
-	if (text) {
-		section_set(section, 0, SOCKETS_TCP_ALLOCATED, count_of(text, "TCP:", " alloc "));
-		section_set(section, 0, SOCKETS_TCP_TIME_WAIT, count_of(text, "TCP:", " tw "));
-		section_set(section, 0, SOCKETS_TCP_PAGES, count_of(text, "TCP:", " mem "));
-		section_set(section, 0, SOCKETS_UDP_PAGES, count_of(text, "UDP:", " mem "));
-	}
+	for (size_t i = 0; text && i < ARRAY_LEN(counts); i++)
+		section_set(section, 0, counts[i].field,
+			    count_of(text, counts[i].protocol, counts[i].name));
+	if (proc->request.needs.details & DETAIL_SOCKETS6)
+		read_sockets6(proc, section);
 	section_set(section, 0, SOCKETS_TRACKED,
 		    reader_number(proc, "proc/sys/net/netfilter/nf_conntrack_count"));
 	read_socket_limits(proc, section);

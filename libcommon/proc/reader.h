@@ -57,7 +57,8 @@ section_reader read_system, read_cpus, read_load, read_memory, read_paging, read
 section_reader read_capacity, read_topology, read_frequency, read_runqueue;
 section_reader read_irqs, read_softirqs, read_tasks;
 section_reader read_disks, read_links, read_tcp, read_cgroups, read_filesystems;
-section_reader read_udp, read_softnet, read_sockets;
+section_reader read_udp, read_ip, read_icmp, read_udp6, read_ip6, read_icmp6, read_nfs, read_nfsd;
+section_reader read_softnet, read_sockets;
 section_reader read_limits, read_hardware, read_victims;
 
 void ext4_add_errors(struct proc *proc, struct section *filesystems, size_t row);

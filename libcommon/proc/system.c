@@ -1,6 +1,7 @@
-/* The machine as a whole: /proc/stat, loadavg, meminfo, vmstat and pressure. */
+/* The machine as a whole: /proc/stat, loadavg, meminfo and pressure. */
 #include <sys/param.h>
 
+#include "base/clock.h"
 #include "proc/reader.h"
 
 /* Takes `name value` and `name: value` lines into the fields of those names, and counts them. */
@@ -29,17 +30,6 @@ static int scan_named_fields(const char *text, struct section *section)
 	return found;
 }
 
-/* For each page of /proc/vmstat the kernel sums every counter anew; the first usually will do. */
-static bool read_named_fields(struct proc *proc, const char *path, struct section *section)
-{
-	const char *text = reader_record(proc, path);
-
-	if (text && scan_named_fields(text, section) == section->type->field_count)
-		return true;
-	text = reader_text(proc, path);
-	return text && scan_named_fields(text, section) > 0;
-}
-
 /* The id on a `cpuN` line, or GAP. */
 static int64_t scan_cpu_id(const char **cursor)
 {
@@ -62,6 +52,9 @@ bool read_system(struct proc *proc, struct section *section)
 	bool any = scan_named_fields(text, section) > 0;
 
 	section_set(section, 0, SYSTEM_CPUS, cpus ? cpus : GAP);
+	if (proc->live && proc->request.needs.details & DETAIL_TIME_ZONE)
+		section_set(section, 0, SYSTEM_UTC_OFFSET_S,
+			    clock_offset_s(proc->now->at.wall_ns / NS_PER_S));
 	return any || cpus;
 }
 
@@ -108,22 +101,9 @@ bool read_load(struct proc *proc, struct section *section)
 
 bool read_memory(struct proc *proc, struct section *section)
 {
-	return read_named_fields(proc, "proc/meminfo", section);
-}
+	const char *text = reader_record(proc, "proc/meminfo");
 
-bool read_paging(struct proc *proc, struct section *section)
-{
-	const char *text = read_named_fields(proc, "proc/vmstat", section)
-				   ? reader_record(proc, "proc/vmstat")
-				   : NULL;
-
-	if (!text)
-		return false;
-	/* Before Linux 5.9 only those of files were counted. */
-	if (section_get(section, 0, PAGING_FILE_REFAULTS) == GAP)
-		section_set(section, 0, PAGING_FILE_REFAULTS,
-			    scan_keyed_number(text, "workingset_refault "));
-	return true;
+	return text && scan_named_fields(text, section) > 0;
 }
 
 /* some avg10=0.12 avg60=0.05 avg300=0.01 total=1234 */
@@ -133,24 +113,36 @@ int64_t pressure_total_us(const char *line)
 	return scan_prefix(&line, "total=") ? scan_number(&line) : GAP;
 }
 
+/* `fields` are those of the averages over 10, 60 and 300 seconds, and of the total. */
+static void scan_pressure(const char *line, const int fields[static 4], struct section *section)
+{
+	static const char *const averages[] = { "avg10=", "avg60=", "avg300=" };
+
+	section_set(section, 0, fields[3], pressure_total_us(line));
+	for (int i = 0; i < 3 && fields[i] && scan_prefix(&line, averages[i]); i++)
+		section_set(section, 0, fields[i], scan_fixed(&line, 2));
+}
+
 bool read_pressure(struct proc *proc, struct section *section)
 {
 	static const struct {
 		const char *path;
-		int some, full, average;
+		int some[4], full[4];
 	} files[] = {
 		{ .path = "proc/pressure/cpu",
-		  .some = PRESSURE_CPU_SOME,
-		  .full = PRESSURE_CPU_FULL,
-		  .average = PRESSURE_CPU_AVG10 },
+		  .some = { PRESSURE_CPU_AVG10, PRESSURE_CPU_AVG60, PRESSURE_CPU_AVG300,
+			    PRESSURE_CPU_SOME },
+		  .full = { [3] = PRESSURE_CPU_FULL } },
 		{ .path = "proc/pressure/memory",
-		  .some = PRESSURE_MEMORY_SOME,
-		  .full = PRESSURE_MEMORY_FULL,
-		  .average = PRESSURE_MEMORY_AVG10 },
+		  .some = { PRESSURE_MEMORY_AVG10, PRESSURE_MEMORY_AVG60, PRESSURE_MEMORY_AVG300,
+			    PRESSURE_MEMORY_SOME },
+		  .full = { PRESSURE_MEMORY_FULL_AVG10, PRESSURE_MEMORY_FULL_AVG60,
+			    PRESSURE_MEMORY_FULL_AVG300, PRESSURE_MEMORY_FULL } },
 		{ .path = "proc/pressure/io",
-		  .some = PRESSURE_IO_SOME,
-		  .full = PRESSURE_IO_FULL,
-		  .average = PRESSURE_IO_AVG10 },
+		  .some = { PRESSURE_IO_AVG10, PRESSURE_IO_AVG60, PRESSURE_IO_AVG300,
+			    PRESSURE_IO_SOME },
+		  .full = { PRESSURE_IO_FULL_AVG10, PRESSURE_IO_FULL_AVG60, PRESSURE_IO_FULL_AVG300,
+			    PRESSURE_IO_FULL } },
 	};
 	size_t row = section_add_row(section);
 	bool any = false;
@@ -160,14 +152,9 @@ bool read_pressure(struct proc *proc, struct section *section)
 
 		if (!text)
 			continue;
-
-		const char *some = scan_find_key(text, "some"), *full = scan_find_key(text, "full");
-
-		section_set(section, row, files[i].some, pressure_total_us(some));
-		section_set(section, row, files[i].full, pressure_total_us(full));
-		if (scan_prefix(&some, "avg10="))
-			section_set(section, row, files[i].average, scan_fixed(&some, 2));
-		any |= section_get(section, row, files[i].some) != GAP;
+		scan_pressure(scan_find_key(text, "some"), files[i].some, section);
+		scan_pressure(scan_find_key(text, "full"), files[i].full, section);
+		any |= section_get(section, row, files[i].some[3]) != GAP;
 	}
 	return any;
 }

@@ -16,6 +16,7 @@ static const struct field system_fields[] = {
 	[SYSTEM_BLOCKED] = { .name = "procs_blocked", .kind = FIELD_GAUGE },
 	[SYSTEM_CPUS] = { .name = "cpus", .kind = FIELD_GAUGE },
 	[SYSTEM_BOOT_TIME_S] = { .name = "btime", .kind = FIELD_LABEL },
+	[SYSTEM_UTC_OFFSET_S] = { .name = "utc_offset_s", .kind = FIELD_LABEL },
 };
 
 /* In the order of /proc/stat. */
@@ -41,7 +42,7 @@ static const struct field load_fields[] = {
 	[LOAD_TASKS] = { .name = "tasks", .kind = FIELD_GAUGE },
 };
 
-/* These and the next are found by their names, in /proc/meminfo and /proc/vmstat. */
+/* These are found by their names in /proc/meminfo. */
 static const struct field memory_fields[] = {
 	[MEMORY_TOTAL] = { .name = "MemTotal", .kind = FIELD_GAUGE },
 	[MEMORY_FREE] = { .name = "MemFree", .kind = FIELD_GAUGE },
@@ -55,6 +56,19 @@ static const struct field memory_fields[] = {
 	[MEMORY_DIRTY] = { .name = "Dirty", .kind = FIELD_GAUGE },
 	[MEMORY_RECLAIMABLE] = { .name = "SReclaimable", .kind = FIELD_GAUGE },
 	[MEMORY_UNRECLAIMABLE] = { .name = "SUnreclaim", .kind = FIELD_GAUGE, .followed = true },
+	[MEMORY_SWAP_CACHED] = { .name = "SwapCached", .kind = FIELD_GAUGE },
+	[MEMORY_COMMITTED] = { .name = "Committed_AS", .kind = FIELD_GAUGE },
+	[MEMORY_SHARED] = { .name = "Shmem", .kind = FIELD_GAUGE },
+	[MEMORY_ANONYMOUS] = { .name = "AnonPages", .kind = FIELD_GAUGE },
+	[MEMORY_SLAB] = { .name = "Slab", .kind = FIELD_GAUGE },
+	[MEMORY_KERNEL_STACKS] = { .name = "KernelStack", .kind = FIELD_GAUGE },
+	[MEMORY_PAGE_TABLES] = { .name = "PageTables", .kind = FIELD_GAUGE },
+	[MEMORY_VMALLOC] = { .name = "VmallocUsed", .kind = FIELD_GAUGE },
+	[MEMORY_HUGE_FREE] = { .name = "HugePages_Free", .kind = FIELD_GAUGE },
+	[MEMORY_HUGE_TOTAL] = { .name = "HugePages_Total", .kind = FIELD_GAUGE },
+	[MEMORY_HUGE_RESERVED] = { .name = "HugePages_Rsvd", .kind = FIELD_GAUGE },
+	[MEMORY_HUGE_SURPLUS] = { .name = "HugePages_Surp", .kind = FIELD_GAUGE },
+	[MEMORY_HUGE_PAGE_SIZE] = { .name = "Hugepagesize", .kind = FIELD_GAUGE },
 };
 
 static const struct field paging_fields[] = {
@@ -69,6 +83,10 @@ static const struct field paging_fields[] = {
 	[PAGING_DIRECT_SCANS] = { .name = "pgscan_direct", .kind = FIELD_COUNTER },
 	[PAGING_FILE_REFAULTS] = { .name = "workingset_refault_file", .kind = FIELD_COUNTER },
 	[PAGING_ANON_REFAULTS] = { .name = "workingset_refault_anon", .kind = FIELD_COUNTER },
+	[PAGING_FREED] = { .name = "pgfree", .kind = FIELD_COUNTER },
+	[PAGING_RECLAIMED] = { .name = "pgsteal", .kind = FIELD_COUNTER },
+	[PAGING_PROMOTED] = { .name = "pgpromote", .kind = FIELD_COUNTER },
+	[PAGING_DEMOTED] = { .name = "pgdemote", .kind = FIELD_COUNTER },
 };
 
 static const struct field pressure_fields[] = {
@@ -85,6 +103,18 @@ static const struct field pressure_fields[] = {
 	[PRESSURE_IO_SOME] = { .name = "io_some_us", .kind = FIELD_COUNTER, .most_per_s = 1e6 },
 	[PRESSURE_IO_FULL] = { .name = "io_full_us", .kind = FIELD_COUNTER, .most_per_s = 1e6 },
 	[PRESSURE_IO_AVG10] = { .name = "io_avg10", .kind = FIELD_GAUGE },
+	[PRESSURE_CPU_AVG60] = { .name = "cpu_avg60", .kind = FIELD_GAUGE },
+	[PRESSURE_CPU_AVG300] = { .name = "cpu_avg300", .kind = FIELD_GAUGE },
+	[PRESSURE_MEMORY_AVG60] = { .name = "memory_avg60", .kind = FIELD_GAUGE },
+	[PRESSURE_MEMORY_AVG300] = { .name = "memory_avg300", .kind = FIELD_GAUGE },
+	[PRESSURE_MEMORY_FULL_AVG10] = { .name = "memory_full_avg10", .kind = FIELD_GAUGE },
+	[PRESSURE_MEMORY_FULL_AVG60] = { .name = "memory_full_avg60", .kind = FIELD_GAUGE },
+	[PRESSURE_MEMORY_FULL_AVG300] = { .name = "memory_full_avg300", .kind = FIELD_GAUGE },
+	[PRESSURE_IO_AVG60] = { .name = "io_avg60", .kind = FIELD_GAUGE },
+	[PRESSURE_IO_AVG300] = { .name = "io_avg300", .kind = FIELD_GAUGE },
+	[PRESSURE_IO_FULL_AVG10] = { .name = "io_full_avg10", .kind = FIELD_GAUGE },
+	[PRESSURE_IO_FULL_AVG60] = { .name = "io_full_avg60", .kind = FIELD_GAUGE },
+	[PRESSURE_IO_FULL_AVG300] = { .name = "io_full_avg300", .kind = FIELD_GAUGE },
 };
 
 static const struct field capacity_fields[] = {
@@ -144,6 +174,19 @@ static const struct field disk_fields[] = {
 	[DISK_ALIAS] = { .name = "alias", .kind = FIELD_LABEL, .text = true },
 	[DISK_ERRORS] = { .name = "errors", .kind = FIELD_COUNTER },
 	[DISK_TIMEOUTS] = { .name = "timeouts", .kind = FIELD_COUNTER },
+	[DISK_LINE] = { .name = "line", .kind = FIELD_LABEL },
+	[DISK_DEVICE] = { .name = "device", .kind = FIELD_LABEL },
+	[DISK_REQUESTS] = { .name = "requests", .kind = FIELD_COUNTER },
+};
+
+static const struct field io_total_fields[] = {
+	[IO_TOTAL_REQUESTS] = { .name = "requests", .kind = FIELD_COUNTER },
+	[IO_TOTAL_READS] = { .name = "reads", .kind = FIELD_COUNTER },
+	[IO_TOTAL_WRITES] = { .name = "writes", .kind = FIELD_COUNTER },
+	[IO_TOTAL_READ_SECTORS] = { .name = "read_sectors", .kind = FIELD_COUNTER },
+	[IO_TOTAL_WRITE_SECTORS] = { .name = "write_sectors", .kind = FIELD_COUNTER },
+	[IO_TOTAL_DISCARDS] = { .name = "discards", .kind = FIELD_COUNTER },
+	[IO_TOTAL_DISCARD_SECTORS] = { .name = "discard_sectors", .kind = FIELD_COUNTER },
 };
 
 static const struct field link_fields[] = {
@@ -167,6 +210,7 @@ static const struct field link_fields[] = {
 	[LINK_USED] = { .name = "used", .kind = FIELD_LABEL },
 	[LINK_SPEED_MBIT] = { .name = "speed_mbit", .kind = FIELD_LABEL },
 	[LINK_HALF_DUPLEX] = { .name = "half_duplex", .kind = FIELD_LABEL },
+	[LINK_LINE] = { .name = "line", .kind = FIELD_LABEL },
 };
 
 static const struct field tcp_fields[] = {
@@ -183,33 +227,49 @@ static const struct field tcp_fields[] = {
 	[TCPSTAT_LISTEN_OVERFLOWS] = { .name = "ListenOverflows", .kind = FIELD_COUNTER },
 	[TCPSTAT_LISTEN_DROPS] = { .name = "ListenDrops", .kind = FIELD_COUNTER },
 	[TCPSTAT_TIMEOUTS] = { .name = "TCPTimeouts", .kind = FIELD_COUNTER },
+	[TCPSTAT_SYN_RETRANSMITS] = { .name = "TCPSynRetrans", .kind = FIELD_COUNTER },
 };
 
-static const struct field udp_fields[] = {
-	[UDP_RECEIVED] = { .name = "received", .kind = FIELD_COUNTER },
-	[UDP_SENT] = { .name = "sent", .kind = FIELD_COUNTER },
-	[UDP_RECEIVE_BUFFER_ERRORS] = { .name = "receive_buffer_errors", .kind = FIELD_COUNTER },
-	[UDP_SEND_BUFFER_ERRORS] = { .name = "send_buffer_errors", .kind = FIELD_COUNTER },
-};
+#define COUNTER(wraps_, name_) { .name = #name_, .kind = FIELD_COUNTER, .wraps = (wraps_) },
+
+static const struct field ip_fields[] = { IP_COUNTERS(COUNTER, false) };
+static const struct field icmp_fields[] = { ICMP_COUNTERS(COUNTER, false) };
+static const struct field udp_fields[] = { UDP_COUNTERS(COUNTER, false) };
+static const struct field ip6_fields[] = { IP6_COUNTERS(COUNTER, false) };
+static const struct field icmp6_fields[] = { ICMP6_COUNTERS(COUNTER, false) };
+static const struct field nfs_fields[] = { NFS_COUNTERS(COUNTER, true) };
+static const struct field nfsd_fields[] = { NFSD_COUNTERS(COUNTER, true) };
 
 static const struct field softnet_fields[] = {
 	[SOFTNET_CPU] = { .name = "cpu", .kind = FIELD_KEY },
 	[SOFTNET_PROCESSED] = { .name = "processed", .kind = FIELD_COUNTER, .wraps = true },
 	[SOFTNET_DROPPED] = { .name = "dropped", .kind = FIELD_COUNTER, .wraps = true },
 	[SOFTNET_SQUEEZED] = { .name = "squeezed", .kind = FIELD_COUNTER, .wraps = true },
+	[SOFTNET_WOKEN] = { .name = "woken", .kind = FIELD_COUNTER, .wraps = true },
+	[SOFTNET_FLOW_LIMITED] = { .name = "flow_limited", .kind = FIELD_COUNTER, .wraps = true },
+	[SOFTNET_BACKLOG] = { .name = "backlog", .kind = FIELD_GAUGE },
 };
 
 static const struct field sockets_fields[] = {
 	[SOCKETS_TCP_ALLOCATED] = { .name = "tcp_allocated", .kind = FIELD_GAUGE },
 	[SOCKETS_TCP_TIME_WAIT] = { .name = "tcp_time_wait", .kind = FIELD_GAUGE },
-	[SOCKETS_TCP_PAGES] = { .name = "tcp_pages", .kind = FIELD_GAUGE },
-	[SOCKETS_UDP_PAGES] = { .name = "udp_pages", .kind = FIELD_GAUGE },
-	[SOCKETS_TRACKED] = { .name = "tracked", .kind = FIELD_GAUGE },
+	[SOCKETS_TCP_PAGES] = { .name = "tcp_pages", .kind = FIELD_GAUGE, .followed = true },
+	[SOCKETS_UDP_PAGES] = { .name = "udp_pages", .kind = FIELD_GAUGE, .followed = true },
+	[SOCKETS_TRACKED] = { .name = "tracked", .kind = FIELD_GAUGE, .followed = true },
 	[SOCKETS_MAX_TCP_PAGES] = { .name = "max_tcp_pages", .kind = FIELD_LABEL },
 	[SOCKETS_MAX_UDP_PAGES] = { .name = "max_udp_pages", .kind = FIELD_LABEL },
 	[SOCKETS_MAX_TRACKED] = { .name = "max_tracked", .kind = FIELD_LABEL },
 	[SOCKETS_FIRST_PORT] = { .name = "first_port", .kind = FIELD_LABEL },
 	[SOCKETS_LAST_PORT] = { .name = "last_port", .kind = FIELD_LABEL },
+	[SOCKETS_ALL] = { .name = "all", .kind = FIELD_GAUGE },
+	[SOCKETS_TCP] = { .name = "tcp", .kind = FIELD_GAUGE },
+	[SOCKETS_UDP] = { .name = "udp", .kind = FIELD_GAUGE },
+	[SOCKETS_RAW] = { .name = "raw", .kind = FIELD_GAUGE },
+	[SOCKETS_FRAGMENTS] = { .name = "fragments", .kind = FIELD_GAUGE },
+	[SOCKETS_TCP6] = { .name = "tcp6", .kind = FIELD_GAUGE },
+	[SOCKETS_UDP6] = { .name = "udp6", .kind = FIELD_GAUGE },
+	[SOCKETS_RAW6] = { .name = "raw6", .kind = FIELD_GAUGE },
+	[SOCKETS_FRAGMENTS6] = { .name = "fragments6", .kind = FIELD_GAUGE },
 };
 
 static const struct field cgroup_fields[] = {
@@ -240,6 +300,7 @@ static const struct field cgroup_fields[] = {
 	[CGROUP_IO_STALL_US] = { .name = "io_stall_us", .kind = FIELD_COUNTER, .most_per_s = 1e6 },
 	[CGROUP_CACHE_KIB] = { .name = "cache_kib", .kind = FIELD_GAUGE, .followed = true },
 	[CGROUP_REFAULTS] = { .name = "refaults", .kind = FIELD_COUNTER },
+	[CGROUP_LIMIT_OOMS] = { .name = "limit_ooms", .kind = FIELD_COUNTER },
 };
 
 static const struct field cgroup_name_fields[] = {
@@ -258,6 +319,8 @@ static const struct field filesystem_fields[] = {
 	[FILESYSTEM_DEVICE] = { .name = "device", .kind = FIELD_LABEL },
 	[FILESYSTEM_ACCESS] = { .name = "access", .kind = FIELD_LABEL, .followed = true },
 	[FILESYSTEM_ERRORS] = { .name = "errors", .kind = FIELD_COUNTER },
+	[FILESYSTEM_SOURCE] = { .name = "source", .kind = FIELD_LABEL, .text = true },
+	[FILESYSTEM_LINE] = { .name = "line", .kind = FIELD_LABEL },
 };
 
 static const struct field limits_fields[] = {
@@ -265,6 +328,9 @@ static const struct field limits_fields[] = {
 	[LIMITS_MAX_FILES] = { .name = "max_files", .kind = FIELD_LABEL },
 	[LIMITS_MAX_THREADS] = { .name = "max_threads", .kind = FIELD_LABEL },
 	[LIMITS_MAX_PID] = { .name = "max_pid", .kind = FIELD_LABEL },
+	[LIMITS_INODES] = { .name = "inodes", .kind = FIELD_GAUGE },
+	[LIMITS_UNUSED_DENTRIES] = { .name = "unused_dentries", .kind = FIELD_GAUGE },
+	[LIMITS_TERMINALS] = { .name = "terminals", .kind = FIELD_GAUGE },
 };
 
 static const struct field hardware_fields[] = {
@@ -533,7 +599,7 @@ static bool never_continues(const struct section *before, size_t before_row,
 	.idle_when_absent = true, .capped = true
 /* A probe's sums since the sample before. */
 #define PROBE_TYPE                                                                                 \
-	.live_only = true, .new_rows = NEW_ROWS_FROM_ZERO, .continues = never_continues,           \
+	.unarchived = true, .new_rows = NEW_ROWS_FROM_ZERO, .continues = never_continues,          \
 	.idle_when_absent = true
 
 const struct section_type section_types[SECTION_COUNT] = {
@@ -560,6 +626,13 @@ const struct section_type section_types[SECTION_COUNT] = {
 	[SECTION_LINK] = { .name = "link", SECTION_FIELDS(link_fields), .key_count = 1 },
 	[SECTION_TCP] = { .name = "tcp", SECTION_FIELDS(tcp_fields) },
 	[SECTION_UDP] = { .name = "udp", SECTION_FIELDS(udp_fields) },
+	[SECTION_IP] = { .name = "ip", SECTION_FIELDS(ip_fields) },
+	[SECTION_ICMP] = { .name = "icmp", SECTION_FIELDS(icmp_fields) },
+	[SECTION_UDP6] = { .name = "udp6", SECTION_FIELDS(udp_fields) },
+	[SECTION_IP6] = { .name = "ip6", SECTION_FIELDS(ip6_fields) },
+	[SECTION_ICMP6] = { .name = "icmp6", SECTION_FIELDS(icmp6_fields) },
+	[SECTION_NFS] = { .name = "nfs", SECTION_FIELDS(nfs_fields) },
+	[SECTION_NFSD] = { .name = "nfsd", SECTION_FIELDS(nfsd_fields) },
 	[SECTION_SOFTNET] = { .name = "softnet", SECTION_FIELDS(softnet_fields), .key_count = 1 },
 	[SECTION_SOCKETS] = { .name = "sockets", SECTION_FIELDS(sockets_fields) },
 	[SECTION_CGROUP] = { .name = "cgroup",
@@ -613,4 +686,11 @@ const struct section_type section_types[SECTION_COUNT] = {
 			   PROBE_TYPE,
 			   .confidential = true,
 			   .capped = true },
+	[SECTION_IO_TOTAL] = { .name = "io_total",
+			       SECTION_FIELDS(io_total_fields),
+			       .unarchived = true },
+	[SECTION_IRQ_TOTAL] = { .name = "irq_total",
+				SECTION_FIELDS(irq_fields),
+				.key_count = 2,
+				.unarchived = true },
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/needs.h"
+#include "snapshot/protocols.h"
 #include "snapshot/section.h"
 
 enum section_id {
@@ -22,6 +23,13 @@ enum section_id {
 	SECTION_LINK,
 	SECTION_TCP,
 	SECTION_UDP,
+	SECTION_IP,
+	SECTION_ICMP,
+	SECTION_UDP6,
+	SECTION_IP6,
+	SECTION_ICMP6,
+	SECTION_NFS,
+	SECTION_NFSD,
 	SECTION_SOFTNET,
 	SECTION_SOCKETS,
 	SECTION_CGROUP,
@@ -38,6 +46,8 @@ enum section_id {
 	SECTION_DISK_USE,
 	SECTION_DISK_LATENCY,
 	SECTION_WAIT,
+	SECTION_IO_TOTAL,
+	SECTION_IRQ_TOTAL,
 	SECTION_COUNT,
 };
 
@@ -91,6 +101,9 @@ _Static_assert(SECTION_COUNT <= 64, "a set of sections is one uint64_t");
 #define DETAIL_DISK_ERRORS DETAIL(23)
 /* The same as DETAIL_TASK_ANONYMOUS, but only from when the resident size first moves. */
 #define DETAIL_TASK_ANONYMOUS_MOVES DETAIL(24)
+#define DETAIL_KERNEL_TABLES DETAIL(26) /* of SECTION_LIMITS: dentries, inodes and terminals */
+#define DETAIL_SOCKETS6 DETAIL(27)
+#define DETAIL_TIME_ZONE DETAIL(28)
 
 static inline bool details_include(uint64_t details, uint64_t wanted)
 {
@@ -105,6 +118,7 @@ enum system_field {
 	SYSTEM_BLOCKED,
 	SYSTEM_CPUS, /* online */
 	SYSTEM_BOOT_TIME_S,
+	SYSTEM_UTC_OFFSET_S, /* how far the recorder's local time was ahead */
 };
 
 enum cpu_field {
@@ -130,7 +144,7 @@ enum load_field {
 	LOAD_TASKS,
 };
 
-/* All in KiB. */
+/* In KiB, but for the counts of huge pages. */
 enum memory_field {
 	MEMORY_TOTAL,
 	MEMORY_FREE,
@@ -144,6 +158,19 @@ enum memory_field {
 	MEMORY_DIRTY,
 	MEMORY_RECLAIMABLE,
 	MEMORY_UNRECLAIMABLE,
+	MEMORY_SWAP_CACHED,
+	MEMORY_COMMITTED,
+	MEMORY_SHARED,
+	MEMORY_ANONYMOUS,
+	MEMORY_SLAB,
+	MEMORY_KERNEL_STACKS,
+	MEMORY_PAGE_TABLES,
+	MEMORY_VMALLOC,
+	MEMORY_HUGE_FREE,
+	MEMORY_HUGE_TOTAL,
+	MEMORY_HUGE_RESERVED,
+	MEMORY_HUGE_SURPLUS,
+	MEMORY_HUGE_PAGE_SIZE,
 };
 
 enum paging_field {
@@ -159,9 +186,14 @@ enum paging_field {
 	/* Pages that were wanted again after they had been evicted. */
 	PAGING_FILE_REFAULTS,
 	PAGING_ANON_REFAULTS,
+	PAGING_FREED,
+	PAGING_RECLAIMED,
+	PAGING_PROMOTED, /* to a faster tier of memory */
+	PAGING_DEMOTED,
 };
 
-/* Microseconds stalled, and the kernel's ten-second average in hundredths of a percent. */
+/* Microseconds stalled, and the kernel's averages over so many seconds in hundredths of a percent.
+ */
 enum pressure_field {
 	PRESSURE_CPU_SOME,
 	PRESSURE_CPU_FULL,
@@ -172,6 +204,18 @@ enum pressure_field {
 	PRESSURE_IO_SOME,
 	PRESSURE_IO_FULL,
 	PRESSURE_IO_AVG10,
+	PRESSURE_CPU_AVG60,
+	PRESSURE_CPU_AVG300,
+	PRESSURE_MEMORY_AVG60,
+	PRESSURE_MEMORY_AVG300,
+	PRESSURE_MEMORY_FULL_AVG10,
+	PRESSURE_MEMORY_FULL_AVG60,
+	PRESSURE_MEMORY_FULL_AVG300,
+	PRESSURE_IO_AVG60,
+	PRESSURE_IO_AVG300,
+	PRESSURE_IO_FULL_AVG10,
+	PRESSURE_IO_FULL_AVG60,
+	PRESSURE_IO_FULL_AVG300,
 };
 
 /* What limits the observer's own use of CPUs. */
@@ -199,7 +243,8 @@ enum runqueue_field {
 	RUNQUEUE_WAIT_NS,
 };
 
-/* Of SECTION_IRQ and SECTION_SOFTIRQ. */
+/* Of SECTION_IRQ and SECTION_SOFTIRQ; and of SECTION_IRQ_TOTAL, whose CPU is 0. That has the sums
+ * over all CPUs, which is all that older files of sysstat's have. */
 enum irq_field {
 	IRQ_CPU,
 	IRQ_NAME,
@@ -233,6 +278,21 @@ enum disk_field {
 	DISK_ALIAS,
 	DISK_ERRORS,
 	DISK_TIMEOUTS,
+	DISK_LINE, /* its place in the kernel's file */
+	/* From sysstat's files alone, which do not count reads, writes and discards apart. */
+	DISK_DEVICE, /* a dev_t */
+	DISK_REQUESTS,
+};
+
+/* Of all real disks together, from sysstat's files, which often have no single disks. */
+enum io_total_field {
+	IO_TOTAL_REQUESTS,
+	IO_TOTAL_READS,
+	IO_TOTAL_WRITES,
+	IO_TOTAL_READ_SECTORS,
+	IO_TOTAL_WRITE_SECTORS,
+	IO_TOTAL_DISCARDS,
+	IO_TOTAL_DISCARD_SECTORS,
 };
 
 /* In the order of /proc/net/dev, and then as for disks. */
@@ -257,6 +317,7 @@ enum link_field {
 	LINK_USED,
 	LINK_SPEED_MBIT,
 	LINK_HALF_DUPLEX,
+	LINK_LINE,
 };
 
 enum tcp_field {
@@ -273,22 +334,18 @@ enum tcp_field {
 	TCPSTAT_LISTEN_OVERFLOWS,
 	TCPSTAT_LISTEN_DROPS,
 	TCPSTAT_TIMEOUTS,
+	TCPSTAT_SYN_RETRANSMITS,
 };
 
-/* Of IPv4 and IPv6 together. */
-enum udp_field {
-	UDP_RECEIVED,
-	UDP_SENT,
-	UDP_RECEIVE_BUFFER_ERRORS,
-	UDP_SEND_BUFFER_ERRORS,
-};
-
-/* The packets that each CPU took from its backlog, in the order of /proc/net/softnet_stat. */
+/* The packets that each CPU took from its backlog. */
 enum softnet_field {
 	SOFTNET_CPU,
 	SOFTNET_PROCESSED,
 	SOFTNET_DROPPED,
 	SOFTNET_SQUEEZED,
+	SOFTNET_WOKEN, /* by another CPU that steered packets to it */
+	SOFTNET_FLOW_LIMITED,
+	SOFTNET_BACKLOG,
 };
 
 /* What sockets use up, with its limits. */
@@ -303,6 +360,16 @@ enum sockets_field {
 	SOCKETS_MAX_TRACKED,
 	SOCKETS_FIRST_PORT, /* of the ephemeral ones */
 	SOCKETS_LAST_PORT,
+	/* How many are in use. */
+	SOCKETS_ALL,
+	SOCKETS_TCP,
+	SOCKETS_UDP,
+	SOCKETS_RAW,
+	SOCKETS_FRAGMENTS,
+	SOCKETS_TCP6,
+	SOCKETS_UDP6,
+	SOCKETS_RAW6,
+	SOCKETS_FRAGMENTS6,
 };
 
 /* A limit that is not set is a gap. */
@@ -326,6 +393,7 @@ enum cgroup_field {
 	CGROUP_IO_STALL_US,
 	CGROUP_CACHE_KIB, /* the part of its memory that can be given up: files and their slabs */
 	CGROUP_REFAULTS,
+	CGROUP_LIMIT_OOMS, /* how often it met its own limit and nothing could be freed */
 };
 
 /* The short names of the cgroups that have one. */
@@ -353,6 +421,8 @@ enum filesystem_field {
 	FILESYSTEM_DEVICE, /* a dev_t */
 	FILESYSTEM_ACCESS,
 	FILESYSTEM_ERRORS, /* which only ext4 counts */
+	FILESYSTEM_SOURCE, /* what was mounted, such as /dev/sda1 */
+	FILESYSTEM_LINE,   /* its place among the mounts */
 };
 
 enum limits_field {
@@ -360,6 +430,9 @@ enum limits_field {
 	LIMITS_MAX_FILES,
 	LIMITS_MAX_THREADS,
 	LIMITS_MAX_PID,
+	LIMITS_INODES,
+	LIMITS_UNUSED_DENTRIES,
+	LIMITS_TERMINALS,
 };
 
 enum hardware_field {

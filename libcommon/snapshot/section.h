@@ -68,7 +68,9 @@ struct section_type {
 	const struct field *fields; /* set with SECTION_FIELDS */
 	int field_count, key_count;
 	bool confidential; /* it tells what users do, so not everyone may read it in an archive */
-	bool live_only;	   /* no archive has it, which has no form for maxima and histograms */
+	/* No archive of ours has it: those have no form for maxima and histograms, and no need of
+	 * sums. */
+	bool unarchived;
 
 	enum new_rows new_rows;
 	int start_field;       /* clock ticks since boot, or a serial number */

@@ -167,7 +167,7 @@ TEST(a_snapshot_has_only_kinds_of_field_that_an_archive_can_store)
 {
 	for (int id = 0; id < SECTION_COUNT; id++)
 		for (int field = 0; field < section_types[id].field_count; field++)
-			assert_true(section_types[id].live_only ||
+			assert_true(section_types[id].unarchived ||
 				    section_types[id].fields[field].kind <= FIELD_LABEL);
 }
 
