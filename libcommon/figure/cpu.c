@@ -47,6 +47,7 @@ void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row)
 			continue;
 		time->ticks[share] += ticks[share];
 		time->totals[share] += total;
+		time->greatest_total = greater_known(time->greatest_total, time->totals[share]);
 		time->known |= SHARE(share);
 	}
 }
@@ -70,17 +71,18 @@ struct cpu_time cpu_time_of_all(const struct delta *delta)
 
 double cpu_time_pct(const struct cpu_time *time, int shares)
 {
-	double ticks = 0, total = 0;
+	double ticks = 0, total = time->greatest_total;
 
 	if (!(time->known & shares) || shares & time->doubted & ~time->known)
 		return NAN;
-	for (int share = 0; share < SHARE_COUNT; share++)
-		total = greater_known(total, time->totals[share]);
 	if (total == 0)
 		return shares & SHARE(SHARE_IDLE) ? 100 : 0;
-	for (int share = 0; share < SHARE_COUNT; share++)
-		if (shares & SHARE(share) && time->totals[share] > 0)
+	for (; shares; shares &= shares - 1) {
+		int share = __builtin_ctz(shares);
+
+		if (time->totals[share] > 0)
 			ticks += time->ticks[share] * (total / time->totals[share]);
+	}
 	return ticks / total * 100;
 }
 

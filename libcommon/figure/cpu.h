@@ -28,8 +28,9 @@ enum cpu_share {
 struct cpu_time {
 	double ticks[SHARE_COUNT];
 	double totals[SHARE_COUNT]; /* of the CPUs for which that share is known */
-	int known;		    /* SHARE bits: old kernels lack the later fields */
-	int doubted;		    /* those that some CPU's readings could not give */
+	double greatest_total;
+	int known;   /* SHARE bits: old kernels lack the later fields */
+	int doubted; /* those that some CPU's readings could not give */
 };
 
 /* Adds a row of the delta's CPU section. */

@@ -36,18 +36,12 @@ void delta_free(struct delta *delta)
 		section_free(&delta->sections[id]);
 }
 
-static void clear_section(struct section *section)
-{
-	section_truncate(section, 0);
-	section->collected = false;
-}
-
 void delta_clear(struct delta *delta)
 {
 	delta->covered_ns = 0;
 	delta->intervals = 0;
 	for (int id = 0; id < SECTION_COUNT; id++) {
-		clear_section(&delta->sections[id]);
+		section_clear(&delta->sections[id]);
 		delta->folded[id] = 0;
 	}
 }
@@ -210,12 +204,7 @@ static size_t find_partner(const struct section *before, int64_t first_new, size
 /* Whether a row that was there for only part of the interval has nothing to show. */
 static bool needs_partner(const struct section_type *type)
 {
-	if (type->new_rows != NEW_ROWS_WAIT || !type->key_count)
-		return false;
-	for (int i = 0; i < type->field_count; i++)
-		if (field_is_counter(&type->fields[i]) || type->fields[i].kind == FIELD_HISTOGRAM)
-			return true;
-	return false;
+	return type->new_rows == NEW_ROWS_WAIT && type->key_count && section_type_counts(type);
 }
 
 static void drop_unpaired(struct section *out)
@@ -301,7 +290,10 @@ void delta_section_between(struct section *change, const struct section_pair *pa
 		}
 	}
 	for (int i = type->key_count; i < type->field_count; i++) {
-		if (!now->rows || !now->slots[i] || type->fields[i].text)
+		/* A kind of CPU time that only the kernel before a restart had is not in doubt. */
+		if (type->fields[i].kind == FIELD_TICKS && section_get(now, 0, i) == GAP)
+			section_drop_if_empty(change, i);
+		if (!now->rows || !now->slots[i] || !change->slots[i] || type->fields[i].text)
 			continue;
 		if (field_is_counter(&type->fields[i]))
 			subtract_counters(change, i, &pairing);
@@ -402,7 +394,7 @@ void delta_between(struct delta *delta, const struct snapshot *before, const str
 		if (pair.now->collected)
 			delta_section_between(&delta->sections[id], &pair);
 		else
-			clear_section(&delta->sections[id]);
+			section_clear(&delta->sections[id]);
 	}
 	relate_sections(delta, before, now);
 }

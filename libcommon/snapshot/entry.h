@@ -32,4 +32,5 @@ struct entry {
 	const struct snapshot *sample;
 	const char *text; /* the note, or why the bytes were lost */
 	int64_t lost_bytes;
+	int64_t cpus; /* after a restart */
 };

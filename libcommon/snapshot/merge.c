@@ -16,17 +16,22 @@ static struct side side_of(const struct section *section, size_t row, int64_t co
 	return (struct side){ .section = section, .row = row, .covered_ns = covered_ns };
 }
 
-static int64_t present_ns(struct side side)
+static inline int64_t present_ns(struct side side)
 {
 	return side.covered_ns - bookkeeping_get(side.section, side.row, SLOT_ABSENT_NS);
 }
 
 /* A field that is a gap altogether keeps no account of it. */
-static int64_t unknown_ns(struct side side, int field)
+static inline int64_t unknown_ns(struct side side, int field)
 {
 	if (section_get(side.section, side.row, field) == GAP)
 		return present_ns(side);
 	return bookkeeping_get(side.section, side.row, SLOT_UNKNOWN_NS + field);
+}
+
+static double weighted_mean(double a, double a_ns, double b, double b_ns)
+{
+	return a == b ? a : a + (b - a) * (b_ns / (a_ns + b_ns));
 }
 
 static double mean_of(struct side old, struct side later, int field)
@@ -38,7 +43,7 @@ static double mean_of(struct side old, struct side later, int field)
 
 	if (isnan(a) || isnan(b))
 		return isnan(a) ? b : a;
-	return a == b ? a : a + (b - a) * (b_ns / (a_ns + b_ns));
+	return weighted_mean(a, a_ns, b, b_ns);
 }
 
 static void add_growth(struct section *total, size_t row, const struct section *later, size_t next,
@@ -101,6 +106,14 @@ static void merge_field(struct section *total, struct side old, struct side late
 		section_copy_field(total, old.row, index, later.section, later.row);
 }
 
+/* Whether the field was known all the time in every row that has it, as it nearly always is. */
+static bool was_always_known(const struct section *section, int field)
+{
+	return section_has_slot(section, field) &&
+	       !section_has_slot(section, slot_of(section, SLOT_UNKNOWN_NS + field)) &&
+	       !section_has_slot(section, slot_of(section, SLOT_ABSENT_NS));
+}
+
 /* Most cells are a counter that stood still or a level or label that stayed, and leave nothing to
  * do. */
 static void merge_column(struct section *total, int64_t total_ns, const struct section *later,
@@ -111,6 +124,8 @@ static void merge_column(struct section *total, int64_t total_ns, const struct s
 	bool plain = (counter || field->kind == FIELD_LABEL || field->kind == FIELD_GAUGE) &&
 		     !section_has_slot(later, slot_of(later, SLOT_UNKNOWN_NS + index)) &&
 		     !(field->followed && section_has_slot(later, slot_peak(later, index)));
+	bool simple = (counter || field->kind == FIELD_GAUGE) && !field->followed &&
+		      was_always_known(total, index) && was_always_known(later, index);
 
 	for (size_t next = 0; next < later->rows; next++) {
 		int64_t value = section_get(later, next, index);
@@ -122,8 +137,20 @@ static void merge_column(struct section *total, int64_t total_ns, const struct s
 			      : value == old && section_get(later, next,
 							    slot_growth(later, index)) == GAP)))
 			continue;
-		merge_field(total, side_of(total, partners[next], total_ns),
-			    side_of(later, next, later_ns), index);
+		if (!simple || old == GAP || value == GAP) {
+			merge_field(total, side_of(total, partners[next], total_ns),
+				    side_of(later, next, later_ns), index);
+			simple &= was_always_known(total, index);
+			continue;
+		}
+
+		union value *sum = &total->slots[index][partners[next]];
+
+		if (counter)
+			sum->number = add_known(old, value);
+		else
+			sum->real = weighted_mean(sum->real, (double)total_ns,
+						  later->slots[index][next].real, (double)later_ns);
 	}
 }
 
@@ -241,9 +268,7 @@ static void retract(struct section *total, const struct section *later, int64_t 
 
 void delta_merge(struct delta *total, const struct delta *later, uint64_t sections)
 {
-	for (int id = 0; id < SECTION_COUNT; id++) {
-		if (!(sections & NEED(id)))
-			continue;
+	SECTION_EACH(id, sections) {
 		if (total->intervals && later->last_covered_ns)
 			retract(&total->sections[id], &later->sections[id], later->last_covered_ns);
 		total->folded[id] += later->folded[id];

@@ -55,7 +55,10 @@ extern const struct section_type section_types[SECTION_COUNT];
 
 /* A section's bit in a set of sections, such as needs.sections. */
 #define NEED(section) (UINT64_C(1) << (section))
-_Static_assert(SECTION_COUNT <= 64, "a set of sections is one uint64_t");
+#define SECTION_EACH(id, set)                                                                      \
+	for (uint64_t left_ = (set) & (NEED(SECTION_COUNT) - 1), id;                               \
+	     left_ && ((id) = __builtin_ctzll(left_), true); left_ &= left_ - 1)
+_Static_assert(SECTION_COUNT < 64, "a set of sections is one uint64_t");
 
 /* The bits of needs.details. The compiler warns of a number past 63, and `make lint` fails. */
 #define DETAIL(number) (UINT64_C(1) << (number))

@@ -43,6 +43,14 @@ static void release_values(struct section *section, int slot, size_t first, size
 			histogram_release(section->slots[slot][row].histogram);
 }
 
+bool section_type_counts(const struct section_type *type)
+{
+	for (int i = 0; i < type->field_count; i++)
+		if (field_is_counter(&type->fields[i]) || type->fields[i].kind == FIELD_HISTOGRAM)
+			return true;
+	return false;
+}
+
 void section_init(struct section *section, const struct section_type *type)
 {
 	*section = (struct section){ .type = type };
@@ -87,6 +95,20 @@ union value *section_slot(struct section *section, int slot)
 		section->used[section->used_count++] = (uint16_t)slot;
 	}
 	return section->slots[slot];
+}
+
+void section_drop_if_empty(struct section *section, int slot)
+{
+	for (size_t row = 0; row < section->rows; row++)
+		if (section_get(section, row, slot) != GAP)
+			return;
+	for (int i = 0; i < section->used_count; i++) {
+		if (section->used[i] != slot)
+			continue;
+		section->used[i] = section->used[--section->used_count];
+		free(section->slots[slot]);
+		section->slots[slot] = NULL;
+	}
 }
 
 static void reserve(struct section *section, size_t rows)

@@ -92,6 +92,9 @@ struct section_type {
 		char byte_for_each[ARRAY_LEN(array)];                                              \
 	})
 
+/* Whether it has any counter or histogram. */
+bool section_type_counts(const struct section_type *type);
+
 union value {
 	int64_t number;
 	double real;	   /* a gauge in a delta. GAP has the bits of -0.0, which no gauge is */
@@ -116,6 +119,15 @@ void section_init(struct section *section, const struct section_type *type);
 void section_free(struct section *section);
 /* Drops the rows from `rows` on, keeping the memory. */
 void section_truncate(struct section *section, size_t rows);
+
+/* Leaves it empty and not collected, keeping the memory. */
+static inline void section_clear(struct section *section)
+{
+	if (section->rows)
+		section_truncate(section, 0);
+	section->collected = false;
+}
+
 /* Drops each row for which `keep` is false. */
 void section_filter(struct section *section, const bool *keep);
 
@@ -135,6 +147,9 @@ void section_copy(struct section *section, const struct section *from);
 
 /* The slot's values, created as gaps if need be. */
 union value *section_slot(struct section *section, int slot);
+
+/* For a slot of numbers: forgets that it ever had a value, if it has none now. */
+void section_drop_if_empty(struct section *section, int slot);
 
 /* False if no row ever had a value there. */
 static inline bool section_has_slot(const struct section *section, int slot)

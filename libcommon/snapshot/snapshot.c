@@ -17,10 +17,8 @@ void snapshot_free(struct snapshot *snapshot)
 
 void snapshot_clear(struct snapshot *snapshot)
 {
-	for (int id = 0; id < SECTION_COUNT; id++) {
-		section_truncate(&snapshot->sections[id], 0);
-		snapshot->sections[id].collected = false;
-	}
+	for (int id = 0; id < SECTION_COUNT; id++)
+		section_clear(&snapshot->sections[id]);
 }
 
 uint64_t snapshot_collected(const struct snapshot *snapshot)

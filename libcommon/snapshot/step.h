@@ -10,6 +10,7 @@ enum step_kind {
 	STEP_INTERVAL,
 	STEP_RESTART, /* `before` and `now` cannot be paired */
 	STEP_NOTE,
+	STEP_BOOT, /* sysstat marked a restart at `note_ns`; it has no snapshots */
 };
 
 struct step {
@@ -18,4 +19,5 @@ struct step {
 	bool hole; /* the interval is far longer than those before it: samples are missing */
 	int64_t note_ns;
 	const char *note;
+	int64_t cpus; /* after a boot */
 };

@@ -54,3 +54,18 @@ void delta_total_clear(struct delta_total *total)
 	free(total->parts.items);
 	*total = (struct delta_total){ 0 };
 }
+
+void delta_copy_gauges(struct delta *total, const struct delta *from, uint64_t sections)
+{
+	SECTION_EACH(id, sections) {
+		struct section *section = &total->sections[id];
+
+		if (section->rows != from->sections[id].rows)
+			section_copy(section, &from->sections[id]);
+		for (int field = 0; field < section->type->field_count; field++)
+			for (size_t row = 0; section->type->fields[field].kind == FIELD_GAUGE &&
+					     row < section->rows;
+			     row++)
+				section_copy_field(section, row, field, &from->sections[id], row);
+	}
+}

@@ -16,3 +16,7 @@ void delta_total_add(struct delta_total *total, const struct delta *later, uint6
 struct delta *delta_total_get(struct delta_total *total);
 /* Frees its memory, and leaves it empty. */
 void delta_total_clear(struct delta_total *total);
+
+/* Takes the gauges of those sections from a merge of the same deltas that weighed them otherwise.
+ * Where `total` lacks such a section, it takes all of it. */
+void delta_copy_gauges(struct delta *total, const struct delta *from, uint64_t sections);

@@ -24,30 +24,35 @@ static void put_key(const struct table *table, const void *row, struct buf *key)
 	}
 }
 
-/* Its text is a copy, since a getter's may last only until the next call. */
 static struct cell cell_of(const struct table *table, const struct column *column, const void *row)
 {
 	if (column->type == COLUMN_TIME)
 		return cell_number(table->end_ns == GAP ? NAN : (double)table->end_ns / NS_PER_MS);
-	if (column->type != COLUMN_TEXT)
-		return cell_number(format_get_number(table, column, row));
-
-	const char *text = column->get(row, column->arg).text;
-
-	return cell_text(text ? mem_string(text) : NULL);
+	return column->get ? column->get(row, column->arg)
+			   : cell_number(format_get_number(table, column, row));
 }
 
+/* Texts are copied, since a getter's may last only until the next call. They follow the key. */
 void format_cells_row(struct table *table, const void *row)
 {
-	struct cell *cells = mem_alloc(table->columns.count, sizeof(*cells));
+	struct buf *texts = &table->scratch;
 
-	table->scratch.length = 0;
-	put_key(table, row, &table->scratch);
-	for (size_t i = 0; i < table->columns.count; i++)
-		cells[i] = cell_of(table, &table->columns.items[i], row);
-	table->take_cells(table->context, &(struct table_cells){ .key = buf_string(&table->scratch),
-								 .cells = cells });
-	for (size_t i = 0; i < table->columns.count; i++)
-		free((char *)cells[i].text);
-	free(cells);
+	texts->length = table->cells.count = 0;
+	if (!table->keyless)
+		put_key(table, row, texts);
+	buf_putc(texts, '\0');
+	LIST_EACH(column, &table->columns) {
+		struct cell cell = *LIST_ADD(&table->cells) = cell_of(table, column, row);
+
+		if (cell.text)
+			buf_add(texts, cell.text, strlen(cell.text) + 1);
+	}
+
+	const char *text = texts->data;
+
+	LIST_EACH(cell, &table->cells)
+		if (cell->text)
+			cell->text = text += strlen(text) + 1;
+	table->take_cells(table->context,
+			  &(struct table_cells){ .key = texts->data, .cells = table->cells.items });
 }

@@ -24,6 +24,7 @@ void table_init(struct table *table, struct output *output, const struct table_s
 void table_free(struct table *table)
 {
 	free(table->columns.items);
+	free(table->cells.items);
 	buf_free(&table->stamp);
 	buf_free(&table->scratch);
 	format_metrics_free(table->metrics);

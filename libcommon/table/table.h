@@ -40,11 +40,13 @@ struct table {
 
 	void (*take_cells)(void *context, const struct table_cells *row);
 	void *context;
+	bool keyless; /* that has no use for the rows' keys, which are then empty */
 
 	int64_t start_ns, end_ns, interval_ns;
 	const char *label;
 	struct buf stamp; /* end_ns as it is written, made when first needed */
 	struct buf scratch;
+	LIST(struct cell) cells;
 	struct metrics *metrics; /* the rows, which that format has to hold until the end */
 };
 
