@@ -37,7 +37,7 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl jansson dw lzma debuginfod iberty traceevent capstone cmocka
+LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl jansson archive dw lzma debuginfod iberty traceevent capstone cmocka
 PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/space/*.c libcommon/profile/*.c libcommon/record/*.c \
 		libcommon/wait/*.c)) \
 	$(addprefix symbol/,binary.c cpython.c cpython_lines.c elf_symbols.c excerpt.c fetch.c frames.c golang.c \
@@ -82,6 +82,11 @@ jansson.header := jansson.h
 jansson.package := libjansson-dev
 jansson.link := -ldl
 jansson.files := proc/json.c
+# It is loaded at run time, and only when a file of sysstat's is compressed.
+archive.header := archive.h
+archive.package := libarchive-dev
+archive.link := -ldl
+archive.files := base/unpack.c
 dw.header := elfutils/libdw.h
 dw.package := libdw-dev
 dw.link := -ldw
@@ -110,8 +115,8 @@ cmocka.header := cmocka.h
 cmocka.package := libcmocka-dev
 cmocka.link := -lcmocka
 
-HISTORY := zlib zstd
-$(foreach tool,cpustat loadavg sysplot,$(eval $(tool).uses := $(HISTORY)))
+HISTORY := archive zlib zstd
+$(foreach tool,cpustat loadavg sysplot usar,$(eval $(tool).uses := $(HISTORY)))
 $(foreach tool,linkstat sysrec usestat,$(eval $(tool).uses := $(HISTORY) jansson mnl))
 cgstat.uses := $(HISTORY) jansson
 diskstat.uses := $(HISTORY) bpf cap clang

@@ -81,16 +81,11 @@ table() {
 	contains "$(rows command pstat -t -p ALL "${roots[@]}")" "a) b (c"
 }
 
-@test "sysstat's sample files are read, or refused with the cause" {
+@test "sysstat's sample files are read by the monitors" {
 	need_corpus safiles
-	for version in 12.0.0 extra-12.1.7; do
+	for version in 9.1.6 10.3.1 12.0.0 extra-12.1.7; do
 		same "$(rows usr_pct,nice_pct,idle_pct cpustat --archive "$CORPUS/safiles/data-$version")" \
 			"$(awk '$1 != "Average:" && $2 == "all" && NF == 12 { print $3 "," $4 "," $12 }' "$CORPUS/safiles/expected.data-$version")"
-	done
-	run -1 cpustat --archive "$CORPUS/safiles/data-ppc-11.7.2"
-	contains "$output" "impossible uptime"
-	for version in 9.1.6 10.3.1; do
-		refuses 1 "sadf -c" cpustat --archive "$CORPUS/safiles/data-$version"
 	done
 	# The conversion writes 0 for the available memory, which that version did not record.
 	sadf -c "$CORPUS/safiles/data-9.1.6" >converted 2>/dev/null

@@ -137,7 +137,7 @@ ends() {
 	refuses 1 "no archive files" cpustat --archive .
 	echo text >plain && gzip -k plain && mkfifo pipe
 	refuses 1 "neither" cpustat --archive plain
-	refuses 1 "compressed" cpustat --archive plain.gz
+	refuses 1 "neither" cpustat --archive plain.gz
 	refuses 1 "not a plain file" cpustat --archive pipe
 	sysrec
 	refuses 1 "one sample" cpustat --from -1h
@@ -184,8 +184,6 @@ ends() {
 	head -c -5 sa/sa01 >short
 	run -1 cpustat --archive short --strict
 	contains "$output" "Average:"
-	printf '\x71' | dd of=short bs=1 seek=2 conv=notrunc status=none
-	refuses 1 "sadf -c" cpustat --archive short
 }
 
 @test "a day without a midnight is one period, and so is the day before it" {

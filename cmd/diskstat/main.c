@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "diskstat.h"
 #include "figure/cpu.h"
+#include "figure/disk.h"
 #include "report/devices.h"
 
 enum {
@@ -84,11 +85,10 @@ static bool is_meant(const void *context, const struct item *disk, const char *n
 
 	if (equals(name, "ALL"))
 		return !parent || self->partitions;
-	if (!scan_prefix(&name, "/dev/mapper/"))
-		scan_prefix(&name, "/dev/");
-	return equals(item_string(disk, DISK_NAME), name) ||
-	       equals(item_string(disk, DISK_ALIAS), name) ||
-	       (self->partitions && equals(parent, name));
+	if (disk_is_called(disk, name))
+		return true;
+	scan_prefix(&name, "/dev/");
+	return self->partitions && equals(parent, name);
 }
 
 static bool is_shown(const void *context, const struct item *disk, bool named)

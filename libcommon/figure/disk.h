@@ -11,6 +11,8 @@ enum disk_request_field {
 	DISK_REQUEST_MS,
 };
 
+/* By either of its names, with or without /dev/; or in sysstat's files by its numbers: dev8-0. */
+bool disk_is_called(const struct item *disk, const char *name);
 /* Its name in device-mapper, if it has one. */
 const char *disk_name(const struct item *disk);
 /* The share of the time in which it had any request. */

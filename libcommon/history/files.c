@@ -12,6 +12,9 @@
 #include "history/reader.h"
 #include "sysstat/safile.h"
 
+/* Red Hat's and Debian's. */
+static const char *const sysstat_folders[] = { "/var/log/sa", "/var/log/sysstat" };
+
 struct listing {
 	struct history_files *files;
 	struct error *error; /* why the last file that was passed over could not be read */
@@ -40,6 +43,8 @@ static bool add_lone_file(struct history_files *files, char *path, struct error 
 		};
 	else
 		free(path);
+	files->has_ours |= reader.usekit != NULL;
+	files->left_out |= reader.sysstat ? safile_left_out(reader.sysstat) : 0;
 	history_reader_close(&reader);
 	return ok;
 }
@@ -76,6 +81,7 @@ static void add_entry(void *context, const char *name, uint64_t inode)
 		struct history_day *day = LIST_ADD(&files->days);
 
 		*day = (struct history_day){ .start_ns = date * NS_PER_DAY, .by_parts = true };
+		files->has_ours = true;
 		day->paths[part] = mem_format("%s/%s", files->path, name);
 	} else if (is_sysstat_name(name) &&
 		   !add_lone_file(files, mem_format("%s/%s", files->path, name), &error)) {
@@ -110,11 +116,36 @@ static void join_parts(struct history_files *files)
 	files->days.count = (size_t)(last - files->days.items) + 1;
 }
 
+static bool add_entries(struct history_files *files, struct error *error)
+{
+	return file_list(AT_FDCWD, files->path, add_entry,
+			 &(struct listing){ .files = files, .error = error });
+}
+
+/* A support bundle has sysstat's folder where its machine had it. */
+static void look_into_bundle(struct history_files *files, struct error *error)
+{
+	char *root = files->path;
+
+	for (size_t i = 0; i < ARRAY_LEN(sysstat_folders) && files->path == root; i++) {
+		files->path = mem_format("%s%s", root, sysstat_folders[i]);
+		if (trust_check(files->path, TRUST_LINKS, "read", &(struct error){ 0 }))
+			add_entries(files, error);
+		if (!files->days.count && !files->unreadable) {
+			free(files->path);
+			files->path = root;
+		}
+	}
+	if (files->path != root)
+		free(root);
+}
+
 static bool list_folder(struct history_files *files, struct error *error)
 {
-	if (!file_list(AT_FDCWD, files->path, add_entry,
-		       &(struct listing){ .files = files, .error = error }))
+	if (!add_entries(files, error))
 		return fail_errno(error, errno, "cannot read %s", files->path);
+	if (!files->days.count && !files->unreadable)
+		look_into_bundle(files, error);
 	if (!files->days.count)
 		return !files->unreadable &&
 		       fail(error, "cannot read %s: it holds no archive files", files->path);
@@ -139,6 +170,7 @@ static bool list_file(struct history_files *files, struct error *error)
 	struct history_day *day = LIST_ADD(&files->days);
 
 	*day = (struct history_day){ .start_ns = date * NS_PER_DAY, .by_parts = true };
+	files->has_ours = true;
 	for (enum archive_part part = 0; part < ARCHIVE_PARTS; part++) {
 		char *path = archive_path(folder, date, part);
 
@@ -191,7 +223,8 @@ bool history_files_open(struct history_files *files, const char *path, struct er
 	struct stat about;
 
 	*files = (struct history_files){ .path = path ? mem_string(path)
-						      : archive_default_folder(true, error) };
+						      : archive_default_folder(true, error),
+					 .span = NO_TIME_SPAN };
 	if (!files->path || !trust_check(files->path, TRUST_LINKS, "read", error))
 		return false;
 
@@ -207,6 +240,53 @@ bool history_files_open(struct history_files *files, const char *path, struct er
 		return fail_remedy(error, "sysrec(1) says how to start recording; --archive names "
 					  "another archive, such as sysstat's");
 	return false;
+}
+
+static void put_before(struct history_files *files, struct history_files *theirs, int64_t until_ns)
+{
+	struct history_files ours = *files;
+
+	files->days = theirs->days;
+	LIST_EACH(day, &files->days)
+		day->until_ns = until_ns;
+	while (files->days.count > 1 &&
+	       files->days.items[files->days.count - 1].start_ns >= until_ns)
+		for (int part = 0, last = (int)--files->days.count; part < ARCHIVE_PARTS; part++)
+			free(files->days.items[last].paths[part]);
+	LIST_EACH(day, &ours.days)
+		*LIST_ADD(&files->days) = *day;
+	free(ours.days.items);
+	files->left_out |= theirs->left_out;
+	files->span.first_ns = theirs->span.first_ns;
+	if (ours.span.first_ns == GAP) {
+		files->span = theirs->span;
+		SWAP(files->path, theirs->path);
+	}
+	free(theirs->path);
+}
+
+static bool borrow_from(struct history_files *files, const char *folder)
+{
+	int64_t until_ns = files->span.first_ns == GAP ? INT64_MAX : files->span.first_ns;
+	struct history_files theirs;
+	struct error ignored;
+	bool earlier = history_files_open(&theirs, folder, &ignored) &&
+		       theirs.span.first_ns != GAP && theirs.span.first_ns < until_ns;
+
+	if (earlier)
+		put_before(files, &theirs, until_ns);
+	else
+		history_files_close(&theirs);
+	return earlier;
+}
+
+bool history_files_borrow(struct history_files *files)
+{
+	const char *chosen = getenv("SA_DIR");
+
+	if (chosen && chosen[0])
+		return borrow_from(files, chosen);
+	return borrow_from(files, sysstat_folders[0]) || borrow_from(files, sysstat_folders[1]);
 }
 
 void history_files_close(struct history_files *files)

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/when.h"
 
+#define CLOSING_NS (15 * 60 * NS_PER_S)
+
 enum {
 	OPT_ARCHIVE = OPTION_IDS_HISTORY,
 	OPT_FROM,
@@ -67,6 +69,21 @@ static bool parse_times(struct range *range, struct when_context context, struct
 			  clock_moment_words(range->from_ns).text);
 }
 
+/* In one day's file, a time of day is that day's, though sysstat may close it with a sample after
+ * midnight. In a file from another zone, it is the one nearest to the file's middle. */
+static void anchor_in_file(const struct range *range, struct when_context *context)
+{
+	struct time_span span = range->files.span;
+	int64_t middle_ns = span.first_ns + (span.last_ns - span.first_ns) / 2;
+	int64_t end_ns = clock_period_end(middle_ns, NS_PER_DAY);
+	bool one_day = clock_period_end(span.first_ns, NS_PER_DAY) == end_ns &&
+		       span.last_ns < end_ns + CLOSING_NS;
+
+	context->anchor_ns = (one_day ? end_ns : middle_ns + NS_PER_DAY / 2) - 1;
+	/* Midnight as an end is the day's end. */
+	context->anchor_ns += one_day && !range->from;
+}
+
 bool range_settle(struct range *range, struct error *error)
 {
 	int64_t now_ns = clock_now_ns(CLOCK_REALTIME);
@@ -74,17 +91,15 @@ bool range_settle(struct range *range, struct error *error)
 	struct error unopened;
 	bool opened = history_files_open(&range->files, range->path, &unopened);
 
-	/* In one day's file, a time of day is that day's. */
-	if (opened && range->files.is_file && (range->from || range->to)) {
-		int64_t first_ns = range->files.span.first_ns;
-
-		if (first_ns != GAP)
-			context.anchor_ns =
-				first_ns + (range->files.span.last_ns - first_ns + NS_PER_DAY) / 2 -
-				1;
-	}
+	if (opened && range->files.is_file && range->files.span.first_ns != GAP)
+		anchor_in_file(range, &context);
 	if (!parse_times(range, context, error))
 		return false;
+	if (range->exact_to)
+		range->to_ns += NS_PER_S - 1;
+	if (!range->path && (range->files.span.first_ns == GAP ||
+			     (range->from && range->from_ns < range->files.span.first_ns)))
+		opened |= history_files_borrow(&range->files);
 	if (!opened)
 		*error = unopened;
 	return opened;

@@ -8,6 +8,11 @@
 struct range {
 	const char *path, *from, *to; /* as typed, or NULL */
 	bool strict;
+	/* sar's ways. No part of an interval may lie beyond an end that is exact; such an end
+	 * takes in the whole of its second. */
+	bool exact_from, exact_to;
+	bool tells_boots; /* each restart that sysstat marked is a STEP_BOOT, and no STEP_RESTART */
+	int64_t beat_s;	  /* unless it is 0, only the samples nearest to its multiples are used */
 
 	/* Set by range_settle. An end that was left open is 0 or INT64_MAX. */
 	struct history_files files;

@@ -10,17 +10,6 @@
 #include "base/file.h"
 #include "sysstat/safile.h"
 
-static bool is_compressed(const char *start, size_t length)
-{
-	static const char *const magics[] = { "\x1f\x8b", "\xfd\x37zXZ", "BZh",
-					      "\x28\xb5\x2f\xfd" };
-
-	for (size_t i = 0; i < ARRAY_LEN(magics); i++)
-		if (length >= strlen(magics[i]) && memcmp(start, magics[i], strlen(magics[i])) == 0)
-			return true;
-	return false;
-}
-
 /* A file with one of our names is ours, whatever has become of its start. */
 static bool has_our_name(const char *path)
 {
@@ -46,16 +35,11 @@ bool history_reader_open(struct history_reader *reader, const char *path, uint64
 			      : -1;
 	if (got >= 0 && (has_our_name(path) || archive_recognises(start, (size_t)got)))
 		return (reader->usekit = archive_reader_new(fd, sections));
-	if (got >= 0 && safile_recognises(start, (size_t)got))
+	if (got > 0)
 		return (reader->sysstat = safile_open(fd, path, sections, error));
 	file_close(&fd);
-	if (got < 0)
-		return fail(error, "cannot read %s: it is not a plain file that can be read", path);
-	if (is_compressed(start, (size_t)got))
-		return fail(error, "cannot read %s: it is compressed, and has to be unpacked first",
-			    path);
 	return fail(error, "cannot read %s: it is %s", path,
-		    got ? "an archive of neither sysrec nor sysstat" : "empty");
+		    got ? "not a plain file that can be read" : "empty");
 }
 
 void history_reader_close(struct history_reader *reader)

@@ -5,7 +5,6 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
-#include "base/stats.h"
 #include "history/stream.h"
 #include "proc/short_names.h"
 
@@ -34,7 +33,9 @@ struct replay {
 	bool ended;
 
 	double beat_ns[BEAT_INTERVALS], slowest_beat_ns;
-	size_t day; /* of `before` */
+	size_t day;				 /* of `before` */
+	int64_t first_steady_ns, last_steady_ns; /* since the last restart, in the range */
+	bool told_of_borrowing;
 	size_t beats, intervals, losses;
 	struct loss loss;
 	int64_t latest_ns; /* of the last sample of any kind, or GAP */
@@ -106,14 +107,28 @@ static void report_loss(struct replay *replay, int64_t until_ns)
 	buf_free(&when);
 }
 
+/* It runs for every sample, and with so few an insertion sort is several times quicker. */
+static double median_beat(const struct replay *replay)
+{
+	size_t count = MIN(replay->beats, BEAT_INTERVALS);
+	double sorted[BEAT_INTERVALS] = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		size_t place = i;
+
+		for (; place && sorted[place - 1] > replay->beat_ns[i]; place--)
+			sorted[place] = sorted[place - 1];
+		sorted[place] = replay->beat_ns[i];
+	}
+	return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+}
+
 /* A close recording may interrupt a slow beat, whose return is then no hole. */
 static bool is_hole(struct replay *replay, int64_t length_ns)
 {
 	double length = (double)length_ns,
 	       last = replay->beat_ns[(replay->beats - 1) % BEAT_INTERVALS];
-	double beat = replay->beats
-			      ? stats_median(replay->beat_ns, MIN(replay->beats, BEAT_INTERVALS))
-			      : length;
+	double beat = replay->beats ? median_beat(replay) : length;
 
 	if (replay->beats >= BEAT_INTERVALS && beat > replay->slowest_beat_ns)
 		replay->slowest_beat_ns = beat;
@@ -130,6 +145,9 @@ static bool belongs(const struct replay *replay, int64_t end_ns, int64_t length_
 	int64_t from_ns = replay->from_ns, to_ns = replay->range->to_ns;
 	int64_t shared_ns = MIN(end_ns, to_ns) - MAX(end_ns - length_ns, from_ns);
 
+	if ((replay->range->exact_from && replay->before->at.wall_ns < from_ns) ||
+	    (replay->range->exact_to && end_ns > to_ns))
+		return false;
 	return shared_ns > 0 &&
 	       shared_ns >= (hole ? length_ns : MIN(length_ns, to_ns - from_ns)) / 2;
 }
@@ -161,11 +179,59 @@ static bool is_covered(const struct replay *replay)
 			      replay->day != replay->stream.next_day));
 }
 
+/* Whether the sample is not the nearest to a multiple of the range's beat. */
+static bool is_off_beat(struct replay *replay, bool restarted)
+{
+	int64_t beat_s = replay->range->beat_s, now_ns = replay->now->at.steady_ns;
+	int64_t step_s = (now_ns - replay->last_steady_ns + NS_PER_S / 2) / NS_PER_S;
+	int64_t elapsed_s = (now_ns - replay->first_steady_ns + NS_PER_S / 2) / NS_PER_S;
+
+	replay->last_steady_ns = now_ns;
+	if (!replay->has_before || restarted || replay->before->at.wall_ns < replay->from_ns) {
+		replay->first_steady_ns = now_ns;
+		return false;
+	}
+	return beat_s > 1 && (elapsed_s + (step_s + 1) / 2 - 1) / beat_s * beat_s <
+				     MAX(elapsed_s - step_s / 2, 1);
+}
+
+/* Counted from 1, as the stream does. */
+static const struct history_day *day_of(const struct replay *replay, size_t number)
+{
+	return &replay->range->files.days.items[number - 1];
+}
+
+static void count_interval(struct replay *replay)
+{
+	const struct history_day *day = day_of(replay, replay->day);
+
+	replay->intervals++;
+	if (!day->until_ns || replay->told_of_borrowing)
+		return;
+
+	const char *path = day->paths[ARCHIVE_SYSTEM];
+	int length = (int)(basename(path) - path) - 1;
+
+	replay->told_of_borrowing = true;
+	if (day->until_ns == INT64_MAX)
+		notice("sysrec has recorded nothing, so this is from sysstat's files in %.*s",
+		       length, path);
+	else
+		notice("sysrec's archive begins at %s; before that, this is from sysstat's files in %.*s",
+		       clock_moment_words(day->until_ns).text, length, path);
+}
+
 /* STEP_END means that there is nothing to tell of this one. */
 static struct step pair(struct replay *replay)
 {
 	struct step step = { .kind = STEP_END, .before = replay->before, .now = replay->now };
 	int64_t length_ns = step.now->at.steady_ns - step.before->at.steady_ns;
+
+	/* Two recorders' clocks and counters need not agree. */
+	if (replay->has_before && day_of(replay, replay->day)->until_ns !=
+					  day_of(replay, replay->stream.next_day)->until_ns)
+		replay->has_before = false;
+
 	bool restarted = replay->has_before && has_restarted(replay);
 
 	bool marked = replay->restarted && replay->day == replay->stream.next_day;
@@ -174,8 +240,13 @@ static struct step pair(struct replay *replay)
 		replay->restarted = false;
 		return step;
 	}
+	if (replay->range->beat_s && is_off_beat(replay, restarted))
+		return step;
 	if (restarted) {
-		step.kind = is_within(replay, step.now->at.wall_ns) ? STEP_RESTART : STEP_END;
+		bool told = replay->restarted && replay->range->tells_boots;
+
+		if (!told && is_within(replay, step.now->at.wall_ns))
+			step.kind = STEP_RESTART;
 	} else if (replay->has_before) {
 		step.hole = is_hole(replay, length_ns);
 
@@ -186,7 +257,8 @@ static struct step pair(struct replay *replay)
 	replay->has_before = replay->shift = true;
 	replay->day = replay->stream.next_day;
 	replay->restarted = false;
-	replay->intervals += step.kind == STEP_INTERVAL;
+	if (step.kind == STEP_INTERVAL)
+		count_interval(replay);
 	return step;
 }
 
@@ -234,6 +306,10 @@ static struct step take_entry(struct replay *replay, struct entry entry)
 		break;
 	case ENTRY_RESTART:
 		replay->restarted = true;
+		if (replay->range->tells_boots && is_within(replay, entry.wall_ns))
+			return (struct step){ .kind = STEP_BOOT,
+					      .note_ns = entry.wall_ns,
+					      .cpus = entry.cpus };
 		break;
 	case ENTRY_LOSS:
 		if (replay->loss.path != replay->stream.path)
@@ -259,6 +335,8 @@ static bool refuse_empty(const struct replay *replay, struct error *error)
 		buf_printf(&when, " from %s", clock_moment_words(range->from_ns).text);
 	if (range->to)
 		buf_printf(&when, " up to %s", clock_moment_words(range->to_ns).text);
+	if (range->beat_s > 1)
+		buf_printf(&when, " at intervals of %" PRId64 " s", range->beat_s);
 	if (replay->lacking & NEED(SECTION_PROCESS))
 		fail(error,
 		     "no data in %s%s: processes were not recorded, as with sysstat or --no-tasks",
@@ -273,8 +351,9 @@ static bool refuse_empty(const struct replay *replay, struct error *error)
 	if (first_ns == GAP || replay->lacking)
 		return false;
 	if (first_ns == last_ns)
-		return fail_remedy(error, "its one sample is of %s; run sysrec again",
-				   clock_moment_words(first_ns).text);
+		return fail_remedy(error, "its one sample is of %s%s",
+				   clock_moment_words(first_ns).text,
+				   range->files.has_ours ? "; run sysrec again" : "");
 	return fail_remedy(error, "its samples run from %s to %s",
 			   clock_moment_words(first_ns).text, clock_moment_words(last_ns).text);
 }

@@ -144,6 +144,14 @@ static void copy_sample(const struct history_stream *stream, struct snapshot *in
 	}
 }
 
+static bool is_superseded(const struct history_stream *stream, const struct entry *entry)
+{
+	int64_t until_ns =
+		entry->kind ? stream->files->days.items[stream->next_day - 1].until_ns : 0;
+
+	return until_ns && entry->wall_ns >= until_ns;
+}
+
 /* False at the end of the files. */
 static bool look_ahead(struct history_stream *stream)
 {
@@ -154,6 +162,8 @@ static bool look_ahead(struct history_stream *stream)
 			if (stream->used[part])
 				stream->ahead[part] = history_reader_next(&stream->readers[part]);
 			stream->used[part] = false;
+			if (is_superseded(stream, &stream->ahead[part]))
+				stream->ahead[part].kind = ENTRY_END;
 			any |= stream->ahead[part].kind != ENTRY_END;
 		}
 		if (any)

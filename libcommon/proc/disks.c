@@ -1,10 +1,10 @@
 /* /proc/diskstats: a line for each block device, and after it one for each of its partitions. */
-#include <stdlib.h>
+#include "proc/disks.h"
 
 #include "proc/reader.h"
 
 /* The kernel adds a number to the disk's name, with a p between if that ends in a digit. */
-static bool is_partition_of(const char *name, const char *disk)
+bool disks_is_partition(const char *name, const char *disk)
 {
 	size_t length = disk ? strlen(disk) : 0;
 
@@ -14,34 +14,39 @@ static bool is_partition_of(const char *name, const char *disk)
 	return scan_whole_number(name + length) != GAP;
 }
 
-static void read_alias(struct proc *proc, struct section *section, size_t row, struct buf *text)
+struct text *disks_read_alias(int root, const char *name)
 {
-	char *path = mem_format("sys/block/%s/dm/name", section_string(section, row, DISK_NAME));
-	const char *alias = file_read_record(proc->root, path, text);
+	if (strncmp(name, "dm-", 3) != 0)
+		return NULL;
 
-	if (alias && strcspn(alias, "\n"))
-		section_set_string(section, row, DISK_ALIAS, alias, strcspn(alias, "\n"));
+	char *path = mem_format("sys/block/%s/dm/name", name);
+	struct buf text = { 0 };
+	size_t length = file_read_record(root, path, &text) ? strcspn(text.data, "\n") : 0;
+	struct text *alias = length ? text_new(text.data, length) : NULL;
+
+	buf_free(&text);
 	free(path);
+	return alias;
 }
 
 /* Device-mapper's names take a file each, and rarely change. */
 static void add_aliases(struct proc *proc, struct section *section)
 {
 	const struct section *before = &proc->before->sections[SECTION_DISK];
-	struct buf text = { 0 };
 	size_t cursor = 0;
 
 	for (size_t row = 0; row < section->rows; row++) {
 		size_t old = section_seek(before, &cursor, section, row);
+		struct text *alias =
+			old != NO_ROW && !proc->refreshing
+				? text_hold(section_text(before, old, DISK_ALIAS))
+				: disks_read_alias(proc->root,
+						   section_string(section, row, DISK_NAME));
 
-		if (strncmp(section_string(section, row, DISK_NAME), "dm-", 3) != 0)
-			continue;
-		if (old != NO_ROW && !proc->refreshing)
-			section_copy_field(section, row, DISK_ALIAS, before, old);
-		else
-			read_alias(proc, section, row, &text);
+		if (alias)
+			section_set_text(section, row, DISK_ALIAS, alias);
+		text_release(alias);
 	}
-	buf_free(&text);
 }
 
 /* SCSI's layer, which serves SATA, SAS, USB and iSCSI too, writes these in hexadecimal. */
@@ -96,8 +101,8 @@ bool read_disks(struct proc *proc, struct section *section)
 				    section_get(section, row, DISK_WRITES) > 0 ||
 				    section_get(section, row, DISK_DISCARDS) > 0 ||
 				    section_get(section, row, DISK_IN_FLIGHT) > 0);
-		if (is_partition_of(section_string(section, row, DISK_NAME),
-				    disk ? disk->string : NULL))
+		if (disks_is_partition(section_string(section, row, DISK_NAME),
+				       disk ? disk->string : NULL))
 			section_set_text(section, row, DISK_PARENT, disk);
 		else
 			disk = section_text(section, row, DISK_NAME);

@@ -1,293 +1,170 @@
-#include "sysstat/activities.h"
+/* Which member of each activity is which of our fields. */
+#include "sysstat/activity.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <sys/param.h>
+#define MAX_RUNS 16
 
-enum {
-	A_CPU = 1,
-	A_SWITCHES = 2,
-	A_IRQ = 3,
-	A_SWAP = 4,
-	A_PAGING = 5,
-	A_MEMORY = 7,
-	A_QUEUE = 9,
-	A_DISK = 11,
-	A_LINK = 12,
-	A_LINK_ERRORS = 13,
-	A_TCP = 21,
-	A_TCP_ERRORS = 22,
-	A_CPU_MHZ = 30,
-	A_PSI_CPU = 40,
-	A_PSI_IO = 41,
-	A_PSI_MEMORY = 42,
-};
-
-#define FIGURE(activity_, magic_, type_, index_, section_, field_, ...)                            \
-	{                                                                                          \
-		.activity = (activity_), .magic = (magic_), .type = (type_), .index = (index_),    \
-		.section = (section_), .field = (field_), __VA_ARGS__                              \
-	}
-
-/* The figures of activities that have one item. */
-static const struct {
-	uint32_t activity, magic;
+/* So many members go to as many fields that follow each other. */
+struct figure_run {
 	enum member_type type;
-	uint32_t index;
+	uint8_t first, count;
 	enum section_id section;
 	int field;
-	int64_t added;
+	int added;
 	bool zero_is_unknown; /* sadf -c writes 0 for what an older format lacked */
-} figures[] = {
-	FIGURE(A_SWITCHES, 0x8b, LONG_LONG, 0, SECTION_SYSTEM, SYSTEM_SWITCHES),
-	FIGURE(A_SWITCHES, 0x8b, LONG, 0, SECTION_SYSTEM, SYSTEM_FORKS),
-	FIGURE(A_IRQ, 0x8b, LONG_LONG, 0, SECTION_SYSTEM, SYSTEM_INTERRUPTS),
-	FIGURE(A_IRQ, 0x8c, INT, 0, SECTION_SYSTEM, SYSTEM_INTERRUPTS),
-	FIGURE(A_SWAP, 0x8a, LONG, 0, SECTION_PAGING, PAGING_SWAP_IN_PAGES),
-	FIGURE(A_SWAP, 0x8a, LONG, 1, SECTION_PAGING, PAGING_SWAP_OUT_PAGES),
-	FIGURE(A_PAGING, 0x8a, LONG, 0, SECTION_PAGING, PAGING_IN_KIB),
-	FIGURE(A_PAGING, 0x8a, LONG, 1, SECTION_PAGING, PAGING_OUT_KIB),
-	FIGURE(A_PAGING, 0x8a, LONG, 2, SECTION_PAGING, PAGING_FAULTS),
-	FIGURE(A_PAGING, 0x8a, LONG, 3, SECTION_PAGING, PAGING_MAJOR_FAULTS),
-	FIGURE(A_PAGING, 0x8a, LONG, 5, SECTION_PAGING, PAGING_BACKGROUND_SCANS),
-	FIGURE(A_PAGING, 0x8a, LONG, 6, SECTION_PAGING, PAGING_DIRECT_SCANS),
-	FIGURE(A_TCP, 0x8a, LONG, 0, SECTION_TCP, TCPSTAT_ACTIVE_OPENS),
-	FIGURE(A_TCP, 0x8a, LONG, 1, SECTION_TCP, TCPSTAT_PASSIVE_OPENS),
-	FIGURE(A_TCP, 0x8a, LONG, 2, SECTION_TCP, TCPSTAT_SEGMENTS_IN),
-	FIGURE(A_TCP, 0x8a, LONG, 3, SECTION_TCP, TCPSTAT_SEGMENTS_OUT),
-	FIGURE(A_TCP_ERRORS, 0x8a, LONG, 0, SECTION_TCP, TCPSTAT_FAILED_OPENS),
-	FIGURE(A_TCP_ERRORS, 0x8a, LONG, 1, SECTION_TCP, TCPSTAT_RESETS_RECEIVED),
-	FIGURE(A_TCP_ERRORS, 0x8a, LONG, 2, SECTION_TCP, TCPSTAT_RETRANSMITS),
-	FIGURE(A_TCP_ERRORS, 0x8a, LONG, 3, SECTION_TCP, TCPSTAT_BAD_SEGMENTS),
-	FIGURE(A_TCP_ERRORS, 0x8a, LONG, 4, SECTION_TCP, TCPSTAT_RESETS_SENT),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 0, SECTION_MEMORY, MEMORY_FREE),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 1, SECTION_MEMORY, MEMORY_BUFFERS),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 2, SECTION_MEMORY, MEMORY_CACHED),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 3, SECTION_MEMORY, MEMORY_TOTAL),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 4, SECTION_MEMORY, MEMORY_SWAP_FREE),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 5, SECTION_MEMORY, MEMORY_SWAP_TOTAL),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 8, SECTION_MEMORY, MEMORY_ACTIVE,
-	       .zero_is_unknown = true),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 9, SECTION_MEMORY, MEMORY_INACTIVE,
-	       .zero_is_unknown = true),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 10, SECTION_MEMORY, MEMORY_DIRTY),
-	FIGURE(A_MEMORY, 0x8b, LONG_LONG, 16, SECTION_MEMORY, MEMORY_AVAILABLE,
-	       .zero_is_unknown = true),
-	FIGURE(A_QUEUE, 0x8c, LONG_LONG, 0, SECTION_LOAD, LOAD_RUNNABLE),
-	FIGURE(A_QUEUE, 0x8c, LONG_LONG, 0, SECTION_SYSTEM, SYSTEM_RUNNING,
-	       .added = 1), /* sadc itself */
-	FIGURE(A_QUEUE, 0x8c, LONG_LONG, 1, SECTION_SYSTEM, SYSTEM_BLOCKED),
-	FIGURE(A_QUEUE, 0x8c, LONG_LONG, 2, SECTION_LOAD, LOAD_TASKS),
-	FIGURE(A_QUEUE, 0x8c, INT, 0, SECTION_LOAD, LOAD_1),
-	FIGURE(A_QUEUE, 0x8c, INT, 1, SECTION_LOAD, LOAD_5),
-	FIGURE(A_QUEUE, 0x8c, INT, 2, SECTION_LOAD, LOAD_15),
-	FIGURE(A_PSI_CPU, 0x8a, LONG_LONG, 0, SECTION_PRESSURE, PRESSURE_CPU_SOME),
-	FIGURE(A_PSI_CPU, 0x8a, LONG, 0, SECTION_PRESSURE, PRESSURE_CPU_AVG10),
-	FIGURE(A_PSI_IO, 0x8a, LONG_LONG, 0, SECTION_PRESSURE, PRESSURE_IO_SOME),
-	FIGURE(A_PSI_IO, 0x8a, LONG_LONG, 1, SECTION_PRESSURE, PRESSURE_IO_FULL),
-	FIGURE(A_PSI_IO, 0x8a, LONG, 0, SECTION_PRESSURE, PRESSURE_IO_AVG10),
-	FIGURE(A_PSI_MEMORY, 0x8a, LONG_LONG, 0, SECTION_PRESSURE, PRESSURE_MEMORY_SOME),
-	FIGURE(A_PSI_MEMORY, 0x8a, LONG_LONG, 1, SECTION_PRESSURE, PRESSURE_MEMORY_FULL),
-	FIGURE(A_PSI_MEMORY, 0x8a, LONG, 0, SECTION_PRESSURE, PRESSURE_MEMORY_AVG10),
 };
 
-static uint64_t offset_of(const struct shape *shape, enum member_type type, uint32_t index)
-{
-	uint64_t before = (type > LONG_LONG ? (uint64_t)shape->counts[LONG_LONG] : 0) +
-			  (type > LONG ? shape->counts[LONG] : 0);
-
-	return before * 8 + (uint64_t)index * (type == INT ? 4 : 8);
-}
-
-int64_t shape_member(const struct shape *shape, struct cursor item, enum member_type type,
-		     uint32_t index)
-{
-	cursor_take(&item, offset_of(shape, type, index));
-
-	uint64_t value = type == INT || (type == LONG && shape->short_longs) ? cursor_u32(&item)
-									     : cursor_u64(&item);
-
-	return index >= shape->counts[type] || item.failed || value >= INT64_MAX ? GAP
-										 : (int64_t)value;
-}
-
-struct cursor shape_text(const struct shape *shape, struct cursor item)
-{
-	cursor_take(&item, offset_of(shape, INT, shape->counts[INT]));
-	return item;
-}
-
-static void set_figure(struct section *section, int field, int64_t value)
-{
-	section->collected = true;
-	section_set(section, section->rows ? 0 : section_add_row(section), field, value);
-}
-
-static size_t add_row(struct section *section, int64_t first_key)
-{
-	size_t row = section_add_row(section);
-
-	section->collected = true;
-	section_set(section, row, 0, first_key);
-	return row;
-}
-
-/* The first item is all CPUs together, and one that is offline has zeros. */
-static void take_cpus(const struct shape *shape, struct cursor items, struct snapshot *snapshot)
-{
-	static const enum cpu_field fields[] = { CPU_USER,   CPU_NICE,	    CPU_SYSTEM, CPU_IDLE,
-						 CPU_IOWAIT, CPU_STEAL,	    CPU_IRQ,	CPU_SOFTIRQ,
-						 CPU_GUEST,  CPU_GUEST_NICE };
-	struct section *cpus = &snapshot->sections[SECTION_CPU];
-
-	if (cursor_left(&items) > shape->bytes)
-		cursor_take(&items, shape->bytes);
-	for (int64_t cpu = 0; cursor_left(&items); cpu++) {
-		struct cursor item = cursor_take(&items, shape->bytes);
-		size_t row = add_row(cpus, cpu);
-		bool online = false;
-
-		for (uint32_t i = 0; i < ARRAY_LEN(fields); i++) {
-			section_set(cpus, row, (int)fields[i],
-				    shape_member(shape, item, LONG_LONG, i));
-			online |= section_get(cpus, row, (int)fields[i]) > 0;
-		}
-		section_truncate(cpus, row + online);
+#define RUN(type_, first_, count_, section_, field_, ...)                                          \
+	{                                                                                          \
+		.type = (type_), .first = (first_), .count = (count_),                             \
+		.section = SECTION_##section_, .field = (field_), __VA_ARGS__                      \
 	}
-	set_figure(&snapshot->sections[SECTION_SYSTEM], SYSTEM_CPUS, (int64_t)cpus->rows);
-}
+#define ONE(type, index, section, ...) RUN(type, index, 1, section, __VA_ARGS__)
+#define KIB(index, field, ...) ONE(LONG_LONG, index, MEMORY, MEMORY_##field, __VA_ARGS__)
+#define LATER_KIB(index, field) KIB(index, field, .zero_is_unknown = true)
+#define PSI(resource)                                                                              \
+	RUN(LONG_LONG, 0, 2, PRESSURE, PRESSURE_##resource##_SOME),                                \
+		ONE(LONG, 0, PRESSURE, PRESSURE_##resource##_AVG10),                               \
+		RUN(LONG, 1, 5, PRESSURE, PRESSURE_##resource##_AVG60)
 
-static void take_frequencies(const struct shape *shape, struct cursor items,
-			     struct section *section)
-{
-	cursor_take(&items, shape->bytes);
-	for (int64_t cpu = 0; cursor_left(&items); cpu++) {
-		int64_t centi_mhz = shape_member(shape, cursor_take(&items, shape->bytes), LONG, 0);
-
-		if (centi_mhz > 0 && centi_mhz < INT32_MAX)
-			section_set(section, add_row(section, cpu), FREQUENCY_KHZ, centi_mhz * 10);
+#define KIND(magic_, take_, ...)                                                                   \
+	{                                                                                          \
+		.magic = (magic_), .take = (take_), .runs = { __VA_ARGS__ }                        \
 	}
+
+static const struct {
+	uint32_t magic;
+	item_taker *take; /* NULL if it has one item */
+	struct figure_run runs[MAX_RUNS];
+} kinds[ACTIVITY_IDS] = {
+	[A_CPU] = KIND(0x8b, take_cpus, RUN(LONG_LONG, 0, 5, CPU, CPU_USER),
+		       ONE(LONG_LONG, 5, CPU, CPU_STEAL), RUN(LONG_LONG, 6, 2, CPU, CPU_IRQ),
+		       RUN(LONG_LONG, 8, 2, CPU, CPU_GUEST)),
+	[A_SWITCHES] = KIND(0x8b, NULL, ONE(LONG_LONG, 0, SYSTEM, SYSTEM_SWITCHES),
+			    ONE(LONG, 0, SYSTEM, SYSTEM_FORKS)),
+	[A_IRQ] = KIND(0x8c, take_irqs, ONE(INT, 0, SYSTEM, SYSTEM_INTERRUPTS),
+		       ONE(INT, 0, IRQ, IRQ_COUNT), ONE(INT, 0, IRQ_TOTAL, IRQ_COUNT)),
+	[A_SWAP] = KIND(0x8a, NULL, RUN(LONG, 0, 2, PAGING, PAGING_SWAP_IN_PAGES)),
+	[A_PAGING] =
+		KIND(0x8a, NULL, RUN(LONG, 0, 2, PAGING, PAGING_IN_KIB),
+		     RUN(LONG, 2, 2, PAGING, PAGING_FAULTS), ONE(LONG, 4, PAGING, PAGING_FREED),
+		     RUN(LONG, 5, 2, PAGING, PAGING_BACKGROUND_SCANS),
+		     RUN(LONG, 7, 3, PAGING, PAGING_RECLAIMED)),
+	[A_IO] = KIND(0x8b, NULL, RUN(LONG_LONG, 0, 7, IO_TOTAL, IO_TOTAL_REQUESTS)),
+	[A_MEMORY] = KIND(0x8b, NULL, KIB(0, FREE), RUN(LONG_LONG, 1, 2, MEMORY, MEMORY_BUFFERS),
+			  KIB(3, TOTAL), KIB(4, SWAP_FREE), KIB(5, SWAP_TOTAL),
+			  RUN(LONG_LONG, 6, 2, MEMORY, MEMORY_SWAP_CACHED), LATER_KIB(8, ACTIVE),
+			  LATER_KIB(9, INACTIVE), KIB(10, DIRTY),
+			  RUN(LONG_LONG, 11, 5, MEMORY, MEMORY_ANONYMOUS), LATER_KIB(16, AVAILABLE),
+			  KIB(17, SHARED)),
+	[A_HUGE_PAGES] = KIND(0x8b, NULL, RUN(LONG_LONG, 0, 4, MEMORY, MEMORY_HUGE_FREE)),
+	[A_TABLES] = KIND(0x8b, NULL, ONE(LONG_LONG, 0, LIMITS, LIMITS_FILES),
+			  RUN(LONG_LONG, 1, 3, LIMITS, LIMITS_INODES)),
+	[A_QUEUE] = KIND(0x8c, NULL, ONE(LONG_LONG, 0, LOAD, LOAD_RUNNABLE),
+			 ONE(LONG_LONG, 0, SYSTEM, SYSTEM_RUNNING, .added = 1), /* sadc itself */
+			 ONE(LONG_LONG, 1, SYSTEM, SYSTEM_BLOCKED),
+			 ONE(LONG_LONG, 2, LOAD, LOAD_TASKS), RUN(INT, 0, 3, LOAD, LOAD_1)),
+	[A_DISK] =
+		KIND(0x8c, take_disks, ONE(LONG_LONG, 0, DISK, DISK_REQUESTS),
+		     ONE(LONG, 0, DISK, DISK_READ_SECTORS), ONE(LONG, 1, DISK, DISK_WRITE_SECTORS),
+		     ONE(LONG, 2, DISK, DISK_DISCARD_SECTORS), ONE(INT, 0, DISK, DISK_READ_MS),
+		     ONE(INT, 1, DISK, DISK_WRITE_MS), RUN(INT, 2, 2, DISK, DISK_BUSY_MS),
+		     ONE(INT, 6, DISK, DISK_DISCARD_MS)),
+	[A_LINK] = KIND(
+		0x8d, take_links, ONE(LONG_LONG, 0, LINK, LINK_RX_PACKETS),
+		ONE(LONG_LONG, 1, LINK, LINK_TX_PACKETS), ONE(LONG_LONG, 2, LINK, LINK_RX_BYTES),
+		ONE(LONG_LONG, 3, LINK, LINK_TX_BYTES), ONE(LONG_LONG, 4, LINK, LINK_RX_COMPRESSED),
+		ONE(LONG_LONG, 5, LINK, LINK_TX_COMPRESSED),
+		ONE(LONG_LONG, 6, LINK, LINK_RX_MULTICAST)),
+	[A_LINK_ERRORS] = KIND(
+		0x8c, take_links, ONE(LONG_LONG, 0, LINK, LINK_COLLISIONS),
+		ONE(LONG_LONG, 1, LINK, LINK_RX_ERRORS), ONE(LONG_LONG, 2, LINK, LINK_TX_ERRORS),
+		ONE(LONG_LONG, 3, LINK, LINK_RX_DROPS), ONE(LONG_LONG, 4, LINK, LINK_TX_DROPS),
+		ONE(LONG_LONG, 5, LINK, LINK_RX_FIFO), ONE(LONG_LONG, 6, LINK, LINK_TX_FIFO),
+		ONE(LONG_LONG, 7, LINK, LINK_RX_FRAME), ONE(LONG_LONG, 8, LINK, LINK_TX_CARRIER)),
+	[A_NFS] = KIND(0x8a, NULL, RUN(INT, 0, 6, NFS, NFS_Calls)),
+	[A_NFSD] = KIND(0x8a, NULL, RUN(INT, 0, 11, NFSD, NFSD_Calls)),
+	[A_SOCKETS] = KIND(0x8a, NULL, RUN(INT, 0, 2, SOCKETS, SOCKETS_ALL),
+			   ONE(INT, 2, SOCKETS, SOCKETS_TCP_TIME_WAIT),
+			   RUN(INT, 3, 3, SOCKETS, SOCKETS_UDP)),
+	[A_SOCKETS6] = KIND(0x8a, NULL, RUN(INT, 0, 4, SOCKETS, SOCKETS_TCP6)),
+	[A_IP] = KIND(0x8c, NULL, RUN(LONG_LONG, 0, 8, IP, IP_InReceives)),
+	[A_IP_ERRORS] = KIND(0x8c, NULL, RUN(LONG_LONG, 0, 8, IP, IP_InHdrErrors)),
+	[A_ICMP] = KIND(0x8a, NULL, RUN(LONG, 0, 14, ICMP, ICMP_InMsgs)),
+	[A_ICMP_ERRORS] = KIND(0x8a, NULL, RUN(LONG, 0, 12, ICMP, ICMP_InErrors)),
+	[A_TCP] = KIND(0x8a, NULL, RUN(LONG, 0, 2, TCP, TCPSTAT_ACTIVE_OPENS),
+		       RUN(LONG, 2, 2, TCP, TCPSTAT_SEGMENTS_IN)),
+	[A_TCP_ERRORS] = KIND(0x8a, NULL, RUN(LONG, 0, 2, TCP, TCPSTAT_FAILED_OPENS),
+			      RUN(LONG, 2, 3, TCP, TCPSTAT_RETRANSMITS)),
+	[A_UDP] = KIND(0x8a, NULL, RUN(LONG, 0, 4, UDP, UDP_InDatagrams)),
+	[A_IP6] = KIND(0x8c, NULL, RUN(LONG_LONG, 0, 10, IP6, IP6_InReceives)),
+	[A_IP6_ERRORS] = KIND(0x8c, NULL, RUN(LONG_LONG, 0, 11, IP6, IP6_InHdrErrors)),
+	[A_ICMP6] = KIND(0x8a, NULL, RUN(LONG, 0, 17, ICMP6, ICMP6_InMsgs)),
+	[A_ICMP6_ERRORS] = KIND(0x8a, NULL, RUN(LONG, 0, 11, ICMP6, ICMP6_InErrors)),
+	[A_UDP6] = KIND(0x8a, NULL, RUN(LONG, 0, 4, UDP6, UDP_InDatagrams)),
+	[A_CPU_MHZ] = KIND(0x8a, take_frequencies, ONE(LONG, 0, FREQUENCY, FREQUENCY_KHZ)),
+	[A_FILESYSTEM] =
+		KIND(0x8b, take_filesystems, RUN(LONG_LONG, 3, 2, FILESYSTEM, FILESYSTEM_INODES)),
+	[A_SOFTNET] = KIND(0x8a, take_softnet, RUN(INT, 0, 6, SOFTNET, SOFTNET_PROCESSED)),
+	[A_PSI_CPU] = KIND(0x8a, NULL, ONE(LONG_LONG, 0, PRESSURE, PRESSURE_CPU_SOME),
+			   ONE(LONG, 0, PRESSURE, PRESSURE_CPU_AVG10),
+			   RUN(LONG, 1, 2, PRESSURE, PRESSURE_CPU_AVG60)),
+	[A_PSI_IO] = KIND(0x8a, NULL, PSI(IO)),
+	[A_PSI_MEMORY] = KIND(0x8a, NULL, PSI(MEMORY)),
+};
+
+#define RUN_EACH(run, activity)                                                                    \
+	for (const struct figure_run *run = kinds[(activity)->id].runs; (run)->count; (run)++)
+
+bool activity_is_known(const struct activity *activity)
+{
+	return activity->id < ACTIVITY_IDS && activity->magic &&
+	       (activity->magic == kinds[activity->id].magic ||
+		(activity->id == A_IRQ && activity->magic == IRQ_TOTALS_MAGIC));
 }
 
-/* A matrix: its first row is all CPUs together and has the names, and its first column is sums. */
-static void take_irqs(const struct activity *activity, struct cursor items,
-		      struct snapshot *snapshot)
+/* Which CPUs are online matters to every reader. */
+bool activity_serves(const struct activity *activity, uint64_t sections)
 {
-	const struct shape *shape = &activity->shape;
-	struct section *section = &snapshot->sections[SECTION_IRQ];
-	struct cursor heading = cursor_take(&items, (uint64_t)shape->bytes * activity->subitems);
-
-	for (int64_t cpu = 0; cursor_left(&items); cpu++) {
-		struct cursor names = heading;
-		bool online = section_find(&snapshot->sections[SECTION_CPU], cpu) != NO_ROW;
-
-		for (uint32_t line = 0; line < activity->subitems; line++) {
-			int64_t count =
-				shape_member(shape, cursor_take(&items, shape->bytes), INT, 0);
-			char name[16];
-
-			cursor_copy_string(shape_text(shape, cursor_take(&names, shape->bytes)),
-					   name, sizeof(name));
-			if (!line || !online || !name[0])
-				continue;
-
-			size_t row = add_row(section, cpu);
-
-			section_set_string(section, row, IRQ_NAME, name, strlen(name));
-			section_set(section, row, IRQ_COUNT, count);
-			section_set(section, row, IRQ_LINE, line);
-		}
-	}
+	if (!activity_is_known(activity))
+		return false;
+	RUN_EACH(run, activity)
+		if ((sections | NEED(SECTION_CPU)) & NEED(run->section))
+			return true;
+	return false;
 }
 
-/* It has a disk's numbers but not its name, and no counts of reads and writes apart. */
-static void take_disks(const struct shape *shape, struct cursor items, struct section *section)
+static void set_run(const struct figure_run *run, const struct shape *shape, struct cursor item,
+		    struct section *section, size_t row)
 {
-	section->collected = true;
-	while (cursor_left(&items)) {
-		struct cursor item = cursor_take(&items, shape->bytes);
-		size_t row = section_add_row(section);
-		char name[48];
+	for (int i = 0; i < run->count; i++) {
+		int64_t value = shape_member(shape, item, run->type, run->first + i);
 
-		snprintf(name, sizeof(name), "dev%" PRId64 "-%" PRId64,
-			 shape_member(shape, item, INT, 4), shape_member(shape, item, INT, 5));
-		section_set_string(section, row, DISK_NAME, name, strlen(name));
-		section_set(section, row, DISK_USED, 1);
-		section_set(section, row, DISK_READ_SECTORS, shape_member(shape, item, LONG, 0));
-		section_set(section, row, DISK_WRITE_SECTORS, shape_member(shape, item, LONG, 1));
-		section_set(section, row, DISK_DISCARD_SECTORS, shape_member(shape, item, LONG, 2));
-		section_set(section, row, DISK_BUSY_MS, shape_member(shape, item, INT, 2));
-		section_set(section, row, DISK_QUEUE_MS, shape_member(shape, item, INT, 3));
-	}
-}
-
-/* Traffic and errors are two lists of the same links, in the same order. */
-static void take_links(const struct shape *shape, struct cursor items, struct section *section,
-		       bool errors)
-{
-	static const int fields[2][10] = {
-		{ LINK_RX_PACKETS, LINK_TX_PACKETS, LINK_RX_BYTES, LINK_TX_BYTES,
-		  LINK_RX_COMPRESSED, LINK_TX_COMPRESSED, LINK_RX_MULTICAST },
-		{ LINK_COLLISIONS, LINK_RX_ERRORS, LINK_TX_ERRORS, LINK_RX_DROPS, LINK_TX_DROPS,
-		  LINK_RX_FIFO, LINK_TX_FIFO, LINK_RX_FRAME, LINK_TX_CARRIER },
-	};
-
-	section->collected = true;
-	for (size_t place = 0; cursor_left(&items); place++) {
-		struct cursor item = cursor_take(&items, shape->bytes),
-			      text = shape_text(shape, item);
-		const char *known = section_string(section, place, LINK_NAME);
-		int64_t mbit = errors ? GAP : shape_member(shape, item, INT, 0);
-		char name[17];
-
-		cursor_copy_string(cursor_take(&text, 16), name, sizeof(name));
-
-		size_t row = known && strcmp(known, name) == 0 ? place : section_add_row(section);
-
-		section_set_string(section, row, LINK_NAME, name, strlen(name));
-		section_set(section, row, LINK_USED, 1);
-		for (uint32_t i = 0; fields[errors][i]; i++)
-			section_set(section, row, fields[errors][i],
-				    shape_member(shape, item, LONG_LONG, i));
-		if (mbit > 0) {
-			section_set(section, row, LINK_SPEED_MBIT, mbit);
-			section_set(section, row, LINK_HALF_DUPLEX, cursor_u8(&text) != 2);
-		}
+		if (value != GAP && (value || !run->zero_is_unknown))
+			section_set(section, row, run->field + i, value + run->added);
 	}
 }
 
-static bool is(const struct activity *activity, uint32_t id, uint32_t magic)
+void activity_set_figures(const struct activity *activity, struct cursor item,
+			  struct section *section, size_t row)
 {
-	return activity->id == id && activity->magic == magic;
+	RUN_EACH(run, activity)
+		set_run(run, &activity->shape, item, section, row);
 }
 
-void activity_take(const struct activity *activity, struct cursor items, uint64_t sections,
-		   struct snapshot *snapshot)
+void activity_take(const struct activity *activity, struct cursor items,
+		   const struct taking *taking)
 {
-	const struct shape *shape = &activity->shape;
+	struct section *sections = taking->snapshot->sections;
 
-	for (size_t i = 0; i < ARRAY_LEN(figures); i++) {
-		if (!is(activity, figures[i].activity, figures[i].magic) ||
-		    !(sections & NEED(figures[i].section)))
-			continue;
-
-		int64_t value = shape_member(shape, items, figures[i].type, figures[i].index);
-
-		if (!value && figures[i].zero_is_unknown)
-			value = GAP;
-		set_figure(&snapshot->sections[figures[i].section], figures[i].field,
-			   value == GAP ? GAP : value + figures[i].added);
+	if (kinds[activity->id].take) {
+		kinds[activity->id].take(activity, items, taking);
+		return;
 	}
-	if (is(activity, A_CPU, 0x8b))
-		take_cpus(shape, items, snapshot);
-	else if (is(activity, A_IRQ, 0x8c) && sections & NEED(SECTION_IRQ))
-		take_irqs(activity, items, snapshot);
-	else if (is(activity, A_DISK, 0x8c) && sections & NEED(SECTION_DISK))
-		take_disks(shape, items, &snapshot->sections[SECTION_DISK]);
-	else if ((is(activity, A_LINK, 0x8d) || is(activity, A_LINK_ERRORS, 0x8c)) &&
-		 sections & NEED(SECTION_LINK))
-		take_links(shape, items, &snapshot->sections[SECTION_LINK],
-			   activity->id == A_LINK_ERRORS);
-	else if (is(activity, A_CPU_MHZ, 0x8a) && sections & NEED(SECTION_FREQUENCY))
-		take_frequencies(shape, items, &snapshot->sections[SECTION_FREQUENCY]);
+	RUN_EACH(run, activity)
+		if (taking->sections & NEED(run->section))
+			set_run(run, &activity->shape, items, &sections[run->section],
+				only_row(&sections[run->section]));
+	/* Its huge pages are counted in KiB. */
+	if (activity->id == A_HUGE_PAGES)
+		section_set(&sections[SECTION_MEMORY], 0, MEMORY_HUGE_PAGE_SIZE, 1);
 }

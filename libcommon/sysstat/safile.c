@@ -2,21 +2,17 @@
  * and, if it is a sample, every activity's items. */
 #include "sysstat/safile.h"
 
+#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "sysstat/activities.h"
+#include "base/unpack.h"
+#include "sysstat/header.h"
 
-#define MAGIC 0xd596
-#define FORMAT 0x2175
-#define MAGIC_BYTES 76
-#define NAME_BYTES 65
 #define COMMENT_BYTES 64
-#define MAX_ACTIVITIES 256
-#define MAX_READ_BYTES (256 << 20)
 
 enum record_type {
 	RECORD_SAMPLE = 1,
@@ -26,205 +22,151 @@ enum record_type {
 	RECORD_LAST_EXTRA = 15,
 };
 
-/* The ints of the file's header. */
-enum {
-	HEADER_ACTIVITIES = 1,
-	HEADER_ACTIVITY_SHAPE = 3,
-	HEADER_RECORD_SHAPE = 6,
-	HEADER_ACTIVITY_BYTES = 9,
-	HEADER_RECORD_BYTES,
-	HEADER_HAS_EXTRAS,
-};
-
 struct safile {
-	FILE *stream;
-	int64_t size, offset;
-	bool swapped, failed;
-	uint64_t sections;
-	int64_t start_ns;
-	struct shape record_shape;
-	LIST(struct activity) activities;
+	struct source source;
+	int64_t size; /* GAP if it is compressed */
+	struct header header;
 	struct snapshot snapshot;
-	struct buf bytes;
+	struct disk_names disk_names;
+	struct taking taking;
 	char comment[COMMENT_BYTES + 1];
 	const char *damage; /* what is wrong with the record that failed; NULL if it is cut short */
 };
 
-bool safile_recognises(const char *start, size_t length)
+static bool open_stream(struct safile *file, int fd, const char *path, struct error *error)
 {
-	uint16_t magic = cursor_u16(&(struct cursor){ .at = (const void *)start,
-						      .end = (const void *)(start + length) });
+	uint16_t magic = 0;
+	struct stat about;
+	bool plain = pread(fd, &magic, sizeof(magic), 0) > 0 &&
+		     (magic == SYSSTAT_MAGIC || bswap_16(magic) == SYSSTAT_MAGIC);
 
-	return magic == MAGIC || bswap_16(magic) == MAGIC;
-}
-
-/* The next bytes of the file, until the next call. */
-static struct cursor take(struct safile *file, uint64_t length)
-{
-	file->failed |= length > MAX_READ_BYTES || length > (uint64_t)(file->size - file->offset) ||
-			fread(buf_reserve(&file->bytes, length), 1, length, file->stream) != length;
-	file->offset += file->failed ? 0 : (int64_t)length;
-
-	struct cursor bytes = cursor_over(file->bytes.data, file->failed ? 0 : length);
-
-	bytes.swapped = file->swapped;
-	return bytes;
-}
-
-static uint32_t take_u32(struct safile *file)
-{
-	struct cursor bytes = take(file, 4);
-
-	return cursor_u32(&bytes);
-}
-
-static void skip_extras(struct safile *file, bool any)
-{
-	while (any && !file->failed) {
-		struct cursor about = take(file, 24);
-		uint64_t count = cursor_u32(&about), bytes = cursor_u32(&about);
-
-		any = cursor_u32(&about);
-		take(file, count * bytes);
-	}
-}
-
-static uint32_t int_at(const struct shape *shape, struct cursor item, uint32_t index)
-{
-	int64_t value = shape_member(shape, item, INT, index);
-
-	return value == GAP ? 0 : (uint32_t)value;
-}
-
-/* The shape that a structure describes in three of its ints, with the size in another. */
-static struct shape shape_in(const struct shape *shape, struct cursor item, uint32_t counts,
-			     uint32_t bytes)
-{
-	return (struct shape){ .counts = { int_at(shape, item, counts),
-					   int_at(shape, item, counts + 1),
-					   int_at(shape, item, counts + 2) },
-			       .bytes = int_at(shape, item, bytes),
-			       .short_longs = shape->short_longs };
-}
-
-static void take_activity(struct safile *file, const struct shape *shape)
-{
-	struct cursor item = take(file, shape->bytes);
-	struct activity activity = { .id = int_at(shape, item, 0),
-				     .magic = int_at(shape, item, 1),
-				     .items = int_at(shape, item, 2),
-				     .subitems = int_at(shape, item, 3),
-				     .counted = int_at(shape, item, 4),
-				     .shape = shape_in(shape, item, 6, 5) };
-
-	file->failed |= !activity.shape.bytes || activity.shape.bytes > 4096 ||
-			!activity.subitems || activity.subitems > 65536;
-	*LIST_ADD(&file->activities) = activity;
-}
-
-/* The page size is not stored, so it is taken to be this machine's. */
-static void take_header(struct safile *file, struct shape shape)
-{
-	struct host *host = &file->snapshot.host;
-	struct cursor header = take(file, shape.bytes), text = shape_text(&shape, header);
-	int64_t start_s = shape_member(&shape, header, LONG_LONG, 0);
-
-	cursor_take(&text, 2);
-	shape.short_longs = cursor_u8(&text) == 4;
-	cursor_take(&text, NAME_BYTES);
-	cursor_copy_string(cursor_take(&text, NAME_BYTES), host->name, sizeof(host->name));
-	cursor_copy_string(cursor_take(&text, NAME_BYTES), host->release, sizeof(host->release));
-	cursor_copy_string(cursor_take(&text, NAME_BYTES), host->machine, sizeof(host->machine));
-	host->ticks_per_s = shape_member(&shape, header, LONG, 0);
-	host->page_bytes = sysconf(_SC_PAGESIZE);
-	file->record_shape = shape_in(&shape, header, HEADER_RECORD_SHAPE, HEADER_RECORD_BYTES);
-
-	struct shape activity_shape =
-		shape_in(&shape, header, HEADER_ACTIVITY_SHAPE, HEADER_ACTIVITY_BYTES);
-	uint32_t count = int_at(&shape, header, HEADER_ACTIVITIES);
-	bool has_extras = int_at(&shape, header, HEADER_HAS_EXTRAS);
-
-	file->failed |= text.failed || start_s < 0 || start_s > CLOCK_MAX_NS / NS_PER_S ||
-			host->ticks_per_s <= 0 || host->ticks_per_s > NS_PER_S ||
-			count > MAX_ACTIVITIES;
-	file->start_ns = file->failed ? 0 : start_s * NS_PER_S;
-	while (!file->failed && count--)
-		take_activity(file, &activity_shape);
-	skip_extras(file, has_extras);
-}
-
-static bool take_start(struct safile *file, const char *path, struct error *error)
-{
-	struct cursor magic = take(file, MAGIC_BYTES);
-	struct shape shape = { 0 };
-
-	magic.swapped = file->swapped = cursor_u16(&magic) != MAGIC;
-
-	unsigned format = cursor_u16(&magic), major = cursor_u8(&magic), minor = cursor_u8(&magic);
-
-	if (!file->failed && format != FORMAT) {
-		fail(error,
-		     "cannot read %s: sysstat %u.%u wrote it, in %s format than that of sysstat 12",
-		     path, major, minor, format < FORMAT ? "an older" : "a newer");
-		return format > FORMAT ? false
-				       : fail_remedy(error, "convert it: sadf -c %s >NEW", path);
-	}
-	cursor_take(&magic, 2);
-	shape.bytes = cursor_u32(&magic);
-	cursor_take(&magic, 4);
-	for (int type = 0; type < MEMBER_TYPES; type++)
-		shape.counts[type] = cursor_u32(&magic);
-	take_header(file, shape);
-	return !file->failed ||
-	       fail(error, "cannot read %s: its header is damaged or cut short", path);
+	file->size = plain && fstat(fd, &about) == 0 ? about.st_size : GAP;
+	file->source.stream = plain ? fdopen(fd, "r") : unpack_open(fd, path, error);
+	return file->source.stream || (plain && fail_errno(error, errno, "cannot read %s", path));
 }
 
 struct safile *safile_open(int fd, const char *path, uint64_t sections, struct error *error)
 {
 	struct safile *file = mem_alloc(1, sizeof(*file));
-	struct stat about;
 
-	*file = (struct safile){ .stream = fdopen(fd, "r"),
-				 .size = fstat(fd, &about) == 0 ? about.st_size : 0,
-				 .sections = sections };
-	file->failed = !file->stream;
 	snapshot_init(&file->snapshot);
-	if (take_start(file, path, error))
-		return file;
-	safile_close(file);
-	return NULL;
+	if (!open_stream(file, fd, path, error) ||
+	    !header_take(&file->header, &file->source, path, error)) {
+		safile_close(file);
+		return NULL;
+	}
+	file->snapshot.host = file->header.host;
+	file->disk_names = (struct disk_names){ .path = path, .host = file->header.host.name };
+	file->taking = (struct taking){ .snapshot = &file->snapshot,
+					.sections = sections,
+					.disk_names = &file->disk_names };
+	LIST_EACH(activity, &file->header.activities)
+		activity->wanted = activity_serves(activity, sections);
+	return file;
 }
 
 void safile_close(struct safile *file)
 {
 	if (!file)
 		return;
-	if (file->stream)
-		fclose(file->stream);
-	free(file->activities.items);
+	if (file->source.stream)
+		fclose(file->source.stream);
+	free(file->header.activities.items);
 	snapshot_free(&file->snapshot);
-	buf_free(&file->bytes);
+	disk_names_free(&file->disk_names);
+	buf_free(&file->source.bytes);
 	free(file);
 }
 
 int64_t safile_start_ns(const struct safile *file)
 {
-	return file->start_ns;
+	return file->header.start_ns;
 }
 
-static void take_sample(struct safile *file, struct moment at)
+static const char *const left_out_names[ACTIVITY_IDS] = {
+	[0] = "figures of a kind that is not known",
+	[A_SERIAL] = "serial lines",
+	[A_FANS] = "fans",
+	[A_TEMPERATURES] = "temperatures",
+	[A_VOLTAGES] = "voltages",
+	[A_WEIGHTED_MHZ] = "weighted CPU frequencies",
+	[A_USB] = "USB devices",
+	[A_FIBRE_CHANNEL] = "Fibre Channel",
+	[A_BATTERIES] = "batteries",
+};
+
+uint64_t safile_left_out(const struct safile *file)
 {
+	uint64_t set = 0;
+
+	LIST_EACH(activity, &file->header.activities) {
+		bool has_name = activity->id < ACTIVITY_IDS && left_out_names[activity->id];
+
+		if (!activity_is_known(activity))
+			set |= UINT64_C(1) << (has_name ? activity->id : 0);
+	}
+	return set;
+}
+
+void safile_describe(uint64_t left_out, struct buf *out)
+{
+	for (const char *comma = ""; left_out; left_out &= left_out - 1, comma = ", ")
+		buf_printf(out, "%s%s", comma, left_out_names[__builtin_ctzll(left_out)]);
+}
+
+/* A record has the local time of day beside the true time. Zones are taken to lie from 10 hours
+ * behind to under 14 ahead. */
+static int64_t utc_offset_s(int64_t wall_s, int64_t time_of_day_s)
+{
+	int64_t behind_s = 10 * INT64_C(3600);
+
+	return (time_of_day_s - wall_s % S_PER_DAY + S_PER_DAY + behind_s) % S_PER_DAY - behind_s;
+}
+
+static void take_sample(struct safile *file, struct moment at, int64_t offset_s)
+{
+	struct section *system = &file->snapshot.sections[SECTION_SYSTEM];
+
 	snapshot_clear(&file->snapshot);
 	file->snapshot.at = at;
-	LIST_EACH(activity, &file->activities) {
-		uint64_t count = activity->counted ? take_u32(file) : activity->items;
-		struct cursor items =
-			take(file, count * activity->subitems * activity->shape.bytes);
+	section_set(system, only_row(system), SYSTEM_UTC_OFFSET_S, offset_s);
+	LIST_EACH(activity, &file->header.activities) {
+		uint64_t count = activity->counted ? source_u32(&file->source) : activity->items;
+		struct cursor items = source_take(&file->source, count * activity->subitems *
+									 activity->shape.bytes);
 
-		activity_take(activity, items, file->sections, &file->snapshot);
+		if (activity->wanted)
+			activity_take(activity, items, &file->taking);
 	}
 	for (int id = 0; id < SECTION_COUNT; id++)
-		section_sort(&file->snapshot.sections[id]);
+		if (file->snapshot.sections[id].rows > 1)
+			section_sort(&file->snapshot.sections[id]);
+}
+
+/* Returns the number of CPUs that the machine came back with. */
+static int64_t take_restart(struct safile *file)
+{
+	struct header *header = &file->header;
+	int64_t cpu_items = 0;
+
+	for (uint32_t i = 0; i < header->restated; i++) {
+		struct cursor item = source_take(&file->source, header->activity_shape.bytes);
+		uint32_t id = cursor_u32(&item);
+
+		cursor_u32(&item);
+
+		uint32_t items = cursor_u32(&item);
+
+		LIST_EACH(activity, &header->activities)
+			if (activity->id == id && items)
+				activity->items = items;
+	}
+	LIST_EACH(activity, &header->activities)
+		if (activity->id == A_CPU)
+			cpu_items = activity->items;
+	if (header->format == FORMAT_12)
+		cpu_items = source_u32(&file->source);
+	return MAX(cpu_items - 1, 1);
 }
 
 #define NO_WAY_PAST ", and sysstat's files cannot be read past damage"
@@ -244,54 +186,67 @@ static const char *find_damage(unsigned type, bool has_time_of_day, int64_t upti
 /* One that holds only extras gives ENTRY_END. */
 static struct entry take_record(struct safile *file)
 {
-	const struct shape *shape = &file->record_shape;
-	struct cursor header = take(file, shape->bytes), text = shape_text(shape, header);
-	int64_t uptime_cs = shape_member(shape, header, LONG_LONG, 0);
-	int64_t wall_s = shape_member(shape, header, LONG_LONG, 1);
-	bool has_extras = int_at(shape, header, 0);
+	struct source *source = &file->source;
+	const struct shape *shape = &file->header.record_shape;
+	struct cursor head = source_take(source, shape->bytes), text = shape_text(shape, head);
+	int64_t uptime_cs = shape_member(shape, head, LONG_LONG, 0);
+	int64_t wall_s = shape_member(shape, head, LONG_LONG, 1);
+	bool has_extras = shape_int(shape, head, 0);
 	unsigned type = cursor_u8(&text), hour = cursor_u8(&text), minute = cursor_u8(&text);
-	struct entry entry = { .kind = ENTRY_END };
+	unsigned second = cursor_u8(&text);
 
-	if (!file->failed)
+	if (!source->failed)
 		file->damage = find_damage(type, hour < 24 && minute < 60, uptime_cs, wall_s);
-	file->failed |= file->damage != NULL;
-	if (file->failed)
-		return entry;
+	source->failed |= file->damage != NULL;
+	if (source->failed)
+		return (struct entry){ .kind = ENTRY_END };
+
+	struct entry entry = { .kind = ENTRY_END, .wall_ns = wall_s * NS_PER_S };
+
 	if (type == RECORD_RESTART) {
-		take_u32(file);
-		entry = (struct entry){ .kind = ENTRY_RESTART, .wall_ns = wall_s * NS_PER_S };
+		entry.kind = ENTRY_RESTART;
+		entry.cpus = take_restart(file);
 	} else if (type == RECORD_COMMENT) {
-		cursor_copy_string(take(file, COMMENT_BYTES), file->comment, sizeof(file->comment));
-		entry = (struct entry){ .kind = ENTRY_NOTE,
-					.wall_ns = wall_s * NS_PER_S,
-					.text = file->comment };
+		cursor_copy_string(source_take(source, COMMENT_BYTES), file->comment,
+				   sizeof(file->comment));
+		entry.kind = ENTRY_NOTE;
+		entry.text = file->comment;
 	}
-	skip_extras(file, has_extras);
+	source_skip_extras(source, has_extras);
 	if (type == RECORD_SAMPLE || type == RECORD_LAST_SAMPLE) {
 		int64_t uptime_ns = uptime_cs * 10 * NS_PER_MS;
 
-		take_sample(file, (struct moment){ .wall_ns = wall_s * NS_PER_S,
-						   .steady_ns = uptime_ns,
-						   .uptime_ns = uptime_ns });
-		entry = (struct entry){ .kind = ENTRY_SAMPLE,
-					.wall_ns = wall_s * NS_PER_S,
-					.sample = &file->snapshot };
+		take_sample(file,
+			    (struct moment){ .wall_ns = entry.wall_ns,
+					     .steady_ns = uptime_ns,
+					     .uptime_ns = uptime_ns },
+			    utc_offset_s(wall_s, (hour * 60 + minute) * 60 + second));
+		entry.kind = ENTRY_SAMPLE;
+		entry.sample = &file->snapshot;
 	}
 	return entry;
 }
 
+static bool has_ended(const struct source *source)
+{
+	int next = source->failed ? EOF : getc_unlocked(source->stream);
+
+	return source->failed || (ungetc(next, source->stream) == EOF && !ferror(source->stream));
+}
+
+/* Of a compressed file, only as many bytes are known to be lost as were read of the record. */
 struct entry safile_next(struct safile *file)
 {
 	struct entry entry = { .kind = ENTRY_END };
 
-	while (!entry.kind && !file->failed && file->offset < file->size) {
-		int64_t left = file->size - file->offset;
+	while (!entry.kind && !has_ended(&file->source)) {
+		int64_t start = file->source.offset;
 
 		entry = take_record(file);
-		if (file->failed)
+		if (file->source.failed)
 			entry = (struct entry){
 				.kind = ENTRY_LOSS,
-				.lost_bytes = left,
+				.lost_bytes = MAX(MAX(file->size, file->source.offset) - start, 1),
 				.text = file->damage
 						? file->damage
 						: "a record is damaged or cut short" NO_WAY_PAST
@@ -302,8 +257,8 @@ struct entry safile_next(struct safile *file)
 
 static void move_to(struct safile *file, int64_t offset)
 {
-	file->failed = fseeko(file->stream, offset, SEEK_SET) != 0;
-	file->offset = offset;
+	file->source.failed = fseeko(file->source.stream, offset, SEEK_SET) != 0;
+	file->source.offset = offset;
 	file->damage = NULL;
 }
 
@@ -316,10 +271,11 @@ static int64_t boot_time_ns(const struct safile *file)
  * device came or went. If both give the same time of boot, the clock was not stepped between. */
 static bool jump_to_last_sample(struct safile *file, int64_t sample_bytes)
 {
-	int64_t offset = file->offset, boot_ns = boot_time_ns(file);
+	int64_t offset = file->source.offset, boot_ns = boot_time_ns(file);
 
 	move_to(file, file->size - sample_bytes);
-	if (take_record(file).kind == ENTRY_SAMPLE && !file->failed && file->offset == file->size &&
+	if (take_record(file).kind == ENTRY_SAMPLE && !file->source.failed &&
+	    file->source.offset == file->size &&
 	    imaxabs(boot_time_ns(file) - boot_ns) < 2 * NS_PER_S)
 		return true;
 	move_to(file, offset);
@@ -329,15 +285,16 @@ static bool jump_to_last_sample(struct safile *file, int64_t sample_bytes)
 struct time_span safile_span(struct safile *file)
 {
 	struct time_span span = NO_TIME_SPAN;
-	int64_t offset = file->offset;
+	int64_t offset = file->source.offset;
 
-	for (struct entry entry; (entry = safile_next(file)).kind; offset = file->offset) {
+	for (struct entry entry; (entry = safile_next(file)).kind; offset = file->source.offset) {
 		bool first = span.first_ns == GAP;
 
 		if (entry.kind != ENTRY_SAMPLE)
 			continue;
 		time_span_include(&span, entry.wall_ns);
-		if (first && jump_to_last_sample(file, file->offset - offset))
+		if (first && file->size != GAP &&
+		    jump_to_last_sample(file, file->source.offset - offset))
 			time_span_include(&span, file->snapshot.at.wall_ns);
 	}
 	return span;

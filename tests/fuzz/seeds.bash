@@ -2,6 +2,8 @@
 # shellcheck disable=SC2034  # for those who source this
 # shellcheck source=tests/recordings.bash
 . "${BASH_SOURCE[0]%/*}/../recordings.bash"
+# shellcheck source=tests/safiles.bash
+. "${BASH_SOURCE[0]%/*}/../safiles.bash"
 # shellcheck source=tests/trees.bash
 . "${BASH_SOURCE[0]%/*}/../trees.bash"
 
@@ -17,6 +19,8 @@ seed_proc() {
 		put "$up/proc/softirqs" "  CPU0 CPU1" "TIMER: $up 2"
 		put "$up/proc/schedstat" "version 15" "timestamp 1" "cpu0 0 0 0 0 0 0 $up $up $up" "domain0 3 0 0"
 		put "$up/proc/vmstat" "pgpgin $up" "pswpin 1" "oom_kill 0" "pgscan_direct $up" "allocstall_normal 2"
+		put "$up/proc/net/rpc/nfs" "rpc $up 1 0" "proc3 22 0 $up 0 0 1 0 2 3"
+		put "$up/proc/net/snmp6" "Ip6InReceives $up" "Icmp6InMsgs 1" "Udp6NoPorts $up"
 		put "$up/proc/cpuinfo" "processor : 0" "cpu MHz : 2600.000"
 		put "$up/proc/5/cgroup" "1:cpu,cpuacct:/old" "0::/app"
 		put "$up/proc/5/limits" "Max open files 1024 4096 files"
@@ -41,8 +45,10 @@ seed_archive() {
 
 seed_sysstat() {
 	local sadc
+	old_sa 9 '>' 4 >"$1/nine"
+	old_sa 10 '<' 8 | tee "$1/ten" | gzip >"$1/packed"
 	for sadc in /usr/lib{,exec}/sysstat/sadc /usr/lib64/sa/sadc; do
-		[[ ! -x $sadc ]] || { "$sadc" "$1/sa" && "$sadc" -S DISK 1 2 "$1/sa" && "$sadc" -C note "$1/sa" && break; }
+		[[ ! -x $sadc ]] || { "$sadc" -S XALL "$1/sa" && "$sadc" 1 2 "$1/sa" && "$sadc" -C note "$1/sa" && break; }
 	done
 }
 
