@@ -27,6 +27,7 @@ done <<-'EOF'
 	schedlat  | --by all @ -- sleep 0.02   | -p BUSY @          | @ -- HOSTILE 20
 	sysplot   | --archive GOLDEN @         |                    | @ --archive archive
 	sysrec    | --info --archive GOLDEN @  | 0.02               | @ --info
+	usar      | @ 0.02 2                   | @ 0.02             | -n DEV @ --sysroot a --sysroot b
 	usestat   | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
 	vstat     | @ 0.02 2                   | @ 0.02             | @ --sysroot a --sysroot b
 	waitstat  | -p SELF @ 0.02 2           | -p BUSY @ 0.02     | --idle @ --sysroot a --sysroot b
@@ -111,7 +112,7 @@ streaming() {
 		*) refuses 2 "'soon'" "$tool" soon ;;
 		esac
 		refuses 2 "shortest is 10ms" "$tool" 9ms
-		refuses 2 "negative" "$tool" -1
+		[[ $tool == usar ]] || refuses 2 "negative" "$tool" -1 # there it is yesterday
 		refuses 2 "bad count '0'" "$tool" 1 0
 		refuses 2 "bad argument '3'" "$tool" 1 2 3
 		refuses 1 "nowhere" "$tool" --sysroot nowhere

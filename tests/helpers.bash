@@ -10,11 +10,11 @@ stderr='' stderr_lines=() output='' status='' # set by bats' run
 PROJECT=${BASH_SOURCE[0]%/*}/..
 CORPUS=${CORPUS:-$PROJECT/../shared/data}
 GOLDEN=$PROJECT/tests/fixtures/archive-1
-MONITORS=(cgstat cpustat diskstat linkstat loadavg pstat usestat vstat)
+MONITORS=(cgstat cpustat diskstat linkstat loadavg pstat usar usestat vstat)
 TOOLS=("${MONITORS[@]}" pannotate pcount pexport pflame precord preport schedlat sysplot sysrec waitstat)
 
 setup() {
-	export TZ=UTC LC_ALL=C USEKIT_ARCHIVE=$BATS_TEST_TMPDIR/archive
+	export TZ=UTC LC_ALL=C USEKIT_ARCHIVE=$BATS_TEST_TMPDIR/archive SA_DIR=$BATS_TEST_TMPDIR/sysstat-files
 	cd "$BATS_TEST_TMPDIR" || return
 	started=()
 }

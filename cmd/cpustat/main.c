@@ -1,6 +1,4 @@
 /* cpustat: how each CPU spends its time, and the interrupts that it takes. */
-#include <strings.h>
-
 #include "base/strings.h"
 #include "monitor/monitor.h"
 #include "report/cpus.h"
@@ -39,25 +37,6 @@ static const struct option_spec options[] = {
 };
 
 /* ALL is the total and each one; `all` in a list is the total alone, as in mpstat. */
-static bool take_selected(struct cpu_selection *selection, const char *word, const char *what,
-			  struct error *error)
-{
-	const char *p = word;
-	int64_t first = scan_number(&p);
-
-	if (first != GAP && strcmp(p, "-") == 0) {
-		if (!selection->onward || first < selection->first)
-			selection->first = first;
-		selection->onward = true;
-		return true;
-	}
-	if (strcasecmp(word, "all") != 0 && strcmp(word, "ON") != 0)
-		return idset_parse(&selection->ids, word, what, IDSET_MAX_CPU, error);
-	selection->total = true;
-	selection->every |= strcmp(word, "all") != 0;
-	return true;
-}
-
 static bool take_irq_reports(struct cpustat *self, const char *list, struct error *error)
 {
 	enum {
@@ -76,18 +55,6 @@ static bool take_irq_reports(struct cpustat *self, const char *list, struct erro
 	return true;
 }
 
-static bool take_selection(struct cpu_selection *selection, const char *list, const char *what,
-			   struct error *error)
-{
-	string_list words = string_list_split(list, ",");
-	bool ok = true;
-
-	LIST_EACH(word, &words)
-		ok = ok && take_selected(selection, *word, what, error);
-	string_list_free(&words);
-	return ok;
-}
-
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct cpustat *self = context;
@@ -99,9 +66,9 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->topology |= id == 'T';
 	self->everything |= id == 'A';
 	if (id == 'P')
-		return take_selection(&self->cpus, value, "CPU", error);
+		return cpu_selection_parse(&self->cpus, value, "CPU", error);
 	if (id == 'N')
-		return take_selection(&self->nodes, value, "node", error);
+		return cpu_selection_parse(&self->nodes, value, "node", error);
 	return id != 'I' || take_irq_reports(self, value, error);
 }
 
@@ -119,12 +86,6 @@ static void choose_defaults(struct cpustat *self)
 		self->nodes = (struct cpu_selection){ .total = true, .every = self->everything };
 }
 
-static bool is_one_row(const struct cpu_selection *selection)
-{
-	return !selection->every && !selection->onward &&
-	       selection->total + idset_count(&selection->ids) == 1;
-}
-
 static bool show_sums(struct cpustat *self, const struct report *report, const char *columns,
 		      struct error *error)
 {
@@ -133,7 +94,7 @@ static bool show_sums(struct cpustat *self, const struct report *report, const c
 
 	if (!shown)
 		return false;
-	shown->one_row = is_one_row(chosen);
+	shown->one_row = cpu_selection_is_one(chosen);
 	/* /proc/interrupts is costly, and the `all` row does without it. */
 	if (table_column(&shown->table, "intr_per_s") &&
 	    (self->cpus.every || cpu_selection_is_list(&self->cpus) || self->by_node))

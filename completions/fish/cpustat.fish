@@ -17,7 +17,7 @@ complete -c cpustat -l archive -r -F -d 'replay this file or folder, written by 
 complete -c cpustat -l strict -d 'exit with 1 if the archive is damaged'
 complete -c cpustat -l csv -d 'write CSV'
 complete -c cpustat -l json -d 'write JSON Lines, an object for each row'
-complete -c cpustat -l columns -x -a "time interval_s cpu core socket node usr_pct nice_pct sys_pct iowait_pct irq_pct soft_pct steal_pct guest_pct gnice_pct idle_pct mhz wait_pct irq intr_per_s" -d 'choose the columns, as in a,b, or add to the usual ones, as in +c'
+complete -c cpustat -l columns -x -a "time interval_s cpu core socket node usr_pct nice_pct sys_pct iowait_pct irq_pct soft_pct steal_pct guest_pct gnice_pct idle_pct user_pct niced_pct system_pct mhz wait_pct irq intr_per_s" -d 'choose the columns, as in a,b, or add to the usual ones, as in +c'
 complete -c cpustat -l list-columns -d 'list the columns and their meanings'
 complete -c cpustat -l no-header -d 'leave out the banner and the headings'
 complete -c cpustat -l color -x -a "auto always never" -d 'use colour always, never, or only on a terminal'

@@ -33,6 +33,13 @@ static inline double item_spread_rate(const struct item *item, int field)
 	return item_value(item, field) / ((double)item->delta->covered_ns / 1e9);
 }
 
+/* The share of the delta's time in which it was there: its weight in a sum of rates. */
+static inline double item_presence(const struct item *item)
+{
+	return (double)delta_present_ns(item->delta, item->section, item->row) /
+	       (double)item->delta->covered_ns;
+}
+
 static inline double item_growth(const struct item *item, int field)
 {
 	return delta_growth(item->delta, item->section, item->row, field);

@@ -23,6 +23,10 @@ static inline const struct delta *system_delta(const void *row)
 	return *(const struct delta *const *)row;
 }
 
+#define COLUMN_RATE(name, heading, section, field, help)                                           \
+	COLUMN(name, heading, 9, COLUMN_REAL, "1/s", help,                                         \
+	       SYSTEM_FIELD(system_get_rate, section, field))
+
 #define COLUMN_PRESSURE(name, heading, field, help)                                                \
 	COLUMN(name, heading, 9, COLUMN_REAL, "%", help,                                           \
 	       SYSTEM_FIELD(system_get_stalled_pct, SECTION_PRESSURE, field))

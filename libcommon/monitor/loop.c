@@ -13,6 +13,8 @@ struct run {
 	struct marks marks;
 	struct delta delta;
 	struct delta_total bucket, total;
+	struct delta_total samples; /* as `total`, with all intervals of one length */
+	uint64_t timed;		    /* the NEED bits of the sections that `total` needs */
 	int64_t bucket_end_ns;
 	bool averages;
 	int64_t intervals;
@@ -22,6 +24,10 @@ static void report(struct run *run, const struct delta *delta, bool average)
 {
 	struct monitor *monitor = run->monitor;
 
+	if (monitor->layout) {
+		monitor->layout->write(monitor->self, delta, average);
+		return;
+	}
 	if (monitor->history && monitor->text && !average)
 		marks_watch_clocks(&run->marks, delta->end.wall_ns);
 	marks_write(&run->marks, average ? INT64_MAX : delta->end.wall_ns);
@@ -47,9 +53,28 @@ static bool begin(struct run *run, const struct snapshot *first, struct error *e
 	return true;
 }
 
-static void merge_into(struct run *run, struct delta_total *total)
+static void add_to_average(struct run *run)
 {
-	delta_total_add(total, &run->delta, run->monitor->needs.sections);
+	int64_t covered_ns = run->delta.covered_ns;
+
+	delta_total_add(&run->total, &run->delta, run->timed);
+	if (!run->monitor->by_sample)
+		return;
+	run->delta.covered_ns = NS_PER_S;
+	delta_total_add(&run->samples, &run->delta, run->monitor->by_sample);
+	run->delta.covered_ns = covered_ns;
+}
+
+static void report_average(struct run *run)
+{
+	struct delta *total = delta_total_get(&run->total);
+
+	if (total && run->monitor->by_sample)
+		delta_copy_gauges(total, delta_total_get(&run->samples), run->monitor->by_sample);
+	if (total)
+		report(run, total, true);
+	delta_total_clear(&run->total);
+	delta_total_clear(&run->samples);
 }
 
 static void report_bucket(struct run *run)
@@ -78,7 +103,7 @@ static void add_to_bucket(struct run *run)
 	if (lone)
 		report(run, delta, false);
 	else
-		merge_into(run, &run->bucket);
+		delta_total_add(&run->bucket, delta, run->monitor->needs.sections);
 }
 
 static void take_interval(struct run *run, const struct step *step)
@@ -95,12 +120,28 @@ static void take_interval(struct run *run, const struct step *step)
 	if (monitor->tool->follow)
 		monitor->tool->follow(monitor->self, &run->delta);
 	if (run->averages)
-		merge_into(run, &run->total);
+		add_to_average(run);
 	if (monitor->every_ns)
 		add_to_bucket(run);
-	else if (!monitor->summary)
+	else if (!monitor->summary || monitor->layout)
 		report(run, &run->delta, false);
 	run->intervals++;
+}
+
+static void mark(struct run *run, const struct step *step)
+{
+	struct monitor *monitor = run->monitor;
+
+	if (!monitor->layout) {
+		marks_add(&run->marks, step);
+		return;
+	}
+	if (step->kind == STEP_RESTART || step->kind == STEP_BOOT) {
+		report_bucket(run);
+		report_average(run);
+	}
+	if (step->kind != STEP_FIRST && step->kind != STEP_INTERVAL)
+		monitor->layout->mark(monitor->self, step);
 }
 
 static enum monitor_verdict take_step(struct run *run, const struct step *step, struct error *error)
@@ -110,11 +151,11 @@ static enum monitor_verdict take_step(struct run *run, const struct step *step, 
 
 	if (step->kind == STEP_END || step->kind == STEP_FAILED)
 		return step->kind == STEP_END ? MONITOR_GONE : MONITOR_FAILED;
-	if (step->kind != STEP_NOTE && monitor->tool->inspect)
+	if (step->now && monitor->tool->inspect)
 		verdict = monitor->tool->inspect(monitor->self, step->now, error);
 	if (verdict == MONITOR_GONE || verdict == MONITOR_FAILED)
 		return verdict;
-	marks_add(&run->marks, step);
+	mark(run, step);
 	if (step->kind == STEP_FIRST && !begin(run, step->now, error))
 		return MONITOR_FAILED;
 	if (step->kind == STEP_INTERVAL)
@@ -143,8 +184,7 @@ static bool follow(struct run *run, struct error *error)
 		verdict = take_step(run, &step, error);
 	} while (verdict == MONITOR_GO_ON && wants_more(run));
 	report_bucket(run);
-	if (run->total.parts.count)
-		report(run, delta_total_get(&run->total), true);
+	report_average(run);
 	if (!monitor->history || run->intervals)
 		marks_write(&run->marks, INT64_MAX);
 	if (monitor->recorded && !run->intervals && verdict != MONITOR_FAILED)
@@ -180,6 +220,10 @@ bool monitor_run(struct monitor *monitor, struct error *error)
 	run->monitor = monitor;
 	run->averages = monitor->summary || (monitor->text && !monitor->no_average &&
 					     (monitor->interval_ns || monitor->recorded));
+	run->timed = monitor->needs.sections;
+	SECTION_EACH(id, monitor->by_sample)
+		if (!section_type_counts(&section_types[id]))
+			run->timed &= ~NEED(id);
 	marks_init(&run->marks, monitor);
 	delta_init(&run->delta);
 	origin_open(monitor->origin);
@@ -187,7 +231,6 @@ bool monitor_run(struct monitor *monitor, struct error *error)
 	bool ok = follow(run, error) && origin_was_whole(monitor->origin, error);
 
 	marks_free(&run->marks);
-	delta_total_clear(&run->total);
 	delta_total_clear(&run->bucket);
 	delta_free(&run->delta);
 	free(run);

@@ -177,7 +177,8 @@ int monitor_main(struct monitor *monitor, const struct monitor_tool *tool, void 
 	if (ok && monitor->cli.request != CLI_RUN)
 		ok = cli_answer(&monitor->cli, &error);
 	else if (ok)
-		ok = settle_options(monitor, &error) && tool->prepare(self, &error) &&
+		ok = (!tool->adjust || tool->adjust(self, &error)) &&
+		     settle_options(monitor, &error) && tool->prepare(self, &error) &&
 		     tables_settle(monitor, &error) && monitor_run(monitor, &error) &&
 		     (!tool->conclude || tool->conclude(self, &error)) &&
 		     tables_finish(monitor, &error);

@@ -9,6 +9,7 @@
 #include "collect/names.h"
 #include "history/range.h"
 #include "report/report.h"
+#include "snapshot/step.h"
 
 #define MONITOR_USAGE "[options] [INTERVAL [COUNT]]"
 
@@ -41,11 +42,23 @@ enum monitor_verdict {
 	MONITOR_FAILED, /* likewise, with an error */
 };
 
+/* For a tool that lays out its text itself, from tables of cells. Each boot then has its own
+ * averages. */
+struct monitor_layout {
+	/* It gets every interval, under --summary too. */
+	void (*write)(void *self, const struct delta *delta, bool average);
+	/* For a restart, a boot or a note. */
+	void (*mark)(void *self, const struct step *step);
+};
+
 /* `self` is the tool's own state. */
 struct monitor_tool {
 	struct tool tool;
 	const struct report *report; /* whose columns are the tool's, unless it has `columns_of` */
 	option_handler *take_option;
+	/* Optional: may change the range and the operands as they were typed, before they are
+	 * checked. */
+	bool (*adjust)(void *self, struct error *error);
 	/* Shows the reports, once the options are known. If it shows none, nothing is sampled. */
 	bool (*prepare)(void *self, struct error *error);
 	/* Optional: comes before the first sample, when a command has been forked and is held. */
@@ -81,21 +94,29 @@ struct monitor {
 	bool since_boot;
 	bool unasked; /* the one interval is the tool's own choice */
 	bool summary;
+	bool dated; /* text gives the date with each time */
 	int terminal_rows;
 	LIST(const char *) roots;
 	string_list names;
 	struct row_order order; /* settled after `prepare` */
 
 	/* For the tool to set. */
+	struct range range;  /* in `adjust` */
 	struct needs needs;  /* beyond those of the columns */
 	uint64_t essential;  /* sections without which the run fails */
 	struct idset pids;   /* the only processes to read, unless it is empty */
 	int64_t network_pid; /* whose network namespace to read; 0 for ours */
 	bool active_only;    /* tasks are shown only when they were active */
 	bool no_banner;	     /* nor blank lines */
+	bool iso_banner;     /* its date is written 2026-03-01 */
 	bool no_average;     /* unless --summary asks */
 	bool boot_first;     /* live text starts with a report since boot, which COUNT includes */
 	bool timeless;	     /* without an interval there is no need to say "since boot" */
+
+	const struct monitor_layout *layout;
+	/* The NEED bits of the sections whose gauges are averaged over the samples, as sar does it,
+	 * and not over time. */
+	uint64_t by_sample;
 
 	const char *default_order; /* a column */
 	int64_t interval_ns;	   /* 0 if none was given */
@@ -106,8 +127,6 @@ struct monitor {
 	const struct monitor_tool *tool;
 	void *self;
 	int64_t every_ns; /* 0 unless intervals are merged into buckets */
-	struct range range;
-	bool dated;
 	LIST(struct monitor_table *) tables;
 	struct signals signals;
 	struct workload workload;

@@ -121,7 +121,7 @@ void tables_banner(struct monitor *monitor, const struct snapshot *first)
 	buf_puts(out, "Linux ");
 	put_word(out, host->release, " (");
 	put_word(out, host->name, ") \t");
-	clock_put_local(out, first->at.wall_ns, "%m/%d/%y \t_");
+	clock_put_local(out, first->at.wall_ns, monitor->iso_banner ? "%F \t_" : "%m/%d/%y \t_");
 	put_word(out, host->machine, "_\t");
 	if (cpus == GAP)
 		buf_puts(out, "(- CPU)\n");

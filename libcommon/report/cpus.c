@@ -9,9 +9,9 @@ static struct cell get_name(const void *row, int offset)
 	return cell_text(name[0] ? name : NULL);
 }
 
-static struct cell get_share(const void *row, int share)
+static struct cell get_share(const void *row, int shares)
 {
-	return cell_number(cpu_time_pct(&((const struct cpu_row *)row)->time, SHARE(share)));
+	return cell_number(cpu_time_pct(&((const struct cpu_row *)row)->time, shares));
 }
 
 enum figure {
@@ -41,8 +41,9 @@ static struct cell get_figure(const void *any, int figure)
 	return cell_number(row->interrupts_per_s);
 }
 
-#define SHARE_COLUMN(name, heading, share, help)                                                   \
-	COLUMN(name, heading, 7, COLUMN_REAL, "%", help, .get = get_share, .arg = (share))
+#define SHARES_COLUMN(name, heading, shares, help)                                                 \
+	COLUMN(name, heading, 7, COLUMN_REAL, "%", help, .get = get_share, .arg = (shares))
+#define SHARE_COLUMN(name, heading, share, help) SHARES_COLUMN(name, heading, SHARE(share), help)
 
 const struct column cpu_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
@@ -67,6 +68,12 @@ const struct column cpu_columns[] = {
 	SHARE_COLUMN("guest_pct", "%guest", SHARE_GUEST, "running virtual machines"),
 	SHARE_COLUMN("gnice_pct", "%gnice", SHARE_GUEST_NICE, "running niced virtual machines"),
 	SHARE_COLUMN("idle_pct", "%idle", SHARE_IDLE, "idle, with no task waiting for a disk"),
+	SHARES_COLUMN("user_pct", "%user", SHARE(SHARE_USER) | SHARE(SHARE_GUEST),
+		      "usr_pct and guest_pct together"),
+	SHARES_COLUMN("niced_pct", "%nice", SHARE(SHARE_NICE) | SHARE(SHARE_GUEST_NICE),
+		      "nice_pct and gnice_pct together"),
+	SHARES_COLUMN("system_pct", "%system", SHARES_KERNEL,
+		      "sys_pct, irq_pct and soft_pct together"),
 	COLUMN("mhz", "MHz", 8, COLUMN_REAL, "MHz",
 	       "clock speed when sampled; the mean of several CPUs", .get = get_figure, .arg = MHZ,
 	       .needs.sections = NEED(SECTION_FREQUENCY)),
@@ -79,17 +86,6 @@ const struct column cpu_columns[] = {
 	       .arg = INTERRUPTS),
 	{ 0 },
 };
-
-bool cpu_selection_has(const struct cpu_selection *selection, int64_t id)
-{
-	return selection->every || (selection->onward && id >= selection->first) ||
-	       idset_has(&selection->ids, id);
-}
-
-bool cpu_selection_is_list(const struct cpu_selection *selection)
-{
-	return selection->onward || selection->ids.word_count;
-}
 
 static struct cpu_row cpu_row_empty(void)
 {

@@ -46,6 +46,7 @@ struct item;
 struct item_filter {
 	bool (*passes)(void *context, const struct item *item);
 	void *context;
+	int order_field; /* a label that orders the rows, in place of their names; or 0 */
 };
 
 /* `filter` may be NULL. */

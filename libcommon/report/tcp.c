@@ -8,9 +8,7 @@ static struct cell get_retransmit_pct(const void *row, int arg)
 	return cell_number(system_retransmit_pct(system_delta(row)));
 }
 
-#define TCP(name, heading, field, help)                                                            \
-	COLUMN(name, heading, 9, COLUMN_REAL, "1/s", help,                                         \
-	       SYSTEM_FIELD(system_get_rate, SECTION_TCP, field))
+#define TCP(name, heading, field, help) COLUMN_RATE(name, heading, SECTION_TCP, field, help)
 
 static const struct column columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,

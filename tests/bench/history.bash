@@ -6,17 +6,17 @@ bytes() { cat "$@" | wc -c; }
 
 for _ in {1..200}; do
 	sysrec --archive ours --no-tasks
-	"$sadc" -f 1 1 theirs
+	"$sadc" -S XALL -f 1 1 theirs
 	sleep 1
 done
 ours=$(($(bytes ours/*) / 200)) theirs=$(($(bytes theirs) / 200))
-ratio "sysrec --no-tasks, 200 runs: bytes a record over sadc's" 1/5 B
+ratio "sysrec --no-tasks, 200 runs: bytes a record over sadc -S XALL's" 1/8 B
 # As under cron, neither finds the caches warm from its last run.
-PAUSE_MS=20 duel 15 20 cpu "sysrec --archive ours --no-tasks" "$sadc -f 1 1 theirs"
-ratio "  CPU over sadc -f's" 1.25 ms
+PAUSE_MS=20 duel 15 20 cpu "sysrec --archive ours --no-tasks" "$sadc -S XALL -f 1 1 theirs"
+ratio "  CPU over sadc -S XALL -f's" 1 ms
 forge full $(($(date +%s) / 86400 * 86400)) 1 86000
-PAUSE_MS=20 duel 15 20 cpu "sysrec --archive full --no-tasks" "$sadc -f 1 1 theirs"
-ratio "  the same after 86,000 records that day" 1.25 ms
+PAUSE_MS=20 duel 15 20 cpu "sysrec --archive full --no-tasks" "$sadc -S XALL -f 1 1 theirs"
+ratio "  the same after 86,000 records that day" 1 ms
 
 start_crowd 1000 1 4
 sysrec --archive crowded 1 60 &

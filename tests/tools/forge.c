@@ -34,9 +34,7 @@ static void move_on(struct section *section)
 
 int main(int argc, char **argv)
 {
-	struct proc *proc = proc_new(
-		&(struct proc_request){ .needs = { .sections = archive_sections(ARCHIVE_SYSTEM),
-						   .details = DETAIL_CGROUP_ALL } });
+	struct proc *proc = proc_new(&(struct proc_request){ .needs = archive_system_needs() });
 	struct error error = { .message = "usage: forge DIR START_S STEP_S COUNT" };
 	struct archive_writer *writer = argc == 5 ? archive_writer_open(argv[1], &error) : NULL;
 	struct snapshot sample;
