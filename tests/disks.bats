@@ -34,10 +34,10 @@ finish() {
 	watch buckets --hist && buckets=$!
 	start biolatency -Q -d "$disk" >theirs 2>&1 && theirs=$!
 	sleep 1.5
-	fio --name=reads --filename=data --size=16M --bs=256k --rw=randread --direct=1 --loops=50 --output-format=json >fio
+	fio --name=reads --filename=data --size=16M --bs=256k --rw=randread --direct=1 --loops=50 --output-format=json >fio.json
 	kill -INT "$theirs"
 	finish "$users" users && finish "$disks" disks && finish "$buckets" buckets
-	read -r count mean median < <(jq -r '.jobs[0].read | "\(.total_ios) \(.clat_ns.mean / 1e6) \(.clat_ns.percentile["50.000000"] / 1e6)"' fio)
+	read -r count mean median < <(jq -r '.jobs[0].read | "\(.total_ios) \(.clat_ns.mean / 1e6) \(.clat_ns.percentile["50.000000"] / 1e6)"' fio.json)
 	# The kernel may split a read. fio's time also has the system call and the wake-up in it.
 	holds users.json "max_by(.read_kib_per_s) | .command == \"fio\" and (.read_kib_per_s * .interval_s / 256 / $count - 1 | fabs) < 0.01
 		and .reads_per_s * .interval_s > $count * 0.99 and .read_await_ms < $mean and .read_await_ms > $mean / 4"

@@ -91,7 +91,7 @@ void charges_add(struct charges *charges, struct culprit charge)
 
 	size_t number = intern_add(&charges->pids, &charge.pid, sizeof(charge.pid));
 
-	add_part(number == charges->list.count ? LIST_ADD(&charges->list)
+	add_part(number >= charges->list.count ? LIST_ADD(&charges->list)
 					       : &charges->list.items[number],
 		 &charge);
 }
@@ -112,7 +112,7 @@ static struct culprits rank_by_name(struct charges *charges, enum blame blame)
 
 	LIST_EACH(process, &charges->list) {
 		size_t number = intern_string(&names, process->name ? process->name->string : "");
-		struct culprit *culprit = number == culprits.list.count
+		struct culprit *culprit = number >= culprits.list.count
 						  ? LIST_ADD(&culprits.list)
 						  : &culprits.list.items[number];
 

@@ -59,7 +59,7 @@ destination_list ports_find_crowded(const diag_list *list, const struct section 
 		} key = { socket->own, socket->peer, socket->peer_port };
 		size_t number = intern_add(&keys, &key, sizeof(key));
 		struct crowded_destination *destination =
-			number == all.count ? LIST_ADD(&all) : &all.items[number];
+			number >= all.count ? LIST_ADD(&all) : &all.items[number];
 
 		if (!destination->example || socket->inode)
 			destination->example = socket;

@@ -8,13 +8,14 @@
 #include "base/file.h"
 #include "proc/mounts.h"
 
-/* LVM on encryption on RAID on multipath is four. */
-#define MAX_LAYERS 8
+/* It only guards against a circle. */
+#define MAX_DEVICES 4096
 
-/* `link` leads to a block device's folder in /sys, where a partition's is within its disk's. */
-static void add_disks(struct buf *names, const char *link, int layer)
+/* `link` leads to a block device's folder in /sys, where a partition's is within its disk's. The
+ * links of the devices beneath it join `links`. */
+static void add_disk(struct buf *names, const char *link, string_list *links)
 {
-	char *folder = layer < MAX_LAYERS ? realpath(link, NULL) : NULL;
+	char *folder = realpath(link, NULL);
 
 	if (!folder)
 		return;
@@ -28,12 +29,8 @@ static void add_disks(struct buf *names, const char *link, int layer)
 	char *below = mem_format("%s/slaves", folder);
 	string_list slaves = file_list_sorted(below);
 
-	LIST_EACH(slave, &slaves) {
-		char *next = mem_format("%s/%s", below, *slave);
-
-		add_disks(names, next, layer + 1);
-		free(next);
-	}
+	LIST_EACH(slave, &slaves)
+		*LIST_ADD(links) = mem_format("%s/%s", below, *slave);
 	string_list_free(&slaves);
 	free(below);
 	free(mark);
@@ -42,15 +39,17 @@ static void add_disks(struct buf *names, const char *link, int layer)
 
 static struct text *disks_of(dev_t device)
 {
-	char *link = mem_format("/sys/dev/block/%u:%u", major(device), minor(device));
+	string_list links = { 0 };
 	struct buf names = { 0 };
 
-	add_disks(&names, link, 0);
+	*LIST_ADD(&links) = mem_format("/sys/dev/block/%u:%u", major(device), minor(device));
+	for (size_t i = 0; i < links.count && i < MAX_DEVICES; i++)
+		add_disk(&names, links.items[i], &links);
 
 	struct text *disks = names.length ? text_new(names.data, names.length) : NULL;
 
 	buf_free(&names);
-	free(link);
+	string_list_free(&links);
 	return disks;
 }
 

@@ -209,7 +209,7 @@ static void add_to_group(row_list *groups, struct intern *keys, const struct row
 	size_t group = member->peer ? intern_string(keys, member->peer)
 				    : intern_add(keys, &number, sizeof(number));
 
-	if (group == groups->count)
+	if (group >= groups->count)
 		*LIST_ADD(groups) = *member;
 	else
 		fold(&groups->items[group], member);

@@ -20,6 +20,7 @@ fi
 
 # Ten processes have both ends of 2,500 connections each, in a network of their own.
 if unshare -n true 2>/dev/null; then
+	# shellcheck disable=SC2016  # for the inner shell
 	unshare -n sh -c 'ip link set lo up; for port in $(seq 5001 5010); do peer pairs 127.0.0.1 "$port" 2500 & done; wait' >opened &
 	network=$!
 	until (($(wc -l <opened) == 10)); do sleep 0.2; done

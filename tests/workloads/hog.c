@@ -90,9 +90,10 @@ static void use_file(const char *kind, const char *path, long kib)
 		unlink(path);
 	}
 	announce();
-	while (rereads)
-		if (read(fd, block, sizeof(block)) <= 0)
-			lseek(fd, 0, SEEK_SET);
+	if (rereads)
+		for (;;)
+			if (read(fd, block, sizeof(block)) <= 0)
+				lseek(fd, 0, SEEK_SET);
 	for (; strcmp(kind, "append") == 0; sleep_ms(BEAT_MS))
 		write_kib(fd, kib);
 	while (sigwaitinfo(&go, NULL) != SIGUSR1)

@@ -56,7 +56,9 @@ static void serve(const struct addrinfo *place, int is_deaf, long backlog)
 	int fd = bound(place, is_deaf ? (int)backlog : SOMAXCONN);
 
 	announce();
-	while (!is_deaf)
+	if (is_deaf)
+		return;
+	for (;;)
 		drain(place->ai_socktype == SOCK_DGRAM ? fd : accept(fd, NULL, NULL));
 }
 
