@@ -80,6 +80,18 @@ need_bpf() {
 	done
 }
 
+@test "old drops are no proof: their socket is cleared while others drop, and else only suspected" {
+	alone 'serve old udp-deaf 127.0.0.1 5000; peer udp-once 127.0.0.1 5000 5000
+		go flash udp-flash 127.0.0.1 5001 2000; sleep 0.2
+		sysrec; usestat --json >live; sysrec; kill $!
+		usestat --json 2 1 >stopped & sleep 0.8; peer udp-once 127.0.0.1 5000 5000; wait $!'
+	usestat --json --archive "$USEKIT_ARCHIVE" >history
+	for file in live history; do
+		holds $file 'any(.name == "udp" and .verdict == "saturated" and (.culprits // "" | contains("old") | not))'
+	done
+	holds stopped "any(.name == \"udp\" and .culprits == \"It is probably old (pid $(<old.pid), on port 5000).\")"
+}
+
 # A veth has no true speed, so the test's own /sys gives it one, and tbf holds it to that.
 TWO_NETWORKS='unshare -n sleep 60 & far=$!
 	until [[ $(readlink /proc/$far/ns/net) != $(readlink /proc/self/ns/net) ]]; do sleep 0.01; done

@@ -32,6 +32,8 @@ static const char *opening_of(const struct check *check, enum blame blame)
 	case BLAME_SUBJECT:
 	case BLAME_LISTENER:
 		return "It is";
+	case BLAME_LIKELY_LISTENER:
+		return "It is probably";
 	case BLAME_OOM_VICTIM:
 		return "The last victim was";
 	case BLAME_LIKELY_VICTIM:

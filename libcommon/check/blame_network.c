@@ -134,6 +134,7 @@ void blame_retransmits(const struct checker *checker, struct check *check)
 struct listener_sign {
 	bool udp;
 	int field;
+	bool drops_go_on; /* in the sockets' own delta, which clears those that had none in it */
 };
 
 static double weigh_listener(const struct item *listener, const void *context)
@@ -141,7 +142,9 @@ static double weigh_listener(const struct item *listener, const void *context)
 	const struct listener_sign *sign = context;
 	double value = item_value(listener, sign->field);
 
-	if (item_value(listener, LISTENER_UDP) != sign->udp)
+	if (item_value(listener, LISTENER_UDP) != sign->udp ||
+	    (sign->drops_go_on && item_value(listener, LISTENER_DROPS) == 0 &&
+	     !delta_has_ended(listener->section, listener->row)))
 		return 0;
 	return sign->field != LISTENER_QUEUE ||
 			       value >= item_value(listener, LISTENER_BACKLOG) * 0.9
@@ -149,15 +152,28 @@ static double weigh_listener(const struct item *listener, const void *context)
 		       : 0;
 }
 
-/* The drops may have stopped by the time that we look. Then it is one that is still full, or else
- * one that has ever dropped any. */
+/* The drops may have stopped by the time that we look. Then it is probably one that is still full,
+ * or else one that has ever dropped any. */
 void blame_listeners(const struct checker *checker, struct check *check, bool udp)
 {
 	static const int signs[] = { LISTENER_DROPS, LISTENER_QUEUE, LISTENER_ALL_DROPS };
+	const struct delta *sockets = checker_sockets(checker, NEED(SECTION_LISTENER));
+	double drops = udp ? sum_known(delta_system_value(sockets, SECTION_UDP, UDP_RcvbufErrors),
+				       delta_system_value(sockets, SECTION_UDP6, UDP_RcvbufErrors))
+			   : delta_system_value(sockets, SECTION_TCP, TCPSTAT_LISTEN_OVERFLOWS);
 
-	for (size_t i = 0; i < ARRAY_LEN(signs); i++)
-		blame_sockets(checker, check, SECTION_LISTENER, BLAME_LISTENER, weigh_listener,
-			      &(struct listener_sign){ .udp = udp, .field = signs[i] });
+	for (size_t i = 0; check->culprits.blame == BLAME_NOBODY && i < ARRAY_LEN(signs); i++) {
+		struct listener_sign sign = { .udp = udp,
+					      .field = signs[i],
+					      .drops_go_on = drops > 0 };
+		struct charges charges =
+			charge_sockets(sockets, SECTION_LISTENER, weigh_listener, &sign);
+		bool is_measured =
+			sign.field == LISTENER_DROPS && !(charges_total(&charges) < drops / 4);
+
+		check->culprits = charges_judge(&charges, is_measured ? BLAME_LISTENER
+								      : BLAME_LIKELY_LISTENER);
+	}
 }
 
 static double weigh_one(const struct item *connection, const void *unused)

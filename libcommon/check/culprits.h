@@ -23,14 +23,15 @@ enum blame {
 	BLAME_DESCRIPTORS, /* descriptors */
 	BLAME_STUCK,	   /* processes */
 	/* These take evidence from other sections, and so cannot be `suspects`. */
-	BLAME_DISK,	/* bytes a second, on that disk */
-	BLAME_ANY_DISK, /* bytes a second, some of which may have gone to another */
-	BLAME_FLUSHES,	/* times that it was found waiting for one */
-	BLAME_FILES,	/* bytes a second written to that file system, or KiB of the files */
-	BLAME_DELETED,	/* KiB */
-	BLAME_TRAFFIC,	/* bytes or segments a second */
-	BLAME_SOCKETS,	/* connections, or the bytes in their queues */
-	BLAME_LISTENER, /* drops */
+	BLAME_DISK,	       /* bytes a second, on that disk */
+	BLAME_ANY_DISK,	       /* bytes a second, some of which may have gone to another */
+	BLAME_FLUSHES,	       /* times that it was found waiting for one */
+	BLAME_FILES,	       /* bytes a second written to that file system, or KiB of the files */
+	BLAME_DELETED,	       /* KiB */
+	BLAME_TRAFFIC,	       /* bytes or segments a second */
+	BLAME_SOCKETS,	       /* connections, or the bytes in their queues */
+	BLAME_LISTENER,	       /* drops */
+	BLAME_LIKELY_LISTENER, /* a few drops, older ones, or its queue */
 	/* These have no weights. */
 	BLAME_SUBJECT,	     /* the check is about this one process */
 	BLAME_OOM_VICTIM,    /* the last process that was killed */

@@ -98,8 +98,9 @@ static void look_at_files(struct evidence *evidence, uint64_t looks)
 static void look_at_sockets(struct evidence *evidence, uint64_t sections)
 {
 	struct snapshot *first = &evidence->snapshots[0], *second = &evidence->snapshots[1];
-	struct proc *proc =
-		proc_new(&(struct proc_request){ .needs.sections = NEED(SECTION_SOCKETS) });
+	struct proc *proc = proc_new(&(struct proc_request){
+		.needs.sections = NEED(SECTION_SOCKETS) | NEED(SECTION_TCP) | NEED(SECTION_UDP) |
+				  NEED(SECTION_UDP6) });
 	struct socket_reader reader = { .sections = sections };
 	bool has_rates = sections != NEED(SECTION_DESTINATION);
 	struct error error;

@@ -22,6 +22,7 @@ enum file_look {
 };
 
 /* Each gives a delta with those sections, which is good until the next call of the same function.
- * They may be not collected. Connections and listeners take a moment, for their rates. */
+ * They may be not collected. Connections and listeners take a moment, for their rates, and
+ * come with TCP's and UDP's counters over that moment. */
 const struct delta *evidence_of_files(struct evidence *evidence, unsigned looks);
 const struct delta *evidence_of_sockets(struct evidence *evidence, uint64_t sections);

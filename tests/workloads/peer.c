@@ -5,6 +5,7 @@
  *   deaf       listens with a backlog of N, and never accepts
  *   udp-sink   reads all datagrams
  *   udp-deaf   never reads any
+ *   udp-flash  every 20 ms, binds a socket, sends it N datagrams of 1 KiB, and closes it
  *   source     sends N KiB every 50 ms, or with 0 as much as it can
  *   udp-source sends N datagrams of 1 KiB every 50 ms, or with 0 as many as it can
  *   once       sends N KiB on a new connection, and ends
@@ -74,6 +75,16 @@ static void pour(int fd, long kib)
 		send_kib(fd, kib ? kib : -1);
 }
 
+static void flash(const struct addrinfo *place, long kib)
+{
+	for (int sender = connected(place, 0);; sleep_ms(20)) {
+		int fd = bound(place, 0);
+
+		send_kib(sender, kib);
+		close(fd);
+	}
+}
+
 static void knock(const struct addrinfo *place, long kept)
 {
 	int first = connected(place, SOCK_NONBLOCK);
@@ -122,6 +133,8 @@ int main(int argc, char **argv)
 		serve(place, kind[0] == 'd', count);
 	else if (strcmp(kind, "source") == 0)
 		pour(connected(place, 0), count);
+	else if (strcmp(kind, "flash") == 0)
+		flash(place, count);
 	else if (strcmp(kind, "knock") == 0 && count > 0)
 		knock(place, count);
 	else if (strcmp(kind, "hoard") == 0 || strcmp(kind, "pairs") == 0)
