@@ -183,14 +183,15 @@ shows them; 900 start each second.|They are started by loop (pid 7)."
 }
 
 @test "a parent does not write what its ended children wrote" {
-	tree a 10 && tree b 11
+	idle 1
 	process a 7 shell && process a 8 seen ppid=7 write=$((3 << 20))
 	thread b 7 0 shell cminflt=9 write=$((8 << 20)) && thread b 7 7 shell write=4096
-	series a b
 	run --separate-stderr rows pid,write_kib_per_s,unseen_write_kib_per_s pstat -d "${roots[@]}"
 	same "$output" 7,4.00,5116.00
 	contains "$stderr" "read and wrote 5116 KiB/s, and have no rows; most were started by shell (pid 7)"
+	contains "$(pstat -d "${roots[@]}" | tr -s ' ')" " 7 0.00 5116.00 - - shell (ended children or threads)"
 	record a b
+	prints "7,shell (ended children or threads),5116.00" 7,shell,4.00 -- rows pid,command,write_kib_per_s diskstat --by process --archive "$USEKIT_ARCHIVE"
 	prints 7,5116.00 1,4.00 -- rows ppid,write_kib_per_s pstat -d --by ppid --sort write --archive "$USEKIT_ARCHIVE"
 }
 

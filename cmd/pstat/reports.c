@@ -106,6 +106,11 @@ static bool add_report(struct pstat *self, int shown, struct error *error)
 	table->bare = self->top.wanted;
 	self->view.shows_unseen_io |= table_column(&table->table, "unseen_read_kib_per_s") ||
 				      table_column(&table->table, "unseen_write_kib_per_s");
+	if (shown & TOPIC(TOPIC_IO))
+		self->view.marks_unseen_io = self->monitor.text && !self->view.shows_unseen_io &&
+					     !self->view.by && !self->view.has_exited &&
+					     !self->top.wanted &&
+					     table_column(&table->table, "command");
 	table->one_row = !self->view.threads && !self->one_line &&
 			 idset_count(&self->monitor.pids) + !!self->monitor.cli.command == 1;
 	if (self->view.threads && !self->top.wanted)

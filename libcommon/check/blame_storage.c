@@ -55,13 +55,8 @@ static void charge_parents(struct charges *charges, const struct delta *delta,
 			   struct storage_share most)
 {
 	ITEM_EACH(process, delta, SECTION_PROCESS) {
-		struct storage_share share = {
-			.read_bytes_per_s =
-				sum_known(0, item_spread_rate(&process, TASK_UNSEEN_READ_BYTES)),
-			.write_bytes_per_s =
-				sum_known(0, item_spread_rate(&process, TASK_UNSEEN_WRITE_BYTES)),
-		};
-		struct culprit charge = charge_of(&process, within(share, most));
+		struct culprit charge =
+			charge_of(&process, within(storage_unseen_share(&process), most));
 
 		charge.by_children = true;
 		charges_add(charges, charge);

@@ -54,3 +54,12 @@ struct storage_share storage_share_of(struct storage storage, const struct item 
 				    : 0,
 	};
 }
+
+struct storage_share storage_unseen_share(const struct item *process)
+{
+	return (struct storage_share){
+		.read_bytes_per_s = sum_known(0, item_spread_rate(process, TASK_UNSEEN_READ_BYTES)),
+		.write_bytes_per_s =
+			sum_known(0, item_spread_rate(process, TASK_UNSEEN_WRITE_BYTES)),
+	};
+}

@@ -28,3 +28,5 @@ bool storage_holds(struct storage storage, const struct item *use);
 /* `files` is a delta that has SECTION_FILE_USE, of the process's own time or from just after it. */
 struct storage_share storage_share_of(struct storage storage, const struct item *process,
 				      const struct delta *files);
+/* That of its children that ended unseen, on any disk. */
+struct storage_share storage_unseen_share(const struct item *process);

@@ -13,3 +13,7 @@ double task_guest_pct(const struct item *task);
 double task_unseen_pct(const struct item *process);
 /* The same for all processes; NaN if their children's time was not recorded. */
 double tasks_unseen_pct(const struct delta *delta);
+
+/* What follows a process's name on a row of its unseen I/O. The kernel does not keep the two apart.
+ */
+#define TASK_UNSEEN_MARK " (ended children or threads)"

@@ -1,10 +1,12 @@
 /* What each process asks of each disk, as biotop shows it. */
 #include "figure/disk.h"
 #include "figure/storage.h"
+#include "figure/task.h"
 #include "report/devices.h"
 
 struct row {
 	const char *device, *command;
+	char *marked; /* the command, where the row owns it */
 	double pid;
 	double reads_per_s, read_kib_per_s, read_await_ms;
 	double writes_per_s, write_kib_per_s, write_await_ms;
@@ -107,11 +109,23 @@ static void add_estimate(row_list *rows, const struct item *process, const char 
 		};
 }
 
+/* Their files are closed, and so tell of no disk. */
+static void add_unseen(row_list *rows, const struct item *process)
+{
+	size_t count = rows->count;
+
+	add_estimate(rows, process, NULL, storage_unseen_share(process));
+	if (rows->count > count && rows->items[count].command)
+		rows->items[count].command = rows->items[count].marked =
+			mem_format("%s" TASK_UNSEEN_MARK, rows->items[count].command);
+}
+
 static void add_estimates(row_list *rows, const struct report_input *input)
 {
 	const struct delta *delta = input->delta;
 
 	ITEM_EACH(process, delta, SECTION_PROCESS) {
+		add_unseen(rows, &process);
 		if (!(item_value(&process, TASK_READ_BYTES) > 0 ||
 		      item_value(&process, TASK_WRITE_BYTES) > 0))
 			continue;
@@ -137,6 +151,8 @@ static void put_users(struct table *table, const struct report_input *input)
 	LIST_EACH(row, &rows)
 		row->kib_per_s = row->read_kib_per_s + row->write_kib_per_s;
 	report_put_in_order(table, input, rows.items, rows.count, sizeof(struct row));
+	LIST_EACH(row, &rows)
+		free(row->marked);
 	free(rows.items);
 }
 

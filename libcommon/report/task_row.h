@@ -13,6 +13,7 @@ struct task {
 	bool average;
 	bool alone; /* a thread whose process has no row above it */
 	bool active;
+	bool is_unseen_io;     /* it stands for the ended children of its process */
 	double members, ended; /* processes */
 };
 

@@ -125,6 +125,10 @@ const char *task_command(const struct task *task)
 	}
 	if (view->by && view->by != BY_COMMAND)
 		return NULL;
+	if (task->is_unseen_io) {
+		buf_printf(command, "%s" TASK_UNSEEN_MARK, name);
+		return buf_string(command);
+	}
 	if (process || !view->tree)
 		return name;
 	if (task->alone)
@@ -253,6 +257,29 @@ static void offer_unseen(task_list *tasks, struct task task)
 	offer(tasks, task);
 }
 
+/* The same for a table that has no column for their I/O. It has the labels of the process. */
+static void offer_unseen_io(task_list *tasks, struct task task)
+{
+	const struct item parent = task.item;
+	struct section *unseen = &task.view->unseen;
+
+	if (!moved(&task, TASK_UNSEEN_READ_BYTES) && !moved(&task, TASK_UNSEEN_WRITE_BYTES))
+		return;
+	task.item.section = unseen;
+	task.item.row = section_add_row(unseen);
+	task.is_unseen_io = true;
+	for (int field = 0; field < TASK_FIELD_COUNT; field++)
+		if (unseen->type->fields[field].kind == FIELD_KEY ||
+		    unseen->type->fields[field].kind == FIELD_LABEL)
+			section_copy_field(unseen, task.item.row, field, parent.section,
+					   parent.row);
+	section_set(unseen, task.item.row, TASK_READ_BYTES,
+		    section_get(parent.section, parent.row, TASK_UNSEEN_READ_BYTES));
+	section_set(unseen, task.item.row, TASK_WRITE_BYTES,
+		    section_get(parent.section, parent.row, TASK_UNSEEN_WRITE_BYTES));
+	offer(tasks, task);
+}
+
 static task_list gather(const struct report_input *input)
 {
 	const struct task_view *view = input->options;
@@ -269,6 +296,8 @@ static task_list gather(const struct report_input *input)
 			offer_threads(&tasks, task, input->order->column);
 		if (view->by == BY_PARENT && !view->has_exited)
 			offer_unseen(&tasks, task);
+		if (view->marks_unseen_io && view->topics & TOPIC(TOPIC_IO))
+			offer_unseen_io(&tasks, task);
 	}
 	if (task_view_is_filtered(view))
 		return tasks;

@@ -52,6 +52,7 @@ struct task_view {
 	bool tree;	    /* threads are drawn below their process */
 	bool from_archive;
 	bool shows_unseen_io;	     /* so a parent is active when its ended children were */
+	bool marks_unseen_io;	     /* failing that, their I/O gets a row below the parent's */
 	bool has_exited;	     /* processes that ended between two samples have rows */
 	struct describer *describer; /* for the columns that only the live system has; or NULL */
 
