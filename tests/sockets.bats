@@ -52,6 +52,7 @@ need_bpf() {
 	contains "$stderr" "no UDP and no short connections"
 	echo "$output" >tasks
 	holds tasks '.[0].sent_kib_per_s | . > 120 and . < 210'
+	contains "$(linkstat --connections -p 1 --archive "$USEKIT_ARCHIVE" 2>&1)" "none of a container that has its own"
 	rm "$USEKIT_ARCHIVE"/*.tasks.usekit
 	refuses 1 "connection section was not recorded" linkstat --connections --archive "$USEKIT_ARCHIVE"
 }

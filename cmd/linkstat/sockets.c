@@ -90,6 +90,8 @@ bool sockets_choose(struct linkstat *self, struct error *error)
 		return false;
 	if (!is_shared || !shows_sockets(self))
 		return true;
+	if (chosen && !monitor->live)
+		notice("an archive has only the sockets of its recorder's network namespace, and none of a container that has its own");
 	self->view.pids = self->pids.word_count ? &self->pids : NULL;
 	self->view.cgroup = self->cgroup;
 	if (self->cgroup)

@@ -38,7 +38,8 @@ bool network_start(struct pstat *self, struct error *error)
 		return true;
 	if (monitor->history) {
 		if (self->topics & TOPIC(TOPIC_NETWORK))
-			notice(ONLY_TCP ": an archive has no more");
+			notice(ONLY_TCP
+			       ", nor those of a container with its own network: an archive has no more");
 		monitor->needs.sections |= NEED(SECTION_CONNECTION);
 	}
 	if (!monitor->live || monitor->since_boot)
