@@ -1,7 +1,10 @@
 #include "proc/short_names.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/intern.h"
+
+#define RETRY_NS (10 * NS_PER_S)
 
 struct naming {
 	struct section *names;
@@ -9,7 +12,17 @@ struct naming {
 	struct intern paths;
 	container_namer *namer;
 	int root;
+	bool retries; /* a runtime may write its files after it has made the cgroup */
 };
+
+static bool is_from_path_alone(const char *path, const char *name)
+{
+	char *plain = cgroup_short_name(path, NULL, -1);
+	bool is_same = !name || (plain && strcmp(plain, name) == 0);
+
+	free(plain);
+	return is_same;
+}
 
 static void add_name(struct naming *naming, struct text *path)
 {
@@ -20,7 +33,10 @@ static void add_name(struct naming *naming, struct text *path)
 
 	size_t old = naming->known ? section_find_string(naming->known, path->string) : NO_ROW;
 
-	if (old != NO_ROW) {
+	if (old != NO_ROW &&
+	    !(naming->retries &&
+	      is_from_path_alone(path->string,
+				 section_string(naming->known, old, CGROUP_NAME_SHORT)))) {
 		section_copy_row(naming->names, naming->known, old);
 		return;
 	}
@@ -44,7 +60,10 @@ void short_names_fill(struct snapshot *now, const struct snapshot *before, conta
 	struct naming naming = { .names = &now->sections[SECTION_CGROUP_NAME],
 				 .known = before ? &before->sections[SECTION_CGROUP_NAME] : NULL,
 				 .namer = namer,
-				 .root = root };
+				 .root = root,
+				 .retries = namer && before &&
+					    before->at.wall_ns / RETRY_NS !=
+						    now->at.wall_ns / RETRY_NS };
 
 	for (size_t row = 0; row < cgroups->rows; row++)
 		add_name(&naming, section_text(cgroups, row, CGROUP_NAME));

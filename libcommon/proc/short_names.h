@@ -5,7 +5,8 @@
 #include "snapshot/snapshot.h"
 
 /* Fills it for the cgroups that `now` has, or if those were not read, for its processes'. What
- * `before` has named is kept, unless that is NULL. The last two are as for cgroup_short_name. */
+ * `before` has named is kept, unless that is NULL; but a name that only the path gave is looked up
+ * again every ten seconds. The last two are as for cgroup_short_name. */
 void short_names_fill(struct snapshot *now, const struct snapshot *before, container_namer *namer,
 		      int root);
 
