@@ -23,7 +23,8 @@ static uint64_t probed_sections(const struct diskstat *self)
 static void need_processes(struct monitor *monitor)
 {
 	monitor->essential |= NEED(SECTION_PROCESS);
-	needs_add(&monitor->needs, (struct needs){ NEED(SECTION_FILE_USE), DETAIL_TASK_IO });
+	needs_add(&monitor->needs,
+		  (struct needs){ NEED(SECTION_FILE_USE) | NEED(SECTION_MEMORY), DETAIL_TASK_IO });
 }
 
 /* Columns that a user added are gaps without the probe, as long as the rest has something to show.

@@ -1,5 +1,6 @@
 /* Where a process's I/O went, as far as its open files tell. The kernel counts a process's bytes,
- * but not by disk, so they are shared out by the sizes of the files that it reads and writes. */
+ * but not by disk, so they are shared out by the sizes of the files that it reads and writes,
+ * within what each disk moved. For writes that takes SECTION_MEMORY. */
 #pragma once
 
 #include "figure/item.h"

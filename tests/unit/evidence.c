@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "base/clock.h"
+#include "figure/storage.h"
 #include "proc/short_names.h"
 
 #define DIGITS "0123456789abcdef"
@@ -35,10 +36,61 @@ static void a_container_gets_its_name_once_the_runtime_has_it(void **state)
 		snapshot_free(&samples[i]);
 }
 
+static void add_disk_with_file(struct snapshot *snapshot, const char *name, int64_t sectors,
+			       int64_t file_kib)
+{
+	struct section *disks = &snapshot->sections[SECTION_DISK];
+	struct section *uses = &snapshot->sections[SECTION_FILE_USE];
+	size_t row = section_add_row(disks);
+
+	section_set_string(disks, row, DISK_NAME, name, strlen(name));
+	section_set(disks, row, DISK_READ_SECTORS, sectors);
+	section_set(disks, row, DISK_WRITE_SECTORS, sectors);
+	section_add_row(uses);
+	section_set(uses, row, FILE_USE_PID, 7);
+	section_set(uses, row, FILE_USE_DEVICE, (int64_t)row);
+	section_set_string(uses, row, FILE_USE_DISKS, name, strlen(name));
+	section_set(uses, row, FILE_USE_READ_KIB, file_kib);
+	section_set(uses, row, FILE_USE_WRITTEN_KIB, file_kib);
+	disks->collected = uses->collected = true;
+}
+
+static void a_large_file_on_a_quiet_disk_does_not_take_the_io(void **state)
+{
+	struct snapshot now;
+	struct delta delta;
+	struct section *processes = &now.sections[SECTION_PROCESS];
+	struct section *memory = &now.sections[SECTION_MEMORY];
+
+	(void)state;
+	snapshot_init(&now);
+	delta_init(&delta);
+	now.at.uptime_ns = NS_PER_S;
+	add_disk_with_file(&now, "sda", 100, 990000);
+	add_disk_with_file(&now, "sdb", 5000, 10000);
+	section_set(processes, section_add_row(processes), TASK_PID, 7);
+	section_set(processes, 0, TASK_READ_BYTES, 1000 * INT64_C(512));
+	section_set(processes, 0, TASK_WRITE_BYTES, 1000 * INT64_C(512));
+	section_set(memory, section_add_row(memory), MEMORY_DIRTY, 100);
+	processes->collected = memory->collected = true;
+	delta_between(&delta, NULL, &now);
+
+	struct item process = item_at(&delta, SECTION_PROCESS, 0);
+	struct storage_share share =
+		storage_share_of((struct storage){ .disk = "sdb" }, &process, &delta);
+
+	/* 200 sectors that were written for sda may still be in the cache. */
+	assert_int_equal(lround(share.read_bytes_per_s / 512), 900);
+	assert_int_equal(lround(share.write_bytes_per_s / 512), 700);
+	delta_free(&delta);
+	snapshot_free(&now);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_container_gets_its_name_once_the_runtime_has_it),
+		cmocka_unit_test(a_large_file_on_a_quiet_disk_does_not_take_the_io),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
