@@ -1,6 +1,7 @@
 /* Who uses a disk or a file system, by the files that they have open. */
 #include "check/blame.h"
 #include "figure/storage.h"
+#include "proc/open_files.h"
 
 #define SECTOR_BYTES 512
 
@@ -101,7 +102,16 @@ void blame_disk_users(const struct checker *checker, struct check *check, const 
 							  : BLAME_ANY_DISK);
 }
 
-/* `field` is a gauge of SECTION_FILE_USE, and `path` the field that names its file. */
+/* `path` is the field that names the file. */
+static struct culprit charge_of_use(const struct item *use, int path, double weight)
+{
+	return (struct culprit){ .name = section_text(use->section, use->row, FILE_USE_NAME),
+				 .pid = section_get(use->section, use->row, FILE_USE_PID),
+				 .detail = section_text(use->section, use->row, path),
+				 .weight = weight };
+}
+
+/* `field` is a gauge of SECTION_FILE_USE. */
 static struct charges charge_files(const struct delta *files, struct storage storage, int field,
 				   int path)
 {
@@ -109,17 +119,7 @@ static struct charges charge_files(const struct delta *files, struct storage sto
 
 	ITEM_EACH(use, files, SECTION_FILE_USE)
 		if (storage_holds(storage, &use))
-			charges_add(
-				&charges,
-				(struct culprit){
-					.name = section_text(use.section, use.row, FILE_USE_NAME),
-					.pid = section_get(use.section, use.row, FILE_USE_PID),
-					.detail = section_text(use.section, use.row, path),
-					.weight = item_value(&use, field) *
-						  (field == FILE_USE_FLUSHING
-							   ? (double)delta_present_ns(
-								     files, use.section, use.row)
-							   : 1) });
+			charges_add(&charges, charge_of_use(&use, path, item_value(&use, field)));
 	return charges;
 }
 
@@ -128,10 +128,17 @@ void blame_flushers(const struct checker *checker, struct check *check, const st
 	if (check->culprits.blame != BLAME_NOBODY)
 		return;
 
-	struct charges charges =
-		charge_files(checker_files(checker, LOOK_AT_ACTIVE | LOOK_FOR_FLUSHES),
-			     storage_of_disk(disk), FILE_USE_FLUSHING, FILE_USE_WRITTEN_PATH);
+	const struct delta *files = checker_files(checker, LOOK_AT_ACTIVE | LOOK_FOR_FLUSHES);
+	struct charges charges = { 0 };
 
+	ITEM_EACH(use, files, SECTION_FILE_USE)
+		if (storage_holds(storage_of_disk(disk), &use) ||
+		    item_value(&use, FILE_USE_DEVICE) == FILE_USE_EVERY_DEVICE)
+			charges_add(&charges,
+				    charge_of_use(&use, FILE_USE_WRITTEN_PATH,
+						  item_value(&use, FILE_USE_FLUSHING) *
+							  (double)delta_present_ns(
+								  files, use.section, use.row)));
 	check->culprits = charges_judge(&charges, BLAME_FLUSHES);
 }
 

@@ -73,7 +73,8 @@ static struct idset choose(const struct section *before, const struct section *n
 		size_t old = section_seek(before, &cursor, now, row);
 
 		if (section_get(now, row, TASK_KERNEL) != 1 &&
-		    (all || has_moved(before, old, now, row, TASK_READ_BYTES) ||
+		    (all || section_get(now, row, TASK_STATE) == 'D' ||
+		     has_moved(before, old, now, row, TASK_READ_BYTES) ||
 		     has_moved(before, old, now, row, TASK_WRITE_BYTES)))
 			idset_add(&pids, (int)section_get(now, row, TASK_PID));
 	}

@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "proc/backing.h"
 #include "proc/flushes.h"
+#include "proc/mappings.h"
 #include "proc/proc.h"
 
 #define GLANCE_GAP_NS (3 * NS_PER_MS)
@@ -21,7 +22,7 @@ struct open_file {
 	struct backing backing;
 	uint64_t inode;
 	int64_t kib;
-	bool is_deleted, changed_lately;
+	bool is_folder, is_deleted, changed_lately;
 };
 
 /* Of one process on one device. */
@@ -46,18 +47,18 @@ struct scan {
 	LIST(struct use) uses;
 };
 
-/* It never asks a file system's server, which may have gone. False unless it is a plain file or a
- * block device. */
+/* It never asks a file system's server, which may have gone. False unless it is a plain file, a
+ * folder or a block device. */
 static bool describe(struct scan *scan, int folder, const char *link, struct open_file *file)
 {
 	struct statx about;
 
 	if (statx(folder, link, AT_STATX_DONT_SYNC, STATX_BASIC_STATS | STATX_MNT_ID, &about) !=
 		    0 ||
-	    (!S_ISREG(about.stx_mode) && !S_ISBLK(about.stx_mode)))
+	    (!S_ISREG(about.stx_mode) && !S_ISDIR(about.stx_mode) && !S_ISBLK(about.stx_mode)))
 		return false;
 
-	bool plain = S_ISREG(about.stx_mode);
+	bool plain = !S_ISBLK(about.stx_mode);
 	dev_t device = plain ? makedev(about.stx_dev_major, about.stx_dev_minor)
 			     : makedev(about.stx_rdev_major, about.stx_rdev_minor);
 
@@ -67,6 +68,7 @@ static bool describe(struct scan *scan, int folder, const char *link, struct ope
 		.inode = about.stx_ino,
 		.kib = plain ? (int64_t)MIN(about.stx_blocks / 2, (uint64_t)WHOLE_DEVICE_KIB * 1024)
 			     : WHOLE_DEVICE_KIB,
+		.is_folder = S_ISDIR(about.stx_mode),
 		.is_deleted = plain && !about.stx_nlink,
 		.changed_lately = !plain || about.stx_mtime.tv_sec >= scan->since_s,
 	};
@@ -112,7 +114,7 @@ static void take_descriptor(void *context, const char *fd, uint64_t inode)
 
 	(void)inode;
 	if ((most && ++scan->descriptors > most) || !describe(scan, scan->folder, fd, &file) ||
-	    fstatat(scan->folder, fd, &link, AT_SYMLINK_NOFOLLOW) != 0)
+	    file.is_folder || fstatat(scan->folder, fd, &link, AT_SYMLINK_NOFOLLOW) != 0)
 		return;
 
 	struct use *use = use_of(scan, file.backing);
@@ -144,6 +146,18 @@ static void store_largest(const struct scan *scan, const struct largest *largest
 		section_set_string(section, row, field + 1, path, (size_t)length);
 }
 
+static size_t add_row(struct section *section, int pid, struct text *name, struct backing backing)
+{
+	size_t row = section_add_row(section);
+
+	section_set(section, row, FILE_USE_PID, pid);
+	section_set(section, row, FILE_USE_DEVICE, backing.device);
+	section_set_text(section, row, FILE_USE_NAME, name);
+	section_set_text(section, row, FILE_USE_DISKS, backing.disks);
+	section_set(section, row, FILE_USE_FLUSHING, 0);
+	return row;
+}
+
 static void read_process(struct scan *scan, int pid, struct section *section)
 {
 	struct text *name = NULL;
@@ -155,15 +169,11 @@ static void read_process(struct scan *scan, int pid, struct section *section)
 	if (scan->folder >= 0)
 		file_list_open(scan->folder, take_descriptor, scan);
 	LIST_EACH(use, &scan->uses) {
-		size_t row = section_add_row(section);
-
 		name = name ? name : proc_process_name(scan->dir);
-		section_set(section, row, FILE_USE_PID, pid);
-		section_set(section, row, FILE_USE_DEVICE, use->backing.device);
-		section_set_text(section, row, FILE_USE_NAME, name);
-		section_set_text(section, row, FILE_USE_DISKS, use->backing.disks);
+
+		size_t row = add_row(section, pid, name, use->backing);
+
 		section_set(section, row, FILE_USE_READ_KIB, use->read_kib);
-		section_set(section, row, FILE_USE_FLUSHING, 0);
 		store_largest(scan, &use->written, section, row, FILE_USE_WRITTEN_KIB);
 		store_largest(scan, &use->deleted, section, row, FILE_USE_DELETED_KIB);
 	}
@@ -172,26 +182,38 @@ static void read_process(struct scan *scan, int pid, struct section *section)
 	file_close(&scan->dir);
 }
 
+/* It may have no file open there, and so no row yet. */
+static void count_flush(const struct scan *scan, int pid, struct backing backing,
+			struct section *section)
+{
+	for (size_t row = section_find(section, pid);
+	     section_get(section, row, FILE_USE_PID) == pid; row++) {
+		if (section_get(section, row, FILE_USE_DEVICE) == backing.device) {
+			section->slots[FILE_USE_FLUSHING][row].number++;
+			return;
+		}
+	}
+
+	struct text *name = proc_process_name(scan->dir);
+
+	section_set(section, add_row(section, pid, name, backing), FILE_USE_FLUSHING, 1);
+	section_sort(section);
+	text_release(name);
+}
+
 static void count_flushes(struct scan *scan, int pid, struct section *section)
 {
-	size_t first = section_find(section, pid);
-	descriptor_list waits = { 0 };
-	struct open_file file;
-	char link[32];
+	string_list links = { 0 };
 
-	if (first == NO_ROW)
-		return;
 	scan->dir = proc_open_process(pid);
-	flushes_glance(scan->dir, &waits);
-	LIST_EACH(fd, &waits) {
-		snprintf(link, sizeof(link), "fd/%d", *fd);
-		if (!describe(scan, scan->dir, link, &file))
-			continue;
-		for (size_t row = first; section_get(section, row, FILE_USE_PID) == pid; row++)
-			if (section_get(section, row, FILE_USE_DEVICE) == file.backing.device)
-				section->slots[FILE_USE_FLUSHING][row].number++;
+	flushes_glance(scan->dir, &links);
+	LIST_EACH(link, &links) {
+		struct open_file file = { .backing.device = FILE_USE_EVERY_DEVICE };
+
+		if (!**link || describe(scan, scan->dir, *link, &file))
+			count_flush(scan, pid, file.backing, section);
 	}
-	free(waits.items);
+	string_list_free(&links);
 	file_close(&scan->dir);
 }
 

@@ -5,6 +5,9 @@
 #include "base/idset.h"
 #include "snapshot/schema.h"
 
+/* The device of a row that only counts waits in sync(). */
+#define FILE_USE_EVERY_DEVICE 0
+
 struct open_files_request {
 	const struct idset *pids;
 	int64_t lately_ns;	  /* a file that has changed within so long is being written */

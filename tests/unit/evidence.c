@@ -1,8 +1,18 @@
 /* The evidence for culprits that no copied tree can hold. */
 #include "unit.h"
 
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "base/clock.h"
 #include "figure/storage.h"
+#include "proc/open_files.h"
 #include "proc/short_names.h"
 
 #define DIGITS "0123456789abcdef"
@@ -14,12 +24,11 @@ static char *name_web(int root, const struct container *container)
 	return mem_string("web");
 }
 
-static void a_container_gets_its_name_once_the_runtime_has_it(void **state)
+TEST(a_container_gets_its_name_once_the_runtime_has_it)
 {
 	static const char *const names[] = { "docker:0123456789ab", "docker:0123456789ab", "web" };
 	struct snapshot samples[ARRAY_LEN(names)];
 
-	(void)state;
 	for (size_t i = 0; i < ARRAY_LEN(samples); i++) {
 		struct section *cgroups = &samples[i].sections[SECTION_CGROUP];
 
@@ -55,14 +64,13 @@ static void add_disk_with_file(struct snapshot *snapshot, const char *name, int6
 	disks->collected = uses->collected = true;
 }
 
-static void a_large_file_on_a_quiet_disk_does_not_take_the_io(void **state)
+TEST(a_large_file_on_a_quiet_disk_does_not_take_the_io)
 {
 	struct snapshot now;
 	struct delta delta;
 	struct section *processes = &now.sections[SECTION_PROCESS];
 	struct section *memory = &now.sections[SECTION_MEMORY];
 
-	(void)state;
 	snapshot_init(&now);
 	delta_init(&delta);
 	now.at.uptime_ns = NS_PER_S;
@@ -86,11 +94,88 @@ static void a_large_file_on_a_quiet_disk_does_not_take_the_io(void **state)
 	snapshot_free(&now);
 }
 
+enum flusher {
+	BY_FOLDER,
+	BY_FLAG,
+	BY_MAPPING,
+	FLUSHER_COUNT,
+};
+
+static void flush_for_good(enum flusher how, int fd, const char *path)
+{
+	char *page = mmap(NULL, 1, PROT_WRITE, MAP_SHARED, fd, 0);
+	int folder = open("/var/tmp", O_RDONLY);
+
+	if (how != BY_FLAG)
+		close_range(0, (unsigned)folder - 1, 0);
+	for (;;) {
+		if (how == BY_FOLDER) {
+			unlink(path);
+			close(creat(path, 0600));
+			fsync(folder);
+		} else if (how == BY_FLAG) {
+			if (pwritev2(fd, &(struct iovec){ &how, 1 }, 1, 0, RWF_DSYNC) < 0)
+				_exit(1);
+		} else {
+			++*page;
+			msync(page, 1, MS_SYNC);
+		}
+	}
+}
+
+static bool is_caught_flushing(int pid)
+{
+	struct section uses = { .type = &section_types[SECTION_FILE_USE] };
+	struct idset pids = { 0 };
+	bool caught = false;
+
+	idset_add(&pids, pid);
+	for (int tries = 0; !caught && tries < 200; tries++) {
+		section_truncate(&uses, 0);
+		open_files_read(&(struct open_files_request){ .pids = &pids, .glances = 10 },
+				&uses);
+		for (size_t row = 0; row < uses.rows; row++)
+			caught |= section_get(&uses, row, FILE_USE_FLUSHING) > 0;
+	}
+	section_free(&uses);
+	idset_free(&pids);
+	return caught;
+}
+
+TEST(each_way_to_ask_for_a_flush_is_seen)
+{
+	struct stat folder;
+
+	if (geteuid() || stat("/var/tmp", &folder) != 0 || !major(folder.st_dev))
+		skip();
+	for (enum flusher how = 0; how < FLUSHER_COUNT; how++) {
+		char path[] = "/var/tmp/usekit-XXXXXX";
+		int fd = mkstemp(path);
+
+		assert_int_equal(write(fd, "x", 1), 1);
+
+		int pid = fork();
+
+		if (pid == 0)
+			flush_for_good(how, fd, path);
+		assert_true(pid > 0);
+
+		bool caught = is_caught_flushing(pid);
+
+		kill(pid, SIGKILL);
+		waitpid(pid, NULL, 0);
+		close(fd);
+		unlink(path);
+		assert_int_equal(caught * FLUSHER_COUNT + how, FLUSHER_COUNT + how);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_container_gets_its_name_once_the_runtime_has_it),
 		cmocka_unit_test(a_large_file_on_a_quiet_disk_does_not_take_the_io),
+		cmocka_unit_test(each_way_to_ask_for_a_flush_is_seen),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
