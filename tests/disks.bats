@@ -102,3 +102,19 @@ finish() {
 	usestat --json --archive "$USEKIT_ARCHIVE" >public
 	holds public "any(.name == \"$PWD/small\" and .verdict == \"saturated\" and .culprits == null)"
 }
+
+# cramped SCRIPT: runs it with pids of its own, and a file system of 16 MiB and 100 inodes at small.
+cramped() {
+	need_root
+	unshare -m true || skip "needs namespaces"
+	mkdir small && cp "$(command -v hog)" bystander
+	timeout 60 unshare -pf --mount-proc --kill-child bash -ec "mount -t tmpfs -o size=16m,nr_inodes=100 none small; $1"
+}
+
+@test "a file system that fills at the end of a run is full, by space and by inodes" {
+	cramped 'sysrec; sleep 0.2; sysrec; sleep 0.2; sysrec
+		head -c 16M /dev/zero >small/log; touch small/{1..98}; sysrec'
+	usestat --json --summary --archive "$USEKIT_ARCHIVE" >out
+	holds out "any(.name == \"$PWD/small\" and .verdict == \"saturated\" and .utilization_pct == 100
+		and (.finding | test(\"is 100% full, with 0 MiB left, at the peak.*100% of its inodes, with 0 left\")))"
+}

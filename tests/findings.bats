@@ -67,6 +67,17 @@ course() {
 		"conntrack|saturated|full_saturated_pct: 100 >= 99" "socket_memory|busy|full_busy_pct: 95.00 >= 90" -- cut -d'|' -f2-4 <(found)
 }
 
+@test "what ran out at any sample of a run is full, whatever its mean" {
+	course 10 10 10 10
+	for step in {1..4}; do
+		devices "t$step" "$step"
+		put "t$step/proc/sys/net/netfilter/nf_conntrack_count" $((step == 3 ? 4096 : 10))
+		put "t$step/proc/sys/net/netfilter/nf_conntrack_max" 4096
+	done
+	contains "$(found)" "conntrack|saturated|full_saturated_pct: 100 >= 99|"
+	contains "$(found)" "nf_conntrack_max allows, at the peak."
+}
+
 @test "a disk's failed commands and time-outs are errors, and long flushes make it busy" {
 	idle 1
 	both sys/block/sda/device/ioerr_cnt 0x9 0x10

@@ -384,7 +384,7 @@ void put_findings(struct buf *out, const struct check *check)
 
 		put_sentence(out, check, finding);
 		if (out->length > sentence)
-			buf_putc(out, '.');
+			buf_puts(out, finding->is_peak ? ", at the peak." : ".");
 		else
 			out->length = before;
 	}

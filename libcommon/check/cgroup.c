@@ -98,9 +98,8 @@ static void find_throttling(const struct checker *checker, struct check *check,
 
 static void check_cgroup(struct checker *checker, const struct item *cgroup)
 {
-	struct finding tasks =
-		finding_of_stock(FINDING_CGROUP_TASKS_FULL, item_value(cgroup, CGROUP_TASKS),
-				 item_value(cgroup, CGROUP_TASK_LIMIT));
+	struct finding tasks = finding_of_stock(FINDING_CGROUP_TASKS_FULL, cgroup, CGROUP_TASKS,
+						item_value(cgroup, CGROUP_TASK_LIMIT));
 	bool has_quota = cgroup_quota_cpus(cgroup) > 0;
 
 	if (!has_quota && isnan(item_value(cgroup, CGROUP_MEMORY_LIMIT_KIB)) &&

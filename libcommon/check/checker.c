@@ -101,13 +101,25 @@ bool checker_grade_fullness(const struct checker *checker, struct check *check,
 			     THRESHOLD_FULL_SATURATED_PCT);
 }
 
-struct finding finding_of_stock(enum finding_kind kind, double used, double total)
+struct finding finding_of_stock(enum finding_kind kind, const struct item *item, int field,
+				double total)
 {
+	double used = delta_peak(item->section, item->row, field);
+
 	return (struct finding){
 		.kind = kind,
 		.figure = total > 0 ? used / total * 100 : NAN,
+		.is_peak = used - item_value(item, field) >= total / 100,
 		.stock = { .used = used, .available = total - used, .total = total }
 	};
+}
+
+struct finding finding_scaled(struct finding finding, double factor)
+{
+	finding.stock.used *= factor;
+	finding.stock.available *= factor;
+	finding.stock.total *= factor;
+	return finding;
 }
 
 bool checker_is_full(const struct checker *checker, double pct)

@@ -49,8 +49,12 @@ bool checker_grade(const struct checker *checker, struct check *check, struct fi
 /* The same for something that can run out, where the figure is the percentage in use. */
 bool checker_grade_fullness(const struct checker *checker, struct check *check,
 			    struct finding finding);
-/* A finding of that kind, for so much in use of a total. */
-struct finding finding_of_stock(enum finding_kind kind, double used, double total);
+/* A finding of that kind, for a followed gauge of how much of a total is in use. A mean would hide
+ * that it ran out, so it is the peak that counts. */
+struct finding finding_of_stock(enum finding_kind kind, const struct item *item, int field,
+				double total);
+/* Gives its stock another unit. */
+struct finding finding_scaled(struct finding finding, double factor);
 /* Whether a percentage in use is enough for a finding. */
 bool checker_is_full(const struct checker *checker, double pct);
 

@@ -29,20 +29,25 @@ static void find_deleted(const struct checker *checker, struct check *check,
 		culprits_free(&check->holders);
 }
 
+static struct finding fullness_of(const struct item *filesystem, enum finding_kind kind, int share,
+				  double total)
+{
+	return finding_scaled(finding_of_stock(kind, filesystem, share, FILESYSTEM_WHOLE),
+			      total / FILESYSTEM_WHOLE);
+}
+
 static void check_filesystem(struct checker *checker, const struct item *filesystem)
 {
 	struct check *check = checker_add(checker, item_string(filesystem, FILESYSTEM_PATH));
-	struct stock kib = { .used = item_value(filesystem, FILESYSTEM_USED_KIB),
-			     .available = item_value(filesystem, FILESYSTEM_AVAILABLE_KIB),
-			     .total = item_value(filesystem, FILESYSTEM_SIZE_KIB) };
-	struct stock inodes = { .available = item_value(filesystem, FILESYSTEM_FREE_INODES),
-				.total = item_value(filesystem, FILESYSTEM_INODES) };
-	/* As df has it: what is reserved for root counts neither as used nor as free. */
-	double space_pct = kib.used / (kib.used + kib.available) * 100;
-	double inodes_pct = 100 - inodes.available / inodes.total * 100;
+	double used_kib = item_value(filesystem, FILESYSTEM_USED_KIB);
+	struct finding space =
+		fullness_of(filesystem, FINDING_FILESYSTEM_FULL, FILESYSTEM_SPACE_SHARE,
+			    used_kib + item_value(filesystem, FILESYSTEM_AVAILABLE_KIB));
+	struct finding inodes =
+		fullness_of(filesystem, FINDING_INODES_FULL, FILESYSTEM_INODES_SHARE,
+			    item_value(filesystem, FILESYSTEM_INODES));
 
-	inodes.used = inodes.total - inodes.available;
-	check->utilization_pct = greater_known(space_pct, inodes_pct);
+	check->utilization_pct = greater_known(space.figure, inodes.figure);
 	check->errors = item_value(filesystem, FILESYSTEM_ERRORS);
 	checker_judge(checker, check,
 		      (struct finding){ .kind = FINDING_FILESYSTEM_ERRORS,
@@ -57,23 +62,17 @@ static void check_filesystem(struct checker *checker, const struct item *filesys
 								     FILESYSTEM_FORCED_READ_ONLY });
 		return;
 	}
-	if (isnan(kib.used))
+	if (isnan(used_kib))
 		check_add_finding(check, (struct finding){ .kind = FINDING_FILESYSTEM_HUNG,
 							   .verdict = VERDICT_UNKNOWN,
 							   .figure = NAN });
 
-	bool is_full = checker_grade_fullness(checker, check,
-					      (struct finding){ .kind = FINDING_FILESYSTEM_FULL,
-								.figure = space_pct,
-								.stock = kib });
+	bool is_full = checker_grade_fullness(checker, check, space);
 
-	is_full |= checker_grade_fullness(checker, check,
-					  (struct finding){ .kind = FINDING_INODES_FULL,
-							    .figure = inodes_pct,
-							    .stock = inodes });
+	is_full |= checker_grade_fullness(checker, check, inodes);
 	if (is_full) {
 		blame_writers(checker, check, filesystem);
-		find_deleted(checker, check, filesystem, kib);
+		find_deleted(checker, check, filesystem, space.stock);
 	}
 }
 

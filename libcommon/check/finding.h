@@ -100,6 +100,7 @@ struct finding {
 	/* The cause of the verdict: this figure reached that threshold. */
 	double figure;
 	enum threshold_id threshold;
+	bool is_peak; /* the figure is that of the fullest sample, and the mean was less */
 
 	/* NaN where unknown. */
 	union {

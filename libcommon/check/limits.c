@@ -15,11 +15,13 @@ static struct check *grade_count(const struct checker *checker, struct check *ch
 	return check;
 }
 
-static struct check *check_count(struct checker *checker, enum finding_kind kind, double count,
-				 double limit)
+static struct check *check_count(struct checker *checker, enum finding_kind kind,
+				 enum section_id section, int field, double limit)
 {
+	struct item count = item_at(checker->delta, section, 0);
+
 	return grade_count(checker, checker_add(checker, CHECK_ALL),
-			   finding_of_stock(kind, count, limit));
+			   finding_of_stock(kind, &count, field, limit));
 }
 
 /* It was in uninterruptible sleep at every sample, and shows no sign of having run in between. Some
@@ -64,7 +66,7 @@ void check_tasks(struct checker *checker)
 		least_known(delta_system_value(delta, SECTION_LIMITS, LIMITS_MAX_THREADS), max_pid);
 	struct check *check =
 		check_count(checker, limit == max_pid ? FINDING_PIDS_FULL : FINDING_THREADS_FULL,
-			    delta_system_value(delta, SECTION_LOAD, LOAD_TASKS), limit);
+			    SECTION_LOAD, LOAD_TASKS, limit);
 
 	if (check->findings.count)
 		checker_blame(checker, check, (struct suspects){ .blame = BLAME_THREADS });
@@ -75,7 +77,7 @@ void check_tasks(struct checker *checker)
 static void check_process(struct checker *checker, const struct item *process)
 {
 	struct finding finding =
-		finding_of_stock(FINDING_DESCRIPTORS_FULL, item_value(process, TASK_DESCRIPTORS),
+		finding_of_stock(FINDING_DESCRIPTORS_FULL, process, TASK_DESCRIPTORS,
 				 item_value(process, TASK_DESCRIPTOR_LIMIT));
 
 	if (item_string(process, TASK_NAME) && checker_is_full(checker, finding.figure))
@@ -86,8 +88,7 @@ void check_descriptors(struct checker *checker)
 {
 	const struct delta *delta = checker->delta;
 	struct check *check =
-		check_count(checker, FINDING_FILES_FULL,
-			    delta_system_value(delta, SECTION_LIMITS, LIMITS_FILES),
+		check_count(checker, FINDING_FILES_FULL, SECTION_LIMITS, LIMITS_FILES,
 			    delta_system_value(delta, SECTION_LIMITS, LIMITS_MAX_FILES));
 
 	if (check->findings.count)

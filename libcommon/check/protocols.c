@@ -108,14 +108,12 @@ static void check_socket_memory(struct checker *checker, bool udp)
 {
 	struct item sockets = item_at(checker->delta, SECTION_SOCKETS, 0);
 	double page_kib = (double)checker->delta->host.page_bytes / 1024;
-	struct check *check = check_stock(
-		checker, "socket_memory",
-		finding_of_stock(
-			udp ? FINDING_UDP_MEMORY_FULL : FINDING_TCP_MEMORY_FULL,
-			item_value(&sockets, udp ? SOCKETS_UDP_PAGES : SOCKETS_TCP_PAGES) *
-				page_kib,
-			item_value(&sockets, udp ? SOCKETS_MAX_UDP_PAGES : SOCKETS_MAX_TCP_PAGES) *
-				page_kib));
+	struct finding pages = finding_of_stock(
+		udp ? FINDING_UDP_MEMORY_FULL : FINDING_TCP_MEMORY_FULL, &sockets,
+		udp ? SOCKETS_UDP_PAGES : SOCKETS_TCP_PAGES,
+		item_value(&sockets, udp ? SOCKETS_MAX_UDP_PAGES : SOCKETS_MAX_TCP_PAGES));
+	struct check *check =
+		check_stock(checker, "socket_memory", finding_scaled(pages, page_kib));
 
 	if (check)
 		blame_queues(checker, check, udp);
@@ -124,10 +122,10 @@ static void check_socket_memory(struct checker *checker, bool udp)
 static void check_conntrack(struct checker *checker)
 {
 	struct item sockets = item_at(checker->delta, SECTION_SOCKETS, 0);
-	struct check *check = check_stock(
-		checker, "conntrack",
-		finding_of_stock(FINDING_CONNTRACK_FULL, item_value(&sockets, SOCKETS_TRACKED),
-				 item_value(&sockets, SOCKETS_MAX_TRACKED)));
+	struct check *check =
+		check_stock(checker, "conntrack",
+			    finding_of_stock(FINDING_CONNTRACK_FULL, &sockets, SOCKETS_TRACKED,
+					     item_value(&sockets, SOCKETS_MAX_TRACKED)));
 
 	if (check)
 		blame_connections(checker, check);
@@ -138,8 +136,8 @@ static void check_ports(struct checker *checker)
 {
 	struct item sockets = item_at(checker->delta, SECTION_SOCKETS, 0);
 	int64_t range = ports_in_range(sockets.section);
-	double count = sum_known(item_value(&sockets, SOCKETS_TCP_ALLOCATED),
-				 item_value(&sockets, SOCKETS_TCP_TIME_WAIT));
+	double count = sum_known(delta_peak(sockets.section, 0, SOCKETS_TCP_ALLOCATED),
+				 delta_peak(sockets.section, 0, SOCKETS_TCP_TIME_WAIT));
 
 	if (range == GAP || !checker_is_full(checker, count / (double)range * 100))
 		return;
@@ -149,14 +147,13 @@ static void check_ports(struct checker *checker)
 
 	ITEM_EACH(destination, evidence, SECTION_DESTINATION)
 		if (item_string(&destination, DESTINATION_NAME) &&
-		    !(item_value(&destination, DESTINATION_PORTS) <=
-		      item_value(&worst, DESTINATION_PORTS)))
+		    !(delta_peak(destination.section, destination.row, DESTINATION_PORTS) <=
+		      delta_peak(worst.section, worst.row, DESTINATION_PORTS)))
 			worst = destination;
 
-	struct check *check =
-		check_stock(checker, "ports",
-			    finding_of_stock(FINDING_PORTS_FULL,
-					     item_value(&worst, DESTINATION_PORTS), (double)range));
+	struct check *check = check_stock(
+		checker, "ports",
+		finding_of_stock(FINDING_PORTS_FULL, &worst, DESTINATION_PORTS, (double)range));
 
 	if (!check)
 		return;

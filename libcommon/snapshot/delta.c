@@ -353,7 +353,27 @@ static void add_up_connections(struct section *processes, const struct section *
 	}
 }
 
-/* The figures that take more than one row to tell. */
+static void set_share(struct section *filesystems, size_t row, int field, double used, double all)
+{
+	if (used >= 0 && all > 0)
+		section_slot(filesystems, field)[row].real = used * FILESYSTEM_WHOLE / all;
+}
+
+/* As df has it: what is reserved for root counts neither as used nor as free. */
+static void work_out_fullness(struct section *filesystems)
+{
+	for (size_t row = 0; row < filesystems->rows; row++) {
+		double kib = delta_value(filesystems, row, FILESYSTEM_USED_KIB);
+		double inodes = delta_value(filesystems, row, FILESYSTEM_INODES);
+
+		set_share(filesystems, row, FILESYSTEM_SPACE_SHARE, kib,
+			  kib + delta_value(filesystems, row, FILESYSTEM_AVAILABLE_KIB));
+		set_share(filesystems, row, FILESYSTEM_INODES_SHARE,
+			  inodes - delta_value(filesystems, row, FILESYSTEM_FREE_INODES), inodes);
+	}
+}
+
+/* The figures that take more than one row or field to tell. */
 static void relate_sections(struct delta *delta, const struct snapshot *before,
 			    const struct snapshot *now)
 {
@@ -365,6 +385,7 @@ static void relate_sections(struct delta *delta, const struct snapshot *before,
 	add_up_connections(&changes[SECTION_PROCESS], &changes[SECTION_CONNECTION]);
 	heirs_settle(&changes[SECTION_PROCESS], before ? &before->sections[SECTION_PROCESS] : NULL,
 		     &now->sections[SECTION_PROCESS]);
+	work_out_fullness(&changes[SECTION_FILESYSTEM]);
 	victims_settle(changes, before, now);
 }
 

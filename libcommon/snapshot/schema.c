@@ -39,7 +39,7 @@ static const struct field load_fields[] = {
 	[LOAD_5] = { .name = "load5", .kind = FIELD_GAUGE },
 	[LOAD_15] = { .name = "load15", .kind = FIELD_GAUGE },
 	[LOAD_RUNNABLE] = { .name = "runnable", .kind = FIELD_GAUGE },
-	[LOAD_TASKS] = { .name = "tasks", .kind = FIELD_GAUGE },
+	[LOAD_TASKS] = { .name = "tasks", .kind = FIELD_GAUGE, .followed = true },
 };
 
 /* These are found by their names in /proc/meminfo. */
@@ -251,8 +251,12 @@ static const struct field softnet_fields[] = {
 };
 
 static const struct field sockets_fields[] = {
-	[SOCKETS_TCP_ALLOCATED] = { .name = "tcp_allocated", .kind = FIELD_GAUGE },
-	[SOCKETS_TCP_TIME_WAIT] = { .name = "tcp_time_wait", .kind = FIELD_GAUGE },
+	[SOCKETS_TCP_ALLOCATED] = { .name = "tcp_allocated",
+				    .kind = FIELD_GAUGE,
+				    .followed = true },
+	[SOCKETS_TCP_TIME_WAIT] = { .name = "tcp_time_wait",
+				    .kind = FIELD_GAUGE,
+				    .followed = true },
 	[SOCKETS_TCP_PAGES] = { .name = "tcp_pages", .kind = FIELD_GAUGE, .followed = true },
 	[SOCKETS_UDP_PAGES] = { .name = "udp_pages", .kind = FIELD_GAUGE, .followed = true },
 	[SOCKETS_TRACKED] = { .name = "tracked", .kind = FIELD_GAUGE, .followed = true },
@@ -289,7 +293,7 @@ static const struct field cgroup_fields[] = {
 	[CGROUP_OOM_KILLS] = { .name = "oom_kills", .kind = FIELD_COUNTER },
 	[CGROUP_READ_BYTES] = { .name = "read_bytes", .kind = FIELD_COUNTER },
 	[CGROUP_WRITE_BYTES] = { .name = "write_bytes", .kind = FIELD_COUNTER },
-	[CGROUP_TASKS] = { .name = "tasks", .kind = FIELD_GAUGE },
+	[CGROUP_TASKS] = { .name = "tasks", .kind = FIELD_GAUGE, .followed = true },
 	[CGROUP_TASK_LIMIT] = { .name = "task_limit", .kind = FIELD_GAUGE },
 	[CGROUP_CPU_STALL_US] = { .name = "cpu_stall_us",
 				  .kind = FIELD_COUNTER,
@@ -321,10 +325,14 @@ static const struct field filesystem_fields[] = {
 	[FILESYSTEM_ERRORS] = { .name = "errors", .kind = FIELD_COUNTER },
 	[FILESYSTEM_SOURCE] = { .name = "source", .kind = FIELD_LABEL, .text = true },
 	[FILESYSTEM_LINE] = { .name = "line", .kind = FIELD_LABEL },
+	[FILESYSTEM_SPACE_SHARE] = { .name = "space_share", .kind = FIELD_GAUGE, .followed = true },
+	[FILESYSTEM_INODES_SHARE] = { .name = "inodes_share",
+				      .kind = FIELD_GAUGE,
+				      .followed = true },
 };
 
 static const struct field limits_fields[] = {
-	[LIMITS_FILES] = { .name = "files", .kind = FIELD_GAUGE },
+	[LIMITS_FILES] = { .name = "files", .kind = FIELD_GAUGE, .followed = true },
 	[LIMITS_MAX_FILES] = { .name = "max_files", .kind = FIELD_LABEL },
 	[LIMITS_MAX_THREADS] = { .name = "max_threads", .kind = FIELD_LABEL },
 	[LIMITS_MAX_PID] = { .name = "max_pid", .kind = FIELD_LABEL },
@@ -495,7 +503,7 @@ static const struct field listener_fields[] = {
 
 static const struct field destination_fields[] = {
 	[DESTINATION_NAME] = { .name = "name", .kind = FIELD_KEY, .text = true },
-	[DESTINATION_PORTS] = { .name = "ports", .kind = FIELD_GAUGE },
+	[DESTINATION_PORTS] = { .name = "ports", .kind = FIELD_GAUGE, .followed = true },
 	[DESTINATION_PID] = { .name = "pid", .kind = FIELD_LABEL },
 	[DESTINATION_COMMAND] = { .name = "command", .kind = FIELD_LABEL, .text = true },
 };

@@ -426,7 +426,12 @@ enum filesystem_field {
 	FILESYSTEM_ERRORS, /* which only ext4 counts */
 	FILESYSTEM_SOURCE, /* what was mounted, such as /dev/sda1 */
 	FILESYSTEM_LINE,   /* its place among the mounts */
+	/* In a delta only, for their peaks: the shares in use, of FILESYSTEM_WHOLE. */
+	FILESYSTEM_SPACE_SHARE,
+	FILESYSTEM_INODES_SHARE,
 };
+
+#define FILESYSTEM_WHOLE 1e12
 
 enum limits_field {
 	LIMITS_FILES,
