@@ -114,6 +114,21 @@ course() {
 	process a 8 finished pages=99000 && put a/proc/8/cgroup 0::/other
 	process a 9 survivor pages=16000 && put a/proc/9/cgroup 0::/app && cp -r {a,b}/proc/9
 	contains "$(found)" "1 process killed, at the limit of cgroup /app, 64 MiB.|The last victim was probably victim (pid 7)."
+	both sys/fs/cgroup/app/memory.events "oom 3\noom_kill 0" "oom 4\noom_kill 1"
+	contains "$(found)" "Cgroup /app is out of memory"
+}
+
+@test "a kill is not put down to a limit that its cgroup did not meet" {
+	idle 1
+	both proc/vmstat "pswpin 0\npswpout 0\noom_kill 0" "pswpin 0\npswpout 0\noom_kill 1"
+	for cgroup in app app/inner; do
+		both sys/fs/cgroup/$cgroup/memory.current 1000000 1000000
+		both sys/fs/cgroup/$cgroup/memory.max 67108864 67108864
+		both sys/fs/cgroup/$cgroup/memory.events "oom 3\noom_kill 0" "oom 3\noom_kill 1"
+	done
+	prints "memory|all|Out of memory: 1 process killed." -- cut -d'|' -f1,2,5 <(found)
+	put b/sys/fs/cgroup/app/memory.events "oom 4" "oom_kill 1"
+	prints "memory|all" "cgroup|/app" -- cut -d'|' -f1,2 <(found)
 }
 
 @test "a leak has its rate, and the time until it reaches the machine's limit or its cgroup's" {

@@ -23,3 +23,5 @@ void blame_queues(const struct checker *checker, struct check *check, bool udp);
 
 /* blame_victim.c: the last one in that cgroup, or with NULL anywhere. */
 void blame_victim(const struct checker *checker, struct check *check, const char *cgroup);
+/* Whether a cgroup's kills were for a limit of its own or below it. It counts the others too. */
+bool cgroup_met_limit(const struct item *cgroup);

@@ -10,7 +10,8 @@ static void blame_members(const struct checker *checker, struct check *check, en
 					 .context = check->name });
 }
 
-/* Kills are counted in every cgroup above the victim's, but belong to the innermost limit. */
+/* Kills are counted in every cgroup above the victim's, but belong to the innermost limit that was
+ * met, if any. */
 static double kills_under_limit(const struct item *cgroup)
 {
 	double kills = item_value(cgroup, CGROUP_OOM_KILLS);
@@ -20,11 +21,14 @@ static double kills_under_limit(const struct item *cgroup)
 		return NAN;
 	if (!(kills > 0))
 		return kills;
+	if (!cgroup_met_limit(cgroup))
+		return 0;
 	ITEM_EACH(inner, cgroup->delta, SECTION_CGROUP)
 		if (inner.row != cgroup->row && item_value(&inner, CGROUP_OOM_KILLS) >= kills &&
 		    item_value(&inner, CGROUP_MEMORY_LIMIT_KIB) <= limit_kib &&
 		    file_is_within(item_string(&inner, CGROUP_NAME),
-				   item_string(cgroup, CGROUP_NAME)))
+				   item_string(cgroup, CGROUP_NAME)) &&
+		    cgroup_met_limit(&inner))
 			return 0;
 	return kills;
 }

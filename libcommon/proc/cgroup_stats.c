@@ -176,8 +176,11 @@ static void read_unified_memory(struct visit *visit)
 	int64_t most = number_in(visit, "memory.max"), high = number_in(visit, "memory.high");
 
 	set_memory_limit(visit, high != GAP && (most == GAP || high < most) ? high : most);
-	set(visit, CGROUP_OOM_KILLS,
-	    scan_keyed_number(text_of(visit, "memory.events"), "oom_kill "), 1);
+
+	const char *events = text_of(visit, "memory.events");
+
+	set(visit, CGROUP_OOM_KILLS, scan_keyed_number(events, "oom_kill "), 1);
+	set(visit, CGROUP_LIMIT_OOMS, scan_keyed_number(events, "oom "), 1);
 	read_memory_kinds(visit, true);
 }
 

@@ -66,6 +66,19 @@ static void guess(struct section *changes, const struct snapshot *before,
 		section_set_string(victims, row, VICTIM_CGROUP, cgroup, strlen(cgroup));
 }
 
+/* When kills come fast, the log leaves out their cgroups. */
+static void recall_cgroups(struct section *victims, const struct section *processes)
+{
+	for (size_t row = 0; row < victims->rows; row++)
+		if (!section_text(victims, row, VICTIM_CGROUP))
+			section_set_text(
+				victims, row, VICTIM_CGROUP,
+				section_text(processes,
+					     section_find(processes,
+							  section_get(victims, row, VICTIM_PID)),
+					     TASK_CGROUP));
+}
+
 void victims_settle(struct section *changes, const struct snapshot *before,
 		    const struct snapshot *now)
 {
@@ -76,8 +89,10 @@ void victims_settle(struct section *changes, const struct snapshot *before,
 		section_truncate(victims, 0);
 		return;
 	}
-	if (before)
+	if (before) {
 		keep_latest(victims, &before->sections[SECTION_VICTIM], kills);
+		recall_cgroups(victims, &before->sections[SECTION_PROCESS]);
+	}
 	if (before && !victims->rows)
 		guess(changes, before, now);
 	for (size_t row = 0; row < victims->rows; row++)

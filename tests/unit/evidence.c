@@ -94,6 +94,36 @@ TEST(a_large_file_on_a_quiet_disk_does_not_take_the_io)
 	snapshot_free(&now);
 }
 
+TEST(a_victim_whose_cgroup_was_not_logged_has_that_of_the_sample_before)
+{
+	struct snapshot samples[2];
+	struct section *processes = &samples[0].sections[SECTION_PROCESS];
+	struct section *victims = &samples[1].sections[SECTION_VICTIM];
+	struct delta delta;
+
+	delta_init(&delta);
+	for (int i = 0; i < 2; i++) {
+		struct section *paging = &samples[i].sections[SECTION_PAGING];
+
+		snapshot_init(&samples[i]);
+		samples[i].host.ticks_per_s = 100;
+		samples[i].at.steady_ns = i * NS_PER_S;
+		section_set(paging, section_add_row(paging), PAGING_OOM_KILLS, i);
+		paging->collected = true;
+	}
+	section_set(processes, section_add_row(processes), TASK_PID, 7);
+	section_set_string(processes, 0, TASK_CGROUP, "/app", strlen("/app"));
+	section_set(victims, section_add_row(victims), VICTIM_PID, 7);
+	victims->collected = true;
+	delta_between(&delta, &samples[0], &samples[1]);
+	assert_non_null(section_text(&delta.sections[SECTION_VICTIM], 0, VICTIM_CGROUP));
+	assert_string_equal(section_string(&delta.sections[SECTION_VICTIM], 0, VICTIM_CGROUP),
+			    "/app");
+	delta_free(&delta);
+	snapshot_free(&samples[0]);
+	snapshot_free(&samples[1]);
+}
+
 enum flusher {
 	BY_FOLDER,
 	BY_FLAG,
@@ -175,6 +205,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_container_gets_its_name_once_the_runtime_has_it),
 		cmocka_unit_test(a_large_file_on_a_quiet_disk_does_not_take_the_io),
+		cmocka_unit_test(
+			a_victim_whose_cgroup_was_not_logged_has_that_of_the_sample_before),
 		cmocka_unit_test(each_way_to_ask_for_a_flush_is_seen),
 	};
 
