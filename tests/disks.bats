@@ -89,14 +89,13 @@ finish() {
 	unshare -pf --mount-proc bash -ec 'mount -t tmpfs -o size=8m none small
 		./holder hold small/old.log 5120 >held & echo $! >holder.pid
 		until [[ -s held ]]; do sleep 0.02; done
-		touch -d "1 hour ago" "$(find /proc/$!/fd -lname "*old.log*")"
 		./bystander append elsewhere 200 >/dev/null &
 		hog append small/new.log 1000 >/dev/null & echo $! >hog.pid
 		sleep 0.5; sysrec; usestat --json 0.3 1 >live; sysrec'
 	usestat --json --archive "$USEKIT_ARCHIVE" >history
 	for file in live history; do
 		holds $file "any(.name == \"$PWD/small\" and .verdict == \"saturated\" and (.finding | endswith(\"still open take 5 MiB.\")) and .culprits ==
-			\"Writing to it: hog (pid $(<hog.pid), $PWD/small/new.log). Holding deleted files: holder (pid $(<holder.pid), $PWD/small/old.log).\")"
+			\"With the largest files that changed lately: hog (pid $(<hog.pid), $PWD/small/new.log). Holding deleted files: holder (pid $(<holder.pid), $PWD/small/old.log).\")"
 	done
 	rm "$USEKIT_ARCHIVE"/*.tasks.usekit
 	usestat --json --archive "$USEKIT_ARCHIVE" >public
@@ -117,4 +116,26 @@ cramped() {
 	usestat --json --summary --archive "$USEKIT_ARCHIVE" >out
 	holds out "any(.name == \"$PWD/small\" and .verdict == \"saturated\" and .utilization_pct == 100
 		and (.finding | test(\"is 100% full, with 0 MiB left, at the peak.*100% of its inodes, with 0 left\")))"
+}
+
+# shellcheck disable=SC2016  # for the inner shell
+@test "a filling file system names whose file grows, and not whose is large" {
+	cramped './bystander touch small/db 14800 >ready & until [[ -s ready ]]; do sleep 0.02; done
+		hog append small/log 8 >/dev/null & echo $! >hog.pid
+		sysrec 0.3 3 & usestat --json 0.8 1 >live; wait $!'
+	usestat --json --summary --archive "$USEKIT_ARCHIVE" >history
+	for file in live history; do
+		holds $file "any(.name == \"$PWD/small\" and .culprits == \"Writing to it: hog (pid $(<hog.pid), $PWD/small/log).\")"
+	done
+}
+
+# shellcheck disable=SC2016  # for the inner shell
+@test "a deleted file that is only mapped has its holder, and a tiny file's writer is no culprit" {
+	cramped './bystander touch small/tiny 4 >ready & hog map small/gone 16000 >mapped & echo $! >hog.pid
+		until [[ -s ready && -s mapped ]]; do sleep 0.02; done
+		sysrec 0.1 3; usestat --json 0.1 1 >live'
+	usestat --json --archive "$USEKIT_ARCHIVE" >history
+	for file in live history; do
+		holds $file "map(select(.name == \"$PWD/small\").culprits) | unique == [\"Holding deleted files: hog (pid $(<hog.pid), $PWD/small/gone).\"]"
+	done
 }

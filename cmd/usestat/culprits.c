@@ -25,6 +25,8 @@ static const char *opening_of(const struct check *check, enum blame blame)
 		return "Asking for the flushes:";
 	case BLAME_FILES:
 		return "Writing to it:";
+	case BLAME_LARGE_FILES:
+		return "With the largest files that changed lately:";
 	case BLAME_DELETED:
 		return "Holding deleted files:";
 	case BLAME_STUCK:

@@ -1,9 +1,13 @@
 /* Who uses a disk or a file system, by the files that they have open. */
+#include "base/clock.h"
 #include "check/blame.h"
 #include "figure/storage.h"
 #include "proc/open_files.h"
 
 #define SECTOR_BYTES 512
+/* Of a file system's growth, and of its use: who has less is not what fills it. */
+#define LEAST_GROWTH_SHARE 0.25
+#define LEAST_USE_SHARE 0.1
 
 static struct storage storage_of_disk(const struct item *disk)
 {
@@ -111,18 +115,6 @@ static struct culprit charge_of_use(const struct item *use, int path, double wei
 				 .weight = weight };
 }
 
-/* `field` is a gauge of SECTION_FILE_USE. */
-static struct charges charge_files(const struct delta *files, struct storage storage, int field,
-				   int path)
-{
-	struct charges charges = { 0 };
-
-	ITEM_EACH(use, files, SECTION_FILE_USE)
-		if (storage_holds(storage, &use))
-			charges_add(&charges, charge_of_use(&use, path, item_value(&use, field)));
-	return charges;
-}
-
 void blame_flushers(const struct checker *checker, struct check *check, const struct item *disk)
 {
 	if (check->culprits.blame != BLAME_NOBODY)
@@ -142,37 +134,108 @@ void blame_flushers(const struct checker *checker, struct check *check, const st
 	check->culprits = charges_judge(&charges, BLAME_FLUSHES);
 }
 
-/* Writes that fail, or go to tmpfs, are in no counter. Then the sizes of the files stand in. */
+static double growth_bytes_per_s(const struct item *item, int kib_field)
+{
+	return item_growth(item, kib_field) * 1024 / clock_seconds(item->delta->covered_ns);
+}
+
+/* Opening a large file looks like growth too, so none counts for more than the whole. */
+static void charge_growth(struct charges *charges, const struct delta *files,
+			  struct storage storage, double most)
+{
+	ITEM_EACH(use, files, SECTION_FILE_USE) {
+		double growth = growth_bytes_per_s(&use, FILE_USE_WRITABLE_KIB);
+
+		if (growth > 0 && storage_holds(storage, &use) &&
+		    item_value(&use, FILE_USE_WRITTEN_KIB) > 0)
+			charges_add(charges,
+				    charge_of_use(&use, FILE_USE_WRITTEN_PATH, fmin(growth, most)));
+	}
+}
+
+/* History may show that a process's files were there all the time, and did not cause the growth. */
+static bool is_cleared(const struct item *use, const struct item *filesystem)
+{
+	double growth_kib = item_growth(filesystem, FILESYSTEM_USED_KIB);
+
+	return growth_kib > 0 &&
+	       item_growth(use, FILE_USE_WRITABLE_KIB) < growth_kib * LEAST_GROWTH_SHARE &&
+	       delta_present_ns(use->delta, use->section, use->row) == use->delta->covered_ns;
+}
+
+/* Those of deleted files are named as their holders. */
+static void charge_sizes(struct charges *charges, const struct delta *files,
+			 const struct item *filesystem)
+{
+	ITEM_EACH(use, files, SECTION_FILE_USE) {
+		double kib = item_value(&use, FILE_USE_WRITTEN_KIB) -
+			     item_value(&use, FILE_USE_DELETED_KIB);
+
+		if (storage_holds(storage_of_filesystem(filesystem), &use) &&
+		    kib >= item_value(filesystem, FILESYSTEM_USED_KIB) * LEAST_USE_SHARE &&
+		    !is_cleared(&use, filesystem))
+			charges_add(charges, charge_of_use(&use, FILE_USE_WRITTEN_PATH, kib));
+	}
+}
+
+/* True if the charges name somebody, and explain enough of that growth. It leaves them empty. */
+static bool convict(struct check *check, struct charges *charges, enum blame blame, double growth)
+{
+	bool is_enough = !(charges_total(charges) < growth * LEAST_GROWTH_SHARE);
+
+	check->culprits = charges_judge(charges, blame);
+	if (!is_enough)
+		culprits_free(&check->culprits);
+	return check->culprits.blame != BLAME_NOBODY;
+}
+
+/* From the best evidence to the worst. Writes that fail, or go to tmpfs, are in no counter. */
 void blame_writers(const struct checker *checker, struct check *check,
 		   const struct item *filesystem)
 {
+	struct storage storage = storage_of_filesystem(filesystem);
+
 	if (check->culprits.blame != BLAME_NOBODY)
 		return;
 
 	const struct delta *files = checker_files(checker, LOOK_AT_ALL);
-	struct storage storage = storage_of_filesystem(filesystem);
 	const char *type = item_string(filesystem, FILESYSTEM_TYPE);
+	double growth = growth_bytes_per_s(filesystem, FILESYSTEM_USED_KIB);
 	struct storage_share writes = { .write_bytes_per_s = INFINITY };
 	struct charges charges = { 0 };
 
+	if (growth > 0)
+		charge_growth(&charges,
+			      checker->evidence ? evidence_of_growth(checker->evidence) : files,
+			      storage, growth);
+	if (convict(check, &charges, BLAME_FILES, growth))
+		return;
 	if (storage.device != GAP)
 		charge_users(&charges, checker->delta, files, storage, writes);
-	if (!charges.list.count)
-		charges = charge_files(files, storage, FILE_USE_WRITTEN_KIB, FILE_USE_WRITTEN_PATH);
-	check->culprits = charges_judge(&charges, BLAME_FILES);
-	if (check->culprits.blame != BLAME_NOBODY || (type && strcmp(type, "tmpfs") == 0))
+	if (convict(check, &charges, BLAME_FILES, growth))
 		return;
-	charge_users(&charges, checker->delta, files, STORAGE_UNKNOWN, writes);
-	charge_parents(&charges, checker->delta, writes);
-	check->culprits = charges_judge(&charges, BLAME_WRITES);
+	if (growth > 0 && !(type && strcmp(type, "tmpfs") == 0)) {
+		charge_users(&charges, checker->delta, files, STORAGE_UNKNOWN, writes);
+		charge_parents(&charges, checker->delta, writes);
+	}
+	if (convict(check, &charges, BLAME_WRITES, growth))
+		return;
+	charge_sizes(&charges, files, filesystem);
+	check->culprits = charges_judge(&charges, BLAME_LARGE_FILES);
 }
 
 double blame_holders(const struct checker *checker, struct check *check,
 		     const struct item *filesystem)
 {
-	struct charges charges =
-		charge_files(checker_files(checker, LOOK_AT_ALL), storage_of_filesystem(filesystem),
-			     FILE_USE_DELETED_KIB, FILE_USE_DELETED_PATH);
+	const struct delta *files = checker_files(checker, LOOK_AT_ALL);
+	struct charges charges = { 0 };
+
+	ITEM_EACH(use, files, SECTION_FILE_USE)
+		if (storage_holds(storage_of_filesystem(filesystem), &use))
+			charges_add(&charges,
+				    charge_of_use(&use, FILE_USE_DELETED_PATH,
+						  item_value(&use, FILE_USE_DELETED_KIB)));
+
 	double kib = charges_total(&charges);
 
 	check->holders = charges_judge(&charges, BLAME_DELETED);

@@ -26,7 +26,8 @@ enum blame {
 	BLAME_DISK,	       /* bytes a second, on that disk */
 	BLAME_ANY_DISK,	       /* bytes a second, some of which may have gone to another */
 	BLAME_FLUSHES,	       /* times that it was found waiting for one */
-	BLAME_FILES,	       /* bytes a second written to that file system, or KiB of the files */
+	BLAME_FILES,	       /* bytes a second written to that file system */
+	BLAME_LARGE_FILES,     /* KiB of those there that changed lately */
 	BLAME_DELETED,	       /* KiB */
 	BLAME_TRAFFIC,	       /* bytes or segments a second */
 	BLAME_SOCKETS,	       /* connections, or the bytes in their queues */

@@ -21,7 +21,8 @@ struct looks {
 struct evidence {
 	const struct delta *delta;
 	bool whole_run;
-	struct looks files, sockets;
+	struct looks files, sockets, growth;
+	struct snapshot sizes; /* of the writers' files, at the last look for their growth */
 	struct snapshot snapshots[2];
 };
 
@@ -33,6 +34,9 @@ struct evidence *evidence_new(void)
 	delta_init(&evidence->files.all);
 	delta_init(&evidence->sockets.last);
 	delta_init(&evidence->sockets.all);
+	delta_init(&evidence->growth.last);
+	delta_init(&evidence->growth.all);
+	snapshot_init(&evidence->sizes);
 	snapshot_init(&evidence->snapshots[0]);
 	snapshot_init(&evidence->snapshots[1]);
 	return evidence;
@@ -46,6 +50,9 @@ void evidence_free(struct evidence *evidence)
 	delta_free(&evidence->files.all);
 	delta_free(&evidence->sockets.last);
 	delta_free(&evidence->sockets.all);
+	delta_free(&evidence->growth.last);
+	delta_free(&evidence->growth.all);
+	snapshot_free(&evidence->sizes);
 	snapshot_free(&evidence->snapshots[0]);
 	snapshot_free(&evidence->snapshots[1]);
 	free(evidence);
@@ -57,7 +64,7 @@ void evidence_begin(struct evidence *evidence, const struct delta *delta, bool w
 	evidence->delta = delta;
 	evidence->whole_run = whole_run;
 	if (!whole_run)
-		evidence->files.made = evidence->sockets.made = 0;
+		evidence->files.made = evidence->sockets.made = evidence->growth.made = 0;
 }
 
 static struct idset choose_processes(const struct delta *delta, uint64_t looks)
@@ -89,9 +96,48 @@ static void look_at_files(struct evidence *evidence, uint64_t looks)
 		&(struct open_files_request){
 			.pids = &pids,
 			.lately_ns = MAX(evidence->delta->covered_ns, LEAST_LATELY_NS),
+			.mappings = looks & LOOK_AT_ALL,
 			.glances = looks & LOOK_FOR_FLUSHES ? FLUSH_GLANCES : 0 },
 		&now->sections[SECTION_FILE_USE]);
 	delta_between(&evidence->files.last, NULL, now);
+	idset_free(&pids);
+}
+
+static void wait_a_moment(const struct evidence *evidence)
+{
+	nanosleep(&(struct timespec){ .tv_nsec = (long)MIN(evidence->delta->covered_ns / 4,
+							   LONGEST_LOOK_NS) },
+		  NULL);
+}
+
+static void read_sizes(const struct evidence *evidence, const struct idset *pids,
+		       struct snapshot *now)
+{
+	snapshot_clear(now);
+	now->host = evidence->delta->host;
+	now->at = (struct moment){ .steady_ns = clock_now_ns(CLOCK_MONOTONIC) };
+	open_files_read(&(struct open_files_request){ .pids = pids,
+						      .lately_ns = MAX(evidence->delta->covered_ns,
+								       LEAST_LATELY_NS) },
+			&now->sections[SECTION_FILE_USE]);
+}
+
+/* Since the look of the interval before, if that had one; otherwise over a moment. */
+static void look_at_growth(struct evidence *evidence)
+{
+	struct snapshot *before = &evidence->sizes, *now = &evidence->snapshots[0];
+	struct idset pids = { 0 };
+
+	evidence_of_files(evidence, LOOK_AT_ALL);
+	open_files_add_writers(&evidence->files.last.sections[SECTION_FILE_USE], &pids);
+	if (!before->at.steady_ns || clock_now_ns(CLOCK_MONOTONIC) - before->at.steady_ns >
+					     2 * evidence->delta->covered_ns) {
+		read_sizes(evidence, &pids, before);
+		wait_a_moment(evidence);
+	}
+	read_sizes(evidence, &pids, now);
+	delta_between(&evidence->growth.last, before, now);
+	SWAP(*before, *now);
 	idset_free(&pids);
 }
 
@@ -109,9 +155,7 @@ static void look_at_sockets(struct evidence *evidence, uint64_t sections)
 		  socket_reader_fill(&reader, NULL, first, &error);
 
 	if (ok && has_rates) {
-		nanosleep(&(struct timespec){ .tv_nsec = (long)MIN(evidence->delta->covered_ns / 4,
-								   LONGEST_LOOK_NS) },
-			  NULL);
+		wait_a_moment(evidence);
 		ok = proc_sample(proc, NULL, first, second, &error) &&
 		     socket_reader_fill(&reader, first, second, &error);
 	}
@@ -144,4 +188,16 @@ const struct delta *evidence_of_files(struct evidence *evidence, unsigned looks)
 const struct delta *evidence_of_sockets(struct evidence *evidence, uint64_t sections)
 {
 	return look(evidence, &evidence->sockets, sections, look_at_sockets);
+}
+
+const struct delta *evidence_of_growth(struct evidence *evidence)
+{
+	struct looks *looks = &evidence->growth;
+
+	if (!looks->made && !(evidence->whole_run && looks->all.intervals)) {
+		looks->made = true;
+		look_at_growth(evidence);
+		delta_merge(&looks->all, &looks->last, UINT64_MAX);
+	}
+	return evidence->whole_run ? &looks->all : &looks->last;
 }

@@ -26,3 +26,5 @@ enum file_look {
  * come with TCP's and UDP's counters over that moment. */
 const struct delta *evidence_of_files(struct evidence *evidence, unsigned looks);
 const struct delta *evidence_of_sockets(struct evidence *evidence, uint64_t sections);
+/* SECTION_FILE_USE of those that write, over a time in which their files could grow. */
+const struct delta *evidence_of_growth(struct evidence *evidence);

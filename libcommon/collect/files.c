@@ -32,22 +32,27 @@ static bool is_nearly_full(const struct section *filesystems, size_t row)
 	       (inodes > 0 && (inodes - free_inodes) * 100 >= FULL_PCT * inodes);
 }
 
-/* Writes to a full file system fail and those to tmpfs reach no disk, so no counter shows either.
- */
-static bool has_hidden_writers(const struct section *before, const struct section *now)
+static bool any_is_nearly_full(const struct section *filesystems)
+{
+	for (size_t row = 0; row < filesystems->rows; row++)
+		if (section_get(filesystems, row, FILESYSTEM_ACCESS) == FILESYSTEM_WRITABLE &&
+		    is_nearly_full(filesystems, row))
+			return true;
+	return false;
+}
+
+static bool any_tmpfs_grows(const struct section *before, const struct section *now)
 {
 	size_t cursor = 0;
 
 	for (size_t row = 0; row < now->rows; row++) {
 		int64_t old_kib = section_get(before, section_seek(before, &cursor, now, row),
 					      FILESYSTEM_USED_KIB);
-		bool grows =
-			old_kib >= 0 && section_get(now, row, FILESYSTEM_USED_KIB) / GROWTH_KIB >
-						old_kib / GROWTH_KIB;
 
-		if (section_get(now, row, FILESYSTEM_ACCESS) == FILESYSTEM_WRITABLE &&
-		    (is_nearly_full(now, row) ||
-		     (grows && strcmp(section_string(now, row, FILESYSTEM_TYPE), "tmpfs") == 0)))
+		if (old_kib >= 0 &&
+		    section_get(now, row, FILESYSTEM_USED_KIB) / GROWTH_KIB >
+			    old_kib / GROWTH_KIB &&
+		    strcmp(section_string(now, row, FILESYSTEM_TYPE), "tmpfs") == 0)
 			return true;
 	}
 	return false;
@@ -64,7 +69,14 @@ static bool has_flushed(const struct section *before, const struct section *now)
 	return false;
 }
 
-static struct idset choose(const struct section *before, const struct section *now, bool all)
+enum choice {
+	CHOOSE_ACTIVE,
+	CHOOSE_NEW_TOO,
+	CHOOSE_ALL,
+};
+
+static struct idset choose(const struct section *before, const struct section *now,
+			   enum choice choice)
 {
 	struct idset pids = { 0 };
 	size_t cursor = 0;
@@ -73,7 +85,8 @@ static struct idset choose(const struct section *before, const struct section *n
 		size_t old = section_seek(before, &cursor, now, row);
 
 		if (section_get(now, row, TASK_KERNEL) != 1 &&
-		    (all || section_get(now, row, TASK_STATE) == 'D' ||
+		    (choice == CHOOSE_ALL || (choice == CHOOSE_NEW_TOO && old == NO_ROW) ||
+		     section_get(now, row, TASK_STATE) == 'D' ||
 		     has_moved(before, old, now, row, TASK_READ_BYTES) ||
 		     has_moved(before, old, now, row, TASK_WRITE_BYTES)))
 			idset_add(&pids, (int)section_get(now, row, TASK_PID));
@@ -81,32 +94,54 @@ static struct idset choose(const struct section *before, const struct section *n
 	return pids;
 }
 
-/* Between two looks at every process, what the last one found stands. */
+/* Between two looks at every process, what the last one found stands. For deleted files that goes
+ * for the chosen too, since only such a look tells who holds one first. */
 static void keep_rows(const struct section *before, const struct idset *chosen,
 		      struct snapshot *now)
 {
-	for (size_t row = 0; row < before->rows; row++) {
-		int64_t pid = section_get(before, row, FILE_USE_PID);
+	struct section *uses = &now->sections[SECTION_FILE_USE];
+	struct section kept = { .type = uses->type };
+	size_t cursor = 0;
 
-		if (!idset_has(chosen, pid) &&
-		    section_find(&now->sections[SECTION_PROCESS], pid) != NO_ROW)
-			section_copy_row(&now->sections[SECTION_FILE_USE], before, row);
+	for (size_t old = 0; old < before->rows; old++) {
+		int64_t pid = section_get(before, old, FILE_USE_PID);
+		size_t row = section_seek(uses, &cursor, before, old);
+
+		if (row != NO_ROW) {
+			section_copy_field(uses, row, FILE_USE_DELETED_KIB, before, old);
+			section_copy_field(uses, row, FILE_USE_DELETED_PATH, before, old);
+		} else if (section_find(&now->sections[SECTION_PROCESS], pid) != NO_ROW &&
+			   (!idset_has(chosen, pid) ||
+			    section_get(before, old, FILE_USE_DELETED_KIB) > 0)) {
+			section_set(&kept, section_copy_row(&kept, before, old), FILE_USE_FLUSHING,
+				    0);
+		}
 	}
+	if (kept.rows)
+		section_copy_rows(uses, &kept, 0, kept.rows);
+	section_sort(uses);
+	section_free(&kept);
 }
 
+/* Writes to a full file system fail and those to tmpfs reach no disk, so no counter shows either.
+ * While there are such, it follows all who write to files. */
 static void read_files(struct files_collector *files, const struct snapshot *before,
 		       struct snapshot *now)
 {
 	const struct section *old = before->sections, *new = now->sections;
-	bool hidden = has_hidden_writers(&old[SECTION_FILESYSTEM], &new[SECTION_FILESYSTEM]);
+	bool full = any_is_nearly_full(&new[SECTION_FILESYSTEM]);
+	bool hidden = full || any_tmpfs_grows(&old[SECTION_FILESYSTEM], &new[SECTION_FILESYSTEM]);
 	bool all = hidden &&
 		   (!files->all_read_ns || now->at.steady_ns - files->all_read_ns >= ALL_EVERY_NS);
-	struct idset pids = choose(&old[SECTION_PROCESS], &new[SECTION_PROCESS], all);
+	struct idset pids = choose(&old[SECTION_PROCESS], &new[SECTION_PROCESS],
+				   all	    ? CHOOSE_ALL
+				   : hidden ? CHOOSE_NEW_TOO
+					    : CHOOSE_ACTIVE);
 
 	if (all || !hidden)
 		files->all_read_ns = all ? now->at.steady_ns : 0;
-	else
-		keep_rows(&old[SECTION_FILE_USE], &pids, now);
+	if (hidden)
+		open_files_add_writers(&old[SECTION_FILE_USE], &pids);
 	open_files_read(
 		&(struct open_files_request){
 			.pids = &pids,
@@ -114,8 +149,11 @@ static void read_files(struct files_collector *files, const struct snapshot *bef
 				before->at.steady_ns ? now->at.steady_ns - before->at.steady_ns : 0,
 				LEAST_LATELY_NS),
 			.most_descriptors = MOST_DESCRIPTORS,
+			.mappings = all && full,
 			.glances = has_flushed(&old[SECTION_DISK], &new[SECTION_DISK]) },
 		&now->sections[SECTION_FILE_USE]);
+	if (hidden && !all)
+		keep_rows(&old[SECTION_FILE_USE], &pids, now);
 	idset_free(&pids);
 }
 

@@ -28,10 +28,10 @@ struct open_file {
 /* Of one process on one device. */
 struct use {
 	struct backing backing;
-	int64_t read_kib;
+	int64_t read_kib, writable_kib;
 	struct largest {
 		int64_t sum_kib, kib;
-		int fd;
+		char link[LINK_BYTES];
 	} written, deleted;
 };
 
@@ -39,6 +39,7 @@ struct scan {
 	const struct open_files_request *request;
 	int64_t since_s;
 	struct backings backings;
+	struct buf text;
 	struct intern deleted; /* counted already: it takes its space once, whoever else holds it */
 
 	/* The process in hand. */
@@ -87,12 +88,12 @@ static struct use *use_of(struct scan *scan, struct backing backing)
 	return use;
 }
 
-static void add_file(struct largest *largest, int64_t kib, const char *fd)
+static void add_file(struct largest *largest, int64_t kib, const char *folder, const char *link)
 {
 	largest->sum_kib += kib;
 	if (kib > largest->kib) {
 		largest->kib = kib;
-		largest->fd = (int)scan_whole_number(fd);
+		snprintf(largest->link, sizeof(largest->link), "%s%s", folder, link);
 	}
 }
 
@@ -121,10 +122,25 @@ static void take_descriptor(void *context, const char *fd, uint64_t inode)
 
 	if (link.st_mode & S_IRUSR)
 		use->read_kib += MAX(file.kib, 1);
+	if (link.st_mode & S_IWUSR)
+		use->writable_kib += file.kib;
 	if (link.st_mode & S_IWUSR && file.changed_lately)
-		add_file(&use->written, MAX(file.kib, 1), fd);
+		add_file(&use->written, MAX(file.kib, 1), "fd/", fd);
 	if (file.is_deleted && is_first_holder(scan, &file))
-		add_file(&use->deleted, file.kib, fd);
+		add_file(&use->deleted, file.kib, "fd/", fd);
+}
+
+/* A deleted file keeps its space while it is mapped, with no descriptor. */
+static void take_mappings(struct scan *scan)
+{
+	const char *p = file_read(scan->dir, "maps", &scan->text);
+	struct file_mapping mapping;
+	struct open_file file;
+
+	while (p && mappings_next(&p, &mapping))
+		if (mapping.is_deleted && describe(scan, scan->dir, mapping.link, &file) &&
+		    file.is_deleted && is_first_holder(scan, &file))
+			add_file(&use_of(scan, file.backing)->deleted, file.kib, "", mapping.link);
 }
 
 /* The field after that of the size has the path. */
@@ -132,12 +148,12 @@ static void store_largest(const struct scan *scan, const struct largest *largest
 			  struct section *section, size_t row, int field)
 {
 	static const char mark[] = " (deleted)";
-	char fd[16], path[PATH_MAX];
+	char path[PATH_MAX];
 
 	section_set(section, row, field, largest->sum_kib);
-	snprintf(fd, sizeof(fd), "%d", largest->fd);
 
-	ssize_t length = largest->kib ? readlinkat(scan->folder, fd, path, sizeof(path)) : 0;
+	ssize_t length =
+		largest->kib ? readlinkat(scan->dir, largest->link, path, sizeof(path)) : 0;
 	ssize_t unmarked = length - (ssize_t)strlen(mark);
 
 	if (unmarked > 0 && memcmp(path + unmarked, mark, strlen(mark)) == 0)
@@ -168,12 +184,15 @@ static void read_process(struct scan *scan, int pid, struct section *section)
 	scan->folder = file_open_folder(scan->dir, "fd");
 	if (scan->folder >= 0)
 		file_list_open(scan->folder, take_descriptor, scan);
+	if (scan->request->mappings)
+		take_mappings(scan);
 	LIST_EACH(use, &scan->uses) {
 		name = name ? name : proc_process_name(scan->dir);
 
 		size_t row = add_row(section, pid, name, use->backing);
 
 		section_set(section, row, FILE_USE_READ_KIB, use->read_kib);
+		section_set(section, row, FILE_USE_WRITABLE_KIB, use->writable_kib);
 		store_largest(scan, &use->written, section, row, FILE_USE_WRITTEN_KIB);
 		store_largest(scan, &use->deleted, section, row, FILE_USE_DELETED_KIB);
 	}
@@ -235,6 +254,18 @@ void open_files_read(const struct open_files_request *request, struct section *s
 			count_flushes(&scan, pid, section);
 	}
 	backings_free(&scan.backings);
+	buf_free(&scan.text);
 	intern_free(&scan.deleted);
 	free(scan.uses.items);
+}
+
+void open_files_add_writers(const struct section *section, struct idset *pids)
+{
+	for (size_t row = 0; row < section->rows; row++) {
+		int64_t pid = section_get(section, row, FILE_USE_PID);
+
+		if (section_text(section, row, FILE_USE_WRITTEN_PATH) && pid > 0 &&
+		    pid <= IDSET_MAX_PID)
+			idset_add(pids, (int)pid);
+	}
 }

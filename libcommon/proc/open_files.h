@@ -12,9 +12,13 @@ struct open_files_request {
 	const struct idset *pids;
 	int64_t lately_ns;	  /* a file that has changed within so long is being written */
 	int64_t most_descriptors; /* of one process; 0 for all */
+	bool mappings;		  /* are gone through too, for deleted files */
 	/* How often to look for waits for a flush. Between two looks it sleeps a little. */
 	int glances;
 };
 
 /* Appends rows to a section of the type SECTION_FILE_USE, and sorts it. */
 void open_files_read(const struct open_files_request *request, struct section *section);
+/* Adds the processes that have lately written to a file, by such a section of a snapshot or a
+ * delta. */
+void open_files_add_writers(const struct section *section, struct idset *pids);

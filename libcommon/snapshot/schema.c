@@ -460,6 +460,7 @@ static const struct field file_use_fields[] = {
 	[FILE_USE_DELETED_KIB] = { .name = "deleted_kib", .kind = FIELD_GAUGE },
 	[FILE_USE_DELETED_PATH] = { .name = "deleted_path", .kind = FIELD_LABEL, .text = true },
 	[FILE_USE_FLUSHING] = { .name = "flushing", .kind = FIELD_GAUGE },
+	[FILE_USE_WRITABLE_KIB] = { .name = "writable_kib", .kind = FIELD_GAUGE, .followed = true },
 };
 
 #define SOCKET_FIELDS                                                                              \

@@ -547,6 +547,7 @@ enum file_use_field {
 	FILE_USE_DELETED_KIB,
 	FILE_USE_DELETED_PATH,
 	FILE_USE_FLUSHING, /* how often one of its threads was found waiting for a flush there */
+	FILE_USE_WRITABLE_KIB, /* open for writing, changed or not, so that its growth is theirs */
 };
 
 /* The first fields of SECTION_CONNECTION and of SECTION_LISTENER. */

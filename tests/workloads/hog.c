@@ -12,6 +12,8 @@
  *   append FILE KIB   adds so much every 50 ms, through the cache, and goes on when that fails
  *   dirty FILE KIB    writes so much through the cache, once, when it gets SIGUSR1
  *   hold FILE KIB     writes so much, deletes the file, and keeps it open
+ *   map FILE KIB      the same, but keeps only a mapping of it
+ *   touch FILE KIB    writes so much, and then its first byte again every 50 ms
  */
 #include <fcntl.h>
 #include <signal.h>
@@ -79,17 +81,21 @@ static void move_blocks(const char *path, int reads)
 static void use_file(const char *kind, const char *path, long kib)
 {
 	int rereads = strcmp(kind, "reread") == 0;
-	int fd = open(path, rereads ? O_RDONLY : O_WRONLY | O_CREAT, 0600);
+	int fd = open(path, rereads ? O_RDONLY : O_RDWR | O_CREAT, 0600);
 	sigset_t go;
 
 	sigemptyset(&go);
 	sigaddset(&go, SIGUSR1);
 	must(fd >= 0 && sigprocmask(SIG_BLOCK, &go, NULL) == 0);
-	if (strcmp(kind, "hold") == 0) {
+	if (strstr("hold map touch", kind))
 		write_kib(fd, kib);
+	if (strstr("hold map", kind))
 		unlink(path);
-	}
+	if (strcmp(kind, "map") == 0)
+		must(mmap(NULL, 1, PROT_READ, MAP_SHARED, fd, 0) != MAP_FAILED && close(fd) == 0);
 	announce();
+	for (; strcmp(kind, "touch") == 0; sleep_ms(BEAT_MS))
+		must(pwrite(fd, block, 1, 0) == 1);
 	if (rereads)
 		for (;;)
 			if (read(fd, block, sizeof(block)) <= 0)
@@ -107,7 +113,8 @@ int main(int argc, char **argv)
 {
 	const char *kind = argc > 1 ? argv[1] : "";
 
-	if (strstr("reread append dirty hold", kind) && strcmp(kind, "read") != 0 && argc > 2) {
+	if (strstr("reread append dirty hold map touch", kind) && strcmp(kind, "read") != 0 &&
+	    argc > 2) {
 		use_file(kind, argv[2], argument(argc, argv, 3));
 		return 0;
 	}
