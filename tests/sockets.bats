@@ -57,6 +57,16 @@ need_bpf() {
 	refuses 1 "connection section was not recorded" linkstat --connections --archive "$USEKIT_ARCHIVE"
 }
 
+@test "a connection goes to the child that uses it, whether the parent sleeps on with it, closes it or ends" {
+	alone 'port=5000; for kind in keeper giver leaver; do serve $kind $kind 127.0.0.1 $((++port)) 500; done
+		for port in 5001 5002 5003; do peer source 127.0.0.1 $port 10 & done; sleep 0.1
+		sysrec 0.4 6 & linkstat --connections --json 0.4 5 >live; wait $!'
+	linkstat --connections --json --archive "$USEKIT_ARCHIVE" >history
+	for file in live history; do
+		holds $file '.[-6:] | map(select(.received_kib_per_s > 0).command) == ["worker", "worker", "worker"]'
+	done
+}
+
 @test "a server that accepts too slowly is named with its port, live and from history" {
 	alone 'serve healthy sink 127.0.0.1 5000; go busy source 127.0.0.1 5000 500; serve deaf deaf 0.0.0.0 8080 3
 		go knocker knock 127.0.0.1 8080 50; sleep 0.3

@@ -36,6 +36,8 @@ static const char *opening_of(const struct check *check, enum blame blame)
 		return "It is";
 	case BLAME_LIKELY_LISTENER:
 		return "It is probably";
+	case BLAME_SOME_PORTS:
+		return "Some are held by";
 	case BLAME_OOM_VICTIM:
 		return "The last victim was";
 	case BLAME_LIKELY_VICTIM:

@@ -266,8 +266,9 @@ static void put_sentence(struct buf *out, const struct check *check, const struc
 	case FINDING_PORTS_FULL:
 		buf_printf(
 			out,
-			"Ephemeral ports are running out: connections to one destination have %.0f of the %.0f in net.ipv4.ip_local_port_range",
-			stock->used, stock->total);
+			"Ephemeral ports are running out: connections to one destination have %.0f of the %.0f in net.ipv4.ip_local_port_range%s",
+			stock->used, stock->total,
+			finding->mostly_closed ? ", most of them closed and in TIME_WAIT" : "");
 		break;
 	case FINDING_TCP_MEMORY_FULL:
 	case FINDING_UDP_MEMORY_FULL:

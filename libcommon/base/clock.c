@@ -11,6 +11,14 @@ int64_t clock_now_ns(clockid_t clock)
 	return clock_gettime(clock, &now) == 0 ? clock_from_timespec(now) : -1;
 }
 
+/* What clock_getcpuclockid gives, without its system call to see that the process exists. */
+int64_t clock_process_ns(int64_t pid)
+{
+	const unsigned scheduler_clock = 2;
+
+	return clock_now_ns((clockid_t)(~(unsigned)pid << 3 | scheduler_clock));
+}
+
 static void put_pair(struct buf *out, const char *before, int number)
 {
 	buf_puts(out, before);

@@ -25,6 +25,8 @@ static inline double clock_seconds(int64_t ns)
 
 /* -1 if there is no such clock. */
 int64_t clock_now_ns(clockid_t clock);
+/* The CPU time of a process, or -1 if there is no such process. */
+int64_t clock_process_ns(int64_t pid);
 
 /* Appends 2026-03-01T14:05:00.000Z. */
 void clock_put_utc(struct buf *out, int64_t wall_ns);

@@ -35,6 +35,7 @@ enum blame {
 	BLAME_LIKELY_LISTENER, /* a few drops, older ones, or its queue */
 	/* These have no weights. */
 	BLAME_SUBJECT,	     /* the check is about this one process */
+	BLAME_SOME_PORTS,    /* it has the most of any command, but not most of them */
 	BLAME_OOM_VICTIM,    /* the last process that was killed */
 	BLAME_LIKELY_VICTIM, /* the largest that vanished as one was killed */
 	BLAME_INTERRUPTS,    /* and so no process */

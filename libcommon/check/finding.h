@@ -100,7 +100,8 @@ struct finding {
 	/* The cause of the verdict: this figure reached that threshold. */
 	double figure;
 	enum threshold_id threshold;
-	bool is_peak; /* the figure is that of the fullest sample, and the mean was less */
+	bool is_peak;	    /* the figure is that of the fullest sample, and the mean was less */
+	bool mostly_closed; /* of ports: most are in TIME_WAIT */
 
 	/* NaN where unknown. */
 	union {

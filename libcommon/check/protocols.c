@@ -131,6 +131,26 @@ static void check_conntrack(struct checker *checker)
 		blame_connections(checker, check);
 }
 
+static bool is_most(const struct item *destination, int field)
+{
+	return item_value(destination, field) * 2 > item_value(destination, DESTINATION_PORTS);
+}
+
+static void blame_destination(struct check *check, const struct item *destination)
+{
+	const char *place = item_string(destination, DESTINATION_NAME);
+	struct text *name =
+		section_text(destination->section, destination->row, DESTINATION_COMMAND);
+	char *words = mem_format("connected to %s", place ? place : "");
+
+	check->culprits = culprits_one(
+		!name || is_most(destination, DESTINATION_COMMANDS_PORTS) ? BLAME_SUBJECT
+									  : BLAME_SOME_PORTS,
+		name, section_get(destination->section, destination->row, DESTINATION_PID));
+	check->culprits.list.items[0].detail = text_from(words);
+	free(words);
+}
+
 /* The sockets are counted by destination only if there are enough of them to fill the range. */
 static void check_ports(struct checker *checker)
 {
@@ -151,20 +171,15 @@ static void check_ports(struct checker *checker)
 		      delta_peak(worst.section, worst.row, DESTINATION_PORTS)))
 			worst = destination;
 
-	struct check *check = check_stock(
-		checker, "ports",
-		finding_of_stock(FINDING_PORTS_FULL, &worst, DESTINATION_PORTS, (double)range));
+	struct finding finding =
+		finding_of_stock(FINDING_PORTS_FULL, &worst, DESTINATION_PORTS, (double)range);
 
-	if (!check)
-		return;
+	finding.mostly_closed = is_most(&worst, DESTINATION_CLOSED_PORTS);
 
-	char *words = mem_format("connected to %s", item_string(&worst, DESTINATION_NAME));
+	struct check *check = check_stock(checker, "ports", finding);
 
-	check->culprits = culprits_one(BLAME_SUBJECT,
-				       section_text(worst.section, worst.row, DESTINATION_COMMAND),
-				       section_get(worst.section, worst.row, DESTINATION_PID));
-	check->culprits.list.items[0].detail = text_from(words);
-	free(words);
+	if (check)
+		blame_destination(check, &worst);
 }
 
 void check_protocols(struct checker *checker)

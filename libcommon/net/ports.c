@@ -61,14 +61,28 @@ destination_list ports_find_crowded(const diag_list *list, const struct section 
 		struct crowded_destination *destination =
 			number >= all.count ? LIST_ADD(&all) : &all.items[number];
 
-		if (!destination->example || socket->inode)
-			destination->example = socket;
+		destination->example = socket;
 		destination->ports++;
+		destination->closed_ports += socket->state == SOCKET_STATE_TIME_WAIT;
+		if (socket->inode)
+			*LIST_ADD(&destination->inodes) = socket->inode;
 	}
-	LIST_EACH(destination, &all)
+	LIST_EACH(destination, &all) {
+		if (destination->inodes.count && destination->ports * 2 < ports_in_range(sockets))
+			destination->inodes.count = 1;
 		if (destination->ports * CROWDED_SHARE >= ports_in_range(sockets))
 			all.items[kept++] = *destination;
+		else
+			free(destination->inodes.items);
+	}
 	all.count = kept;
 	intern_free(&keys);
 	return all;
+}
+
+void ports_free_crowded(destination_list *crowded)
+{
+	LIST_EACH(destination, crowded)
+		free(destination->inodes.items);
+	free(crowded->items);
 }

@@ -11,11 +11,14 @@ int64_t ports_in_range(const struct section *sockets);
 bool ports_may_be_short(const struct section *sockets);
 
 struct crowded_destination {
-	const struct diag_socket *example; /* one that a process has, if any has */
-	int64_t ports;
+	const struct diag_socket *example;
+	int64_t ports, closed_ports;
+	/* Of those that processes have; only one until half the ports are gone. */
+	LIST(uint32_t) inodes;
 };
 
 typedef LIST(struct crowded_destination) destination_list;
 
 /* Those that have taken a quarter of them or more. */
 destination_list ports_find_crowded(const diag_list *list, const struct section *sockets);
+void ports_free_crowded(destination_list *crowded);

@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "base/idset.h"
 #include "net/namespace.h"
-#include "net/owners.h"
 #include "net/places.h"
 #include "net/ports.h"
 #include "snapshot/fold.h"
@@ -15,15 +14,14 @@ struct socket_source {
 	int fd;
 };
 
-/* A row that waits for its owner. The field after that of the pid is the command's. */
+/* A socket's row that waits for its owner. */
 struct claim {
 	struct section *section;
 	size_t row, owner;
-	int field;
 };
 
 struct sample {
-	const struct socket_reader *reader;
+	struct socket_reader *reader;
 	const struct snapshot *before;
 	struct snapshot *now;
 	diag_list sockets;
@@ -55,46 +53,58 @@ void socket_reader_free(struct socket_reader *reader)
 	LIST_EACH(source, &reader->sources)
 		file_close(&source->fd);
 	free(reader->sources.items);
+	owner_clocks_free(&reader->clocks);
 	*reader = (struct socket_reader){ 0 };
 }
 
-static void claim(struct sample *sample, uint32_t inode, struct section *section, size_t row,
-		  int field)
+static void set_owner(struct section *section, size_t row, const struct owner *owner)
 {
-	if (inode)
-		*LIST_ADD(&sample->claims) =
-			(struct claim){ .section = section,
-					.row = row,
-					.owner = owners_want(&sample->owners, inode),
-					.field = field };
+	section_set(section, row, SOCKET_PID, owner->pid);
+	section_set(section, row, SOCKET_DESCRIPTOR, owner->descriptor);
+	section_set_text(section, row, SOCKET_COMMAND, owner->name);
 }
 
-static void settle_claims(struct sample *sample)
+static bool was_used(const struct diag_socket *socket, const struct section *known, size_t old)
 {
-	owners_search(&sample->owners);
-	LIST_EACH(each, &sample->claims) {
-		const struct owner *owner = &sample->owners.list.items[each->owner];
-
-		section_set(each->section, each->row, each->field, owner->pid);
-		section_set_text(each->section, each->row, each->field + 1, owner->name);
-	}
+	if (known->type == &section_types[SECTION_LISTENER])
+		return socket->receive_queue ||
+		       socket->drops != section_get(known, old, LISTENER_DROPS);
+	return socket->sent_bytes != section_get(known, old, CONNECTION_SENT_BYTES) ||
+	       socket->received_bytes != section_get(known, old, CONNECTION_RECEIVED_BYTES);
 }
 
-/* A server may hand a socket to a child and close it, so an owner that has ended is none. */
-static bool copy_owner(const struct sample *sample, enum section_id id, size_t row)
+/* A server may hand a socket to a child, and then end, close it, or sleep on with it. */
+static void find_owner(struct sample *sample, enum section_id id, size_t row,
+		       const struct diag_socket *socket)
 {
 	struct section *section = &sample->now->sections[id];
-	const struct section *processes = &sample->now->sections[SECTION_PROCESS];
-	const struct section *known = &sample->before->sections[id];
-	size_t old = section_find(known, section_get(section, row, SOCKET_COOKIE));
-	int64_t pid = section_get(known, old, SOCKET_PID);
+	const struct section *known = sample->before ? &sample->before->sections[id] : NULL;
+	size_t old = known ? section_find(known, (int64_t)socket->cookie) : NO_ROW;
+	const struct owner *idle = NULL;
+	struct owner last;
 
-	if (section_get(known, old, SOCKET_INODE) != section_get(section, row, SOCKET_INODE) ||
-	    (pid != GAP && processes->collected && section_find(processes, pid) == NO_ROW))
-		return false;
-	section_set(section, row, SOCKET_PID, pid);
-	section_copy_field(section, row, SOCKET_COMMAND, known, old);
-	return true;
+	if (known && section_get(known, old, SOCKET_INODE) == socket->inode) {
+		last = (struct owner){ .pid = section_get(known, old, SOCKET_PID),
+				       .descriptor = section_get(known, old, SOCKET_DESCRIPTOR),
+				       .name = section_text(known, old, SOCKET_COMMAND) };
+		if (last.pid == GAP)
+			return;
+
+		enum owner_state state = owner_clocks_ask(&sample->reader->clocks, last.pid);
+		bool used = was_used(socket, known, old);
+		bool holds =
+			used || state == OWNER_ENDED ? owner_holds(&last, socket->inode) : true;
+
+		if (holds && !(used && state == OWNER_IDLE && id == SECTION_CONNECTION)) {
+			set_owner(section, row, &last);
+			return;
+		}
+		idle = holds ? &last : NULL;
+	}
+	*LIST_ADD(&sample->claims) =
+		(struct claim){ .section = section,
+				.row = row,
+				.owner = owners_want(&sample->owners, socket->inode, idle) };
 }
 
 static size_t add_socket(struct sample *sample, enum section_id id,
@@ -110,8 +120,8 @@ static size_t add_socket(struct sample *sample, enum section_id id,
 	section_set(section, row, SOCKET_PORT, socket->own_port);
 	section_set_text(section, row, SOCKET_LINK,
 			 places_link(&sample->places, &socket->own, &socket->peer));
-	if (!sample->before || !copy_owner(sample, id, row))
-		claim(sample, socket->inode, section, row, SOCKET_PID);
+	if (socket->inode)
+		find_owner(sample, id, row, socket);
 	return row;
 }
 
@@ -214,26 +224,62 @@ static void fill_section(struct sample *sample, enum section_id id)
 	free(chosen.items);
 }
 
-static void fill_destinations(struct sample *sample)
+/* By command, since a pool of workers has few in each process. */
+static void name_chief_owner(struct sample *sample, const struct crowded_destination *destination,
+			     struct section *section, size_t row)
+{
+	int64_t *counts = mem_alloc(destination->inodes.count, sizeof(*counts));
+	struct intern names = { 0 };
+
+	LIST_EACH(inode, &destination->inodes) {
+		size_t number = owners_want(&sample->owners, *inode, NULL);
+		const struct owner *owner = &sample->owners.list.items[number];
+		int64_t count =
+			++counts[intern_string(&names, owner->name ? owner->name->string : "")];
+
+		if (count > section_get(section, row, DESTINATION_COMMANDS_PORTS)) {
+			section_set(section, row, DESTINATION_COMMANDS_PORTS, count);
+			section_set(section, row, DESTINATION_PID, owner->pid);
+			section_set_text(section, row, DESTINATION_COMMAND, owner->name);
+		}
+	}
+	intern_free(&names);
+	free(counts);
+}
+
+static void add_destination(struct sample *sample, const struct crowded_destination *destination)
 {
 	struct section *section = &sample->now->sections[SECTION_DESTINATION];
-	destination_list crowded =
-		ports_find_crowded(&sample->sockets, &sample->now->sections[SECTION_SOCKETS]);
+	const struct diag_socket *socket = destination->example;
+	size_t row = section_add_row(section);
 	struct buf name = { 0 };
 
-	LIST_EACH(destination, &crowded) {
-		const struct diag_socket *socket = destination->example;
-		size_t row = section_add_row(section);
-
-		name.length = 0;
-		address_put_endpoint(&name, places_text(&sample->places, &socket->peer)->string,
-				     socket->peer_port);
-		section_set_string(section, row, DESTINATION_NAME, name.data, name.length);
-		section_set(section, row, DESTINATION_PORTS, destination->ports);
-		claim(sample, socket->inode, section, row, DESTINATION_PID);
-	}
+	address_put_endpoint(&name, places_text(&sample->places, &socket->peer)->string,
+			     socket->peer_port);
+	section_set_string(section, row, DESTINATION_NAME, name.data, name.length);
+	section_set(section, row, DESTINATION_PORTS, destination->ports);
+	section_set(section, row, DESTINATION_CLOSED_PORTS, destination->closed_ports);
+	name_chief_owner(sample, destination, section, row);
 	buf_free(&name);
-	free(crowded.items);
+}
+
+/* One search of the processes serves the sockets' rows and the destinations. */
+static void settle_owners(struct sample *sample, bool counts_ports)
+{
+	destination_list crowded = { 0 };
+
+	if (counts_ports)
+		crowded = ports_find_crowded(&sample->sockets,
+					     &sample->now->sections[SECTION_SOCKETS]);
+	LIST_EACH(destination, &crowded)
+		LIST_EACH(inode, &destination->inodes)
+			owners_want(&sample->owners, *inode, NULL);
+	owners_search(&sample->owners, &sample->reader->clocks);
+	LIST_EACH(claim, &sample->claims)
+		set_owner(claim->section, claim->row, &sample->owners.list.items[claim->owner]);
+	LIST_EACH(destination, &crowded)
+		add_destination(sample, destination);
+	ports_free_crowded(&crowded);
 }
 
 static void fill_sections(struct sample *sample, bool counts_ports)
@@ -252,9 +298,7 @@ static void fill_sections(struct sample *sample, bool counts_ports)
 		fill_section(sample, SECTION_CONNECTION);
 	if (reader->sections & NEED(SECTION_LISTENER))
 		fill_section(sample, SECTION_LISTENER);
-	if (counts_ports)
-		fill_destinations(sample);
-	settle_claims(sample);
+	settle_owners(sample, counts_ports);
 	/* A list that changes while it is read may have a socket twice. */
 	for (size_t i = 0; i < ARRAY_LEN(ids); i++) {
 		sample->now->sections[ids[i]].collected = reader->sections & NEED(ids[i]);
@@ -273,6 +317,7 @@ bool socket_reader_fill(struct socket_reader *reader, const struct snapshot *bef
 			 (reader->sections & NEED(SECTION_LISTENER) ? DIAG_UDP : 0);
 	bool ok = true;
 
+	owner_clocks_begin_sample(&reader->clocks);
 	LIST_EACH(source, &reader->sources)
 		ok = ok && diag_list_sockets(source->fd, kinds, &sample.sockets, error);
 	if (ok)

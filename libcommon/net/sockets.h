@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "net/owners.h"
 #include "snapshot/snapshot.h"
 
 /* The owner fills in the first group, and leaves the rest zero. */
@@ -10,12 +11,14 @@ struct socket_reader {
 	size_t most_rows;  /* in a section, which then has those that were busy last; 0 for all */
 
 	LIST(struct socket_source) sources;
+	struct owner_clocks clocks;
 };
 
 /* Adds the network namespace of a process, or with 0 our own, unless it has it already. */
 bool socket_reader_add(struct socket_reader *reader, int64_t pid, struct error *error);
 void socket_reader_free(struct socket_reader *reader);
 
-/* Owners that `before` has looked for are not looked for again. It may be NULL. */
+/* Owners that `before` has looked for are looked for again only if they have ended, or cannot be
+ * behind what their socket did. It may be NULL. */
 bool socket_reader_fill(struct socket_reader *reader, const struct snapshot *before,
 			struct snapshot *now, struct error *error);

@@ -119,14 +119,6 @@ static bool list_tasks(int folder, task_list *list)
 	return true;
 }
 
-/* What clock_getcpuclockid gives, without its system call to see that the process exists. */
-static int64_t process_clock_ns(int64_t pid)
-{
-	const unsigned scheduler_clock = 2;
-
-	return clock_now_ns((clockid_t)(~(unsigned)pid << 3 | scheduler_clock));
-}
-
 static size_t add_thread(struct task_scanner *scanner, size_t old_row)
 {
 	buf_putc(&scanner->new.recency,
@@ -400,7 +392,7 @@ static void visit_process(struct task_scanner *scanner, int proc_dir, struct lis
 	} else {
 		visit.row = section_copy_row(scanner->processes, scanner->old_processes, old_row);
 	}
-	listed->clock_ns = scanner->use_clocks ? process_clock_ns(listed->id) : 0;
+	listed->clock_ns = scanner->use_clocks ? clock_process_ns(listed->id) : 0;
 	listed->departed_ns = old ? old->departed_ns : GAP;
 
 	bool still = old && old_row != NO_ROW && listed->clock_ns > 0 &&

@@ -471,6 +471,7 @@ static const struct field file_use_fields[] = {
 	[SOCKET_COMMAND] = { .name = "command", .kind = FIELD_LABEL, .text = true },               \
 	[SOCKET_ADDRESS] = { .name = "address", .kind = FIELD_LABEL, .text = true },               \
 	[SOCKET_PORT] = { .name = "port", .kind = FIELD_LABEL },                                   \
+	[SOCKET_DESCRIPTOR] = { .name = "descriptor", .kind = FIELD_LABEL },                       \
 	[SOCKET_LEFT_OUT] = { .name = "left_out", .kind = FIELD_LABEL },                           \
 	[SOCKET_LINK] = { .name = "link", .kind = FIELD_LABEL, .text = true }
 
@@ -505,6 +506,8 @@ static const struct field listener_fields[] = {
 static const struct field destination_fields[] = {
 	[DESTINATION_NAME] = { .name = "name", .kind = FIELD_KEY, .text = true },
 	[DESTINATION_PORTS] = { .name = "ports", .kind = FIELD_GAUGE, .followed = true },
+	[DESTINATION_COMMANDS_PORTS] = { .name = "commands_ports", .kind = FIELD_GAUGE },
+	[DESTINATION_CLOSED_PORTS] = { .name = "closed_ports", .kind = FIELD_GAUGE },
 	[DESTINATION_PID] = { .name = "pid", .kind = FIELD_LABEL },
 	[DESTINATION_COMMAND] = { .name = "command", .kind = FIELD_LABEL, .text = true },
 };

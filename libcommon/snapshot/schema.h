@@ -559,8 +559,9 @@ enum socket_field {
 	SOCKET_COMMAND,
 	SOCKET_ADDRESS,
 	SOCKET_PORT,
-	SOCKET_LINK,	 /* that has the address; "lo" if the peer is on this machine too */
-	SOCKET_LEFT_OUT, /* in the (others) row: how many sockets found no room */
+	SOCKET_LINK,	   /* that has the address; "lo" if the peer is on this machine too */
+	SOCKET_LEFT_OUT,   /* in the (others) row: how many sockets found no room */
+	SOCKET_DESCRIPTOR, /* under which that process has it */
 	SOCKET_FIELD_COUNT,
 };
 
@@ -594,8 +595,10 @@ enum listener_field {
 enum destination_field {
 	DESTINATION_NAME,
 	DESTINATION_PORTS,
-	DESTINATION_PID, /* of one that has such a connection */
-	DESTINATION_COMMAND,
+	DESTINATION_PID,	    /* of one with that command */
+	DESTINATION_COMMAND,	    /* that has the most of them */
+	DESTINATION_COMMANDS_PORTS, /* how many it has, at least */
+	DESTINATION_CLOSED_PORTS,   /* in TIME_WAIT, which are nobody's */
 };
 
 /* What a process asked of a disk since the sample before. */

@@ -132,8 +132,16 @@ blames() {
 		sleep 0.2 && as source peer source 127.0.0.1 5000 20 && jobs=
 
 		sysctl -w net.ipv4.ip_local_port_range="40000 40199"
-		as greedy peer pairs 127.0.0.2 5432 190
-		sleep 1 && judge ports 0.5 2 && finish
+		as greedy peer pairs 127.0.0.2 5432 150
+		sleep 1
+		for n in 1 2; do as modest$n peer hoard 127.0.0.2 5432 20; done
+		sleep 2 && judge ports 0.5 2 && finish
+
+		sysctl -w net.ipv4.tcp_tw_reuse=0
+		as server peer sink 127.0.0.4 80
+		sleep 0.3 && for n in $(seq 185); do peer once 127.0.0.4 80 0; done
+		as steady peer source 127.0.0.4 80 1
+		sleep 0.3 && judge closed 0.5 2 && finish
 		sysctl -w net.ipv4.ip_local_port_range="32768 60999"
 
 		as deaf peer deaf 127.0.0.1 6000 50
@@ -162,6 +170,7 @@ blames() {
 		sleep 0.3 && judge backlog 0.5 2
 	EOF
 	blames ports network ports "have 190 of the 200" "^It is greedy .pid [0-9]+, connected to 127.0.0.2:5432..$"
+	blames closed network ports "most of them closed and in TIME_WAIT" "^Some are held by steady"
 	blames memory network socket_memory "tcp_mem" "^Mostly hoarder .pid [0-9]+, connected to 127.0.0.1:6000..$"
 	blames conntrack network conntrack "of the 100 entries" "^Mostly crowd"
 	blames backlog network backlog "netdev_max_backlog" ""

@@ -2,6 +2,9 @@
  * is bound. All but `once` and `udp-once` go on until they are killed.
  *
  *   sink       accepts, and reads all that comes
+ *   keeper     accepts one connection, and after N ms forks a child named worker that reads it
+ *   giver      the same, but it closes its own descriptor, and keeps running
+ *   leaver     the same, but it ends
  *   deaf       listens with a backlog of N, and never accepts
  *   udp-sink   reads all datagrams
  *   udp-deaf   never reads any
@@ -17,6 +20,7 @@
 #include <netdb.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -61,6 +65,25 @@ static void serve(const struct addrinfo *place, int is_deaf, long backlog)
 		return;
 	for (;;)
 		drain(place->ai_socktype == SOCK_DGRAM ? fd : accept(fd, NULL, NULL));
+}
+
+static void hand_over(const struct addrinfo *place, const char *kind, long after_ms)
+{
+	int listener = bound(place, 1);
+
+	announce();
+
+	int fd = accept(listener, NULL, NULL);
+
+	sleep_ms(after_ms);
+	if (fork() == 0) {
+		prctl(PR_SET_NAME, "worker");
+		drain(fd);
+	}
+	if (strcmp(kind, "leaver") == 0)
+		_exit(0);
+	for (; strcmp(kind, "giver") == 0; sleep_ms(BEAT_MS))
+		close(fd);
 }
 
 static void send_kib(int fd, long kib)
@@ -133,6 +156,8 @@ int main(int argc, char **argv)
 		serve(place, kind[0] == 'd', count);
 	else if (strcmp(kind, "source") == 0)
 		pour(connected(place, 0), count);
+	else if (strstr("keeper giver leaver", kind))
+		hand_over(place, kind, count);
 	else if (strcmp(kind, "flash") == 0)
 		flash(place, count);
 	else if (strcmp(kind, "knock") == 0 && count > 0)
