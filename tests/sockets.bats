@@ -183,6 +183,16 @@ TWO_NETWORKS='unshare -n sleep 60 & far=$!
 	same "$(head -2 <<<"$output" | sort | xargs) ${#lines[@]}" "fast sink 1000"
 }
 
+@test "among very many connections, a new one still counts from zero in history" {
+	alone 'serve idle pairs 127.0.0.1 5002 600; serve deaf deaf 127.0.0.1 5000 5
+		sysrec 1 2 & recorder=$!
+		until [[ -s $(echo "$USEKIT_ARCHIVE"/*.tasks.usekit) ]]; do sleep 0.02; done
+		serve bulk hoard 127.0.0.1 5000 1; wait $recorder'
+	pstat --network --json --archive "$USEKIT_ARCHIVE" >out 2>notices
+	holds out 'any(.command == "bulk" and .sent_kib_per_s > 10)'
+	contains "$(<notices)" "only the 1000 busiest of 120"
+}
+
 @test "what cannot be shown of sockets is refused with its cause" {
 	tree a 1
 	refuses 2 "one at a time" linkstat --connections --listeners

@@ -1,5 +1,4 @@
 /* The tables of sockets, and the network namespace that is looked into. */
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "linkstat.h"
@@ -149,13 +148,9 @@ void sockets_inspect(struct linkstat *self, const struct snapshot *snapshot)
 {
 	const struct section *sockets =
 		&snapshot->sections[self->connections ? SECTION_CONNECTION : SECTION_LISTENER];
-	int64_t left_out = section_get(sockets, sockets->rows - 1, SOCKET_LEFT_OUT);
 	size_t hidden = 0;
 
-	if (left_out > 0 && !self->told_of_cut)
-		notice("the archive has only the %zu busiest of %" PRId64 " sockets",
-		       sockets->rows - 1, left_out + (int64_t)sockets->rows - 1);
-	self->told_of_cut |= left_out > 0;
+	self->told_of_cut = self->told_of_cut || sockets_tell_of_cut(sockets);
 	if (self->told_of_owners || !self->items.monitor.live || self->view.pids || geteuid() == 0)
 		return;
 	self->told_of_owners = true;

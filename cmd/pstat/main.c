@@ -8,6 +8,7 @@
 #include "proc/cgroup.h"
 #include "proc/runtimes.h"
 #include "pstat.h"
+#include "report/sockets.h"
 
 enum {
 	OPT_DEC = OPTION_IDS_TOOL,
@@ -296,6 +297,8 @@ static enum monitor_verdict inspect(void *context, const struct snapshot *snapsh
 	struct pstat *self = context;
 	enum monitor_verdict verdict = chosen_inspect(self, snapshot, error);
 
+	if (self->monitor.needs.details & DETAIL_TASK_NETWORK && !self->told_of_cut)
+		self->told_of_cut = sockets_tell_of_cut(&snapshot->sections[SECTION_CONNECTION]);
 	if (verdict == MONITOR_GO_ON && self->top.wanted && !self->top.screen.entered &&
 	    !top_begin(self, error))
 		return MONITOR_FAILED;

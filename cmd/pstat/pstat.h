@@ -36,7 +36,7 @@ struct pstat {
 
 	struct taskstats_collector taskstats;
 	struct sockets_collector sockets;
-	bool told_of_unseen;
+	bool told_of_unseen, told_of_cut;
 	struct idset seen; /* of the chosen pids */
 	struct family family;
 	bool inspected;

@@ -25,6 +25,7 @@ struct sample {
 	const struct snapshot *before;
 	struct snapshot *now;
 	diag_list sockets;
+	bool is_cut;
 	struct idset listening; /* ports */
 	struct places places;
 	struct owners owners;
@@ -54,6 +55,7 @@ void socket_reader_free(struct socket_reader *reader)
 		file_close(&source->fd);
 	free(reader->sources.items);
 	owner_clocks_free(&reader->clocks);
+	intern_free(&reader->cookies);
 	*reader = (struct socket_reader){ 0 };
 }
 
@@ -120,6 +122,10 @@ static size_t add_socket(struct sample *sample, enum section_id id,
 	section_set(section, row, SOCKET_PORT, socket->own_port);
 	section_set_text(section, row, SOCKET_LINK,
 			 places_link(&sample->places, &socket->own, &socket->peer));
+	if (sample->reader->cookies.keys.count &&
+	    intern_find(&sample->reader->cookies, &socket->cookie, sizeof(socket->cookie)) ==
+		    INTERN_NONE)
+		section_set(section, row, SOCKET_IS_NEW, true);
 	if (socket->inode)
 		find_owner(sample, id, row, socket);
 	return row;
@@ -210,6 +216,7 @@ static void fill_section(struct sample *sample, enum section_id id)
 		qsort(chosen.items, chosen.count, sizeof(struct diag_socket *), busiest_first);
 		left_out = chosen.count - most;
 		chosen.count = most;
+		sample->is_cut = true;
 	}
 	if (chosen.count)
 		qsort(chosen.items, chosen.count, sizeof(struct diag_socket *), by_cookie);
@@ -282,6 +289,16 @@ static void settle_owners(struct sample *sample, bool counts_ports)
 	ports_free_crowded(&crowded);
 }
 
+static void remember_cookies(const struct sample *sample)
+{
+	struct intern *cookies = &sample->reader->cookies;
+
+	intern_free(cookies);
+	*cookies = (struct intern){ 0 };
+	for (size_t i = 0; sample->is_cut && i < sample->sockets.count; i++)
+		intern_add(cookies, &sample->sockets.items[i].cookie, sizeof(uint64_t));
+}
+
 static void fill_sections(struct sample *sample, bool counts_ports)
 {
 	static const enum section_id ids[] = { SECTION_CONNECTION, SECTION_LISTENER,
@@ -322,6 +339,7 @@ bool socket_reader_fill(struct socket_reader *reader, const struct snapshot *bef
 		ok = ok && diag_list_sockets(source->fd, kinds, &sample.sockets, error);
 	if (ok)
 		fill_sections(&sample, counts_ports);
+	remember_cookies(&sample);
 	free(sample.claims.items);
 	owners_free(&sample.owners);
 	places_free(&sample.places);

@@ -12,6 +12,7 @@ struct socket_reader {
 
 	LIST(struct socket_source) sources;
 	struct owner_clocks clocks;
+	struct intern cookies; /* all that the last sample saw, if it left any out */
 };
 
 /* Adds the network namespace of a process, or with 0 our own, unless it has it already. */

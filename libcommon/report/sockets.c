@@ -1,6 +1,8 @@
 /* Which sockets are chosen, and the listeners among them. */
 #include "report/sockets.h"
 
+#include <inttypes.h>
+
 #include "proc/short_names.h"
 
 bool socket_view_has(const struct socket_view *view, const struct item *socket)
@@ -16,6 +18,17 @@ bool socket_view_has(const struct socket_view *view, const struct item *socket)
 						   section_find(&sections[SECTION_PROCESS], pid),
 						   TASK_CGROUP),
 				    view->cgroup));
+}
+
+bool sockets_tell_of_cut(const struct section *sockets)
+{
+	int64_t left_out = section_get(sockets, sockets->rows - 1, SOCKET_LEFT_OUT);
+
+	if (left_out > 0)
+		notice("the archive has only the %zu busiest of %" PRIu64
+		       " sockets, and may lack the first interval in which one is among them",
+		       sockets->rows - 1, (uint64_t)left_out + sockets->rows - 1);
+	return left_out > 0;
 }
 
 enum figure {

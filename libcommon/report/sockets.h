@@ -25,6 +25,9 @@ struct socket_view {
 /* Whether it is the socket of a chosen process. */
 bool socket_view_has(const struct socket_view *view, const struct item *socket);
 
+/* Gives a notice if a snapshot's section of sockets lacks some, and says whether it did. */
+bool sockets_tell_of_cut(const struct section *sockets);
+
 /* Runs of the first one's columns. */
 #define CONNECTION_RATES "received_kib_per_s,sent_kib_per_s,retransmits_per_s"
 #define CONNECTION_TOTALS "received_kib,sent_kib,retransmits"

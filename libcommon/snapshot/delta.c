@@ -188,7 +188,8 @@ static size_t find_partner(const struct section *before, int64_t first_new, size
 	if (type->new_rows == NEW_ROWS_FROM_ZERO && before->collected)
 		return FROM_ZERO;
 	if (type->new_rows == NEW_ROWS_UNLESS_CUT && before->collected &&
-	    !section_is_others(before, before->rows - 1))
+	    (!section_is_others(before, before->rows - 1) ||
+	     section_get(now, row, type->start_field) == 1))
 		return FROM_ZERO;
 	if (type->new_rows == NEW_ROWS_BY_START && partner == NO_ROW &&
 	    section_get(now, row, type->start_field) >= first_new)

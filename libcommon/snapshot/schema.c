@@ -472,6 +472,7 @@ static const struct field file_use_fields[] = {
 	[SOCKET_ADDRESS] = { .name = "address", .kind = FIELD_LABEL, .text = true },               \
 	[SOCKET_PORT] = { .name = "port", .kind = FIELD_LABEL },                                   \
 	[SOCKET_DESCRIPTOR] = { .name = "descriptor", .kind = FIELD_LABEL },                       \
+	[SOCKET_IS_NEW] = { .name = "is_new", .kind = FIELD_LABEL },                               \
 	[SOCKET_LEFT_OUT] = { .name = "left_out", .kind = FIELD_LABEL },                           \
 	[SOCKET_LINK] = { .name = "link", .kind = FIELD_LABEL, .text = true }
 
@@ -608,7 +609,7 @@ static bool never_continues(const struct section *before, size_t before_row,
 
 #define SOCKET_TYPE                                                                                \
 	.key_count = 1, .confidential = true, .new_rows = NEW_ROWS_UNLESS_CUT,                     \
-	.idle_when_absent = true, .capped = true
+	.start_field = SOCKET_IS_NEW, .idle_when_absent = true, .capped = true
 /* A probe's sums since the sample before. */
 #define PROBE_TYPE                                                                                 \
 	.unarchived = true, .new_rows = NEW_ROWS_FROM_ZERO, .continues = never_continues,          \

@@ -562,6 +562,7 @@ enum socket_field {
 	SOCKET_LINK,	   /* that has the address; "lo" if the peer is on this machine too */
 	SOCKET_LEFT_OUT,   /* in the (others) row: how many sockets found no room */
 	SOCKET_DESCRIPTOR, /* under which that process has it */
+	SOCKET_IS_NEW,	   /* 1 if the sample before was cut, and it was not among those left out */
 	SOCKET_FIELD_COUNT,
 };
 

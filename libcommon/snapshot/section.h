@@ -49,7 +49,8 @@ enum new_rows {
 	NEW_ROWS_WAIT,
 	/* It did not exist, as with sums that a collector keeps: it counts from zero. */
 	NEW_ROWS_FROM_ZERO,
-	/* The same, unless the earlier one has an (others) row, in which it may have been. */
+	/* The same, unless the earlier one has an (others) row, in which it may have been,
+	 * and its `start_field` is not 1. */
 	NEW_ROWS_UNLESS_CUT,
 	/* It counts from zero if its `start_field` is since the earlier snapshot, as with tasks.
 	 * Otherwise it has only come into view, and its counters are gaps. */
@@ -73,7 +74,7 @@ struct section_type {
 	bool unarchived;
 
 	enum new_rows new_rows;
-	int start_field;       /* clock ticks since boot, or a serial number */
+	int start_field;       /* clock ticks since boot, a serial number, or a mark */
 	bool idle_when_absent; /* so its rates are over all the time, not just while it was there */
 	bool capped;	       /* a merge folds the lightest of its ended rows into (others) */
 
