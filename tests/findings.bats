@@ -50,6 +50,15 @@ course() {
 	contains "$(found)" "cpu|all|saturated|cpu_steal_pct: 35.00 >= 10|"
 }
 
+@test "SYNs that are sent again are not packets lost on the way" {
+	idle 10
+	both proc/net/snmp "Tcp: OutSegs RetransSegs\nTcp: 0 0" "Tcp: OutSegs RetransSegs\nTcp: 700 300"
+	both proc/net/netstat "TcpExt: TCPSynRetrans\nTcpExt: 0" "TcpExt: TCPSynRetrans\nTcpExt: 300"
+	same "$(found)" ""
+	sed -i s/300/100/ b/proc/net/netstat
+	contains "$(found)" "20% of segments were sent again"
+}
+
 @test "UDP's buffers, the backlog, conntrack and socket memory each have their finding" {
 	idle 10
 	both proc/net/snmp "Tcp: OutSegs RetransSegs\nTcp: 0 0\nUdp: InDatagrams RcvbufErrors SndbufErrors\nUdp: 0 0 0" \

@@ -32,10 +32,15 @@ static const char *opening_of(const struct check *check, enum blame blame)
 	case BLAME_STUCK:
 		return "Stuck:";
 	case BLAME_SUBJECT:
-	case BLAME_LISTENER:
 		return "It is";
+	case BLAME_LISTENER:
+		return check->findings.count > 1 ? "The server is" : "It is";
 	case BLAME_LIKELY_LISTENER:
-		return "It is probably";
+		return check->findings.count > 1 ? "The server is probably" : "It is probably";
+	case BLAME_RETRANSMITS:
+		return "Sending most again:";
+	case BLAME_UDP_QUEUES:
+		return "With most in UDP's buffers:";
 	case BLAME_SOME_PORTS:
 		return "Some are held by";
 	case BLAME_OOM_VICTIM:
@@ -84,5 +89,5 @@ static void put_list(struct buf *out, const struct check *check, const struct cu
 void put_culprits(struct buf *out, const struct check *check)
 {
 	put_list(out, check, &check->culprits);
-	put_list(out, check, &check->holders);
+	put_list(out, check, &check->further);
 }

@@ -9,7 +9,7 @@ void blame_disk_users(const struct checker *checker, struct check *check, const 
 void blame_flushers(const struct checker *checker, struct check *check, const struct item *disk);
 void blame_writers(const struct checker *checker, struct check *check,
 		   const struct item *filesystem);
-/* Sets the check's `holders`, and returns the KiB that they hold. */
+/* Sets the check's `further` culprits, and returns the KiB that they hold. */
 double blame_holders(const struct checker *checker, struct check *check,
 		     const struct item *filesystem);
 

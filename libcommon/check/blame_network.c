@@ -1,6 +1,7 @@
 /* Who is behind the network's trouble, by their sockets. */
 #include "base/address.h"
 #include "check/blame.h"
+#include "net/diag.h"
 
 typedef double socket_weigher(const struct item *socket, const void *context);
 
@@ -50,16 +51,16 @@ static struct charges charge_sockets(const struct delta *sockets, enum section_i
 	return charges;
 }
 
-static void blame_sockets(const struct checker *checker, struct check *check, enum section_id id,
-			  enum blame blame, socket_weigher *weigh, const void *context)
+static void blame_sockets(const struct checker *checker, struct culprits *culprits,
+			  enum section_id id, enum blame blame, socket_weigher *weigh)
 {
-	if (check->culprits.blame != BLAME_NOBODY)
+	if (culprits->blame != BLAME_NOBODY)
 		return;
 
 	struct charges charges =
-		charge_sockets(checker_sockets(checker, NEED(id)), id, weigh, context);
+		charge_sockets(checker_sockets(checker, NEED(id)), id, weigh, NULL);
 
-	check->culprits = charges_judge(&charges, blame);
+	*culprits = charges_judge(&charges, blame);
 }
 
 /* `link` is a name, "" for any but the loopback, or NULL for any at all. */
@@ -117,18 +118,21 @@ void blame_traffic(const struct checker *checker, struct check *check, const str
 
 void blame_udp_senders(const struct checker *checker, struct check *check)
 {
-	blame_sockets(checker, check, SECTION_LISTENER, BLAME_TRAFFIC, weigh_udp_sender, NULL);
+	blame_sockets(checker, &check->culprits, SECTION_LISTENER, BLAME_TRAFFIC, weigh_udp_sender);
 }
 
 static double weigh_retransmits(const struct item *connection, const void *unused)
 {
 	(void)unused;
-	return item_rate(connection, CONNECTION_RETRANSMITS);
+	return item_value(connection, CONNECTION_STATE) == SOCKET_STATE_SYN_SENT
+		       ? 0
+		       : item_rate(connection, CONNECTION_RETRANSMITS);
 }
 
 void blame_retransmits(const struct checker *checker, struct check *check)
 {
-	blame_sockets(checker, check, SECTION_CONNECTION, BLAME_TRAFFIC, weigh_retransmits, NULL);
+	blame_sockets(checker, &check->further, SECTION_CONNECTION, BLAME_RETRANSMITS,
+		      weigh_retransmits);
 }
 
 struct listener_sign {
@@ -184,7 +188,7 @@ static double weigh_one(const struct item *connection, const void *unused)
 
 void blame_connections(const struct checker *checker, struct check *check)
 {
-	blame_sockets(checker, check, SECTION_CONNECTION, BLAME_SOCKETS, weigh_one, NULL);
+	blame_sockets(checker, &check->culprits, SECTION_CONNECTION, BLAME_SOCKETS, weigh_one);
 }
 
 static double weigh_queues(const struct item *socket, const void *unused)
@@ -198,6 +202,10 @@ static double weigh_queues(const struct item *socket, const void *unused)
 
 void blame_queues(const struct checker *checker, struct check *check, bool udp)
 {
-	blame_sockets(checker, check, udp ? SECTION_LISTENER : SECTION_CONNECTION, BLAME_SOCKETS,
-		      weigh_queues, NULL);
+	if (udp)
+		blame_sockets(checker, &check->further, SECTION_LISTENER, BLAME_UDP_QUEUES,
+			      weigh_queues);
+	else
+		blame_sockets(checker, &check->culprits, SECTION_CONNECTION, BLAME_SOCKETS,
+			      weigh_queues);
 }

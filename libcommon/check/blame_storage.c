@@ -238,6 +238,6 @@ double blame_holders(const struct checker *checker, struct check *check,
 
 	double kib = charges_total(&charges);
 
-	check->holders = charges_judge(&charges, BLAME_DELETED);
+	check->further = charges_judge(&charges, BLAME_DELETED);
 	return kib;
 }

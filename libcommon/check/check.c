@@ -9,7 +9,7 @@ void check_free(struct check *check)
 	free(check->short_name);
 	free(check->met_limit.cgroup);
 	culprits_free(&check->culprits);
-	culprits_free(&check->holders);
+	culprits_free(&check->further);
 }
 
 const struct finding *check_cause(const struct check *check)

@@ -38,7 +38,8 @@ struct check {
 	bool unrecorded; /* if unknown, it is only that a copied tree or an archive cannot tell */
 	LIST(struct finding) findings;
 	struct culprits culprits;
-	struct culprits holders; /* of a file system's deleted files */
+	/* Those of a further finding that has its own: deleted files, retransmits, UDP's memory. */
+	struct culprits further;
 
 	/* After an OOM kill: the limit that the last victim met. */
 	struct met_limit {

@@ -29,7 +29,9 @@ enum blame {
 	BLAME_FILES,	       /* bytes a second written to that file system */
 	BLAME_LARGE_FILES,     /* KiB of those there that changed lately */
 	BLAME_DELETED,	       /* KiB */
-	BLAME_TRAFFIC,	       /* bytes or segments a second */
+	BLAME_TRAFFIC,	       /* bytes a second */
+	BLAME_RETRANSMITS,     /* segments a second */
+	BLAME_UDP_QUEUES,      /* bytes */
 	BLAME_SOCKETS,	       /* connections, or the bytes in their queues */
 	BLAME_LISTENER,	       /* drops */
 	BLAME_LIKELY_LISTENER, /* a few drops, older ones, or its queue */

@@ -26,7 +26,7 @@ static void find_deleted(const struct checker *checker, struct check *check,
 		check_add_finding(check, (struct finding){ .kind = FINDING_DELETED_FILES,
 							   .figure = held_kib });
 	else
-		culprits_free(&check->holders);
+		culprits_free(&check->further);
 }
 
 static struct finding fullness_of(const struct item *filesystem, enum finding_kind kind, int share,

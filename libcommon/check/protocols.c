@@ -8,6 +8,11 @@ static void check_tcp(struct checker *checker)
 	const struct delta *delta = checker->delta;
 	struct check *check = checker_add(checker, "tcp");
 	double retransmits_per_s = delta_system_rate(delta, SECTION_TCP, TCPSTAT_RETRANSMITS);
+	/* A SYN is sent again when it meets a full queue or a host that is down, which is no loss.
+	 */
+	double lost_per_s =
+		retransmits_per_s -
+		sum_known(0, delta_system_rate(delta, SECTION_TCP, TCPSTAT_SYN_RETRANSMITS));
 	struct finding overflows = {
 		.kind = FINDING_LISTEN_OVERFLOWS,
 		.figure = delta_system_rate(delta, SECTION_TCP, TCPSTAT_LISTEN_OVERFLOWS),
@@ -20,11 +25,12 @@ static void check_tcp(struct checker *checker)
 	check->saturation_unit = overflowed ? "overflows_per_s" : "retransmits_per_s";
 	if (overflowed)
 		blame_listeners(checker, check, false);
-	if (checker_reaches(checker, retransmits_per_s, THRESHOLD_LINK_DROPS_PER_S) &&
+	if (checker_reaches(checker, lost_per_s, THRESHOLD_LINK_DROPS_PER_S) &&
 	    checker_judge(checker, check,
 			  (struct finding){ .kind = FINDING_RETRANSMITS,
 					    .verdict = VERDICT_BUSY,
-					    .figure = system_retransmit_pct(delta),
+					    .figure = system_retransmit_pct(delta) * lost_per_s /
+						      retransmits_per_s,
 					    .threshold = THRESHOLD_RETRANSMIT_PCT }))
 		blame_retransmits(checker, check);
 	if (isnan(check->saturation))

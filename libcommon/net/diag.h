@@ -6,6 +6,7 @@
 
 /* Those of the kernel's states of TCP that have to be told apart. */
 enum {
+	SOCKET_STATE_SYN_SENT = 2,
 	SOCKET_STATE_REQUESTED = 3,
 	SOCKET_STATE_TIME_WAIT = 6,
 	SOCKET_STATE_CLOSED = 7,
