@@ -75,7 +75,8 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 	refuses 2 "it is the input" pexport -o perf.data
 	refuses 1 "cannot weigh by 'bytes'" preport --weight bytes
 	refuses 1 "it is empty" preport -i /dev/null
-	refuses 1 "it is not perf.data" preport -i "$PROJECT/README.md"
+	printf '%s\n' "# Notes" "" "These are words, and no profile." >notes.md
+	refuses 1 "it is not perf.data" preport -i notes.md
 	echo kept >out
 	refuses 1 "it is empty" pexport -i /dev/null -o out
 	same "$(<out)" kept

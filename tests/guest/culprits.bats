@@ -10,11 +10,12 @@ PRELUDE='
 	judge() {
 		name=$1 && shift
 		sysrec --archive "/tmp/$name.archive" "$@" &
-		usestat --json --summary "$@" >"$name"
+		usestat --json --summary $eager "$@" >"$name"
 		wait $!
-		usestat --json --summary --archive "/tmp/$name.archive" >"$name.history"
+		usestat --json --summary $eager --archive "/tmp/$name.archive" >"$name.history"
 	}
 	finish() { kill $jobs && wait $jobs 2>/dev/null || true; jobs=; }
+	eager=
 	as bystander parts 600000 && jobs=
 '
 
@@ -38,7 +39,8 @@ blames() {
 		as reader hog read /dev/nvme0n1
 		as writer hog write /data/blocks
 		sleep 0.5
-		judge two 1 2
+		# An emulated CPU takes nearly as long over a request as the disk does.
+		eager=--threshold=disk_busy_pct=30 && judge two 1 2 && eager=
 		diskstat --by process --json 1 1 >users
 		finish
 
@@ -99,7 +101,7 @@ blames() {
 
 		as spawner hog spawn ignore
 		sleep 0.3 && judge ignored 0.5 3 && finish
-		sh -c 'while :; do /bin/hog; done' >/dev/null & jobs=$!
+		sh -c 'printf loop >/proc/self/comm; while :; do /bin/hog; done' >/dev/null & jobs=$!
 		echo $! >loop.pid
 		sleep 0.3 && judge loop 1 2 && finish
 
@@ -122,7 +124,7 @@ blames() {
 	blames oom memory all "1 process killed, at the limit of cgroup /small, 16 MiB" "^The last victim was dd"
 	blames oom cgroup /small "under a limit of 16 MiB" "^The last victim was dd"
 	blames ignored cpu unseen "Short-lived" "probably started by spawner"
-	blames loop cpu unseen "Short-lived" "^They are started by sh .pid $(<loop.pid)..$"
+	blames loop cpu unseen "Short-lived" "^They are started by loop .pid $(<loop.pid)."
 	blames thrash cgroup /small "thrashes at its limit of 16 MiB" "^Reading most: hog"
 }
 

@@ -45,6 +45,6 @@ static inline void must(int succeeded)
 {
 	if (succeeded)
 		return;
-	perror(program_invocation_short_name);
+	perror("workload");
 	exit(1);
 }
