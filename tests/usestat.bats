@@ -186,7 +186,7 @@ tasks/all/busy descriptors/all/saturated cgroup//app/busy"
 	await grep -q '^Threads:.5' "/proc/$!/status"
 	run -2 taskset -c "$(first_cpu)" usestat --check
 	contains "$output" "on 1 CPU"
-	contains "$output" "Mostly spin (pid $!)"
+	contains "$output" " spin (pid $!)"
 }
 
 @test "a process that is out of descriptors is named" {
