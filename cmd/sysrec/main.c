@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -159,6 +160,8 @@ int main(int argc, char **argv)
 	struct error error;
 
 	(void)argc;
+	/* A run from cron then grows its heap with one system call, and never shrinks it. */
+	mallopt(M_TOP_PAD, 1 << 20);
 	signals_catch(&inherited);
 	cli_init(&self.cli, &sysrec, take_option, &self);
 

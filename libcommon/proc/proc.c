@@ -77,6 +77,7 @@ void proc_free(struct proc *proc)
 	free(proc->statfs_children.items);
 	file_close(&proc->root);
 	buf_free(&proc->scratch);
+	buf_free(&proc->landing);
 	task_scanner_free(proc->tasks);
 	free(proc);
 }
@@ -105,18 +106,24 @@ static int open_sampled(const struct proc *proc, const char *path)
 	return fd;
 }
 
-static void read_file(const struct proc *proc, struct sampled_file *file, bool whole)
+/* Most files are far shorter than the room that reading takes, and in a run of one sample each page
+ * that is touched counts. So they are all read in one place, and kept at their own size. */
+static void read_file(struct proc *proc, struct sampled_file *file, bool whole)
 {
+	struct buf *text = &proc->landing;
 	bool ok;
 
 	if (proc->live) {
 		if (file->fd < 0)
 			file->fd = open_sampled(proc, file->path);
-		ok = file->fd >= 0 && file_reread(file->fd, &file->text, !whole);
+		ok = file->fd >= 0 && file_reread(file->fd, text, !whole);
 	} else {
-		ok = file_read(proc->root, file->path, &file->text);
+		ok = file_read(proc->root, file->path, text);
 	}
 	file->failure = ok ? 0 : errno;
+	file->text.length = 0;
+	buf_add(&file->text, text->data, ok ? text->length : 0);
+	buf_string(&file->text);
 	file->sample = proc->sample;
 	file->whole = whole || !proc->live;
 }

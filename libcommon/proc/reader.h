@@ -25,6 +25,7 @@ struct proc {
 	LIST(struct sampled_file) files;
 	uint64_t sample;       /* counts from 1 */
 	struct buf scratch;    /* for any other file; no reader may expect anything in it */
+	struct buf landing;    /* where a sampled file is read to */
 	const char *last_path; /* for the message, if a reader that is essential fails */
 	int last_errno;
 	bool refreshing; /* in this sample, what rarely changes is read and not copied from the last
