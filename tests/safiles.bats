@@ -34,8 +34,8 @@
 		head -c 30 packed >stump
 		refuses 1 "cannot read stump" usar -f stump
 	done
-	head -c -100 sa14 | xz >cut
-	run -1 cpustat --archive cut --strict
+	head -c -100 sa14 | xz >short
+	run -1 cpustat --archive short --strict
 	contains "$output" "Average:"
 	contains "$output" "cut short"
 	echo words | gzip >text

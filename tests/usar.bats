@@ -186,7 +186,7 @@ differences() {
 @test "-x gives each boot's minima and maxima, with --summary too" {
 	old_sa 9 '<' 8 >sa
 	prints "Average: 2" "Minimum: 2" "Maximum: 3" "Average: 2" "Minimum: 2" "Maximum: 2" -- \
-		awk '{ print $1, $2 }' <(usar -qx --summary --no-header -f sa)
+		cut -d' ' -f1,2 <(usar -qx --summary --no-header -f sa | tr -s ' ')
 	same "$(usar -dx -f sa | grep -E '^M.*sda' | awk '{ print $1, $3 }' | xargs)" "Minimum: 5.00 Maximum: 5.00 Minimum: 5.00 Maximum: 5.00"
 }
 
