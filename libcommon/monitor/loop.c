@@ -151,7 +151,7 @@ static enum monitor_verdict take_step(struct run *run, const struct step *step, 
 
 	if (step->kind == STEP_END || step->kind == STEP_FAILED)
 		return step->kind == STEP_END ? MONITOR_GONE : MONITOR_FAILED;
-	if (step->now && monitor->tool->inspect)
+	if (step->kind != STEP_NOTE && step->kind != STEP_BOOT && monitor->tool->inspect)
 		verdict = monitor->tool->inspect(monitor->self, step->now, error);
 	if (verdict == MONITOR_GONE || verdict == MONITOR_FAILED)
 		return verdict;

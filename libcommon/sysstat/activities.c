@@ -113,7 +113,7 @@ static const struct {
 };
 
 #define RUN_EACH(run, activity)                                                                    \
-	for (const struct figure_run *run = kinds[(activity)->id].runs; (run)->count; (run)++)
+	for (const struct figure_run *(run) = kinds[(activity)->id].runs; (run)->count; (run)++)
 
 bool activity_is_known(const struct activity *activity)
 {
