@@ -43,7 +43,7 @@ struct cursor source_take(struct source *source, uint64_t length)
 	source->failed |= length > MAX_READ_BYTES;
 	for (bytes->length = 0; !source->failed && bytes->length < length;) {
 		size_t step = MIN(length - bytes->length, READ_STEP_BYTES);
-		size_t got = fread_unlocked(buf_reserve(bytes, step), 1, step, source->stream);
+		size_t got = fread(buf_reserve(bytes, step), 1, step, source->stream);
 
 		bytes->length += got;
 		source->offset += (int64_t)got;
