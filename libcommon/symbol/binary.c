@@ -22,8 +22,12 @@ struct build_id build_id_from(struct cursor bytes)
 {
 	struct build_id id = { .hex = "" };
 
-	for (size_t at = 0; cursor_left(&bytes) && at + 2 < sizeof(id.hex); at += 2)
-		snprintf(id.hex + at, 3, "%02x", cursor_u8(&bytes));
+	for (size_t at = 0; cursor_left(&bytes) && at + 2 < sizeof(id.hex); at += 2) {
+		unsigned byte = cursor_u8(&bytes);
+
+		id.hex[at] = "0123456789abcdef"[byte >> 4];
+		id.hex[at + 1] = "0123456789abcdef"[byte & 15];
+	}
 	return id.hex[strspn(id.hex, "0")] ? id : (struct build_id){ .hex = "" };
 }
 
