@@ -123,7 +123,7 @@ diskstat.uses := $(HISTORY) bpf cap clang
 pstat.uses := $(HISTORY) bpf cap clang jansson proc2 mnl
 vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf jansson pfm
-PROFILES := debuginfod dw elf iberty lzma traceevent zlib zstd
+PROFILES := archive debuginfod dw elf iberty lzma traceevent zlib zstd
 pexport.uses := $(PROFILES)
 pannotate.uses := $(PROFILES) capstone
 $(foreach tool,pflame precord preport waitstat,$(eval $(tool).uses := $(PROFILES) bpf cap clang jansson pfm))
@@ -317,7 +317,7 @@ INSTALLED = $(foreach tool,$(TOOLS),$(BUILD)/bin/$(tool):$(BINDIR)/$(tool):755 \
 		completions/zsh/_$(tool):$(DATADIR)/zsh/site-functions/_$(tool):644 \
 		completions/fish/$(tool).fish:$(DATADIR)/fish/vendor_completions.d/$(tool).fish:644) \
 	cmd/sysrec/sysrec.cron:$(DATADIR)/usekit/sysrec.cron:644 \
-	$(foreach unit,sysrec.service sysrec.timer,cmd/sysrec/$(unit):$(UNITDIR)/$(unit):644) \
+	$(foreach unit,sysrec.service sysrec.timer sysrec-flight.service,cmd/sysrec/$(unit):$(UNITDIR)/$(unit):644) \
 	$(foreach page,$(MAN_PAGES),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page)):644)
 part = $(word $(1),$(subst :, ,$(2)))
 define newline
@@ -329,7 +329,8 @@ endef
 install: all
 	$(foreach entry,$(INSTALLED),$(call step,INSTALL,'$(DESTDIR)$(call part,2,$(entry))')install -D \
 		-m $(call part,3,$(entry)) $(call part,1,$(entry)) '$(DESTDIR)$(call part,2,$(entry))'$(newline))
-	$(if $(V),,@)sed -i 's|@BINDIR@|$(BINDIR)|' '$(DESTDIR)$(DATADIR)/usekit/sysrec.cron' '$(DESTDIR)$(UNITDIR)/sysrec.service'
+	$(if $(V),,@)sed -i 's|@BINDIR@|$(BINDIR)|' '$(DESTDIR)$(DATADIR)/usekit/sysrec.cron' \
+		'$(DESTDIR)$(UNITDIR)/sysrec.service' '$(DESTDIR)$(UNITDIR)/sysrec-flight.service'
 
 uninstall:
 	$(call step,REMOVE,'the files under $(DESTDIR)$(PREFIX)')rm -f $(foreach entry,$(INSTALLED),'$(DESTDIR)$(call part,2,$(entry))')

@@ -295,7 +295,7 @@ asleep() {
 	refuses 2 "sees no single wait" waitstat --backend proc --stacks
 	refuses 1 "no such process" waitstat -p 4194304
 	refuses 1 "no such cgroup" waitstat --cgroup nowhere
-	refuses 1 "does not record" waitstat --archive "$GOLDEN"
+	refuses 1 "sysrec --waits" waitstat --archive "$GOLDEN"
 	refuses 125 "watched alone" waitstat -p $$ -- true
 	run -7 waitstat -- sh -c 'exit 7'
 }

@@ -67,7 +67,7 @@ static void put_frame(const struct pexport *self, const struct profile_frame *fr
 	const struct function *function = &profile->functions.items[frame->function];
 	const struct object *object = &profile->objects.items[function->object];
 	const char *name = profile_text(profile, function->name);
-	bool tidy = profile->format == FORMAT_PERF_DATA || profile->format == FORMAT_SCRIPT;
+	bool tidy = profile->format != FORMAT_PPROF && profile->format != FORMAT_FOLDED;
 
 	if (function->name) {
 		size_t length = tidy ? length_without_parameters(name) : strlen(name);

@@ -97,7 +97,9 @@ static bool add_to_sums(void *context, const struct sample *sample)
 	struct pexport *self = context;
 	struct origin origin = { .pid = self->by_process ? sample->pid : GAP,
 				 .tid = self->by_thread ? sample->tid : GAP,
-				 .comm = sample->comm };
+				 .comm = sample->comm,
+				 .cgroup = self->by_process ? sample->cgroup : 0,
+				 .host = self->by_process ? sample->host : 0 };
 
 	sums_add(&self->sums, sample,
 		 (uint32_t)intern_add(&self->origins, &origin, sizeof(origin)));
@@ -132,7 +134,8 @@ static bool settle(struct pexport *self, struct error *error)
 	if ((self->marks && !folded) || (cli->style.columns && cli->style.format == TABLE_TEXT))
 		return fail_usage(error, "cannot use %s with %s",
 				  self->marks ? "--mark" : "--columns", self->exporter->option);
-	if (!profile_check_output(&self->options, self->path, error))
+	if (!profile_options_settle(&self->options, false, NULL, error) ||
+	    !profile_check_output(&self->options, self->path, error))
 		return false;
 	if (pprof && strcmp(self->path, "-") == 0 && isatty(STDOUT_FILENO)) {
 		fail_usage(error, "cannot write a pprof profile to a terminal");
@@ -182,6 +185,7 @@ int main(int argc, char **argv)
 	signals_spare_writes();
 	cli_init(&self.cli, &pexport, take_option, &self);
 	profile_options_register(&self.options, &self.cli);
+	profile_history_register(&self.options.history, &self.cli, false);
 
 	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);
 

@@ -22,7 +22,7 @@ struct exporter {
 
 /* Whose samples a sum is of. */
 struct origin {
-	int64_t pid, tid, comm;
+	int64_t pid, tid, comm, cgroup, host;
 };
 
 struct pexport {

@@ -100,6 +100,8 @@ static void put_sample(struct writer *writer, const struct sum *sum)
 	}
 	proto_put_part(&writer->part, SAMPLE_VALUES, &writer->inner);
 	put_label(writer, "comm", LABEL_STRING, origin.comm);
+	put_label(writer, "cgroup", LABEL_STRING, origin.cgroup);
+	put_label(writer, "host", LABEL_STRING, origin.host);
 	put_label(writer, "pid", LABEL_NUMBER, origin.pid);
 	put_label(writer, "tid", LABEL_NUMBER, origin.tid);
 	end_part(writer, PPROF_SAMPLE);

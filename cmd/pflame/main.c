@@ -173,6 +173,8 @@ static bool settle(struct pflame *self, struct error *error)
 		self->options.path = cli->operands.items[0];
 		self->options.has_path = true;
 	}
+	if (!profile_options_settle(&self->options, is_sampling(self), &self->base, error))
+		return false;
 	if (self->thread_roots < 0)
 		self->thread_roots = self->base ? THREADS_MERGED : THREADS_BY_NAME;
 	if (self->base && self->thread_roots == THREADS_APART)
@@ -258,7 +260,8 @@ static bool act(struct pflame *self, struct error *error)
 		return cli_answer(&self->cli, error);
 	if (!settle(self, error))
 		return false;
-	if (self->base && strcmp(self->base, "-") != 0 && access(self->base, R_OK) != 0)
+	if (self->base && !self->options.history.base.name && strcmp(self->base, "-") != 0 &&
+	    access(self->base, R_OK) != 0)
 		return fail_errno(error, errno, "cannot read %s", self->base);
 	if (!read_scene(self, error) ||
 	    !output_open(&self->output, self->path, OUTPUT_WHOLE, error))
@@ -286,6 +289,7 @@ int main(int argc, char **argv)
 	scene_init(&self.scene);
 	cli_init(&self.cli, &pflame, take_option, &self);
 	profile_options_register(&self.options, &self.cli);
+	profile_history_register(&self.options.history, &self.cli, true);
 	cli_add_family(&self.cli, sampling_options, plan_take_option, &self.plan);
 
 	bool ok = cli_parse(&self.cli, argv, &error) && act(&self, &error);

@@ -9,6 +9,7 @@
 #include "base/parse.h"
 #include "cli/capability.h"
 #include "destination.h"
+#include "flight.h"
 #include "profile/reader.h"
 #include "record/recorder.h"
 
@@ -20,6 +21,8 @@ struct precord {
 	const char *path;
 	int64_t level; /* -1 unless it was given */
 	bool embed;
+	const char *archive; /* these two come from sysrec */
+	int64_t interval_ns;
 	struct destination destination;
 	struct recorder recorder;
 	struct output output;
@@ -32,6 +35,8 @@ enum {
 	OPT_SAMPLE_CPU,
 	OPT_SWITCH_EVENTS,
 	OPT_THREADS,
+	OPT_INTO_ARCHIVE,
+	OPT_INTERVAL_NS,
 };
 
 static const struct option_spec options[] = {
@@ -43,6 +48,9 @@ static const struct option_spec options[] = {
 	OPTION(OPT_EMBED, "embed", NULL,
 	       "store function names and code in the recording, so that it can be read on any machine"),
 	OPTION('q', "quiet", NULL, "print only errors and warnings"),
+	/* For sysrec alone. */
+	OPTION(OPT_INTO_ARCHIVE, "into-archive", "DIR", NULL),
+	OPTION(OPT_INTERVAL_NS, "interval-ns", "N", NULL),
 	/* Each is so already. */
 	OPTION(OPT_SAMPLE_CPU, "sample-cpu", NULL, NULL),
 	OPTION('N', "no-buildid-cache", NULL, NULL),
@@ -68,6 +76,10 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->plan.quiet |= id == 'q';
 	self->path = id == 'o' ? value : self->path;
 	self->level = id == 'z' && self->level < 1 ? 1 : self->level;
+	self->archive = id == OPT_INTO_ARCHIVE ? value : self->archive;
+	if (id == OPT_INTERVAL_NS)
+		return parse_integer(value, "--interval-ns", 1, CLOCK_MAX_NS, &self->interval_ns,
+				     error);
 	return id != OPT_LEVEL ||
 	       parse_integer(value, "--compression-level", 0, MAX_LEVEL, &self->level, error);
 }
@@ -209,6 +221,9 @@ static bool act(struct precord *self, struct error *error)
 
 	if (self->cli.request != CLI_RUN)
 		return cli_answer(&self->cli, error);
+	if (self->archive && self->interval_ns && self->plan.frequency)
+		return flight_record(&self->recorder, &self->plan, self->archive, self->interval_ns,
+				     error);
 	self->plan.command = self->cli.command;
 	/* The summary shares standard error with the notices. */
 	self->plan.quiet |= style.format != TABLE_TEXT;

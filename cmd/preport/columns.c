@@ -49,6 +49,8 @@ const struct column preport_columns[] = {
 	ID("pid", "PID", "the process id", KEY_PID),
 	ID("tid", "TID", "the thread id", KEY_TID),
 	ID("cpu", "CPU", "where it ran, if that was recorded", KEY_CPU),
+	WORDS("cgroup", "Cgroup", "from an archive, the process's cgroup", KEY_CGROUP),
+	WORDS("host", "Host", "from an archive, the machine's name", KEY_HOST),
 	WORDS("dso", "Object", "the file, kernel module or JIT process", KEY_DSO),
 	WORDS("symbol", "Symbol", "the function", KEY_SYMBOL),
 	WORDS("srcline", "Line", "the source file and line", KEY_SRCLINE),

@@ -107,7 +107,8 @@ static struct row row_of(const struct loaded *loaded, uint32_t event, const stru
 		enum key_kind kind = loaded->self->keys.items[i].kind;
 		int64_t value = line->key.values[i];
 
-		if (value == GAP || (kind == KEY_COMM && value == PROFILE_NONE))
+		if (value == GAP || ((kind == KEY_COMM || kind == KEY_CGROUP || kind == KEY_HOST) &&
+				     value == PROFILE_NONE))
 			continue;
 		if (kind == KEY_PID || kind == KEY_TID || kind == KEY_CPU)
 			row.keys[kind] = cell_number((double)value);

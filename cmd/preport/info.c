@@ -123,7 +123,8 @@ void info_write(struct preport *self, const struct loaded *loaded)
 {
 	static const char *const formats[] = { [FORMAT_PPROF] = "pprof",
 					       [FORMAT_SCRIPT] = "perf script",
-					       [FORMAT_FOLDED] = "folded stacks" };
+					       [FORMAT_FOLDED] = "folded stacks",
+					       [FORMAT_ARCHIVE] = "usekit archive" };
 	const struct profile *profile = &loaded->profile;
 	struct table *table = &self->table;
 

@@ -20,10 +20,9 @@ static bool take_sample(void *state, const struct sample *sample)
 	bool changed = !loaded->contexts.keys.count;
 
 	for (size_t i = 0; i < loaded->self->keys.count; i++) {
-		const int64_t own[] = { [KEY_COMM] = sample->comm,
-					[KEY_PID] = sample->pid,
-					[KEY_TID] = sample->tid,
-					[KEY_CPU] = sample->cpu };
+		const int64_t own[] = { [KEY_COMM] = sample->comm,     [KEY_PID] = sample->pid,
+					[KEY_TID] = sample->tid,       [KEY_CPU] = sample->cpu,
+					[KEY_CGROUP] = sample->cgroup, [KEY_HOST] = sample->host };
 		enum key_kind kind = loaded->self->keys.items[i].kind;
 		int64_t value = kind < KEY_FIELD    ? own[kind]
 				: kind == KEY_FIELD ? field_of(loaded, sample, i)

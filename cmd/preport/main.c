@@ -42,7 +42,7 @@ static const struct option_spec options[] = {
 	OPTION(OPT_LIVE, "live", NULL, "sample now, and redraw the list as perf top does"),
 	HEADING("Rows and columns"),
 	OPTION('s', "sort", "KEYS",
-	       "make a row for each comm, pid, tid, cpu, dso, symbol, srcline, tier, category or tracepoint field"),
+	       "make a row for each comm, pid, tid, cpu, cgroup, host, dso, symbol, srcline, tier, category or tracepoint field"),
 	OPTION(OPT_CHILDREN, "children", NULL,
 	       "order by a function's share with all that it calls"),
 	OPTION(OPT_NO_CHILDREN, "no-children", NULL,
@@ -180,11 +180,11 @@ static bool check_not_sampling(const struct preport *self, struct error *error)
 	int id = self->plan.first_option;
 	const char *instead = id == 'g' || id == OPT_CALL_GRAPH
 				      ? "--top-down, --bottom-up or pexport --folded"
-			      : id == 'G'		       ? "--top-down"
-			      : id == 'F'		       ? "--columns"
-			      : id == 'c'		       ? "--comms"
-			      : id == 'p'		       ? "--pid"
-			      : id == 't'		       ? "--tid"
+			      : id == 'G' ? "--top-down, or for an archive --cgroups"
+			      : id == 'F' ? "--columns"
+			      : id == 'c' ? "--comms"
+			      : id == 'p' ? "--pid"
+			      : id == 't' ? "--tid"
 			      : id == 'e' || id == OPT_OFF_CPU ? "--event"
 			      : id == OPT_DURATION	       ? "--time"
 							       : NULL;
@@ -200,6 +200,17 @@ static bool check_not_sampling(const struct preport *self, struct error *error)
 	return fail_remedy(error, "name a recording with -i, or add --live");
 }
 
+/* --diff-from chooses the view as --diff does. */
+static bool settle_history(struct preport *self, struct error *error)
+{
+	const struct profile_history *history = &self->options.history;
+	const char *base = self->view == VIEW_DIFF ? self->base : NULL;
+
+	if (!profile_options_settle(&self->options, self->live, &base, error))
+		return false;
+	return !history->base.name || take_view(self, OPT_DIFF, base, error);
+}
+
 static bool act(struct preport *self, struct error *error)
 {
 	struct table_style style = cli_style(&self->cli, &self->output);
@@ -208,6 +219,8 @@ static bool act(struct preport *self, struct error *error)
 	if (self->cli.request != CLI_RUN)
 		return cli_answer(&self->cli, error);
 	if (!self->live && !check_not_sampling(self, error))
+		return false;
+	if (!settle_history(self, error))
 		return false;
 	self->no_children |= self->live && !self->plan.call_graph && !self->by_total && !self->view;
 	if (self->key_names.count && self->view != VIEW_FLAT && self->view != VIEW_DIFF)
@@ -246,6 +259,7 @@ int main(int argc, char **argv)
 	signals_spare_writes();
 	cli_init(&self.cli, &preport, take_option, &self);
 	profile_options_register(&self.options, &self.cli);
+	profile_history_register(&self.options.history, &self.cli, true);
 	cli_add_family(&self.cli, sampling_options, take_sampling, &self);
 
 	bool ok = cli_parse(&self.cli, argv, &error);

@@ -11,6 +11,8 @@ enum key_kind {
 	KEY_PID,
 	KEY_TID,
 	KEY_CPU,
+	KEY_CGROUP,
+	KEY_HOST,
 	KEY_FIELD,
 	/* These depend on the frame, and those above on the sample. */
 	KEY_DSO,

@@ -169,9 +169,11 @@ static bool check_usage(const struct pstat *self, struct error *error)
 		return fail_usage(error, "cannot use -p ALL with -e: -e shows its command alone");
 	if (self->view.by && self->view.threads)
 		return fail_usage(error, "cannot use --by with -t: it adds up whole processes");
-	if (!monitor->live && (self->view.has_exited || self->topics & TOPIC(TOPIC_DELAYS)))
-		return fail_usage(error, "cannot use --%s but on the live system",
-				  self->view.has_exited ? "exited" : "delays");
+	if (!monitor->live && self->topics & TOPIC(TOPIC_DELAYS))
+		return fail_usage(error, "cannot use --delays but on the live system");
+	if (monitor->roots.count && self->view.has_exited)
+		return fail_usage(error,
+				  "cannot use --exited but on the live system or an archive");
 	if (self->view.has_exited && monitor->since_boot && !self->top.wanted)
 		return fail_usage(
 			error,
@@ -233,7 +235,8 @@ static bool open_live_sources(struct pstat *self, struct error *error)
 		described |= task_column_described(column);
 	if (described && !(self->view.describer = describer_new(described)))
 		return fail(error, "cannot describe processes: libproc2 did not start");
-	if (!self->view.has_exited && !(monitor->needs.details & DETAIL_TASK_DELAYS))
+	if (monitor->history ||
+	    (!self->view.has_exited && !(monitor->needs.details & DETAIL_TASK_DELAYS)))
 		return true;
 
 	bool asked = self->view.has_exited || self->topics & TOPIC(TOPIC_DELAYS);
@@ -330,7 +333,8 @@ static const struct monitor_tool pstat = {
 
 int main(int argc, char **argv)
 {
-	struct pstat self = { .monitor.ranks = true, .view = TASK_VIEW_INIT };
+	struct pstat self = { .monitor = { .ranks = true, .range.keeps_last_rows = true },
+			      .view = TASK_VIEW_INIT };
 	int status = monitor_main(&self.monitor, &pstat, &self, argv);
 
 	(void)argc;

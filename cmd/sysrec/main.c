@@ -7,6 +7,9 @@
 #include "sysrec.h"
 
 #define MAX_NOTE_BYTES 1024
+/* A prime, so that it keeps step with nothing. */
+#define PROFILE_HZ 19
+#define MOST_PROFILE_HZ 10000
 
 enum {
 	OPT_ARCHIVE = OPTION_IDS_TOOL,
@@ -15,6 +18,9 @@ enum {
 	OPT_THREADS,
 	OPT_NO_TASKS,
 	OPT_COMMAND_LINES,
+	OPT_PROFILE,
+	OPT_WAITS,
+	OPT_STAND_BY,
 	OPT_KEEP,
 	OPT_MAX_SIZE,
 	OPT_SYSROOT,
@@ -26,13 +32,16 @@ enum {
 
 #define SADC_FILES "give the folder with --archive; its files are named for their day"
 
-/* The first are in the order of their ids. */
 static const struct option_spec options[] = {
 	HEADING("What to record"),
 	OPTION(OPT_THREADS, "threads", NULL, "store threads as well as processes"),
 	OPTION(OPT_NO_TASKS, "no-tasks", NULL, "store only system-wide figures, and no processes"),
 	OPTION(OPT_COMMAND_LINES, "command-lines", NULL,
 	       "store command lines, which may hold secrets"),
+	OPTION(OPT_PROFILE, "profile", "HZ",
+	       "with an interval, store which code ran; --profile=HZ changes its 19 samples a second",
+	       .kind = OPTION_OPTIONAL),
+	OPTION(OPT_WAITS, "waits", NULL, "with an interval, store what processes waited for"),
 	OPTION(OPT_SYSROOT, "sysroot", "DIR",
 	       "read DIR/proc and DIR/sys; repeat it to store a series of copies"),
 	OPTION(OPT_NOTE, "note", "TEXT", "mark an event with TEXT, and take no sample"),
@@ -42,6 +51,8 @@ static const struct option_spec options[] = {
 	OPTION(OPT_KEEP, "keep", "LENGTH", "remove days that are older than this, such as 30d"),
 	OPTION(OPT_MAX_SIZE, "max-size", "SIZE",
 	       "remove the oldest days to stay under SIZE, such as 1G"),
+	OPTION(OPT_STAND_BY, "stand-by", NULL,
+	       "do nothing if a sysrec with an interval is recording there"),
 	HEADING("Looking at an archive"),
 	OPTION(OPT_INFO, "info", NULL, "list each file, with its times and size"),
 	OPTION(OPT_STRICT, "strict", NULL, "with --info, exit with 1 if a file is damaged"),
@@ -65,10 +76,19 @@ static bool take_action(struct sysrec *self, int id, const char *name, struct er
 	return true;
 }
 
+static const char *name_of(int id)
+{
+	const struct option_spec *option = options;
+
+	while (option->id != id)
+		option++;
+	return option->name;
+}
+
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct sysrec *self = context;
-	const char *name = options[id - OPTION_IDS_TOOL].name;
+	const char *name = name_of(id);
 
 	if (value && !value[0])
 		return fail_usage(error, "bad --%s '': it is empty", name);
@@ -80,7 +100,13 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->threads |= id == OPT_THREADS;
 	self->no_tasks |= id == OPT_NO_TASKS;
 	self->command_lines |= id == OPT_COMMAND_LINES;
+	self->stands_by |= id == OPT_STAND_BY;
+	self->waits |= id == OPT_WAITS;
 	switch (id) {
+	case OPT_PROFILE:
+		self->profile_hz = PROFILE_HZ;
+		return !value || parse_integer(value, "--profile", 1, MOST_PROFILE_HZ,
+					       &self->profile_hz, error);
 	case OPT_ARCHIVE:
 		self->archive = value;
 		break;
@@ -115,6 +141,7 @@ static const struct tool sysrec = {
 	.summary = "Record the system and its processes, for the monitors' --from and --to.",
 	.examples = "  sysrec --keep 30d --max-size 1G     one sample, as from cron\n"
 		    "  sysrec --archive /tmp/run 1 600     each second for ten minutes\n"
+		    "  sysrec --profile --waits 10         which code ran, and its waits\n"
 		    "  sysrec --note 'deployed 2.4'        mark an event\n",
 	.options = options,
 	.columns = sysrec_columns,
@@ -141,6 +168,11 @@ static bool act(struct sysrec *self, struct error *error)
 	if (self->no_tasks && (self->threads || self->command_lines))
 		return fail_usage(error, "cannot use --no-tasks with --%s",
 				  self->threads ? "threads" : "command-lines");
+	if ((self->profile_hz || self->waits) && (!cli->operands.count || self->roots.count))
+		return fail_usage(error,
+				  "cannot use --%s %s: it watches this machine between samples",
+				  self->waits ? "waits" : "profile",
+				  self->roots.count ? "with --sysroot" : "without an interval");
 	switch (self->action) {
 	case OPT_NOTE:
 		return record_note(self, error);

@@ -1,13 +1,19 @@
 /* Samples and notes. */
 #include <stdlib.h>
 
+#include <inttypes.h>
+
+#include "archive/appender.h"
 #include "archive/writer.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "collect/files.h"
 #include "collect/names.h"
 #include "collect/procfs.h"
 #include "collect/sampler.h"
 #include "collect/sockets.h"
+#include "collect/taskstats.h"
+#include "helper.h"
 #include "sysrec.h"
 
 /* Of connections, and again of listeners. */
@@ -20,11 +26,15 @@ struct recording {
 	struct names_collector names;
 	struct files_collector files;
 	struct sockets_collector sockets;
+	struct taskstats_collector exits;
+	int attendance; /* a descriptor, or -1 */
+	struct helper profiler, waiter;
 };
 
 static bool begin(struct recording *recording, const struct sysrec *self, struct error *error)
 {
 	*recording = (struct recording){ .self = self,
+					 .attendance = -1,
 					 .folder = self->archive
 							   ? mem_string(self->archive)
 							   : archive_default_folder(false, error) };
@@ -39,6 +49,7 @@ static bool end(struct recording *recording, bool ok, struct error *error)
 {
 	struct error later;
 
+	file_close(&recording->attendance);
 	ok &= archive_writer_close(recording->writer, ok ? error : &later);
 	free(recording->folder);
 	return ok;
@@ -83,6 +94,52 @@ static bool add_collectors(struct recording *recording, struct sampler *sampler,
 	       (self->no_tasks || self->roots.count ||
 		(sampler_add(sampler, files_collector(&recording->files), error) &&
 		 sampler_add(sampler, sockets_collector(&recording->sockets), error)));
+}
+
+/* A long run stands in for cron's. Where it may, it also hears of the processes that end; where it
+ * may not, their parents' counters tell of them. */
+static bool settle_in(struct recording *recording, struct sampler *sampler, struct error *error)
+{
+	recording->exits = (struct taskstats_collector){ .exits = true };
+	sampler_add(sampler, taskstats_collector(&recording->exits), &(struct error){ 0 });
+	recording->attendance = folder_attend(recording->folder, error);
+	return recording->attendance >= 0;
+}
+
+static bool add_helper(struct recording *recording, struct sampler *sampler, struct helper *helper,
+		       char *words, struct error *error)
+{
+	helper->folder = recording->folder;
+	helper->words = string_list_split(words, " ");
+	*LIST_ADD(&helper->words) = mem_format("--into-archive=%s", recording->folder);
+	free(words);
+	return sampler_add(sampler, helper_collector(helper), error);
+}
+
+static bool add_helpers(struct recording *recording, struct sampler *sampler, int64_t interval_ns,
+			struct error *error)
+{
+	const struct sysrec *self = recording->self;
+
+	recording->profiler =
+		(struct helper){ .part = ARCHIVE_PROFILE, .interval_ns = interval_ns };
+	recording->waiter = (struct helper){ .part = ARCHIVE_WAITS, .interval_ns = interval_ns };
+	return (!self->profile_hz ||
+		add_helper(recording, sampler, &recording->profiler,
+			   mem_format("precord -F%" PRId64 " --interval-ns=%" PRId64,
+				      self->profile_hz, interval_ns),
+			   error)) &&
+	       (!self->waits ||
+		add_helper(recording, sampler, &recording->waiter,
+			   mem_format("waitstat %" PRId64 "ms", interval_ns / NS_PER_MS), error));
+}
+
+static bool end_helper(struct helper *helper, bool ok, struct error *error)
+{
+	string_list_free(&helper->words);
+	return ok && (!helper->has_failed ||
+		      fail(error, "the counters were recorded, but %s were not, or not to the end",
+			   archive_parts[helper->part].contents));
 }
 
 /* From cron each run has one sample, and the last run's spares it looking at what has not changed.
@@ -153,13 +210,20 @@ bool record_samples(struct sysrec *self, struct error *error)
 				  self->cli.operands.items[0]);
 	if (!begin(&recording, self, error))
 		return false;
+	if (self->stands_by && folder_is_attended(recording.folder))
+		return end(&recording, true, error);
 
+	bool is_long = pace.interval_ns && count != 1 && !self->no_tasks && !self->roots.count;
 	struct sampler *sampler = sampler_new(&pace);
 	bool ok = sampler_add(sampler, procfs_collector(&procfs), error) &&
+		  (!is_long || settle_in(&recording, sampler, error)) &&
 		  add_collectors(&recording, sampler, &procfs.request.needs, error) &&
+		  add_helpers(&recording, sampler, pace.interval_ns, error) &&
 		  take_samples(&recording, sampler, count, error);
 
 	sampler_free(sampler);
+	ok = end_helper(&recording.profiler, ok, error);
+	ok = end_helper(&recording.waiter, ok, error);
 	return end(&recording, ok, error);
 }
 

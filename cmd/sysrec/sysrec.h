@@ -11,7 +11,8 @@ struct sysrec {
 	int action;	     /* the option that chose one; 0 to record */
 	const char *action_name, *recording_option;
 
-	bool threads, no_tasks, command_lines;
+	bool threads, no_tasks, command_lines, waits, stands_by;
+	int64_t profile_hz; /* 0 for no profile */
 	struct archive_limits limits;
 	LIST(const char *) roots;
 	const char *note;

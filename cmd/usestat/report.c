@@ -9,6 +9,8 @@
 /* Text shows so many checks of one resource that are ok: the most used. */
 #define MAX_QUIET_ROWS 6
 #define MAX_FINDINGS 12
+/* A look at the profile decodes up to an hour of it, which is too much for each short interval. */
+#define PROFILED_NS (240 * NS_PER_S)
 
 /* A check, with its words. */
 struct row {
@@ -64,8 +66,8 @@ static const struct column columns[] = {
 	{ 0 },
 };
 
-/* The options that make another monitor look at the same time. */
-static char *options_for(const struct monitor *monitor, const struct delta *delta)
+/* The options that make another tool look at the same time. */
+static char *range_options_for(const struct monitor *monitor, const struct delta *delta)
 {
 	struct buf span = { 0 };
 
@@ -83,7 +85,6 @@ static char *options_for(const struct monitor *monitor, const struct delta *delt
 		buf_puts(&span, " --sysroot ");
 		escape_shell(&span, *root);
 	}
-	buf_puts(&span, monitor->recorded ? " --summary" : " 1");
 	return buf_string(&span);
 }
 
@@ -106,6 +107,7 @@ static row_list rows_of(const struct checklist *checklist, const struct threshol
 		put_findings(&finding, check);
 		put_culprits(&culprits, check);
 		put_next_command(&next, check, when);
+		put_hottest(&culprits, &next, check, when);
 		put_cause(&cause, check, thresholds);
 		*LIST_ADD(&rows) = (struct row){ .check = *check,
 						 .resource = resource_name(check->resource),
@@ -306,14 +308,22 @@ static void put_checks(struct table *table, const struct report_input *input)
 	if (input->average && !monitor->summary && input->delta->intervals == 1)
 		return;
 
-	char *options = options_for(monitor, input->delta);
+	char *range_options = range_options_for(monitor, input->delta);
+	char *options = mem_format("%s%s", range_options, monitor->recorded ? " --summary" : " 1");
+	bool is_long = input->average || input->delta->covered_ns >= PROFILED_NS;
+	struct same_time when = { .live = monitor->live,
+				  .options = options,
+				  .files = monitor->history && is_long ? &monitor->range.files
+								       : NULL,
+				  .range_options = range_options,
+				  .from_ns = input->delta->start_wall_ns,
+				  .to_ns = input->delta->end.wall_ns };
 	struct checklist checklist = checklist_make(
 		&(struct check_input){ .delta = input->delta,
 				       .thresholds = &self->thresholds,
 				       .evidence = self->evidence,
 				       .trends = input->average ? &self->trends : NULL });
-	row_list rows = rows_of(&checklist, &self->thresholds,
-				&(struct same_time){ .live = monitor->live, .options = options });
+	row_list rows = rows_of(&checklist, &self->thresholds, &when);
 
 	self->checked = true;
 	if (checklist.verdict > self->worst)
@@ -328,6 +338,7 @@ static void put_checks(struct table *table, const struct report_input *input)
 	rows_free(&rows);
 	checklist_free(&checklist);
 	free(options);
+	free(range_options);
 }
 
 #define DEFAULTS "resource,name,utilization_pct,saturation,saturation_unit,errors,verdict"

@@ -21,6 +21,7 @@ enum {
 	OPT_SLOWER,
 	OPT_BACKEND,
 	OPT_MAX_THREADS,
+	OPT_INTO_ARCHIVE,
 };
 
 static const struct option_spec options[] = {
@@ -48,6 +49,7 @@ static const struct option_spec options[] = {
 	       "have room for N threads and N rows; 32768 by default"),
 	OPTION('v', "verbose", NULL,
 	       "show the messages of libbpf and the kernel while the probe loads"),
+	OPTION(OPT_INTO_ARCHIVE, "into-archive", "DIR", NULL),	    /* for sysrec alone */
 	OPTION('e', NULL, "COMMAND", NULL, .kind = OPTION_COMMAND), /* as pstat has it */
 	{ 0 },
 };
@@ -65,6 +67,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->histogram |= id == OPT_HIST;
 	request->by_thread |= id == 't';
 	request->verbose |= id == 'v';
+	self->shelf_path = id == OPT_INTO_ARCHIVE ? value : self->shelf_path;
 	switch (id) {
 	case 'p':
 		self->every_pid |= strcasecmp(value, "ALL") == 0;
@@ -125,10 +128,6 @@ static bool check_usage(const struct waitstat *self, struct error *error)
 
 	if (monitor->since_boot)
 		return fail_usage(error, "bad interval '0': waits are not kept since boot");
-	if (monitor->history) {
-		fail(error, "cannot read waits from an archive: sysrec does not record them");
-		return fail_remedy(error, "pstat -w and usestat can read it");
-	}
 	if (monitor->cli.command && !monitor->cli.command[0])
 		return fail_usage(error, "bad argument '--': a command has to follow it");
 	if (monitor->cli.command && (self->filter.pids.word_count || self->filter.cgroup))
@@ -144,6 +143,17 @@ static bool check_usage(const struct waitstat *self, struct error *error)
 				  "cannot use %s with --backend proc, which sees no single wait",
 				  exact);
 	return !self->request.slower_ns || check_slower(self, error);
+}
+
+/* No source applies the filter here, so the report does. */
+static bool choose_from_history(struct waitstat *self, struct error *error)
+{
+	self->view.filter = &self->filter;
+	if (self->request.by_thread || self->request.by_length)
+		return fail_usage(error,
+				  "cannot show %s from an archive: sysrec does not keep them",
+				  self->request.by_thread ? "single threads" : "percentiles");
+	return true;
 }
 
 static bool prepare(void *context, struct error *error)
@@ -165,18 +175,30 @@ static bool prepare(void *context, struct error *error)
 			  view->task_name.given || view->states;
 	if (self->request.slower_ns && !monitor->cli.operands.count)
 		monitor->interval_ns = monitor->count = 0;
+	if (self->shelf_path)
+		return shelf_prepare(self, error);
 	monitor_offer_cgroup_names(monitor);
-	return tables_prepare(self, error);
+	return tables_prepare(self, error) &&
+	       (!monitor->history || choose_from_history(self, error));
+}
+
+static enum monitor_verdict inspect(void *context, const struct snapshot *snapshot,
+				    struct error *error)
+{
+	const struct waitstat *self = context;
+
+	return self->shelf ? shelf_add(self->shelf, snapshot, error) : MONITOR_GO_ON;
 }
 
 static bool conclude(void *context, struct error *error)
 {
 	struct waitstat *self = context;
+	struct shelf *shelf = self->shelf;
 
-	(void)error;
+	self->shelf = NULL;
 	output_flush(&self->monitor.output);
 	family_advise(&self->family);
-	return true;
+	return shelf_close(shelf, error);
 }
 
 static const struct monitor_tool waitstat = {
@@ -194,6 +216,7 @@ static const struct monitor_tool waitstat = {
 	.take_option = take_option,
 	.prepare = prepare,
 	.start = sources_start,
+	.inspect = inspect,
 	.conclude = conclude,
 };
 
@@ -212,6 +235,7 @@ int main(int argc, char **argv)
 
 	int status = monitor_main(&self.monitor, &waitstat, &self, argv);
 
+	shelf_close(self.shelf, &(struct error){ 0 });
 	task_filter_free(&self.filter);
 	family_free(&self.family);
 	pattern_free(&self.view.process_name);

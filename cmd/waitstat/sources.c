@@ -76,6 +76,8 @@ bool sources_start(void *context, struct error *error)
 	struct waitstat *self = context;
 	const struct wait_view *view = &self->view;
 
+	if (self->monitor.history)
+		return true;
 	self->filter.family = self->monitor.workload.pid;
 	self->request.filter = &self->filter;
 	self->request.idle_too = view->idle_too;

@@ -24,11 +24,19 @@ struct waitstat {
 	struct collector watcher;
 	struct stack_source stack_source;
 	struct monitor_table *slow; /* with --slower */
+	const char *shelf_path;	    /* when sysrec runs it */
+	struct shelf *shelf;
 };
 
 /* tables.c: shows the reports, and settles what keeps rows apart. */
 bool tables_prepare(struct waitstat *self, struct error *error);
 const struct column *tables_columns(const void *self);
+
+/* shelf.c: in place of the tables. The last takes NULL. */
+bool shelf_prepare(struct waitstat *self, struct error *error);
+enum monitor_verdict shelf_add(struct shelf *shelf, const struct snapshot *snapshot,
+			       struct error *error);
+bool shelf_close(struct shelf *shelf, struct error *error);
 
 /* sources.c: starts the best one that is allowed. */
 bool sources_start(void *context, struct error *error);

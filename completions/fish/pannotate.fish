@@ -9,6 +9,7 @@ complete -c pannotate -s M -l disassembler-style -x -a "att intel" -d 'write x86
 complete -c pannotate -s i -l input -r -F -d 'read FILE, not perf.data: a recording, a pprof profile, folded stacks or perf script\'s text'
 complete -c pannotate -l event -x -d 'use only the samples of this event'
 complete -c pannotate -l comms -x -d 'use only the samples of threads with these names'
+complete -c pannotate -l cgroups -x -d 'use only the samples of these cgroups or units, which only an archive has'
 complete -c pannotate -l pid -x -a '(__fish_complete_pids)' -d 'use only the samples of these processes'
 complete -c pannotate -l tid -x -a '(__fish_complete_pids)' -d 'use only the samples of these threads'
 complete -c pannotate -s C -l cpu -x -d 'use only the samples taken on these CPUs'

@@ -12,6 +12,7 @@
 #include "cli/signals.h"
 
 #define LOCK_PATIENCE_S 30
+#define RUNNING_LOCK "running"
 #define LOCK_POLL_NS (4 * NS_PER_MS)
 
 static bool make_folder(const char *path, mode_t mode)
@@ -45,14 +46,14 @@ static bool check_own(int fd, const char *path, struct stat *about, struct error
 			    : "it has a second name, which may be another user's doing");
 }
 
-int folder_lock_open(const char *folder, struct error *error)
+static int open_lock(const char *folder, const char *name, struct error *error)
 {
 	if (!trust_check(folder, TRUST_ENTRY, "write to", error))
 		return -1;
 
 	/* Whoever could open it could hold it, and so stop the recording. */
 	const int flags = O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC | O_NONBLOCK, mode = 0600;
-	char *path = mem_format("%s/.lock", folder);
+	char *path = mem_format("%s/%s%s.lock", folder, name[0] ? "." : "", name);
 	int lock = open(path, flags, mode);
 
 	if (lock < 0 && errno == ENOENT && make_with_parents(folder))
@@ -69,6 +70,41 @@ int folder_lock_open(const char *folder, struct error *error)
 	}
 	free(path);
 	return lock;
+}
+
+int folder_lock_open(const char *folder, struct error *error)
+{
+	return open_lock(folder, "", error);
+}
+
+int folder_claim(const char *folder, enum archive_part part, struct error *error)
+{
+	int lock = open_lock(folder, archive_parts[part].name, error);
+
+	if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0) {
+		fail(error, "cannot record %s in %s: another sysrec does so already",
+		     archive_parts[part].contents, folder);
+		file_close(&lock);
+	}
+	return lock;
+}
+
+int folder_attend(const char *folder, struct error *error)
+{
+	int lock = open_lock(folder, RUNNING_LOCK, error);
+
+	if (lock >= 0)
+		flock(lock, LOCK_SH);
+	return lock;
+}
+
+bool folder_is_attended(const char *folder)
+{
+	int lock = open_lock(folder, RUNNING_LOCK, &(struct error){ 0 });
+	bool attended = lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0;
+
+	file_close(&lock);
+	return attended;
 }
 
 bool folder_lock_take(int lock, const char *folder, struct error *error)

@@ -42,7 +42,8 @@ static int find_section(const struct decoder *decoder, struct cursor name)
 static int find_field(const struct section_type *type, struct cursor name, bool text)
 {
 	for (int i = 0; type && i < type->field_count; i++)
-		if (type->fields[i].text == text && cursor_equals(name, type->fields[i].name))
+		if (type->fields[i].text == text && type->fields[i].kind != FIELD_HISTOGRAM &&
+		    cursor_equals(name, type->fields[i].name))
 			return i;
 	return UNKNOWN;
 }

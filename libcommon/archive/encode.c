@@ -17,8 +17,9 @@ static void put_string(struct buf *out, const char *string)
 static void put_type(struct buf *out, const struct section_type *type)
 {
 	static const char letters[] = {
-		[FIELD_KEY] = 'k',   [FIELD_TICKS] = 't', [FIELD_COUNTER] = 'c',
-		[FIELD_GAUGE] = 'g', [FIELD_LABEL] = 'l',
+		[FIELD_KEY] = 'k',	  [FIELD_TICKS] = 't',	   [FIELD_COUNTER] = 'c',
+		[FIELD_GAUGE] = 'g',	  [FIELD_LABEL] = 'l',	   [FIELD_MAXIMUM] = 'm',
+		[FIELD_AT_MAXIMUM] = 'a', [FIELD_HISTOGRAM] = 'h',
 	};
 
 	put_string(out, type->name);
@@ -111,6 +112,12 @@ static bool put_text(struct buf *out, const struct text *old, const struct text 
 static void put_field(struct runs *runs, const struct section *before, const size_t *partners,
 		      const struct section *now, int field)
 {
+	/* No histogram is stored. */
+	if (now->type->fields[field].kind == FIELD_HISTOGRAM) {
+		end_run(runs);
+		runs->skipped += now->rows;
+		return;
+	}
 	for (size_t row = 0; row < now->rows; row++) {
 		bool changed = now->type->fields[field].text
 				       ? put_text(&runs->values,

@@ -11,6 +11,9 @@
 enum archive_part {
 	ARCHIVE_SYSTEM, /* with the notes, and the open sections that no part names */
 	ARCHIVE_TASKS,	/* with the confidential sections that no part names */
+	/* Each of these has one writer at a time, and times of its own. */
+	ARCHIVE_WAITS,
+	ARCHIVE_PROFILE, /* it has stacks in place of sections */
 };
 
 struct archive_part_type {
@@ -23,6 +26,8 @@ struct archive_part_type {
 static const struct archive_part_type archive_parts[] = {
 	[ARCHIVE_SYSTEM] = { .name = "system", .contents = "figures", .world_readable = true },
 	[ARCHIVE_TASKS] = { .name = "tasks", .contents = "processes" },
+	[ARCHIVE_WAITS] = { .name = "waits", .contents = "waits", .sections = NEED(SECTION_WAIT) },
+	[ARCHIVE_PROFILE] = { .name = "profile", .contents = "profiles" },
 };
 
 #define ARCHIVE_PARTS ((int)ARRAY_LEN(archive_parts))

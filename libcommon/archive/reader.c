@@ -1,12 +1,15 @@
 #include "archive/reader.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "archive/codec.h"
+#include "archive/stacks.h"
 
 struct archive_reader {
 	struct frame_log log;
 	struct decoder decoder;
+	struct stack_decoder stacks;
 };
 
 bool archive_recognises(const char *start, size_t length)
@@ -23,12 +26,21 @@ struct archive_reader *archive_reader_new(int fd, uint64_t sections)
 	return reader;
 }
 
+struct archive_reader *archive_reader_of_profile(int fd)
+{
+	struct archive_reader *reader = archive_reader_new(fd, 0);
+
+	reader->log.payload = stack_decoder_payload(&reader->stacks);
+	return reader;
+}
+
 void archive_reader_free(struct archive_reader *reader)
 {
 	if (!reader)
 		return;
 	log_close(&reader->log);
 	decoder_free(&reader->decoder);
+	stack_decoder_free(&reader->stacks);
 	free(reader);
 }
 
@@ -51,11 +63,20 @@ struct entry archive_next(struct archive_reader *reader)
 		[LOG_LOSS] = ENTRY_LOSS,
 	};
 	struct log_entry entry = log_next(&reader->log);
+	const struct stack_decoder *stacks = &reader->stacks;
+	struct snapshot *sample = &reader->decoder.snapshot;
 
+	if (entry.kind == LOG_RECORD && stacks->chains) {
+		snprintf(sample->host.name, sizeof(sample->host.name), "%s",
+			 stack_decoder_text(stacks, stacks->host));
+		sample->at = (struct moment){ .wall_ns = entry.wall_ns,
+					      .steady_ns = stacks->interval.end.steady_ns,
+					      .uptime_ns = stacks->interval.end.steady_ns };
+	}
 	return (struct entry){
 		.kind = kinds[entry.kind],
 		.wall_ns = entry.wall_ns,
-		.sample = entry.kind == LOG_RECORD ? &reader->decoder.snapshot : NULL,
+		.sample = entry.kind == LOG_RECORD ? sample : NULL,
 		.text = entry.text,
 		.lost_bytes = entry.lost_bytes,
 	};

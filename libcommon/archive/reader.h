@@ -10,6 +10,8 @@ bool archive_recognises(const char *start, size_t length);
 
 /* Takes over `fd`. Only the sections in the NEED mask are decoded. */
 struct archive_reader *archive_reader_new(int fd, uint64_t sections);
+/* The same for ARCHIVE_PROFILE, whose intervals are given as samples without sections. */
+struct archive_reader *archive_reader_of_profile(int fd);
 void archive_reader_free(struct archive_reader *reader);
 
 /* As log_seek and log_goes_back. */

@@ -1,7 +1,7 @@
 #include "history/range.h"
 
 #include "base/clock.h"
-#include "base/when.h"
+#include "history/moment.h"
 
 #define CLOSING_NS (15 * 60 * NS_PER_S)
 
@@ -55,13 +55,15 @@ static bool parse_times(struct range *range, struct when_context context, struct
 	range->from_ns = 0;
 	range->to_ns = INT64_MAX;
 	if (range->from) {
-		if (!when_parse(range->from, "--from", context, &range->from_ns, error))
+		if (!moment_parse(range->from, "--from", &range->files, context, &range->from_ns,
+				  error))
 			return false;
 		context = (struct when_context){ .now_ns = context.now_ns,
 						 .anchor_ns = range->from_ns,
 						 .after_anchor = true };
 	}
-	if (range->to && !when_parse(range->to, "--to", context, &range->to_ns, error))
+	if (range->to &&
+	    !moment_parse(range->to, "--to", &range->files, context, &range->to_ns, error))
 		return false;
 	return range->from_ns < range->to_ns ||
 	       fail_usage(error, "bad --to '%s': %s is not after the start, %s", range->to,
@@ -97,8 +99,9 @@ bool range_settle(struct range *range, struct error *error)
 		return false;
 	if (range->exact_to)
 		range->to_ns += NS_PER_S - 1;
-	if (!range->path && (range->files.span.first_ns == GAP ||
-			     (range->from && range->from_ns < range->files.span.first_ns)))
+	if (!range->path && !range->only_ours &&
+	    (range->files.span.first_ns == GAP ||
+	     (range->from && range->from_ns < range->files.span.first_ns)))
 		opened |= history_files_borrow(&range->files);
 	if (!opened)
 		*error = unopened;

@@ -8,6 +8,10 @@
 struct range {
 	const char *path, *from, *to; /* as typed, or NULL */
 	bool strict;
+	/* The rows of processes that had ended by a sample. Without them, as on the live system,
+	 * their parents' counters tell of them. */
+	bool keeps_last_rows;
+	bool only_ours; /* sysstat's files never stand in for the default archive */
 	/* sar's ways. No part of an interval may lie beyond an end that is exact; such an end
 	 * takes in the whole of its second. */
 	bool exact_from, exact_to;

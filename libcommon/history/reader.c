@@ -10,21 +10,15 @@
 #include "base/file.h"
 #include "sysstat/safile.h"
 
-/* A file with one of our names is ours, whatever has become of its start. */
-static bool has_our_name(const char *path)
-{
-	enum archive_part part;
-	int64_t day;
-
-	return archive_parse_name(basename(path), &day, &part);
-}
-
 bool history_reader_open(struct history_reader *reader, const char *path, uint64_t sections,
 			 struct error *error)
 {
 	int fd = file_open(AT_FDCWD, path);
 	struct stat about;
 	char start[32];
+	enum archive_part part;
+	/* A file with one of our names is ours, whatever has become of its start. */
+	bool is_named = archive_parse_name(basename(path), &(int64_t){ 0 }, &part);
 
 	*reader = (struct history_reader){ .path = path, .refusal = fd < 0 ? errno : 0 };
 	if (fd < 0)
@@ -33,7 +27,9 @@ bool history_reader_open(struct history_reader *reader, const char *path, uint64
 	ssize_t got = fstat(fd, &about) == 0 && S_ISREG(about.st_mode)
 			      ? pread(fd, start, sizeof(start), 0)
 			      : -1;
-	if (got >= 0 && (has_our_name(path) || archive_recognises(start, (size_t)got)))
+	if (got >= 0 && is_named && part == ARCHIVE_PROFILE)
+		return (reader->usekit = archive_reader_of_profile(fd));
+	if (got >= 0 && (is_named || archive_recognises(start, (size_t)got)))
 		return (reader->usekit = archive_reader_new(fd, sections));
 	if (got > 0)
 		return (reader->sysstat = safile_open(fd, path, sections, error));

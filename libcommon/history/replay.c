@@ -50,9 +50,11 @@ struct replay *replay_open(const struct range *range, uint64_t needs, uint64_t e
 	needs |= essential;
 	replay->range = range;
 	replay->from_ns = range->from_ns;
-	replay->stream = (struct history_stream){
-		.files = &range->files, .sections = needs, .essential = essential, .pids = pids
-	};
+	replay->stream = (struct history_stream){ .files = &range->files,
+						  .sections = needs,
+						  .essential = essential,
+						  .pids = pids,
+						  .keeps_last_rows = range->keeps_last_rows };
 	replay->latest_ns = GAP;
 	snapshot_init(replay->before = &replay->snapshots[0]);
 	snapshot_init(replay->now = &replay->snapshots[1]);
@@ -250,7 +252,9 @@ static struct step pair(struct replay *replay)
 	} else if (replay->has_before) {
 		step.hole = is_hole(replay, length_ns);
 
-		if (belongs(replay, step.now->at.wall_ns, length_ns,
+		/* A sample of waits tells of its own interval alone, so it cannot span a hole. */
+		if (!(step.hole && replay->stream.essential & NEED(SECTION_WAIT)) &&
+		    belongs(replay, step.now->at.wall_ns, length_ns,
 			    step.hole && length_ns > SURE_HOLE_NS))
 			step.kind = STEP_INTERVAL;
 	}
@@ -348,6 +352,8 @@ static bool refuse_empty(const struct replay *replay, struct error *error)
 		fail(error, "no data in %s%s: no two samples make an interval there",
 		     range->files.path, buf_string(&when));
 	buf_free(&when);
+	if (replay->lacking & NEED(SECTION_WAIT))
+		return fail_remedy(error, "sysrec --waits 10 records it");
 	if (first_ns == GAP || replay->lacking)
 		return false;
 	if (first_ns == last_ns)

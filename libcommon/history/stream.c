@@ -129,6 +129,19 @@ static void copy_tasks(struct section *to, const struct section *from, const str
 	to->collected = true;
 }
 
+static void drop_last_rows(struct section *tasks)
+{
+	bool *keep = mem_alloc(tasks->rows, sizeof(*keep)), any = false;
+
+	for (size_t row = 0; row < tasks->rows; row++) {
+		keep[row] = section_get(tasks, row, TASK_STATE) != 'X';
+		any |= !keep[row];
+	}
+	if (any)
+		section_filter(tasks, keep);
+	free(keep);
+}
+
 static void copy_sample(const struct history_stream *stream, struct snapshot *into,
 			const struct snapshot *from)
 {
@@ -141,6 +154,8 @@ static void copy_sample(const struct history_stream *stream, struct snapshot *in
 			copy_tasks(&into->sections[id], &from->sections[id], stream->pids);
 		else
 			section_copy(&into->sections[id], &from->sections[id]);
+		if (!stream->keeps_last_rows && (id == SECTION_PROCESS || id == SECTION_THREAD))
+			drop_last_rows(&into->sections[id]);
 	}
 }
 

@@ -10,7 +10,8 @@
 struct history_stream {
 	const struct history_files *files;
 	uint64_t sections, essential; /* NEED bits */
-	const struct idset *pids;     /* the only processes to pass on; NULL for all */
+	bool keeps_last_rows;
+	const struct idset *pids; /* the only processes to pass on; NULL for all */
 
 	size_t next_day;
 	struct history_reader readers[ARCHIVE_PARTS];

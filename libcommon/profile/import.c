@@ -3,9 +3,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "perfdata/perfdata.h"
 
 #define PROGRESS_NS (500 * NS_PER_MS)
@@ -80,6 +82,38 @@ static bool is_wanted_event(struct profile_import *import, uint32_t event)
 	return import->event_verdicts.data[event];
 }
 
+/* A path takes in what lies below it, and so does a bare name, wherever in the path it stands. */
+static bool means_cgroup(const char *typed, const char *path)
+{
+	char *whole = mem_format("%s/", path);
+	char *part = mem_format("%s%s/", typed[0] == '/' ? "" : "/", typed);
+	bool meant = path[0] &&
+		     (typed[0] == '/' ? file_is_within(path, typed) : strstr(whole, part) != NULL);
+
+	free(whole);
+	free(part);
+	return meant;
+}
+
+static bool is_wanted_cgroup(struct profile_import *import, uint32_t cgroup)
+{
+	enum {
+		UNKNOWN,
+		WANTED,
+		UNWANTED
+	};
+	struct buf *verdicts = &import->cgroup_verdicts;
+
+	buf_repeat(verdicts, UNKNOWN, (long)cgroup + 1 - (long)verdicts->length);
+	if (verdicts->data[cgroup] == UNKNOWN) {
+		verdicts->data[cgroup] = UNWANTED;
+		LIST_EACH(typed, &import->options->cgroups)
+			if (means_cgroup(*typed, profile_text(import->profile, cgroup)))
+				verdicts->data[cgroup] = WANTED;
+	}
+	return verdicts->data[cgroup] == WANTED;
+}
+
 static bool is_in_focus(struct profile_import *import, uint32_t stack)
 {
 	const struct profile_options *options = import->options;
@@ -126,6 +160,7 @@ static bool passes(struct profile_import *import, const struct sample *sample)
 		named |= strcmp(*comm, profile_text(import->profile, sample->comm)) == 0;
 	return named && is_wanted_event(import, sample->event) &&
 	       is_in_time(import, sample->time_ns) &&
+	       (!options->cgroups.count || is_wanted_cgroup(import, sample->cgroup)) &&
 	       (!options->pids.word_count ||
 		idset_has(&options->pids, sample->pid == GAP ? sample->tid : sample->pid)) &&
 	       (!options->tids.word_count || idset_has(&options->tids, sample->tid)) &&
@@ -214,6 +249,7 @@ bool import_end(struct profile_import *import, bool ok, struct error *error)
 	ok = ok && (import->stopped || check_events(import, error));
 	input_close(&import->input);
 	buf_free(&import->event_verdicts);
+	buf_free(&import->cgroup_verdicts);
 	buf_free(&import->function_marks);
 	buf_free(&import->stack_marks);
 	return ok;

@@ -15,7 +15,7 @@ struct profile_import {
 	bool stopped, weighed;
 	uint64_t offered;
 	int64_t progress_due_ns; /* 0 if none is to be shown */
-	struct buf event_verdicts, function_marks,
+	struct buf event_verdicts, cgroup_verdicts, function_marks,
 		stack_marks; /* a byte for each, as far as they are known */
 };
 
@@ -33,6 +33,7 @@ void import_warn(struct profile_import *import, const char *format, ...) PRINTF_
 
 typedef bool profile_reader(struct profile_import *import, struct error *error);
 profile_reader read_pprof, read_text;
+bool read_shelved(struct profile_import *import, const struct period *period, struct error *error);
 bool pprof_recognises(struct cursor start);
 
 /* recording.c: perf.data. The first is NULL on failure, the second reads as far as the input goes

@@ -11,6 +11,7 @@
 enum {
 	OPT_EVENT = OPTION_IDS_FAMILY,
 	OPT_COMMS,
+	OPT_CGROUPS,
 	OPT_PID,
 	OPT_TID,
 	OPT_TIME,
@@ -35,6 +36,8 @@ static const struct option_spec specs[] = {
 	SHARED("filters"),
 	OPTION(OPT_EVENT, "event", "EVENT", "use only the samples of this event"),
 	OPTION(OPT_COMMS, "comms", "NAMES", "use only the samples of threads with these names"),
+	OPTION(OPT_CGROUPS, "cgroups", "CGROUPS",
+	       "use only the samples of these cgroups or units, which only an archive has"),
 	OPTION(OPT_PID, "pid", "PIDS", "use only the samples of these processes"),
 	OPTION(OPT_TID, "tid", "TIDS", "use only the samples of these threads"),
 	OPTION('C', "cpu", "CPUS", "use only the samples taken on these CPUs"),
@@ -106,6 +109,9 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	case OPT_COMMS:
 		add_names(&options->comms, value, ",");
 		break;
+	case OPT_CGROUPS:
+		add_names(&options->cgroups, value, ",");
+		break;
 	case OPT_PID:
 		return idset_parse(&options->pids, value, "pid", IDSET_MAX_PID, error);
 	case OPT_TID:
@@ -140,8 +146,34 @@ void profile_options_register(struct profile_options *options, struct cli *cli)
 	cli_add_family(cli, specs, take_option, options);
 }
 
+bool profile_options_settle(struct profile_options *options, bool is_sampling, const char **base,
+			    struct error *error)
+{
+	struct profile_history *history = &options->history;
+
+	if (!profile_history_given(history))
+		return true;
+	if (is_sampling) {
+		fail_usage(error, "cannot sample now and read an archive at once");
+		return fail_remedy(error, "in an archive, choose with --pid, --comms or --cgroups");
+	}
+	if (options->has_path)
+		return fail_usage(error, "cannot read a file and an archive at once");
+	if (base && *base && (history->base_from || history->base_to))
+		return fail_usage(error, "cannot use --diff with --diff-from or --diff-to");
+	if (!profile_history_settle(history, error))
+		return false;
+	options->path = history->period.name;
+	options->has_path = true;
+	if (base && history->base.name)
+		*base = history->base.name;
+	return true;
+}
+
 void profile_options_free(struct profile_options *options)
 {
+	profile_history_free(&options->history);
+	string_list_free(&options->cgroups);
 	string_list_free(&options->events);
 	string_list_free(&options->comms);
 	idset_free(&options->pids);

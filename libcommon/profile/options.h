@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "base/window.h"
 #include "cli/cli.h"
+#include "profile/period.h"
 #include "profile/profile.h"
 
 struct plan;
@@ -16,7 +17,8 @@ struct profile_options {
 	bool has_path, strict, inlines, interpreter_frames;
 	int64_t fetch_limit_ns; /* for debuginfod; 0 to leave it alone */
 	enum merging merging;
-	string_list events, comms;
+	string_list events, comms, cgroups;
+	struct profile_history history;
 	struct idset pids, tids, cpus;
 	struct window window;
 	bool has_focus, has_ignore;
@@ -38,6 +40,11 @@ struct profile_options {
 
 /* `options` starts as all zero. */
 void profile_options_register(struct profile_options *options, struct cli *cli);
+/* For a tool that has registered the options of history, once they are parsed. If any was given,
+ * the path becomes the period's name, and *base that of the period to compare with, if there is
+ * one. `base` may be NULL. */
+bool profile_options_settle(struct profile_options *options, bool is_sampling, const char **base,
+			    struct error *error);
 /* A usage error if writing to that path would destroy a file that the options name. */
 bool profile_check_output(const struct profile_options *options, const char *path,
 			  struct error *error);

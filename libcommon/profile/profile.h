@@ -67,6 +67,7 @@ struct stack {
 /* Numbers that are unknown are GAP. */
 struct sample {
 	uint32_t event, stack, comm;
+	uint32_t cgroup, host; /* strings, which only an archive has */
 	int64_t pid, tid, cpu, time_ns;
 	uint64_t count, period; /* `count` samples may have been merged already */
 	bool has_chain;
@@ -84,6 +85,7 @@ enum profile_format {
 	FORMAT_PPROF,
 	FORMAT_SCRIPT,
 	FORMAT_FOLDED,
+	FORMAT_ARCHIVE,
 };
 
 /* What of a script's function is dropped from its name, and so makes it no other function. */

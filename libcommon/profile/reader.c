@@ -61,12 +61,20 @@ bool profile_read(const struct profile_options *options, const char *path, struc
 	struct profile_import import = {
 		.options = options, .profile = profile, .visit = visit, .context = context
 	};
+	const struct period *period = profile_history_find(&options->history, path);
 
 	import_begin(&import);
-	if (!open_input(options, path, &import.input, error))
+	if (period)
+		import.input = input_over(cursor_over("", 0), path);
+	else if (options->cgroups.count)
+		return fail_usage(error, "cannot use --cgroups with %s: only an archive has them",
+				  path);
+	else if (!open_input(options, path, &import.input, error))
 		return false;
 
-	bool ok = import_end(&import, read_any(&import, error), error);
+	bool ok = import_end(
+		&import, period ? read_shelved(&import, period, error) : read_any(&import, error),
+		error);
 
 	*damaged |= import.damaged;
 	return ok;
@@ -132,6 +140,8 @@ bool profile_check_samples(const struct profile_options *options, const char *pa
 		return fail(error, "nothing to show: %s has no samples%s", path,
 			    profile->has_passed ? " that weigh anything" : "");
 	fail(error, "nothing to show: no sample of %s passes the filters", path);
+	if (options->cpus.word_count && profile->format == FORMAT_ARCHIVE)
+		return fail_remedy(error, "an archive does not say on which CPUs they ran");
 	if (options->cpus.word_count && !profile->has_cpus)
 		return fail_remedy(
 			error, "it does not say on which CPUs they ran; record with --sample-cpu");

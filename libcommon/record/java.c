@@ -50,8 +50,8 @@ static struct jvm *find_jvm(const struct java *java, int64_t pid)
 
 void java_notice_thread(struct java *java, int64_t pid, const char *name)
 {
-	if (strcmp(name, SIGNAL_THREAD) == 0 && idset_has(&java->mapped->jvms, pid) &&
-	    !find_jvm(java, pid))
+	if (!java->never_asks && strcmp(name, SIGNAL_THREAD) == 0 &&
+	    idset_has(&java->mapped->jvms, pid) && !find_jvm(java, pid))
 		*LIST_ADD(&java->jvms) = (struct jvm){ .pid = pid, .socket = -1 };
 }
 

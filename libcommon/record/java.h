@@ -13,6 +13,7 @@ struct java {
 	int64_t without_frame_pointers; /* the pid of one, or 0 */
 	int64_t unnamed;		/* likewise, of one that gave no map */
 	const char *why_unnamed;
+	bool never_asks; /* for the owner to set */
 };
 
 /* Sees each name that a thread gets, and so learns of a JVM that can be asked. */

@@ -123,7 +123,7 @@ void mapped_take(struct mapped_files *files, const struct perf_event_header *rec
 	if (strcmp(name, "node") == 0 || strncmp(name, "libnode.so", 10) == 0)
 		idset_add(&files->nodes, mapping->pid);
 	/* One set of ranges serves all processes, since their addresses are random. */
-	if (code && mapping->pid >= 0 && files->ranges.count < MAX_RANGES)
+	if (code && !files->without_ranges && mapping->pid >= 0 && files->ranges.count < MAX_RANGES)
 		ranges_set(&files->ranges, mapping->start, mapping->bytes,
 			   (size_t)(code - files->codes.items));
 }

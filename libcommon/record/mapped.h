@@ -27,6 +27,7 @@ struct mapped_files {
 	range_list ranges;
 	uint64_t rounds;
 	bool has_jitdump;
+	bool without_ranges; /* for the owner to set, if it never asks what lies at an address */
 	struct idset jvms, nodes; /* the processes that have mapped HotSpot, and Node.js */
 };
 

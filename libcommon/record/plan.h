@@ -46,6 +46,7 @@ struct plan {
 	char **command;
 	char *const *argv; /* our own, for the recording to tell */
 	bool quiet;	   /* no notices of what was chosen */
+	bool skips_idle;   /* a CPU that has nothing to do is not sampled */
 };
 
 /* All but the target's. A tool may offer fewer, in a table of its own, and the target's letters

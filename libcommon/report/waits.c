@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/escape.h"
+#include "base/file.h"
 #include "base/intern.h"
 #include "base/strings.h"
 #include "figure/known.h"
@@ -120,6 +121,12 @@ bool wait_view_shows(const struct wait_view *view, int64_t state)
 
 static bool passes(const struct wait_view *view, const struct section *waits, size_t row)
 {
+	const struct task_filter *filter = view->filter;
+
+	if (filter && (!task_filter_passes_ids(filter, section_get(waits, row, WAIT_PID), GAP) ||
+		       (filter->cgroup &&
+			!file_is_within(section_string(waits, row, WAIT_CGROUP), filter->cgroup))))
+		return false;
 	return section_is_others(waits, row) ||
 	       (wait_view_shows(view, section_get(waits, row, WAIT_STATE)) &&
 		(view->idle_too || section_get(waits, row, WAIT_IDLE) != 1) &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/parse.h"
+#include "proc/task_filter.h"
 #include "report/report.h"
 
 #define WAIT_GROUPINGS "state|call|object|waker|command|process|cgroup|thread"
@@ -30,6 +31,7 @@ struct wait_view {
 	unsigned states; /* a bit for each state that is shown; 0 for all */
 	bool idle_too;
 	struct pattern task_name, process_name;
+	const struct task_filter *filter; /* of processes and a cgroup, if the source had none */
 };
 
 /* `thread` is NULL where threads are not told apart. */

@@ -385,7 +385,7 @@ static void relate_sections(struct delta *delta, const struct snapshot *before,
 			add_up_parts(delta, &changes[id]);
 	add_up_connections(&changes[SECTION_PROCESS], &changes[SECTION_CONNECTION]);
 	heirs_settle(&changes[SECTION_PROCESS], before ? &before->sections[SECTION_PROCESS] : NULL,
-		     &now->sections[SECTION_PROCESS]);
+		     &now->sections[SECTION_PROCESS], now->host.ticks_per_s);
 	work_out_fullness(&changes[SECTION_FILESYSTEM]);
 	victims_settle(changes, before, now);
 }

@@ -10,11 +10,13 @@
 /* A child's own I/O has its children's in it, and its CPU time does not. */
 static const struct legacy {
 	int own, of_children, unseen;
+	int rest_us; /* of an ended one's ticks */
 } legacies[] = {
-	{ TASK_USER_TICKS, TASK_CHILD_USER_TICKS, TASK_UNSEEN_USER_TICKS },
-	{ TASK_SYSTEM_TICKS, TASK_CHILD_SYSTEM_TICKS, TASK_UNSEEN_SYSTEM_TICKS },
-	{ TASK_READ_BYTES, -1, TASK_UNSEEN_READ_BYTES },
-	{ TASK_WRITE_BYTES, -1, TASK_UNSEEN_WRITE_BYTES },
+	{ TASK_USER_TICKS, TASK_CHILD_USER_TICKS, TASK_UNSEEN_USER_TICKS, TASK_USER_REST_US },
+	{ TASK_SYSTEM_TICKS, TASK_CHILD_SYSTEM_TICKS, TASK_UNSEEN_SYSTEM_TICKS,
+	  TASK_SYSTEM_REST_US },
+	{ TASK_READ_BYTES, -1, TASK_UNSEEN_READ_BYTES, -1 },
+	{ TASK_WRITE_BYTES, -1, TASK_UNSEEN_WRITE_BYTES, -1 },
 };
 
 struct generations {
@@ -101,7 +103,39 @@ static bool is_there(const struct section *processes, size_t row)
 	return row != NO_ROW && section_get(processes, row, TASK_STATE) != 'X';
 }
 
-void heirs_settle(struct section *change, const struct section *before, const struct section *now)
+static size_t living_ancestor(const struct section *now, size_t row)
+{
+	for (int i = 0; i < MAX_ANCESTORS && row != NO_ROW && !is_there(now, row); i++)
+		row = section_find(now, section_get(now, row, TASK_PARENT));
+	return is_there(now, row) ? row : NO_ROW;
+}
+
+/* What the last rows of ended processes show is not unseen either. */
+static void forget_last_rows(struct section *change, const struct legacy *legacy, double tick_us)
+{
+	double *shown = NULL;
+
+	for (size_t row = 0; row < change->rows; row++) {
+		size_t heir = is_there(change, row) ? NO_ROW : living_ancestor(change, row);
+
+		if (heir == NO_ROW)
+			continue;
+		shown = shown ? shown : mem_alloc(change->rows, sizeof(*shown));
+		shown[heir] += (double)amount_of(change, row, legacy->own) +
+			       (double)amount_of(change, row, legacy->rest_us) / tick_us;
+	}
+	for (size_t row = 0; shown && row < change->rows; row++) {
+		int64_t unseen = section_get(change, row, legacy->unseen);
+
+		if (unseen > 0 && shown[row] > 0)
+			section_set(change, row, legacy->unseen,
+				    shown[row] < (double)unseen ? unseen - (int64_t)shown[row] : 0);
+	}
+	free(shown);
+}
+
+void heirs_settle(struct section *change, const struct section *before, const struct section *now,
+		  int64_t ticks_per_s)
 {
 	const struct generations all = { .change = change, .before = before, .now = now };
 	size_t cursor = 0;
@@ -119,4 +153,6 @@ void heirs_settle(struct section *change, const struct section *before, const st
 		if (is_there(before, row) &&
 		    !is_there(now, section_seek(now, &cursor, before, row)))
 			forget_what_was_seen(&all, row);
+	for (size_t i = 0; any && i < ARRAY_LEN(legacies); i++)
+		forget_last_rows(change, &legacies[i], 1e6 / (double)ticks_per_s);
 }

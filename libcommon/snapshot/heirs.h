@@ -8,4 +8,5 @@
 /* Takes the children's I/O out of the parents' in `change`, which has the rows of `now`, and sets
  * the TASK_UNSEEN fields to what was inherited and was not in `before` already. `before` is NULL
  * for the time since boot. */
-void heirs_settle(struct section *change, const struct section *before, const struct section *now);
+void heirs_settle(struct section *change, const struct section *before, const struct section *now,
+		  int64_t ticks_per_s);

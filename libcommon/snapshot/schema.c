@@ -612,8 +612,7 @@ static bool never_continues(const struct section *before, size_t before_row,
 	.start_field = SOCKET_IS_NEW, .idle_when_absent = true, .capped = true
 /* A probe's sums since the sample before. */
 #define PROBE_TYPE                                                                                 \
-	.unarchived = true, .new_rows = NEW_ROWS_FROM_ZERO, .continues = never_continues,          \
-	.idle_when_absent = true
+	.new_rows = NEW_ROWS_FROM_ZERO, .continues = never_continues, .idle_when_absent = true
 
 const struct section_type section_types[SECTION_COUNT] = {
 	[SECTION_SYSTEM] = { .name = "system", SECTION_FIELDS(system_fields) },
@@ -687,12 +686,14 @@ const struct section_type section_types[SECTION_COUNT] = {
 			       SECTION_FIELDS(disk_use_fields),
 			       .key_count = 3,
 			       PROBE_TYPE,
+			       .unarchived = true,
 			       .confidential = true,
 			       .capped = true },
 	[SECTION_DISK_LATENCY] = { .name = "disk_latency",
 				   SECTION_FIELDS(disk_latency_fields),
 				   .key_count = 1,
-				   PROBE_TYPE },
+				   PROBE_TYPE,
+				   .unarchived = true },
 	[SECTION_WAIT] = { .name = "wait",
 			   SECTION_FIELDS(wait_fields),
 			   .key_count = WAIT_TIME_NS,

@@ -482,7 +482,7 @@ enum task_field {
 	TASK_POLICY,
 	TASK_AFFINITY,
 	TASK_CGROUP,
-	/* From taskstats, and never stored. */
+	/* From taskstats. The delays are never stored. */
 	TASK_CPU_DELAY_NS,
 	TASK_BLOCK_DELAY_NS,
 	TASK_SWAP_DELAY_NS,

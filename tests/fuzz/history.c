@@ -1,10 +1,12 @@
 /* An archive file, or one of sysstat's. Or else, since checksums would hide the decoder, what key
- * and delta frames hold: a description and samples, each after its length. */
+ * and delta frames hold: a description and samples, or a profile's records, each after its length.
+ */
 #include "fuzz.h"
 
 #include <stdio.h>
 
 #include "archive/codec.h"
+#include "archive/stacks.h"
 #include "history/reader.h"
 #include "samples.h"
 
@@ -17,6 +19,25 @@ static void decode(struct cursor in, struct fuzz_samples *samples)
 		while (cursor_left(&in) && decode_sample(&decoder, cursor_counted(&in)))
 			fuzz_samples_add(samples, &decoder.snapshot);
 	decoder_free(&decoder);
+}
+
+/* Every number that a record gives has to be a place in its table. */
+static void decode_stacks(struct cursor in)
+{
+	struct stack_decoder decoder = { 0 };
+	struct log_payload payload = stack_decoder_payload(&decoder);
+	struct log_time time;
+
+	for (bool key = true; payload.decode(&decoder, key, cursor_counted(&in), &time);
+	     key = false) {
+		LIST_EACH(count, &decoder.counts)
+			if (count->task >= decoder.tasks.count ||
+			    count->stack >= decoder.stacks.count ||
+			    (count->stack && decoder.stacks.items[count->stack].function >=
+						     decoder.functions.count))
+				abort();
+	}
+	stack_decoder_free(&decoder);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
@@ -37,6 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 				fuzz_samples_add(&samples, entry.sample);
 	} else {
 		decode(cursor_over(bytes, length), &samples);
+		decode_stacks(cursor_over(bytes, length));
 	}
 	history_reader_close(&reader);
 	fuzz_samples_free(&samples);

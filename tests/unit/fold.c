@@ -168,7 +168,8 @@ TEST(a_snapshot_has_only_kinds_of_field_that_an_archive_can_store)
 	for (int id = 0; id < SECTION_COUNT; id++)
 		for (int field = 0; field < section_types[id].field_count; field++)
 			assert_true(section_types[id].unarchived ||
-				    section_types[id].fields[field].kind <= FIELD_LABEL);
+				    section_types[id].fields[field].kind != FIELD_HISTOGRAM ||
+				    (id == SECTION_WAIT && field == WAIT_LENGTHS)); /* left empty */
 }
 
 int main(void)

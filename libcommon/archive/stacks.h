@@ -1,0 +1,71 @@
+/* The payload of ARCHIVE_PROFILE: how often each task was found in each stack during an interval.
+ * Objects, functions, stacks and tasks are tables that a key frame starts afresh and every record
+ * may add to, so each is spelt out once. usekit-archive(5) has the format.
+ *
+ * This is the decoder, which needs nothing that reads binaries. profile/shelver.h writes. */
+#pragma once
+
+#include "archive/log.h"
+
+/* As many of each as a chain of records may have. A writer starts afresh long before. */
+#define STACKS_MAX_ENTRIES (1 << 24)
+#define STACKS_MAX_DEPTH 65536
+
+/* Texts are offsets in `texts`, and everything else is a place in its table. */
+struct stored_object {
+	size_t path, name;
+	uint32_t kind;
+};
+
+struct stored_function {
+	size_t name;
+	uint32_t object;
+};
+
+/* The first is the empty stack. A caller comes before what it calls. */
+struct stored_stack {
+	uint32_t caller, function, depth;
+};
+
+struct stored_task {
+	int64_t pid, tid;
+	size_t name, cgroup;
+};
+
+struct stored_count {
+	uint32_t task, stack;
+	uint64_t samples;
+};
+
+struct stored_interval {
+	struct log_time end;
+	int64_t length_ns;
+	uint64_t period_ns; /* the CPU time that a sample stands for */
+	uint64_t lost;	    /* records that the kernel dropped */
+};
+
+/* All zero is empty. */
+struct stack_decoder {
+	uint64_t chains; /* how often the tables have been started afresh */
+	struct buf texts;
+	size_t host;
+	LIST(struct stored_object) objects;
+	LIST(struct stored_function) functions;
+	LIST(struct stored_stack) stacks;
+	LIST(struct stored_task) tasks;
+	uint32_t unused_function; /* the first that no stack has yet */
+
+	/* Of the last record. */
+	struct stored_interval interval;
+	LIST(struct stored_count) counts;
+};
+
+struct log_payload stack_decoder_payload(struct stack_decoder *decoder);
+/* For a writer, which needs only the times of what a file holds. It has no state. */
+struct log_payload stack_times_payload(void);
+void stack_decoder_free(struct stack_decoder *decoder);
+
+static inline const char *stack_decoder_text(const struct stack_decoder *decoder, size_t text)
+{
+	return decoder->texts.data + text;
+}

@@ -1,0 +1,230 @@
+#include "profile/shelver.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+/* Names are most of the bytes, so chains are as long as the log allows by time. These bound them
+ * for short intervals and for many CPUs. */
+#define CHAIN_RECORDS 360
+#define CHAIN_STACKS (STACKS_MAX_ENTRIES / 8)
+
+struct task_key {
+	uint32_t pid, tid, comm, cgroup;
+};
+
+struct sample_key {
+	struct task_key task;
+	uint32_t stack;
+};
+
+/* Entries that a record adds to one table. */
+struct additions {
+	struct buf bytes;
+	uint64_t count;
+};
+
+enum run {
+	RUN_TASKS,
+	RUN_SAMPLES,
+	RUN_KNOWN,
+	RUN_DEPTHS,
+	RUN_CALLS,
+	RUN_COUNT,
+};
+
+struct record {
+	struct shelver *shelver;
+	struct additions objects, functions, tasks;
+	struct buf runs[RUN_COUNT];
+	number_list path; /* the stacks that are new to the file, innermost first */
+};
+
+void shelver_add(struct shelver *shelver, const struct sample *sample)
+{
+	struct sample_key key = { .task = { .pid = (uint32_t)MAX(sample->pid, 0),
+					    .tid = (uint32_t)MAX(sample->tid, 0),
+					    .comm = sample->comm,
+					    .cgroup = sample->cgroup },
+				  .stack = sample->stack };
+	size_t number = intern_add(&shelver->keys, &key, sizeof(key));
+
+	if (number >= shelver->samples.count)
+		*LIST_ADD(&shelver->samples) = 0;
+	shelver->samples.items[number] += sample->count;
+}
+
+static uint32_t *entry_of(number_list *list, size_t index)
+{
+	while (list->count <= index)
+		*LIST_ADD(list) = 0;
+	return &list->items[index];
+}
+
+static void put_text(struct buf *out, const char *text)
+{
+	buf_counted(out, text, strlen(text));
+}
+
+static uint32_t store_object(struct record *record, uint32_t number)
+{
+	const struct profile *profile = record->shelver->profile;
+	const struct object *object = &profile->objects.items[number];
+	uint32_t *stored = entry_of(&record->shelver->objects, number);
+
+	if (!*stored) {
+		*stored = ++record->shelver->object_count;
+		record->objects.count++;
+		buf_varint(&record->objects.bytes, object->kind);
+		put_text(&record->objects.bytes, profile_text(profile, object->path));
+		put_text(&record->objects.bytes, profile_text(profile, object->name));
+	}
+	return *stored - 1;
+}
+
+/* A function's first use is written as 0, and any later one as its number plus 1. */
+static void put_call(struct record *record, uint32_t number)
+{
+	const struct profile *profile = record->shelver->profile;
+	const struct function *function = &profile->functions.items[number];
+	uint32_t *stored = entry_of(&record->shelver->functions, number);
+
+	buf_varint(&record->runs[RUN_CALLS], *stored);
+	if (*stored)
+		return;
+	*stored = ++record->shelver->function_count;
+	record->functions.count++;
+	buf_varint(&record->functions.bytes, store_object(record, function->object));
+	put_text(&record->functions.bytes, profile_text(profile, function->name));
+}
+
+/* As the deepest part that the file has, and the calls on top of that. */
+static void put_stack(struct record *record, uint32_t stack)
+{
+	struct shelver *shelver = record->shelver;
+	const struct profile *profile = shelver->profile;
+
+	record->path.count = 0;
+	for (; stack && !*entry_of(&shelver->stacks, stack);
+	     stack = profile->stacks.items[stack].caller)
+		*LIST_ADD(&record->path) = stack;
+	buf_varint(&record->runs[RUN_KNOWN], stack ? shelver->stacks.items[stack] - 1 : 0);
+	buf_varint(&record->runs[RUN_DEPTHS], record->path.count);
+	while (record->path.count) {
+		stack = record->path.items[--record->path.count];
+		put_call(record, profile_top(profile, stack)->function);
+		shelver->stacks.items[stack] = ++shelver->stack_count;
+	}
+}
+
+static void put_task(struct record *record, const struct task_key *task)
+{
+	struct shelver *shelver = record->shelver;
+	size_t known = shelver->tasks.keys.count;
+	size_t number = intern_add(&shelver->tasks, task, sizeof(*task));
+
+	buf_varint(&record->runs[RUN_TASKS], number);
+	if (number < known)
+		return;
+	record->tasks.count++;
+	buf_varint(&record->tasks.bytes, task->pid);
+	buf_varint(&record->tasks.bytes, task->tid);
+	put_text(&record->tasks.bytes, profile_text(shelver->profile, task->comm));
+	put_text(&record->tasks.bytes, profile_text(shelver->profile, task->cgroup));
+}
+
+static void put_additions(struct buf *out, struct additions *additions)
+{
+	buf_varint(out, additions->count);
+	buf_add(out, additions->bytes.data, additions->bytes.length);
+	buf_free(&additions->bytes);
+}
+
+static void put_samples(struct shelver *shelver, struct buf *out)
+{
+	struct record record = { .shelver = shelver };
+
+	for (size_t i = 0; i < shelver->samples.count; i++) {
+		struct sample_key key;
+
+		memcpy(&key, intern_key(&shelver->keys, i), sizeof(key));
+		put_task(&record, &key.task);
+		buf_varint(&record.runs[RUN_SAMPLES], shelver->samples.items[i]);
+		put_stack(&record, key.stack);
+	}
+	put_additions(out, &record.objects);
+	put_additions(out, &record.functions);
+	put_additions(out, &record.tasks);
+	for (int run = 0; run < RUN_COUNT; run++) {
+		buf_counted(out, record.runs[run].data, record.runs[run].length);
+		buf_free(&record.runs[run]);
+	}
+	free(record.path.items);
+}
+
+static void forget(struct intern *intern)
+{
+	intern_free(intern);
+	*intern = (struct intern){ 0 };
+}
+
+static bool needs_key(const struct shelver *shelver, struct log_time end)
+{
+	const struct log_chain *chain = &shelver->appender.log.chain;
+
+	return !chain->records || chain->last.steady_ns != shelver->steady_ns ||
+	       chain->records >= CHAIN_RECORDS || shelver->stack_count >= CHAIN_STACKS ||
+	       end.steady_ns - chain->first.steady_ns >= LOG_KEY_NS ||
+	       end.wall_ns < chain->last.wall_ns;
+}
+
+static bool append(struct shelver *shelver, struct stored_interval interval, struct error *error)
+{
+	bool key = needs_key(shelver, interval.end);
+	struct buf content = { 0 };
+
+	buf_varint(&content, (uint64_t)interval.end.wall_ns);
+	buf_varint(&content, (uint64_t)interval.end.steady_ns);
+	buf_varint(&content, (uint64_t)interval.length_ns);
+	buf_varint(&content, interval.period_ns);
+	buf_varint(&content, interval.lost);
+	if (key) {
+		shelver->objects.count = shelver->functions.count = shelver->stacks.count = 0;
+		shelver->object_count = shelver->function_count = 0;
+		shelver->stack_count = 1;
+		forget(&shelver->tasks);
+		put_text(&content, shelver->host);
+	}
+	put_samples(shelver, &content);
+
+	bool ok = appender_add(&shelver->appender, key, interval.end, &content, error);
+
+	buf_free(&content);
+	return ok;
+}
+
+bool shelver_end_interval(struct shelver *shelver, struct stored_interval interval,
+			  struct error *error)
+{
+	shelver->appender.folder = shelver->folder;
+	shelver->appender.part = ARCHIVE_PROFILE;
+	shelver->appender.payload = stack_times_payload();
+
+	bool ok = appender_enter(&shelver->appender, interval.end.wall_ns, true, error) &&
+		  append(shelver, interval, error);
+
+	shelver->steady_ns = ok ? interval.end.steady_ns : 0;
+	shelver->samples.count = 0;
+	forget(&shelver->keys);
+	return ok;
+}
+
+bool shelver_close(struct shelver *shelver, struct error *error)
+{
+	intern_free(&shelver->keys);
+	intern_free(&shelver->tasks);
+	free(shelver->samples.items);
+	free(shelver->objects.items);
+	free(shelver->functions.items);
+	free(shelver->stacks.items);
+	return appender_close(&shelver->appender, error);
+}
