@@ -51,6 +51,8 @@ static bool start_sampled(struct waitstat *self, struct error *error)
 	struct monitor *monitor = &self->monitor;
 
 	capabilities_drop();
+	if (self->shelf && !capabilities_keep(NAMING_CAPABILITIES, error))
+		return false;
 	self->request.roots = monitor->roots.items;
 	self->request.root_count = monitor->roots.count;
 	return monitor_add_collector(monitor, sampled_waits_open(&self->request), error);
