@@ -161,12 +161,6 @@ static void put_samples(struct shelver *shelver, struct buf *out)
 	free(record.path.items);
 }
 
-static void forget(struct intern *intern)
-{
-	intern_free(intern);
-	*intern = (struct intern){ 0 };
-}
-
 static bool needs_key(const struct shelver *shelver, struct log_time end)
 {
 	const struct log_chain *chain = &shelver->appender.log.chain;
@@ -191,7 +185,7 @@ static bool append(struct shelver *shelver, struct stored_interval interval, str
 		shelver->objects.count = shelver->functions.count = shelver->stacks.count = 0;
 		shelver->object_count = shelver->function_count = 0;
 		shelver->stack_count = 1;
-		forget(&shelver->tasks);
+		intern_free(&shelver->tasks);
 		put_text(&content, shelver->host);
 	}
 	put_samples(shelver, &content);
@@ -214,7 +208,7 @@ bool shelver_end_interval(struct shelver *shelver, struct stored_interval interv
 
 	shelver->steady_ns = ok ? interval.end.steady_ns : 0;
 	shelver->samples.count = 0;
-	forget(&shelver->keys);
+	intern_free(&shelver->keys);
 	return ok;
 }
 
