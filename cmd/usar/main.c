@@ -186,11 +186,7 @@ static bool take_report(struct usar *self, int id, const char *value, struct err
 
 static bool take_names(struct usar *self, string_list *names, const char *list, struct error *error)
 {
-	string_list more = string_list_split(list, ",");
-
-	LIST_EACH(name, &more)
-		*LIST_ADD(names) = *name;
-	free(more.items);
+	string_list_add_split(names, list, ",");
 	return list[0] || fail_usage(error, "bad %s '': it names nothing", self->monitor.cli.typed);
 }
 

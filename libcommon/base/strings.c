@@ -21,16 +21,21 @@ void string_list_sort(string_list *list)
 		qsort(list->items, list->count, sizeof(char *), in_natural_order);
 }
 
+void string_list_add_split(string_list *list, const char *text, const char *separators)
+{
+	do {
+		size_t length = strcspn(text, separators);
+
+		*LIST_ADD(list) = mem_substring(text, length);
+		text += length;
+	} while (*text++);
+}
+
 string_list string_list_split(const char *text, const char *separators)
 {
 	string_list pieces = { 0 };
 
-	do {
-		size_t length = strcspn(text, separators);
-
-		*LIST_ADD(&pieces) = mem_substring(text, length);
-		text += length;
-	} while (*text++);
+	string_list_add_split(&pieces, text, separators);
 	return pieces;
 }
 

@@ -10,6 +10,8 @@ void string_list_free(string_list *list);
 void string_list_sort(string_list *list);
 /* The pieces between any of the separators, empty ones too. */
 string_list string_list_split(const char *text, const char *separators);
+/* Appends those pieces to the list. */
+void string_list_add_split(string_list *list, const char *text, const char *separators);
 
 /* The path of `name` in the folder that holds `path`. The caller frees it. */
 char *string_path_beside(const char *path, const char *name);

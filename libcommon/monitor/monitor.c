@@ -51,11 +51,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 
 void monitor_add_names(struct monitor *monitor, const char *list)
 {
-	string_list names = string_list_split(list, ",");
-
-	LIST_EACH(name, &names)
-		*LIST_ADD(&monitor->names) = *name;
-	free(names.items);
+	string_list_add_split(&monitor->names, list, ",");
 }
 
 /* Whatever is no length of time is a name. */

@@ -74,15 +74,6 @@ static bool take_pattern(regex_t *regex, bool *given, const char *text, struct e
 	return *given = parse_pattern(text, regex, error);
 }
 
-static void add_names(string_list *list, const char *value, const char *separators)
-{
-	string_list names = string_list_split(value, separators);
-
-	LIST_EACH(name, &names)
-		*LIST_ADD(list) = *name;
-	free(names.items);
-}
-
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct profile_options *options = context;
@@ -104,13 +95,13 @@ static bool take_option(void *context, int id, const char *value, struct error *
 		options->has_path = true;
 		break;
 	case OPT_EVENT:
-		add_names(&options->events, value, strchr(value, '=') ? "" : ",");
+		string_list_add_split(&options->events, value, strchr(value, '=') ? "" : ",");
 		break;
 	case OPT_COMMS:
-		add_names(&options->comms, value, ",");
+		string_list_add_split(&options->comms, value, ",");
 		break;
 	case OPT_CGROUPS:
-		add_names(&options->cgroups, value, ",");
+		string_list_add_split(&options->cgroups, value, ",");
 		break;
 	case OPT_PID:
 		return idset_parse(&options->pids, value, "pid", IDSET_MAX_PID, error);
