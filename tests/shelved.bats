@@ -21,6 +21,14 @@ turns() { pexport --folded "$@" | grep -o 'turn[0-9]' | sort -u | xargs; }
 	refuses 1 "they run from 2026-01-01 22:00:00 to 2026-01-02 02:00:00" preport --from 2026-01-03
 }
 
+@test "a range takes in both sides of a reboot, where the steady clock starts again" {
+	shelve archive "$NOON" 1 100 1 one
+	shelve archive $((NOON + 160)) 1 6 1 one
+	same "$(samples --archive archive --strict)" $((106 * 19))
+	same "$(samples --from "@$((NOON + 99))" --to "@$((NOON + 162))")" $((3 * 19))
+	same "$(turns --from "@$((NOON + 99))" --to "@$((NOON + 162))")" "turn0 turn1 turn3"
+}
+
 @test "samples are chosen and added up by process, cgroup and host" {
 	shelve one "$NOON" 4 10 1 first && shelve two "$NOON" 4 10 2 second
 	prints second,1520 first,760 -- rows host,samples preport --sort host --archive one --archive two
@@ -76,13 +84,14 @@ turns() { pexport --folded "$@" | grep -o 'turn[0-9]' | sort -u | xargs; }
 	name=2026-01-01.profile.usekit size=$(cat whole/* | wc -c)
 	mkdir archive
 	ends=$(perl -0777 -ne 'print pos() - 1, " " while /\0/g' whole/*)$size
-	for ((bytes = 18; bytes <= size; bytes += 7)); do
+	intact=-1
+	for ((bytes = 18; bytes <= size; bytes++)); do
 		head -c "$bytes" "whole/$name" >"archive/$name"
-		run --separate-stderr rows samples preport --sort host --no-children --archive archive
-		intact=$(tr ' ' '\n' <<<"$ends" | awk -v n="$bytes" 'NR > 1 && $1 <= n' | wc -l)
-		same "$bytes: ${output:-0}" "$bytes: $((intact * 19))"
-		[[ " $ends " == *" $bytes "* ]] || contains "$stderr" lost
+		found=$(preport --sort host --no-children --archive archive --csv --no-header --columns samples 2>told) || true
+		if [[ " $ends " == *" $bytes "* ]]; then intact=$((intact + 1)); else contains "$(<told)" lost; fi
+		same "$bytes: ${found:-0}" "$bytes: $((intact * 19))"
 	done
+	same "$intact" 3
 	for place in 30 $((size / 2)) $((size - 3)); do
 		cp whole/* archive
 		printf '\125\252' | dd of="archive/$name" bs=1 seek="$place" conv=notrunc status=none

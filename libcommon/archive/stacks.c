@@ -1,6 +1,7 @@
 #include "archive/stacks.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #define MOST_SAMPLES UINT32_MAX
 #define LONGEST_PERIOD_NS NS_PER_S
@@ -41,7 +42,7 @@ static size_t take_text(struct stack_decoder *decoder, struct cursor *in)
 }
 
 /* A number below the limit. */
-static uint32_t take_below(struct cursor *in, uint64_t limit)
+static inline uint32_t take_below(struct cursor *in, uint64_t limit)
 {
 	uint64_t number = cursor_varint(in);
 
@@ -84,41 +85,69 @@ static void take_names(struct stack_decoder *decoder, struct cursor *in)
 /* Returns the stack that `caller` becomes with the next function on top. */
 static uint32_t take_call(struct stack_decoder *decoder, struct cursor *calls, uint32_t caller)
 {
-	uint32_t code = take_below(calls, decoder->unused_function + 1);
-	uint32_t function = code ? code - 1 : decoder->unused_function++;
-	uint32_t depth = decoder->stacks.items[caller].depth + 1;
+	const struct stored_stack *below = &decoder->stacks.items[caller];
+	struct recent_calls *recent =
+		caller ? &decoder->functions.items[below->function].calls : &decoder->roots;
+	uint32_t code = take_below(calls, 1 + RECENT_CALLS + decoder->unused_function);
+	uint32_t function = !code		   ? decoder->unused_function++
+			    : code <= RECENT_CALLS ? recent->functions[code - 1] - 1
+						   : code - RECENT_CALLS - 1;
+	uint32_t depth = below->depth + 1;
 
 	if (function >= decoder->functions.count || depth > STACKS_MAX_DEPTH ||
 	    decoder->stacks.count >= STACKS_MAX_ENTRIES)
 		cursor_fail(calls);
 	if (calls->failed)
 		return 0;
+	recent_calls_use(recent, function);
 	*LIST_ADD(&decoder->stacks) =
 		(struct stored_stack){ .caller = caller, .function = function, .depth = depth };
 	return (uint32_t)decoder->stacks.count - 1;
 }
 
-/* Like numbers lie together, in five runs, since they compress better so. */
-static bool take_counts(struct stack_decoder *decoder, struct cursor *in)
+/* Like numbers lie together, in runs, since they compress better so. */
+static bool take_sites(struct stack_decoder *decoder, struct cursor *in)
 {
-	struct cursor tasks = cursor_counted(in), samples = cursor_counted(in);
-	struct cursor known = cursor_counted(in), depths = cursor_counted(in);
-	struct cursor calls = cursor_counted(in);
+	struct cursor tasks = cursor_counted(in), known = cursor_counted(in);
+	struct cursor depths = cursor_counted(in), calls = cursor_counted(in);
 	bool failed = in->failed;
 
-	for (decoder->counts.count = 0; cursor_left(&tasks) && !failed;) {
-		struct stored_count count = { .task = take_below(&tasks, decoder->tasks.count),
-					      .samples = take_below(&samples, MOST_SAMPLES),
-					      .stack = take_below(&known, decoder->stacks.count) };
+	while (cursor_left(&tasks) && !failed) {
+		struct stored_site site = { .task = take_below(&tasks, decoder->tasks.count),
+					    .stack = take_below(&known, decoder->stacks.count) };
 
 		for (uint32_t left = take_below(&depths, STACKS_MAX_DEPTH + 1);
 		     left && !calls.failed; left--)
-			count.stack = take_call(decoder, &calls, count.stack);
-		*LIST_ADD(&decoder->counts) = count;
-		failed = tasks.failed || samples.failed || known.failed || depths.failed ||
-			 calls.failed;
+			site.stack = take_call(decoder, &calls, site.stack);
+		*LIST_ADD(&decoder->sites) = site;
+		failed = tasks.failed || known.failed || depths.failed || calls.failed ||
+			 decoder->sites.count > STACKS_MAX_ENTRIES;
 	}
 	return !failed;
+}
+
+/* A week of many CPUs has a hundred million of these. */
+static bool take_counts(struct stack_decoder *decoder, struct cursor *in)
+{
+	struct cursor skips = cursor_counted(in), samples = cursor_counted(in);
+	size_t count = 0, sites = decoder->sites.count;
+
+	decoder->counts.count = 0;
+
+	struct stored_count *counts =
+		LIST_RESERVE(&decoder->counts, MIN(cursor_left(&skips), sites + 1));
+
+	for (uint32_t site = 0; cursor_left(&skips); site++) {
+		uint32_t code = take_below(&skips, 2 * (sites - site));
+
+		site += code >> 1;
+		counts[count++] = (struct stored_count){
+			.site = site,
+			.samples = code & 1 ? 2 + take_below(&samples, MOST_SAMPLES - 1) : 1
+		};
+	}
+	decoder->counts.count = count;
+	return !in->failed && !skips.failed && !samples.failed;
 }
 
 static bool decode(void *state, bool key, struct cursor in, struct log_time *time)
@@ -131,11 +160,13 @@ static bool decode(void *state, bool key, struct cursor in, struct log_time *tim
 		decoder->chains++;
 		decoder->texts.length = decoder->objects.count = decoder->functions.count = 0;
 		decoder->stacks.count = decoder->tasks.count = decoder->unused_function = 0;
+		decoder->sites.count = 0;
+		decoder->roots = (struct recent_calls){ 0 };
 		*LIST_ADD(&decoder->stacks) = (struct stored_stack){ 0 };
 		decoder->host = take_text(decoder, &in);
 	}
 	take_names(decoder, &in);
-	return take_counts(decoder, &in);
+	return take_sites(decoder, &in) && take_counts(decoder, &in);
 }
 
 struct log_payload stack_decoder_payload(struct stack_decoder *decoder)
@@ -162,5 +193,6 @@ void stack_decoder_free(struct stack_decoder *decoder)
 	free(decoder->functions.items);
 	free(decoder->stacks.items);
 	free(decoder->tasks.items);
+	free(decoder->sites.items);
 	free(decoder->counts.items);
 }

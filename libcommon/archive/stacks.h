@@ -1,6 +1,6 @@
 /* The payload of ARCHIVE_PROFILE: how often each task was found in each stack during an interval.
- * Objects, functions, stacks and tasks are tables that a key frame starts afresh and every record
- * may add to, so each is spelt out once. usekit-archive(5) has the format.
+ * Objects, functions, stacks, tasks and sites are tables that a key frame starts afresh and every
+ * record may add to, so each is spelt out once. usekit-archive(5) has the format.
  *
  * This is the decoder, which needs nothing that reads binaries. profile/shelver.h writes. */
 #pragma once
@@ -11,6 +11,28 @@
 #define STACKS_MAX_ENTRIES (1 << 24)
 #define STACKS_MAX_DEPTH 65536
 
+/* What a function has lately been seen to call, the latest first: numbers plus 1, or 0. Most calls
+ * are among them, and are stored as their place here. The writer and the decoder keep them alike.
+ */
+#define RECENT_CALLS 15
+
+struct recent_calls {
+	uint32_t functions[RECENT_CALLS];
+};
+
+/* Moves the function to the front. Returns the place that it had, or RECENT_CALLS if none. */
+static inline size_t recent_calls_use(struct recent_calls *calls, uint32_t function)
+{
+	uint32_t carried = function + 1;
+
+	for (size_t place = 0; place < RECENT_CALLS; place++) {
+		SWAP(carried, calls->functions[place]);
+		if (carried == function + 1)
+			return place;
+	}
+	return RECENT_CALLS;
+}
+
 /* Texts are offsets in `texts`, and everything else is a place in its table. */
 struct stored_object {
 	size_t path, name;
@@ -20,6 +42,7 @@ struct stored_object {
 struct stored_function {
 	size_t name;
 	uint32_t object;
+	struct recent_calls calls;
 };
 
 /* The first is the empty stack. A caller comes before what it calls. */
@@ -32,9 +55,13 @@ struct stored_task {
 	size_t name, cgroup;
 };
 
-struct stored_count {
+/* A task in a stack. */
+struct stored_site {
 	uint32_t task, stack;
-	uint64_t samples;
+};
+
+struct stored_count {
+	uint32_t site, samples;
 };
 
 struct stored_interval {
@@ -53,6 +80,8 @@ struct stack_decoder {
 	LIST(struct stored_function) functions;
 	LIST(struct stored_stack) stacks;
 	LIST(struct stored_task) tasks;
+	LIST(struct stored_site) sites;
+	struct recent_calls roots;
 	uint32_t unused_function; /* the first that no stack has yet */
 
 	/* Of the last record. */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 #define ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
@@ -63,3 +64,13 @@ static inline void *mem_grow(void *items, size_t count, size_t *capacity, size_t
 
 /* -1, 0 or 1, for sorting. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef LIST(uint32_t) number_list;
+
+/* That item, after the list has been filled up to it with zeros. */
+static inline uint32_t *number_list_at(number_list *list, size_t index)
+{
+	while (list->count <= index)
+		(void)LIST_ADD(list);
+	return &list->items[index];
+}

@@ -18,10 +18,12 @@ static bool add_interval(void *context, const struct stack_decoder *record)
 	struct tally *tally = context;
 
 	LIST_EACH(count, &record->counts) {
-		if (record->tasks.items[count->task].pid != tally->pid || !count->stack)
+		const struct stored_site *site = &record->sites.items[count->site];
+
+		if (record->tasks.items[site->task].pid != tally->pid || !site->stack)
 			continue;
 
-		uint32_t function = record->stacks.items[count->stack].function;
+		uint32_t function = record->stacks.items[site->stack].function;
 		size_t number = intern_string(
 			&tally->names,
 			stack_decoder_text(record, record->functions.items[function].name));

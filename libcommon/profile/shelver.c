@@ -25,10 +25,11 @@ struct additions {
 
 enum run {
 	RUN_TASKS,
-	RUN_SAMPLES,
 	RUN_KNOWN,
 	RUN_DEPTHS,
 	RUN_CALLS,
+	RUN_SKIPS,
+	RUN_SAMPLES,
 	RUN_COUNT,
 };
 
@@ -48,16 +49,7 @@ void shelver_add(struct shelver *shelver, const struct sample *sample)
 				  .stack = sample->stack };
 	size_t number = intern_add(&shelver->keys, &key, sizeof(key));
 
-	if (number >= shelver->samples.count)
-		*LIST_ADD(&shelver->samples) = 0;
-	shelver->samples.items[number] += sample->count;
-}
-
-static uint32_t *entry_of(number_list *list, size_t index)
-{
-	while (list->count <= index)
-		*LIST_ADD(list) = 0;
-	return &list->items[index];
+	*number_list_at(&shelver->samples, number) += (uint32_t)sample->count;
 }
 
 static void put_text(struct buf *out, const char *text)
@@ -69,7 +61,7 @@ static uint32_t store_object(struct record *record, uint32_t number)
 {
 	const struct profile *profile = record->shelver->profile;
 	const struct object *object = &profile->objects.items[number];
-	uint32_t *stored = entry_of(&record->shelver->objects, number);
+	uint32_t *stored = number_list_at(&record->shelver->objects, number);
 
 	if (!*stored) {
 		*stored = ++record->shelver->object_count;
@@ -81,20 +73,28 @@ static uint32_t store_object(struct record *record, uint32_t number)
 	return *stored - 1;
 }
 
-/* A function's first use is written as 0, and any later one as its number plus 1. */
-static void put_call(struct record *record, uint32_t number)
+/* Returns the function's number in the file plus 1. `caller` is the same of the one below. */
+static uint32_t put_call(struct record *record, uint32_t caller, uint32_t number)
 {
-	const struct profile *profile = record->shelver->profile;
-	const struct function *function = &profile->functions.items[number];
-	uint32_t *stored = entry_of(&record->shelver->functions, number);
+	struct shelver *shelver = record->shelver;
+	const struct function *function = &shelver->profile->functions.items[number];
+	uint32_t *stored = number_list_at(&shelver->functions, number);
+	bool is_new = !*stored;
 
-	buf_varint(&record->runs[RUN_CALLS], *stored);
-	if (*stored)
-		return;
-	*stored = ++record->shelver->function_count;
-	record->functions.count++;
-	buf_varint(&record->functions.bytes, store_object(record, function->object));
-	put_text(&record->functions.bytes, profile_text(profile, function->name));
+	if (is_new) {
+		*stored = (uint32_t)shelver->calls.count;
+		(void)LIST_ADD(&shelver->calls);
+		record->functions.count++;
+		buf_varint(&record->functions.bytes, store_object(record, function->object));
+		put_text(&record->functions.bytes, profile_text(shelver->profile, function->name));
+	}
+
+	size_t place = recent_calls_use(&shelver->calls.items[caller], *stored - 1);
+
+	buf_varint(&record->runs[RUN_CALLS], is_new		    ? 0
+					     : place < RECENT_CALLS ? 1 + place
+								    : RECENT_CALLS + *stored);
+	return *stored;
 }
 
 /* As the deepest part that the file has, and the calls on top of that. */
@@ -104,14 +104,18 @@ static void put_stack(struct record *record, uint32_t stack)
 	const struct profile *profile = shelver->profile;
 
 	record->path.count = 0;
-	for (; stack && !*entry_of(&shelver->stacks, stack);
+	for (; stack && !*number_list_at(&shelver->stacks, stack);
 	     stack = profile->stacks.items[stack].caller)
 		*LIST_ADD(&record->path) = stack;
 	buf_varint(&record->runs[RUN_KNOWN], stack ? shelver->stacks.items[stack] - 1 : 0);
 	buf_varint(&record->runs[RUN_DEPTHS], record->path.count);
+
+	uint32_t caller =
+		stack ? shelver->functions.items[profile_top(profile, stack)->function] : 0;
+
 	while (record->path.count) {
 		stack = record->path.items[--record->path.count];
-		put_call(record, profile_top(profile, stack)->function);
+		caller = put_call(record, caller, profile_top(profile, stack)->function);
 		shelver->stacks.items[stack] = ++shelver->stack_count;
 	}
 }
@@ -139,18 +143,53 @@ static void put_additions(struct buf *out, struct additions *additions)
 	buf_free(&additions->bytes);
 }
 
+static uint32_t store_site(struct record *record, const struct sample_key *key)
+{
+	struct intern *sites = &record->shelver->sites;
+	size_t known = sites->keys.count, number = intern_add(sites, key, sizeof(*key));
+
+	if (number == known) {
+		put_task(record, &key->task);
+		put_stack(record, key->stack);
+	}
+	return (uint32_t)number;
+}
+
+static int by_site(const void *a, const void *b)
+{
+	return COMPARE(((const struct stored_count *)a)->site,
+		       ((const struct stored_count *)b)->site);
+}
+
+static void put_counts(struct record *record)
+{
+	const struct shelver *shelver = record->shelver;
+	size_t count = shelver->samples.count;
+	struct stored_count *counts = mem_alloc(count, sizeof(*counts));
+
+	for (size_t i = 0; i < count; i++) {
+		struct sample_key key;
+
+		memcpy(&key, intern_key(&shelver->keys, i), sizeof(key));
+		counts[i] = (struct stored_count){ .site = store_site(record, &key),
+						   .samples = shelver->samples.items[i] };
+	}
+	qsort(counts, count, sizeof(*counts), by_site);
+	for (size_t i = 0; i < count; i++) {
+		uint32_t skipped = counts[i].site - (i ? counts[i - 1].site + 1 : 0);
+
+		buf_varint(&record->runs[RUN_SKIPS], 2 * skipped + (counts[i].samples > 1));
+		if (counts[i].samples > 1)
+			buf_varint(&record->runs[RUN_SAMPLES], counts[i].samples - 2);
+	}
+	free(counts);
+}
+
 static void put_samples(struct shelver *shelver, struct buf *out)
 {
 	struct record record = { .shelver = shelver };
 
-	for (size_t i = 0; i < shelver->samples.count; i++) {
-		struct sample_key key;
-
-		memcpy(&key, intern_key(&shelver->keys, i), sizeof(key));
-		put_task(&record, &key.task);
-		buf_varint(&record.runs[RUN_SAMPLES], shelver->samples.items[i]);
-		put_stack(&record, key.stack);
-	}
+	put_counts(&record);
 	put_additions(out, &record.objects);
 	put_additions(out, &record.functions);
 	put_additions(out, &record.tasks);
@@ -167,6 +206,7 @@ static bool needs_key(const struct shelver *shelver, struct log_time end)
 
 	return !chain->records || chain->last.steady_ns != shelver->steady_ns ||
 	       chain->records >= CHAIN_RECORDS || shelver->stack_count >= CHAIN_STACKS ||
+	       shelver->sites.keys.count >= CHAIN_STACKS ||
 	       end.steady_ns - chain->first.steady_ns >= LOG_KEY_NS ||
 	       end.wall_ns < chain->last.wall_ns;
 }
@@ -183,8 +223,11 @@ static bool append(struct shelver *shelver, struct stored_interval interval, str
 	buf_varint(&content, interval.lost);
 	if (key) {
 		shelver->objects.count = shelver->functions.count = shelver->stacks.count = 0;
-		shelver->object_count = shelver->function_count = 0;
+		shelver->object_count = 0;
 		shelver->stack_count = 1;
+		shelver->calls.count = 0;
+		(void)LIST_ADD(&shelver->calls);
+		intern_free(&shelver->sites);
 		intern_free(&shelver->tasks);
 		put_text(&content, shelver->host);
 	}
@@ -216,6 +259,8 @@ bool shelver_close(struct shelver *shelver, struct error *error)
 {
 	intern_free(&shelver->keys);
 	intern_free(&shelver->tasks);
+	intern_free(&shelver->sites);
+	free(shelver->calls.items);
 	free(shelver->samples.items);
 	free(shelver->objects.items);
 	free(shelver->functions.items);

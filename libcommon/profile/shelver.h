@@ -7,8 +7,6 @@
 #include "archive/stacks.h"
 #include "profile/profile.h"
 
-typedef LIST(uint32_t) number_list;
-
 /* The owner fills in the first group, which it lends, and leaves the rest zero. */
 struct shelver {
 	const char *folder, *host;
@@ -16,13 +14,14 @@ struct shelver {
 
 	struct appender appender;
 	struct intern keys; /* of what was sampled in this interval */
-	LIST(uint64_t) samples;
+	number_list samples;
 
 	/* What the file's last chain of records has. For each of the profile's objects, functions
 	 * and stacks: its number there plus 1, or 0. */
 	number_list objects, functions, stacks;
-	struct intern tasks;
-	uint32_t object_count, function_count, stack_count;
+	struct intern tasks, sites;
+	LIST(struct recent_calls) calls; /* of the roots, and then of each function there */
+	uint32_t object_count, stack_count;
 	int64_t steady_ns; /* of the last record that was written; 0 after a failure */
 };
 

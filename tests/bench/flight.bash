@@ -12,11 +12,13 @@ ratio "pflame, ten minutes of a week's profiles: time over the week's" 1/100 ms
 
 if ((EUID == 0)); then
 	samples=$((60480 * 10 * 19 * 16 / 100))
-	precord -q --call-graph fp -F 20000 -o hundredth.data spin "$(nproc)" $((samples / 20 / $(nproc)))
+	precord -q --call-graph fp -F 20000 -o hundredth.data \
+		node --perf-basic-prof "$here/../workloads/mixed.js" $((samples / 20000))
 	take 1 pflame -i hundredth.data -o hundredth.svg
 	theirs=$(calc "$wall * $samples / $(preport -i hundredth.data --sort cpu --json | jq -s 'map(.samples) | add')")
 	ours=$week_ms
 	ratio "  the week: time over a perf.data with 1/100 as many samples" 1 ms
+	rm -f "/tmp/perf-$(preport -i hundredth.data --sort pid --csv --no-header --columns pid --limit 1).map"
 
 	# The CPU time of sysrec's profiler in ms, and its own memory in KiB.
 	look() {
@@ -26,7 +28,7 @@ if ((EUID == 0)); then
 		used_ms=$(calc "$used_ms + $(cut -d' ' -f1 "/proc/$pid/schedstat") / 1e6")
 		own_kib=$(awk '/^RssAnon/ { print $2 }' "/proc/$pid/status")
 	}
-	sysrec --archive flight --no-tasks --profile 10 &
+	sysrec --archive flight --profile 10 &
 	recorder=$!
 	sleep 5 && look && before_ms=$used_ms
 	sleep 20 && look
@@ -46,4 +48,8 @@ if ((EUID == 0)); then
 	at_most "  its own memory at most, in MB" 64 "$most_kib * 1.024 / 1000"
 	at_most "  bytes a sample" 10 \
 		"$(cat flight/*.profile.usekit | wc -c) / $(preport --archive flight --from "$from" --sort host --json | jq .samples)"
+	profiled_s=$(preport --archive flight --from "$from" --comms python3 --sort comm --json | jq '.period / 1e9')
+	counted_s=$(pstat --archive flight --from "$from" -C '^python3$' --by command --summary --json | jq '.cpu_pct * .interval_s / 100')
+	at_most "  Python's CPU time in the profile: how far from pstat's, in %" 10 \
+		"sqrt(($profiled_s / $counted_s - 1) ^ 2) * 100" "$(calc "$profiled_s") / $(calc "$counted_s") s"
 fi

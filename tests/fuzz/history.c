@@ -31,10 +31,13 @@ static void decode_stacks(struct cursor in)
 	for (bool key = true; payload.decode(&decoder, key, cursor_counted(&in), &time);
 	     key = false) {
 		LIST_EACH(count, &decoder.counts)
-			if (count->task >= decoder.tasks.count ||
-			    count->stack >= decoder.stacks.count ||
-			    (count->stack && decoder.stacks.items[count->stack].function >=
-						     decoder.functions.count))
+			if (count->site >= decoder.sites.count)
+				abort();
+		LIST_EACH(site, &decoder.sites)
+			if (site->task >= decoder.tasks.count ||
+			    site->stack >= decoder.stacks.count ||
+			    (site->stack &&
+			     decoder.stacks.items[site->stack].function >= decoder.functions.count))
 				abort();
 	}
 	stack_decoder_free(&decoder);

@@ -42,8 +42,8 @@ seed_archive() {
 		unframe "$file" >"$1/plain-${file##*/}" || true
 	done
 	# Two records of a profile, each after its length.
-	perl -e 'print pack "(C/a)*", pack("C5 C/a C2 (C/a)2 C2 C/a C3 (C/a)7", 9, 9, 1, 5, 0, "host", 1, 0, "/bin/a", "a", 1, 0, "main",
-		1, 7, 7, "a", "/", "\0", "\3", "\0", "\2", "\0\1"), pack("C8 (C/a)5", 10, 10, 1, 5, 0, 0, 0, 0, "\0", "\1", "\2", "\1", "\1")' >"$1/stacks"
+	perl -e 'print pack "(C/a)*", pack("C5 C/a C2 (C/a)2 C2 C/a C3 (C/a)8", 9, 9, 1, 5, 0, "host", 1, 0, "/bin/a", "a", 1, 0, "main",
+		1, 7, 7, "a", "/", "\0", "\0", "\2", "\0\20", "\1", "\1"), pack("C8 (C/a)6", 10, 10, 1, 5, 0, 0, 0, 0, "\0", "\2", "\1", "\1", "\0\0", "")' >"$1/stacks"
 }
 
 seed_sysstat() {
