@@ -84,11 +84,12 @@ turns() { pexport --folded "$@" | grep -o 'turn[0-9]' | sort -u | xargs; }
 	name=2026-01-01.profile.usekit size=$(cat whole/* | wc -c)
 	mkdir archive
 	ends=$(perl -0777 -ne 'print pos() - 1, " " while /\0/g' whole/*)$size
-	intact=-1
+	intact=0
 	for ((bytes = 18; bytes <= size; bytes++)); do
 		head -c "$bytes" "whole/$name" >"archive/$name"
 		found=$(preport --sort host --no-children --archive archive --csv --no-header --columns samples 2>told) || true
-		if [[ " $ends " == *" $bytes "* ]]; then intact=$((intact + 1)); else contains "$(<told)" lost; fi
+		[[ " $ends " == *" $bytes "* ]] || contains "$(<told)" lost
+		[[ " ${ends#* } " != *" $bytes "* ]] || intact=$((intact + 1))
 		same "$bytes: ${found:-0}" "$bytes: $((intact * 19))"
 	done
 	same "$intact" 3

@@ -12,7 +12,7 @@ ratio "pflame, ten minutes of a week's profiles: time over the week's" 1/100 ms
 
 if ((EUID == 0)); then
 	samples=$((60480 * 10 * 19 * 16 / 100))
-	precord -q --call-graph fp -F 20000 -o hundredth.data \
+	precord -q --call-graph fp -F 20000 -m 4096 -o hundredth.data \
 		node --perf-basic-prof "$here/../workloads/mixed.js" $((samples / 20000))
 	take 1 pflame -i hundredth.data -o hundredth.svg
 	theirs=$(calc "$wall * $samples / $(preport -i hundredth.data --sort cpu --json | jq -s 'map(.samples) | add')")
@@ -30,13 +30,15 @@ if ((EUID == 0)); then
 	}
 	sysrec --archive flight --profile 10 &
 	recorder=$!
-	sleep 5 && look && before_ms=$used_ms
+	# The first samples in the kernel make it read the kernel's symbols.
+	sleep 25 && look && before_ms=$used_ms
 	sleep 20 && look
 	at_most "sysrec --profile on an idle machine: % of its CPU" 0.05 "($used_ms - $before_ms) / 200 / $(nproc)"
 
 	seconds=$((${FLIGHT_MINUTES-60} * 60)) before_ms=$used_ms most_kib=0 from=@$(date +%s)
 	timeout "$seconds" sh -c "while clang++ -O2 -c '$here/../workloads/containers.cpp' -o built.o; do :; done" &
-	timeout "$seconds" sh -c "while /usr/bin/python3 '$here/../python/job.py'; do :; done" >/dev/null &
+	timeout "$seconds" /usr/bin/python3 -c 'import runpy, sys
+while True: runpy.run_path(sys.argv[1])' "$here/../python/job.py" &
 	timeout "$seconds" sh -c 'while :; do /bin/true; sleep 0.14; done' &
 	for ((elapsed = 10; elapsed <= seconds; elapsed += 10)); do
 		sleep 10 && look
