@@ -48,7 +48,7 @@ static struct allowed_cpus allowed_cpus_of(const struct checker *checker)
 			cpus.runnable -= busy_pct(time) / 100;
 			continue;
 		}
-		cpu_time_add(&cpus.time, delta, row);
+		cpu_time_join(&cpus.time, &time);
 		cpus.count++;
 		if (checker_reaches(checker, cpu_time_pct(&time, SHARES_BUSY),
 				    THRESHOLD_CPU_HOT_PCT) &&
@@ -257,7 +257,8 @@ void check_cpus(struct checker *checker)
 	struct allowed_cpus cpus = allowed_cpus_of(checker);
 
 	check_together(checker, &cpus);
-	check_unseen(checker);
+	if (checker->delta->sections[SECTION_PROCESS].collected)
+		check_unseen(checker);
 	if (checker_reaches(checker, busy_pct(cpus.time), THRESHOLD_CPU_BUSY_PCT) ||
 	    2 * (double)cpus.hot_count > cpus.count)
 		return;

@@ -29,8 +29,11 @@ void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row)
 	int doubted = 0;
 
 	for (int share = 0; share < SHARE_COUNT; share++) {
-		ticks[share] = delta_estimate(delta, cpus, row, (int)fields[share]);
-		if (isnan(ticks[share]) && section_has_slot(cpus, (int)fields[share]))
+		bool is_counted = section_has_slot(cpus, (int)fields[share]);
+
+		ticks[share] =
+			is_counted ? delta_estimate(delta, cpus, row, (int)fields[share]) : NAN;
+		if (isnan(ticks[share]) && is_counted)
 			doubted |= SHARE(share);
 	}
 	ticks[SHARE_USER] = without_guest(ticks[SHARE_USER], ticks[SHARE_GUEST]);
@@ -50,6 +53,17 @@ void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row)
 		time->greatest_total = greater_known(time->greatest_total, time->totals[share]);
 		time->known |= SHARE(share);
 	}
+}
+
+void cpu_time_join(struct cpu_time *time, const struct cpu_time *more)
+{
+	for (int share = 0; share < SHARE_COUNT; share++) {
+		time->ticks[share] += more->ticks[share];
+		time->totals[share] += more->totals[share];
+		time->greatest_total = greater_known(time->greatest_total, time->totals[share]);
+	}
+	time->known |= more->known;
+	time->doubted |= more->doubted;
 }
 
 struct cpu_time cpu_time_of(const struct delta *delta, size_t row)

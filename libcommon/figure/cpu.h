@@ -35,6 +35,7 @@ struct cpu_time {
 
 /* Adds a row of the delta's CPU section. */
 void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row);
+void cpu_time_join(struct cpu_time *time, const struct cpu_time *more);
 struct cpu_time cpu_time_of(const struct delta *delta, size_t row);
 struct cpu_time cpu_time_of_all(const struct delta *delta);
 

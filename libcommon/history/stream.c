@@ -119,6 +119,7 @@ static int compare_ahead(const struct entry *a, const struct entry *b)
 
 static void copy_tasks(struct section *to, const struct section *from, const struct idset *pids)
 {
+	section_truncate(to, 0);
 	IDSET_EACH(pid, pids) {
 		size_t first = section_find(from, pid), count = 0;
 
@@ -142,14 +143,15 @@ static void drop_last_rows(struct section *tasks)
 	free(keep);
 }
 
-static void copy_sample(const struct history_stream *stream, struct snapshot *into,
-			const struct snapshot *from)
+/* Returns the NEED bits of the sections that it has replaced. */
+static uint64_t copy_sample(const struct history_stream *stream, struct snapshot *into,
+			    const struct snapshot *from)
 {
+	uint64_t sections = snapshot_collected(from);
+
 	into->host = from->host;
 	into->at = from->at;
-	for (int id = 0; id < SECTION_COUNT; id++) {
-		if (!from->sections[id].collected)
-			continue;
+	SECTION_EACH(id, sections) {
 		if (stream->pids && (id == SECTION_PROCESS || id == SECTION_THREAD))
 			copy_tasks(&into->sections[id], &from->sections[id], stream->pids);
 		else
@@ -157,6 +159,7 @@ static void copy_sample(const struct history_stream *stream, struct snapshot *in
 		if (!stream->keeps_last_rows && (id == SECTION_PROCESS || id == SECTION_THREAD))
 			drop_last_rows(&into->sections[id]);
 	}
+	return sections;
 }
 
 static bool is_superseded(const struct history_stream *stream, const struct entry *entry)
@@ -207,10 +210,13 @@ struct entry history_stream_next(struct history_stream *stream, struct snapshot 
 	for (int part = 0; part < ARCHIVE_PARTS; part++)
 		stream->used[part] = part == first || !compare_ahead(&entry, &stream->ahead[part]);
 	if (entry.kind == ENTRY_SAMPLE) {
-		snapshot_clear(into);
+		uint64_t stale = snapshot_collected(into);
+
 		for (int part = 0; part < ARCHIVE_PARTS; part++)
 			if (stream->used[part])
-				copy_sample(stream, into, stream->ahead[part].sample);
+				stale &= ~copy_sample(stream, into, stream->ahead[part].sample);
+		SECTION_EACH(id, stale)
+			section_clear(&into->sections[id]);
 		entry.sample = into;
 	}
 	return entry;

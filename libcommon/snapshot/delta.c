@@ -54,7 +54,7 @@ static void mark_moved(struct section *out, size_t row, int field)
 			bookkeeping_get(out, row, word) | INT64_C(1) << field % MOVED_BITS);
 }
 
-static bool has_fallen(const struct pairing *pairing, size_t row, int field)
+static inline bool has_fallen(const struct pairing *pairing, size_t row, int field)
 {
 	int64_t now = section_get(pairing->pair->now, row, field);
 
@@ -62,14 +62,26 @@ static bool has_fallen(const struct pairing *pairing, size_t row, int field)
 	       now < section_get(pairing->pair->before, pairing->partners[row], field);
 }
 
-/* Most fields of most sections do not move from one sample to the next. */
-static bool stood_still(const struct pairing *pairing, int field)
+/* Most sections have a few rows, for which this is quicker than memcmp. Texts count as the same
+ * only if they are shared. */
+static bool has_same_rows(const struct section_pair *pair)
 {
-	const struct section *before = pairing->pair->before, *now = pairing->pair->now;
+	const struct section *before = pair->before, *now = pair->now;
 
-	return pairing->is_aligned && section_has_slot(before, field) &&
-	       memcmp(before->slots[field], now->slots[field], now->rows * sizeof(union value)) ==
-		       0;
+	if (!before || before->rows != now->rows)
+		return false;
+	for (int key = 0; key < now->type->key_count; key++)
+		for (size_t row = 0; row < now->rows; row++)
+			if (section_get(before, row, key) != section_get(now, row, key))
+				return false;
+	return true;
+}
+
+/* The earlier values of a field, row for row; or NULL if they have to be looked up. */
+static inline const union value *aligned_values(const struct pairing *pairing, int field)
+{
+	return pairing->is_aligned && pairing->pair->before ? pairing->pair->before->slots[field]
+							    : NULL;
 }
 
 static bool row_was_reset(const struct pairing *pairing, size_t row)
@@ -108,7 +120,7 @@ static void judge_counter(struct section *out, int index, const struct pairing *
 	section_set(out, row, slot_retracted(out, index), judged.retracted);
 }
 
-static int64_t old_value(const struct pairing *pairing, size_t row, int field)
+static inline int64_t old_value(const struct pairing *pairing, size_t row, int field)
 {
 	size_t partner = pairing->partners[row];
 
@@ -125,11 +137,11 @@ static void subtract_counters(struct section *out, int index, const struct pairi
 	/* Up to here, a rise needs no closer look. */
 	int64_t usual = pairing->last_rows ? -1 : most < INT32_MAX ? (int64_t)most : INT32_MAX;
 	union value *values = out->slots[index];
-	bool still = stood_still(pairing, index);
+	const union value *olds = aligned_values(pairing, index);
 
 	for (size_t row = 0; row < out->rows; row++) {
 		int64_t now = values[row].number,
-			old = still ? now : old_value(pairing, row, index);
+			old = olds ? olds[row].number : old_value(pairing, row, index);
 
 		if (old >= 0 && now >= old && now - old <= usual)
 			values[row].number = now - old;
@@ -142,12 +154,12 @@ static void compare_levels(struct section *out, int index, const struct pairing 
 {
 	bool gauge = out->type->fields[index].kind == FIELD_GAUGE;
 	bool followed = out->type->fields[index].followed;
-	bool still = stood_still(pairing, index);
+	const union value *olds = aligned_values(pairing, index);
 	union value *values = out->slots[index];
 
-	for (size_t row = 0; (gauge || !still) && row < out->rows; row++) {
+	for (size_t row = 0; row < out->rows; row++) {
 		int64_t now = values[row].number,
-			old = still ? now : old_value(pairing, row, index);
+			old = olds ? olds[row].number : old_value(pairing, row, index);
 
 		if (now != GAP && now != old)
 			mark_moved(out, row, index);
@@ -235,11 +247,17 @@ static bool any_fall(const struct pairing *pairing, const struct section *last)
 {
 	const struct section *now = pairing->pair->now;
 
-	for (int i = 0; i < now->type->field_count; i++) {
-		if (!field_is_counter(&now->type->fields[i]) || !section_has_slot(now, i))
+	for (int used = 0; used < now->used_count; used++) {
+		int i = now->used[used];
+
+		if (i >= now->type->field_count || !field_is_counter(&now->type->fields[i]))
 			continue;
-		for (size_t row = stood_still(pairing, i) ? now->rows : 0; row < now->rows; row++)
-			if (has_fallen(pairing, row, i))
+
+		const union value *olds = aligned_values(pairing, i), *values = now->slots[i];
+
+		for (size_t row = 0; row < now->rows; row++)
+			if ((!olds || values[row].number < olds[row].number) &&
+			    has_fallen(pairing, row, i))
 				return true;
 		for (size_t row = 0;
 		     section_has_slot(last, slot_fell_from(last, i)) && row < last->rows; row++)
@@ -258,12 +276,14 @@ static struct pairing pair_rows(struct section *change, const struct section_pai
 				   .is_aligned = now->rows > 0,
 				   .last.type = now->type };
 	int64_t first_new = first_new_start(pair);
+	bool is_sure = !now->type->continues && has_same_rows(pair);
 	size_t cursor = 0;
 
 	for (size_t row = 0; row < now->rows; row++) {
 		pairing.partners[row] =
-			pair->before ? find_partner(pair->before, first_new, &cursor, now, row)
-				     : FROM_ZERO;
+			is_sure	       ? row
+			: pair->before ? find_partner(pair->before, first_new, &cursor, now, row)
+				       : FROM_ZERO;
 		pairing.is_aligned &= pairing.partners[row] == row;
 	}
 	if (!pair->follows || !any_fall(&pairing, change))
@@ -291,6 +311,8 @@ void delta_section_between(struct section *change, const struct section_pair *pa
 		}
 	}
 	for (int i = type->key_count; i < type->field_count; i++) {
+		if (!section_has_slot(change, i))
+			continue;
 		/* A kind of CPU time that only the kernel before a restart had is not in doubt. */
 		if (type->fields[i].kind == FIELD_TICKS && section_get(now, 0, i) == GAP)
 			section_drop_if_empty(change, i);
@@ -419,16 +441,6 @@ void delta_between(struct delta *delta, const struct snapshot *before, const str
 			section_clear(&delta->sections[id]);
 	}
 	relate_sections(delta, before, now);
-}
-
-double delta_value(const struct section *section, size_t row, int field)
-{
-	if (section_get(section, row, field) == GAP)
-		return NAN;
-
-	union value value = section->slots[field][row];
-
-	return section->type->fields[field].kind == FIELD_GAUGE ? value.real : (double)value.number;
 }
 
 double delta_peak(const struct section *section, size_t row, int field)

@@ -63,7 +63,16 @@ void delta_add_row(struct section *sums, size_t sum, const struct delta *delta,
 		   const struct section *section, size_t row);
 
 /* These take a section of a delta. A row that does not exist gives a gap. */
-double delta_value(const struct section *section, size_t row, int field);
+static inline double delta_value(const struct section *section, size_t row, int field)
+{
+	if (section_get(section, row, field) == GAP)
+		return NAN;
+
+	union value value = section->slots[field][row];
+
+	return section->type->fields[field].kind == FIELD_GAUGE ? value.real : (double)value.number;
+}
+
 /* Of a gauge that is `followed`: the most that it was at the end of an interval, and by how much it
  * grew in all. One that shrank has a negative growth. */
 double delta_peak(const struct section *section, size_t row, int field);

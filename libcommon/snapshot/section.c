@@ -161,10 +161,42 @@ size_t section_copy_rows(struct section *section, const struct section *from, si
 	return added;
 }
 
+/* From one sample to the next, a section mostly keeps its shape, and its texts their holders. */
+static bool copy_in_place(struct section *section, const struct section *from)
+{
+	size_t rows = from->rows;
+	int shared = 0;
+
+	if (!rows || section->rows != rows)
+		return false;
+	for (int i = 0; i < section->used_count; i++) {
+		int slot = section->used[i];
+		union value *values = section->slots[slot];
+		const union value *source = from->slots[slot];
+
+		shared += source != NULL;
+		if (holds_histograms(section, slot))
+			return false;
+		if (holds_text(section, slot)) {
+			for (size_t row = 0; row < rows; row++)
+				section_set_text(section, row, slot,
+						 source ? source[row].text : NULL);
+		} else if (source && rows > 1) {
+			memcpy(values, source, rows * sizeof(*values));
+		} else {
+			for (size_t row = 0; row < rows; row++)
+				values[row].number = source ? source[row].number : GAP;
+		}
+	}
+	return shared == from->used_count;
+}
+
 void section_copy(struct section *section, const struct section *from)
 {
-	section_truncate(section, 0);
-	section_copy_rows(section, from, 0, from->rows);
+	if (!copy_in_place(section, from)) {
+		section_truncate(section, 0);
+		section_copy_rows(section, from, 0, from->rows);
+	}
 	section->collected = from->collected;
 }
 
