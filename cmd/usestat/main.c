@@ -1,15 +1,19 @@
 #include "base/clock.h"
 #include "usestat.h"
+#include "words/incidents.h"
 
 enum {
 	OPT_CHECK = OPTION_IDS_TOOL,
 	OPT_WORKLOAD,
+	OPT_INCIDENTS,
 	OPT_THRESHOLD,
 	OPT_LIST_THRESHOLDS,
 };
 
 static const struct option_spec options[] = {
 	HEADING("Reports"),
+	OPTION(OPT_INCIDENTS, "incidents", NULL,
+	       "list what went wrong in history, each thing once; by default in the last day"),
 	OPTION(OPT_CHECK, "check", NULL,
 	       "act as a Nagios plugin: exit 0 if ok, 1 if busy, 2 if saturated, 3 if unknown"),
 	OPTION(OPT_WORKLOAD, "workload", NULL,
@@ -28,6 +32,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 
 	self->check |= id == OPT_CHECK;
 	self->workload |= id == OPT_WORKLOAD;
+	self->incidents |= id == OPT_INCIDENTS;
 	self->list_thresholds |= id == OPT_LIST_THRESHOLDS;
 	return id != OPT_THRESHOLD || thresholds_parse(&self->thresholds, value, error);
 }
@@ -103,20 +108,35 @@ static bool prepare_checks(struct usestat *self, struct error *error)
 	return shown;
 }
 
+static bool adjust(void *context, struct error *error)
+{
+	struct usestat *self = context;
+
+	if (self->incidents + self->top + (self->check || self->workload) > 1)
+		return fail_usage(error,
+				  "choose one of --incidents, --top, --check and --workload");
+	return !self->incidents || self->list_thresholds || incidents_adjust(self, error);
+}
+
 static bool prepare(void *context, struct error *error)
 {
 	struct usestat *self = context;
 
 	if (self->list_thresholds)
 		return list_thresholds(self, error);
+	if (self->incidents)
+		return incidents_list(self, error);
 	self->monitor.active_only = true;
 	return self->workload ? prepare_workload(self, error) : prepare_checks(self, error);
 }
 
-static const struct column *columns_of(const void *self)
+static const struct column *columns_of(const void *context)
 {
-	return (((const struct usestat *)self)->workload ? &workload_report : &check_report)
-		->columns;
+	const struct usestat *self = context;
+
+	if (self->incidents)
+		return incident_columns;
+	return (self->workload ? &workload_report : &check_report)->columns;
 }
 
 static enum monitor_verdict inspect(void *context, const struct snapshot *snapshot,
@@ -132,13 +152,16 @@ static const struct monitor_tool usestat = {
 	.tool = { .name = "usestat",
 		  .usage = MONITOR_USAGE,
 		  .summary = "Check every resource for one second, and say where to look next.",
-		  .examples = "  usestat                             why is this machine slow?\n"
-			      "  usestat --from 03:00 --to 03:10 --summary\n"
-			      "  usestat --from -6h --summary        is anything leaking?\n"
-			      "  usestat --check --threshold cpu_busy_pct=95 10\n",
+		  .examples =
+			  "  usestat                             why is this machine slow?\n"
+			  "  usestat --incidents                 what went wrong in the last day?\n"
+			  "  usestat --from 03:00 --to 03:10 --summary\n"
+			  "  usestat --from -6h --summary        is anything leaking?\n"
+			  "  usestat --check --threshold cpu_busy_pct=95 10\n",
 		  .options = options,
 		  .columns_of = columns_of },
 	.take_option = take_option,
+	.adjust = adjust,
 	.prepare = prepare,
 	.inspect = inspect,
 	.follow = checks_follow,

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/escape.h"
 #include "usestat.h"
-#include "wording.h"
+#include "words/words.h"
 
 /* Text shows so many checks of one resource that are ok: the most used. */
 #define MAX_QUIET_ROWS 6
@@ -16,7 +16,7 @@
 struct row {
 	struct check check; /* a copy that owns nothing */
 	const char *resource;
-	char *finding, *culprits, *next, *cause; /* NULL where there is nothing to say */
+	struct words words;
 };
 
 typedef LIST(struct row) row_list;
@@ -58,11 +58,11 @@ static const struct column columns[] = {
 	       COLUMN_NUMBER(struct row, check.pressure_pct)),
 	COLUMN("cause", "CAUSE", 0, COLUMN_TEXT, "",
 	       "the threshold behind the verdict, with the figure that reached it",
-	       COLUMN_STRING(struct row, cause), .flags = COLUMN_LEFT),
+	       COLUMN_STRING(struct row, words.cause), .flags = COLUMN_LEFT),
 	WORDS("cgroup_name", check.short_name, "of a cgroup: its container's or its unit's name"),
-	WORDS("finding", finding, "the evidence, in words"),
-	WORDS("culprits", culprits, "the processes behind it"),
-	WORDS("next", next, "the command to run next"),
+	WORDS("finding", words.finding, "the evidence, in words"),
+	WORDS("culprits", words.culprits, "the processes behind it"),
+	WORDS("next", words.next, "the command to run next"),
 	{ 0 },
 };
 
@@ -71,16 +71,8 @@ static char *range_options_for(const struct monitor *monitor, const struct delta
 {
 	struct buf span = { 0 };
 
-	if (monitor->range.path) {
-		buf_puts(&span, " --archive ");
-		escape_shell(&span, monitor->range.path);
-	}
-	if (monitor->history) {
-		buf_puts(&span, " --from ");
-		clock_put_utc(&span, delta->start_wall_ns);
-		buf_puts(&span, " --to ");
-		clock_put_utc(&span, delta->end.wall_ns);
-	}
+	if (monitor->history)
+		words_put_range(&span, &monitor->range, delta->start_wall_ns, delta->end.wall_ns);
 	LIST_EACH(root, &monitor->roots) {
 		buf_puts(&span, " --sysroot ");
 		escape_shell(&span, *root);
@@ -88,45 +80,22 @@ static char *range_options_for(const struct monitor *monitor, const struct delta
 	return buf_string(&span);
 }
 
-static char *string_or_null(struct buf *words)
-{
-	if (words->length)
-		return buf_string(words);
-	buf_free(words);
-	return NULL;
-}
-
 static row_list rows_of(const struct checklist *checklist, const struct thresholds *thresholds,
 			const struct same_time *when)
 {
 	row_list rows = { 0 };
 
-	LIST_EACH(check, &checklist->checks) {
-		struct buf finding = { 0 }, culprits = { 0 }, next = { 0 }, cause = { 0 };
-
-		put_findings(&finding, check);
-		put_culprits(&culprits, check);
-		put_next_command(&next, check, when);
-		put_hottest(&culprits, &next, check, when);
-		put_cause(&cause, check, thresholds);
+	LIST_EACH(check, &checklist->checks)
 		*LIST_ADD(&rows) = (struct row){ .check = *check,
 						 .resource = resource_name(check->resource),
-						 .finding = string_or_null(&finding),
-						 .culprits = string_or_null(&culprits),
-						 .next = string_or_null(&next),
-						 .cause = string_or_null(&cause) };
-	}
+						 .words = words_of_check(check, thresholds, when) };
 	return rows;
 }
 
 static void rows_free(row_list *rows)
 {
-	LIST_EACH(row, rows) {
-		free(row->finding);
-		free(row->culprits);
-		free(row->next);
-		free(row->cause);
-	}
+	LIST_EACH(row, rows)
+		words_free(&row->words);
 	free(rows->items);
 }
 
@@ -152,18 +121,6 @@ static ranking ranked(const struct row *rows, size_t count)
 	return list;
 }
 
-static void fit_names(struct table *table, const row_list *rows)
-{
-	struct column *column = table_column(table, "name");
-
-	LIST_EACH(row, rows) {
-		int width = (int)strlen(row->check.name);
-
-		if (column && width > column->width && width <= 40)
-			column->width = width;
-	}
-}
-
 /* Returns how many it left out. */
 static size_t put_resource(struct table *table, const struct row *rows, size_t count)
 {
@@ -181,7 +138,8 @@ static void put_table(struct table *table, const row_list *rows)
 {
 	size_t hidden = 0;
 
-	fit_names(table, rows);
+	LIST_EACH(row, rows)
+		table_widen(table, "name", row->check.name);
 	table_heading(table);
 	for (size_t first = 0, end = 0; first < rows->count; first = end) {
 		while (end < rows->count &&
@@ -209,7 +167,8 @@ static void put_unseen(struct buf *out, const char *before, text_writer *put_wor
 	size_t count = 0;
 
 	LIST_EACH(row, rows) {
-		if (row->check.verdict != VERDICT_UNKNOWN || row->finding || ++count > MAX_FINDINGS)
+		if (row->check.verdict != VERDICT_UNKNOWN || row->words.finding ||
+		    ++count > MAX_FINDINGS)
 			continue;
 		buf_printf(out, "%s%s %s", count == 1 ? before : "", count == 1 ? "Not seen:" : ",",
 			   row->resource);
@@ -231,11 +190,11 @@ static void put_conclusions(struct buf *out, const row_list *rows, bool for_plug
 	LIST_EACH(each, &list) {
 		const struct row *row = *each;
 
-		if (!row->finding || ++count > MAX_FINDINGS)
+		if (!row->words.finding || ++count > MAX_FINDINGS)
 			continue;
-		put_part(out, count > 1 ? "\n" : "", put_words, row->finding);
-		put_part(out, " ", put_words, row->culprits);
-		put_part(out, " Next: ", put_command, row->next);
+		put_part(out, count > 1 ? "\n" : "", put_words, row->words.finding);
+		put_part(out, " ", put_words, row->words.culprits);
+		put_part(out, " Next: ", put_command, row->words.next);
 	}
 	if (count > MAX_FINDINGS)
 		buf_printf(out, "\n%zu lesser findings are left out; --csv has all.",

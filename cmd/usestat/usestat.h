@@ -6,7 +6,8 @@
 
 struct usestat {
 	struct monitor monitor;
-	bool check, workload, list_thresholds;
+	bool check, workload, incidents, top, list_thresholds;
+	bool of_last_day; /* the range is the one that --incidents has by default */
 	struct thresholds thresholds;
 	struct evidence *evidence; /* if it is live */
 	struct trends trends;
@@ -44,6 +45,10 @@ void plugin_put_result(struct buf *out, enum verdict verdict, const char *lines,
 void plugin_put_words(struct buf *out, const char *words);
 void plugin_put_command(struct buf *out, const char *command);
 void plugin_explain(void *context, const struct error *error);
+
+/* incidents.c: --incidents */
+bool incidents_adjust(struct usestat *self, struct error *error);
+bool incidents_list(struct usestat *self, struct error *error);
 
 /* workload.c */
 extern const struct report workload_report;

@@ -2,6 +2,26 @@
 
 #include <stdlib.h>
 
+static char *string_copy(const char *text)
+{
+	return text ? mem_string(text) : NULL;
+}
+
+struct check check_copy(const struct check *check)
+{
+	struct check copy = *check;
+
+	copy.name = string_copy(check->name);
+	copy.short_name = string_copy(check->short_name);
+	copy.met_limit.cgroup = string_copy(check->met_limit.cgroup);
+	memset(&copy.findings, 0, sizeof(copy.findings));
+	LIST_EACH(finding, &check->findings)
+		*LIST_ADD(&copy.findings) = *finding;
+	copy.culprits = culprits_copy(&check->culprits);
+	copy.further = culprits_copy(&check->further);
+	return copy;
+}
+
 void check_free(struct check *check)
 {
 	free(check->name);

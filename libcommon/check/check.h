@@ -55,6 +55,7 @@ struct check {
 
 typedef LIST(struct check) check_list;
 
+struct check check_copy(const struct check *check);
 void check_free(struct check *check);
 
 /* The first of its worst findings, or NULL. */

@@ -193,6 +193,18 @@ struct culprits culprits_one(enum blame blame, struct text *name, int64_t pid)
 	return culprits;
 }
 
+struct culprits culprits_copy(const struct culprits *culprits)
+{
+	struct culprits copy = { .blame = culprits->blame };
+
+	LIST_EACH(culprit, &culprits->list) {
+		*LIST_ADD(&copy.list) = *culprit;
+		text_hold(culprit->name);
+		text_hold(culprit->detail);
+	}
+	return copy;
+}
+
 void culprits_free(struct culprits *culprits)
 {
 	keep_first(culprits, 0);

@@ -89,4 +89,5 @@ struct culprits charges_judge(struct charges *charges, enum blame blame);
 
 /* A single process. It takes its own hold on the name. */
 struct culprits culprits_one(enum blame blame, struct text *name, int64_t pid);
+struct culprits culprits_copy(const struct culprits *culprits);
 void culprits_free(struct culprits *culprits);

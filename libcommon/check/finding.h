@@ -1,5 +1,5 @@
 /* One thing that a check found wrong, as data: what it is, how bad, and the figures that show it.
- * The words for it are usestat's. */
+ * The words for it are in words/. */
 #pragma once
 
 #include "check/thresholds.h"

@@ -43,7 +43,7 @@ enum threshold_id {
 struct threshold {
 	const char *name; /* as users type it */
 	double value;
-	const char *meaning;
+	const char *unit, *meaning;
 };
 
 struct thresholds {

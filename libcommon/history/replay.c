@@ -74,6 +74,11 @@ void replay_seek(struct replay *replay, int64_t wall_ns)
 	history_stream_seek(&replay->stream, replay->from_ns);
 }
 
+void replay_want(struct replay *replay, uint64_t needs)
+{
+	replay->stream.sections = needs | replay->stream.essential;
+}
+
 void replay_close(struct replay *replay)
 {
 	if (!replay)

@@ -15,6 +15,8 @@ struct replay *replay_open(const struct range *range, uint64_t needs, uint64_t e
 void replay_close(struct replay *replay);
 /* Goes on, forwards or back, as if the range began at that time. */
 void replay_seek(struct replay *replay, int64_t wall_ns);
+/* Reads those sections, beside the essential ones, from the next seek on. */
+void replay_want(struct replay *replay, uint64_t needs);
 /* It is a failure if the range has no interval at all. */
 struct step replay_next(struct replay *replay, struct error *error);
 /* At the end: under --strict, any damage is a failure. */

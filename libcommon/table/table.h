@@ -59,6 +59,8 @@ bool table_choose(struct table *table, const struct column *catalogue, const cha
 		  struct error *error);
 /* The table's copy of a column, or NULL if it is not shown. */
 struct column *table_column(struct table *table, const char *name);
+/* Makes a column, if it is shown, wide enough for the text, unless that is NULL or very long. */
+void table_widen(struct table *table, const char *name, const char *text);
 struct needs table_needs(const struct table *table);
 
 /* Sets what the time and interval columns show. In text, a label such as "Average:" stands in for

@@ -10,6 +10,7 @@
 #define BOLD "\033[1m"
 #define DIM "\033[2m"
 #define PLAIN "\033[0m"
+#define WIDEST_FITTED 40
 
 struct line {
 	long written; /* cells used so far */
@@ -42,6 +43,15 @@ static void place(struct table *table, struct line *line, const struct column *c
 		buf_printf(out, "%s%s" PLAIN, color, text);
 	else
 		buf_add(out, text, length);
+}
+
+void table_widen(struct table *table, const char *name, const char *text)
+{
+	struct column *column = table_column(table, name);
+	int width = text ? (int)strnlen(text, WIDEST_FITTED + 1) : 0;
+
+	if (column && width > column->width && width <= WIDEST_FITTED)
+		column->width = width;
 }
 
 static bool same_group(const struct column *a, const struct column *b)

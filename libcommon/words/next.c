@@ -1,8 +1,9 @@
 /* The command to run next, for each kind of finding. */
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "base/escape.h"
-#include "wording.h"
+#include "words/parts.h"
 
 enum argument {
 	ARGUMENT_NONE,
@@ -14,6 +15,7 @@ struct command {
 	const char *words;
 	enum argument argument;
 	bool monitor; /* it takes the options that choose the same time */
+	bool journal; /* it takes journalctl's */
 };
 
 struct advice {
@@ -30,6 +32,7 @@ struct advice {
 	{                                                                                          \
 		.words = (text), __VA_ARGS__                                                       \
 	}
+#define JOURNAL(options) OTHER("journalctl -k " options, .journal = true)
 #define NAMED .argument = ARGUMENT_NAME
 
 #define CPU_WAITS                                                                                  \
@@ -47,8 +50,8 @@ struct advice {
 #define CGROUP MONITOR("cgstat ", NAMED)
 
 static const struct advice advice[FINDING_COUNT] = {
-	[FINDING_MACHINE_CHECKS] = { .command = OTHER("journalctl -k -g mce") },
-	[FINDING_THERMAL_THROTTLES] = { .command = OTHER("journalctl -k -g thermal") },
+	[FINDING_MACHINE_CHECKS] = { .command = JOURNAL("-g mce") },
+	[FINDING_THERMAL_THROTTLES] = { .command = JOURNAL("-g thermal") },
 	[FINDING_CPU_STEAL] = { .command = MONITOR("cpustat -P ALL") },
 	[FINDING_CPU_SATURATED] = { CPU_WAITS },
 	[FINDING_CPU_BUSY] = { .command = MONITOR("pstat --sort cpu_pct --limit 10") },
@@ -58,7 +61,7 @@ static const struct advice advice[FINDING_COUNT] = {
 	[FINDING_CPU_UNSEEN] = { .command = MONITOR("pstat --by ppid --sort cpu_pct --limit 10") },
 
 	[FINDING_OOM_KILLS] = { .command = MONITOR("cgstat --sort oom_kills --limit 5") },
-	[FINDING_MEMORY_ERRORS] = { .command = OTHER("journalctl -k -g EDAC") },
+	[FINDING_MEMORY_ERRORS] = { .command = JOURNAL("-g EDAC") },
 	[FINDING_MEMORY_STALLS] = { .command = LARGEST, WAITS("memory,disk") },
 	[FINDING_SWAPPING] = { .command = LARGEST, WAITS("memory,disk") },
 	[FINDING_THRASHING] = { .command = LARGEST, WAITS("memory,disk") },
@@ -69,8 +72,8 @@ static const struct advice advice[FINDING_COUNT] = {
 					    NAMED) },
 	[FINDING_SLABS_GROW] = { .command = OTHER("vstat -m") },
 
-	[FINDING_DISK_ERRORS] = { .command = OTHER("journalctl -k -p warning") },
-	[FINDING_DISK_STUCK] = { .command = OTHER("journalctl -k -p warning") },
+	[FINDING_DISK_ERRORS] = { .command = JOURNAL("-p warning") },
+	[FINDING_DISK_STUCK] = { .command = JOURNAL("-p warning") },
 	[FINDING_DISK_BUSY] = { .command = DISK_USERS },
 	[FINDING_DISK_STALLS] = { .command = DISK_USERS },
 	[FINDING_DISK_FLUSHES] = { .command = DISK_USERS },
@@ -93,8 +96,8 @@ static const struct advice advice[FINDING_COUNT] = {
 					      "linkstat --connections --by process --sort receive_queue_kib --limit 10") },
 	[FINDING_UDP_MEMORY_FULL] = { .command = LISTENERS },
 
-	[FINDING_FILESYSTEM_ERRORS] = { .command = OTHER("journalctl -k -p warning") },
-	[FINDING_FILESYSTEM_READ_ONLY] = { .command = OTHER("journalctl -k -p warning") },
+	[FINDING_FILESYSTEM_ERRORS] = { .command = JOURNAL("-p warning") },
+	[FINDING_FILESYSTEM_READ_ONLY] = { .command = JOURNAL("-p warning") },
 	[FINDING_FILESYSTEM_GROWS] = { .command = OTHER("du -xhd1 ", NAMED) },
 	[FINDING_FILESYSTEM_HUNG] = { .command = STATES, WAITS("disk,other") },
 	[FINDING_FILESYSTEM_FULL] = { .command = OTHER("du -xhd1 ", NAMED) },
@@ -146,7 +149,7 @@ static const struct command *choose(const struct check *check, bool live)
 	return command;
 }
 
-void put_next_command(struct buf *out, const struct check *check, const struct same_time *when)
+void words_put_next(struct buf *out, const struct check *check, const struct same_time *when)
 {
 	const struct command *command = choose(check, when->live);
 
@@ -159,4 +162,7 @@ void put_next_command(struct buf *out, const struct check *check, const struct s
 		buf_printf(out, "%" PRId64, check->culprits.list.items[0].pid);
 	if (command->monitor)
 		buf_puts(out, when->options);
+	if (command->journal && when->files)
+		buf_printf(out, " -b all --since @%" PRId64 " --until @%" PRId64,
+			   when->from_ns / NS_PER_S, when->to_ns / NS_PER_S + 1);
 }

@@ -3,10 +3,10 @@
 
 #include <inttypes.h>
 
-#include "wording.h"
+#include "words/parts.h"
 
-void put_hottest(struct buf *culprits, struct buf *next, const struct check *check,
-		 const struct same_time *when)
+void words_put_hottest(struct buf *culprits, struct buf *next, const struct check *check,
+		       const struct same_time *when)
 {
 	const struct culprit *culprit = check->culprits.list.items;
 	enum blame blame = check->culprits.blame;

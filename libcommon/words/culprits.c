@@ -1,7 +1,7 @@
 /* A check's culprits, in words. */
 #include <inttypes.h>
 
-#include "wording.h"
+#include "words/parts.h"
 
 static const char *opening_of(const struct check *check, enum blame blame)
 {
@@ -86,7 +86,7 @@ static void put_list(struct buf *out, const struct check *check, const struct cu
 	buf_putc(out, '.');
 }
 
-void put_culprits(struct buf *out, const struct check *check)
+void words_put_culprits(struct buf *out, const struct check *check)
 {
 	put_list(out, check, &check->culprits);
 	put_list(out, check, &check->further);

@@ -1,5 +1,5 @@
 /* A sentence for each kind of finding. */
-#include "wording.h"
+#include "words/parts.h"
 
 #include "base/clock.h"
 
@@ -372,7 +372,7 @@ static void put_sentence(struct buf *out, const struct check *check, const struc
 	}
 }
 
-void put_findings(struct buf *out, const struct check *check)
+void words_put_findings(struct buf *out, const struct check *check)
 {
 	size_t start = out->length;
 
@@ -391,8 +391,18 @@ void put_findings(struct buf *out, const struct check *check)
 	}
 }
 
-/* Findings that any figure above 0 is enough for have no threshold to name. */
-void put_cause(struct buf *out, const struct check *check, const struct thresholds *thresholds)
+/* Findings that any figure above 0 is enough for have no threshold to tell. */
+const char *words_unit(const struct finding *finding, const struct thresholds *thresholds)
+{
+	if (finding->threshold != THRESHOLD_NONE)
+		return thresholds->of[finding->threshold].unit;
+	return finding->kind == FINDING_DISK_STUCK	   ? "stuck requests"
+	       : finding->kind == FINDING_CGROUP_THROTTLED ? "throttled periods"
+							   : "errors";
+}
+
+void words_put_cause(struct buf *out, const struct check *check,
+		     const struct thresholds *thresholds)
 {
 	const struct finding *finding = check_cause(check);
 
@@ -405,9 +415,5 @@ void put_cause(struct buf *out, const struct check *check, const struct threshol
 		buf_printf(out, "%s: %.*f >= %g", threshold->name, finding->figure < 100 ? 2 : 0,
 			   finding->figure, threshold->value);
 	else
-		buf_printf(out, "%s: %.0f > 0",
-			   finding->kind == FINDING_DISK_STUCK	       ? "stuck requests"
-			   : finding->kind == FINDING_CGROUP_THROTTLED ? "throttled periods"
-								       : "errors",
-			   finding->figure);
+		buf_printf(out, "%s: %.0f > 0", words_unit(finding, thresholds), finding->figure);
 }
