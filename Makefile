@@ -37,7 +37,7 @@ else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
 # the files of libcommon that need it. libcommon is built without the files whose library is missing.
-LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl jansson archive dw lzma debuginfod iberty traceevent capstone cmocka
+LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl jansson archive ncurses dw lzma debuginfod iberty traceevent capstone cmocka
 PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/space/*.c libcommon/profile/*.c libcommon/record/*.c \
 		libcommon/wait/*.c)) \
 	$(addprefix symbol/,binary.c cpython.c cpython_lines.c elf_symbols.c excerpt.c fetch.c frames.c golang.c \
@@ -87,6 +87,11 @@ archive.header := archive.h
 archive.package := libarchive-dev
 archive.link := -ldl
 archive.files := base/unpack.c
+# It is loaded at run time, and only for a full screen.
+ncurses.header := curses.h
+ncurses.package := libncurses-dev
+ncurses.link := -ldl
+ncurses.files := draw/screen.c
 dw.header := elfutils/libdw.h
 dw.package := libdw-dev
 dw.link := -ldw
@@ -117,16 +122,18 @@ cmocka.link := -lcmocka
 
 HISTORY := archive zlib zstd
 $(foreach tool,cpustat loadavg sysplot usar,$(eval $(tool).uses := $(HISTORY)))
-$(foreach tool,linkstat sysrec usestat,$(eval $(tool).uses := $(HISTORY) jansson mnl))
+$(foreach tool,linkstat sysrec,$(eval $(tool).uses := $(HISTORY) jansson mnl))
+usestat.uses := $(HISTORY) jansson mnl ncurses
 cgstat.uses := $(HISTORY) jansson
 diskstat.uses := $(HISTORY) bpf cap clang
-pstat.uses := $(HISTORY) bpf cap clang jansson proc2 mnl
+pstat.uses := $(HISTORY) bpf cap clang jansson proc2 mnl ncurses
 vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf jansson pfm
 PROFILES := archive debuginfod dw elf iberty lzma traceevent zlib zstd
 pexport.uses := $(PROFILES)
 pannotate.uses := $(PROFILES) capstone
 $(foreach tool,pflame precord preport waitstat,$(eval $(tool).uses := $(PROFILES) bpf cap clang jansson pfm))
+preport.uses += ncurses
 schedlat.uses := bpf cap clang jansson traceevent zstd
 
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)

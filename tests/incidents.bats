@@ -1,8 +1,8 @@
-#!/usr/bin/env bats
 # usestat --incidents
-
-load helpers
-load safiles
+# shellcheck source=tests/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=tests/safiles.bash
+. "$BATS_TEST_DIRNAME/safiles.bash"
 
 START=1767225600 # 2026-01-01
 found() { rows "$1" usestat --incidents --archive archive "${@:2}"; }

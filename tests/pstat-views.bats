@@ -1,6 +1,8 @@
 # pstat's sorting and grouping, its screen, and what it takes from taskstats.
 # shellcheck source=tests/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=tests/terminal.bash
+. "$BATS_TEST_DIRNAME/terminal.bash"
 
 office() {
 	local n
@@ -22,25 +24,6 @@ office() {
 need_taskstats() {
 	need_root
 	pstat --exited 0.01 1 >/dev/null 2>why || skip "$(head -1 why)"
-}
-
-tmux() {
-	command tmux -S "$BATS_TEST_TMPDIR/socket" -f /dev/null "$@"
-}
-
-screen_has() {
-	tmux capture-pane -p | grep -qE -- "$1"
-}
-
-screen_lacks() {
-	! screen_has "$1"
-}
-
-# A shell in a terminal of 100 by 20, which ends with the test.
-terminal() {
-	tmux new-session -d -x 100 -y 20 'PS1=ready: sh -i' 3>&-
-	started+=("$(tmux display -p '#{pid}')")
-	await screen_has ready:
 }
 
 @test "--sort and --limit rank by any column, shown or not" {
@@ -122,7 +105,7 @@ terminal() {
 
 @test "--top sorts, filters, shows threads and follows a resize" {
 	start spin 1 600000
-	terminal
+	terminal 100 20
 	tmux send-keys 'pstat --top 0.2' Enter
 	await screen_has "^ +$! .* spin\$"
 	screen_has '^ +0 \[.*%\]'
@@ -140,7 +123,7 @@ terminal() {
 }
 
 @test "--top gives the terminal back, however it ends" {
-	terminal
+	terminal 100 20
 	for how in q C-c "kill -TERM" "kill -QUIT" "kill -HUP" C-z; do
 		tmux send-keys 'clear; stty -g >before; ulimit -c 0; pstat --top 0.2; stty -g >after' Enter
 		await screen_has 'q quit'

@@ -65,11 +65,12 @@ static void draw(struct live *live)
 	struct buf lines = { 0 };
 
 	clock_put_local(&lines, live->loaded.end_wall_ns, "%T");
-	buf_printf(&lines, "  %s %.1f s%s, %llu lost  " KEYS "\n",
-		   live->adding ? "all of" : "the last", clock_seconds(live->loaded.length_ns),
-		   live->paused ? ", paused" : "", (unsigned long long)self->recorder.counts.lost);
+	buf_printf(&lines, "  %s %.1f s%s, %llu lost  %s\n", live->adding ? "all of" : "the last",
+		   clock_seconds(live->loaded.length_ns), live->paused ? ", paused" : "",
+		   (unsigned long long)self->recorder.counts.lost,
+		   live->screen.notice ? live->screen.notice : KEYS);
 	buf_puts(&lines, live->frame.length ? buf_string(&live->frame) : "\nno samples\n");
-	screen_put(&live->screen, &self->output.buf, buf_string(&lines));
+	screen_show(&live->screen, buf_string(&lines));
 	buf_free(&lines);
 }
 
@@ -189,11 +190,8 @@ bool live_run(struct preport *self, struct error *error)
 	struct profile_feed *feed = loaded_open_feed(&live.loaded, self, NAME);
 	bool ok = follow(&live, feed, error);
 
+	screen_leave(&live.screen);
 	ok &= loaded_finish_feed(&live.loaded, feed, NAME, ok ? error : &later);
-	if (live.screen.entered) {
-		output_flush(&self->output);
-		screen_leave(&live.screen);
-	}
 	/* What a screen showed last stays, and so does what came after the last report. */
 	if (ok && live.redraws && !shown_events(&live))
 		buf_puts(&self->output.buf, buf_string(&live.frame));

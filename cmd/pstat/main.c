@@ -338,6 +338,7 @@ int main(int argc, char **argv)
 	int status = monitor_main(&self.monitor, &pstat, &self, argv);
 
 	(void)argc;
+	describer_free(self.view.describer);
 	task_view_free(&self.view);
 	idset_free(&self.seen);
 	family_free(&self.family);

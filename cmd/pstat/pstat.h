@@ -3,7 +3,7 @@
 
 #include "collect/sockets.h"
 #include "collect/taskstats.h"
-#include "draw/screen.h"
+#include "draw/prompt.h"
 #include "monitor/monitor.h"
 #include "proc/family.h"
 #include "report/tasks.h"
@@ -14,11 +14,7 @@ struct top {
 	struct collector keyboard;
 	struct pollfd watched[2];
 	const struct delta *delta; /* the last, to redraw from */
-	struct buf filter;
-	bool typing;
-	char *notice; /* the latest, which takes the place of the list of keys until one is pressed
-		       */
-	struct notice_sink usual_sink;
+	struct prompt filter;
 };
 
 struct pstat {

@@ -86,14 +86,11 @@ static size_t put_cpus(struct buf *out, const struct delta *delta, const struct 
 
 static void put_status(struct buf *out, struct top *top, const struct column *order)
 {
-	if (top->typing || top->filter.length) {
-		buf_puts(out, "filter: ");
-		escape_text(out, buf_string(&top->filter));
-		buf_puts(out, top->typing ? "_  (Enter keeps it, Esc clears it)" : "  ");
-	}
-	if (!top->typing && top->notice)
-		buf_puts(out, top->notice);
-	else if (!top->typing)
+	if (top->filter.typing || prompt_text(&top->filter))
+		prompt_put(out, &top->filter, "filter", "Enter keeps it, Esc clears it");
+	if (!top->filter.typing && top->screen.notice)
+		buf_puts(out, top->screen.notice);
+	else if (!top->filter.typing)
 		buf_printf(out, "by %s: " KEYS, order->name);
 	buf_putc(out, '\n');
 }
@@ -118,11 +115,11 @@ static void draw(struct pstat *self)
 	monitor->order.limit = MAX(limit ? MIN(limit, room) : room, 1);
 	shown->table.output = &frame;
 	table_heading(&shown->table);
-	self->view.search = top->filter.length ? buf_string(&top->filter) : NULL;
+	self->view.search = prompt_text(&top->filter);
 	monitor_put_rows(shown, top->delta);
 	shown->table.output = &monitor->output;
 	monitor->order.limit = limit;
-	screen_put(&top->screen, &monitor->output.buf, buf_string(&frame.buf));
+	screen_show(&top->screen, buf_string(&frame.buf));
 	buf_free(&frame.buf);
 }
 
@@ -139,16 +136,6 @@ static void sort_by(struct pstat *self, const char *name)
 {
 	if (table_column(&self->monitor.tables.items[0]->table, name))
 		self->monitor.order.column = column_find(task_report.columns, name, strlen(name));
-}
-
-static void sort_by_neighbour(struct pstat *self, int step)
-{
-	struct table *table = &self->monitor.tables.items[0]->table;
-	const struct column *current = table_column(table, self->monitor.order.column->name);
-	ptrdiff_t next = current ? current - table->columns.items + step : 0;
-
-	if (next >= 0 && (size_t)next < table->columns.count && table->columns.items[next].get)
-		sort_by(self, table->columns.items[next].name);
 }
 
 /* Threads' own figures are read only while they are shown, so that takes a new first sample. */
@@ -168,22 +155,6 @@ static void toggle_threads(struct pstat *self)
 	self->top.delta = NULL;
 }
 
-static void take_typing(struct top *top, int key)
-{
-	struct buf *filter = &top->filter;
-
-	if (key == '\033')
-		filter->length = 0;
-	if (key == '\033' || key == '\n' || key == '\r')
-		top->typing = false;
-	else if (key == 0x7f || key == '\b')
-		while (filter->length && (filter->data[--filter->length] & 0xc0) == 0x80)
-			continue;
-	else if (key >= ' ' && filter->length < 64)
-		buf_putc(filter, (char)key);
-	buf_string(filter);
-}
-
 static void take_key(struct pstat *self, int key)
 {
 	static const char *const orders[] = {
@@ -193,22 +164,17 @@ static void take_key(struct pstat *self, int key)
 	if (key > 0 && (size_t)key < ARRAY_LEN(orders) && orders[key])
 		sort_by(self, key == 'N' && self->view.threads ? "tid" : orders[key]);
 	else if (key == '<' || key == '>' || key == SCREEN_LEFT || key == SCREEN_RIGHT)
-		sort_by_neighbour(self, key == '>' || key == SCREEN_RIGHT ? 1 : -1);
+		self->monitor.order.column = table_neighbour(
+			&self->monitor.tables.items[0]->table, self->monitor.order.column,
+			key == '>' || key == SCREEN_RIGHT ? 1 : -1);
 	else if (key == 'H' || key == 't')
 		toggle_threads(self);
 	else if (key == 'i')
 		self->view.idle_too = !self->view.idle_too;
-	else if (key == '/' || key == '\033')
-		take_typing(&self->top, '\033');
-	self->top.typing = key == '/';
-}
-
-static void set_notice(void *context, const char *line)
-{
-	struct top *top = context;
-
-	free(top->notice);
-	top->notice = line ? mem_string(line) : NULL;
+	else if (key == '/')
+		prompt_begin(&self->top.filter);
+	else if (key == SCREEN_ESCAPE)
+		prompt_take(&self->top.filter, key);
 }
 
 static enum tend_outcome take_keys(void *context, struct error *error)
@@ -218,18 +184,16 @@ static enum tend_outcome take_keys(void *context, struct error *error)
 
 	(void)error;
 	for (int key; (key = screen_input(&self->top.screen)) != SCREEN_NOTHING; changed = true) {
-		if (key == SCREEN_CLOSED || (key == 'q' && !self->top.typing))
+		if (key == SCREEN_CLOSED || (key == 'q' && !self->top.filter.typing))
 			return TEND_END;
-		if (key != SCREEN_REDRAW)
-			set_notice(&self->top, NULL);
-		if (self->top.typing)
-			take_typing(&self->top, key);
+		if (self->top.filter.typing)
+			prompt_take(&self->top.filter, key);
 		else
 			take_key(self, key);
 	}
 	if (changed)
 		draw(self);
-	return output_flush(&self->monitor.output) ? TEND_GO_ON : TEND_END;
+	return TEND_GO_ON;
 }
 
 bool top_prepare(struct pstat *self, struct error *error)
@@ -260,8 +224,6 @@ bool top_begin(struct pstat *self, struct error *error)
 
 	if (!screen_enter(&top->screen, error))
 		return false;
-	top->usual_sink =
-		notice_set_sink((struct notice_sink){ .write = set_notice, .context = top });
 	screen_descriptors(&top->screen, top->watched);
 	top->keyboard = (struct collector){ .self = self,
 					    .tend = take_keys,
@@ -272,11 +234,6 @@ bool top_begin(struct pstat *self, struct error *error)
 
 void top_end(struct pstat *self)
 {
-	struct top *top = &self->top;
-
-	if (top->screen.entered)
-		notice_set_sink(top->usual_sink);
-	screen_leave(&top->screen);
-	free(top->notice);
-	buf_free(&top->filter);
+	screen_leave(&self->top.screen);
+	buf_free(&self->top.filter.text);
 }

@@ -10,6 +10,7 @@
 
 #include "archive/appender.h"
 #include "base/file.h"
+#include "cli/sibling.h"
 
 #define WATCH_NS NS_PER_S
 /* It has hung if it is silent for so many intervals and this much more. */
@@ -27,19 +28,12 @@ static int64_t now_ns(void)
 
 static _Noreturn void become(const struct helper *helper, int beats, pid_t parent)
 {
-	char *own = realpath("/proc/self/exe", NULL);
-	char *path = string_path_beside(own ? own : "", helper->words.items[0]);
-	sigset_t none;
-
-	sigemptyset(&none);
-	sigprocmask(SIG_SETMASK, &none, NULL);
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	/* A terminal's Ctrl-C is for sysrec, which passes it on. */
 	setpgid(0, 0);
 	signal(SIGTTOU, SIG_IGN);
 	if (getppid() == parent && dup2(beats, STDOUT_FILENO) >= 0)
-		execv(path, helper->words.items);
-	notice("cannot run %s: %s", path, strerror(errno));
+		sibling_become(helper->words.items);
 	_exit(EXIT_FAILURE);
 }
 

@@ -108,8 +108,10 @@ bool incidents_list(struct usestat *self, struct error *error)
 
 	table_init(&table, &monitor->output, &style);
 	incident_search_begin(&search, &monitor->range, &self->thresholds);
-	ok = table_choose(&table, incident_columns,
-			  monitor->text ? INCIDENT_TEXT_COLUMNS : INCIDENT_MACHINE_COLUMNS, error);
+	ok = table_choose(&table, incident_report.columns,
+			  monitor->text ? incident_report.text_defaults
+					: incident_report.machine_defaults,
+			  error);
 	while (ok && !search.done)
 		ok = incident_search_step(&search, error) &&
 		     (!signals_take_stop().signal ||

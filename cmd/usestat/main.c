@@ -6,6 +6,7 @@ enum {
 	OPT_CHECK = OPTION_IDS_TOOL,
 	OPT_WORKLOAD,
 	OPT_INCIDENTS,
+	OPT_TOP,
 	OPT_THRESHOLD,
 	OPT_LIST_THRESHOLDS,
 };
@@ -14,6 +15,8 @@ static const struct option_spec options[] = {
 	HEADING("Reports"),
 	OPTION(OPT_INCIDENTS, "incidents", NULL,
 	       "list what went wrong in history, each thing once; by default in the last day"),
+	OPTION(OPT_TOP, "top", NULL,
+	       "browse the present, or with --from history, on a full screen"),
 	OPTION(OPT_CHECK, "check", NULL,
 	       "act as a Nagios plugin: exit 0 if ok, 1 if busy, 2 if saturated, 3 if unknown"),
 	OPTION(OPT_WORKLOAD, "workload", NULL,
@@ -33,6 +36,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	self->check |= id == OPT_CHECK;
 	self->workload |= id == OPT_WORKLOAD;
 	self->incidents |= id == OPT_INCIDENTS;
+	self->top |= id == OPT_TOP;
 	self->list_thresholds |= id == OPT_LIST_THRESHOLDS;
 	return id != OPT_THRESHOLD || thresholds_parse(&self->thresholds, value, error);
 }
@@ -124,6 +128,8 @@ static bool prepare(void *context, struct error *error)
 
 	if (self->list_thresholds)
 		return list_thresholds(self, error);
+	if (self->top)
+		return top_run(self, error);
 	if (self->incidents)
 		return incidents_list(self, error);
 	self->monitor.active_only = true;
@@ -135,7 +141,7 @@ static const struct column *columns_of(const void *context)
 	const struct usestat *self = context;
 
 	if (self->incidents)
-		return incident_columns;
+		return incident_report.columns;
 	return (self->workload ? &workload_report : &check_report)->columns;
 }
 
@@ -155,6 +161,7 @@ static const struct monitor_tool usestat = {
 		  .examples =
 			  "  usestat                             why is this machine slow?\n"
 			  "  usestat --incidents                 what went wrong in the last day?\n"
+			  "  usestat --top --from 03:00          walk from there to the guilty function\n"
 			  "  usestat --from 03:00 --to 03:10 --summary\n"
 			  "  usestat --from -6h --summary        is anything leaking?\n"
 			  "  usestat --check --threshold cpu_busy_pct=95 10\n",

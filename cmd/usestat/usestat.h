@@ -50,6 +50,9 @@ void plugin_explain(void *context, const struct error *error);
 bool incidents_adjust(struct usestat *self, struct error *error);
 bool incidents_list(struct usestat *self, struct error *error);
 
+/* top.c: --top, from its first screen to its last. */
+bool top_run(struct usestat *self, struct error *error);
+
 /* workload.c */
 extern const struct report workload_report;
 

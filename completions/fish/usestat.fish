@@ -1,6 +1,7 @@
 # Written by `make generated`; do not edit.
 complete -c usestat -f
 complete -c usestat -l incidents -d 'list what went wrong in history, each thing once; by default in the last day'
+complete -c usestat -l top -d 'browse the present, or with --from history, on a full screen'
 complete -c usestat -l check -d 'act as a Nagios plugin: exit 0 if ok, 1 if busy, 2 if saturated, 3 if unknown'
 complete -c usestat -l workload -d 'describe what the machine is doing, without verdicts'
 complete -c usestat -l threshold -x -d 'change a verdict\'s threshold, as in cpu_busy_pct=95'

@@ -117,3 +117,10 @@ struct clock_words clock_length_words(int64_t ns)
 			 (int)(s / 3600 % 24));
 	return words;
 }
+
+struct clock_words clock_rough_length_words(int64_t ns)
+{
+	int64_t unit_ns = ns < NS_PER_S ? 10 * NS_PER_MS : NS_PER_S;
+
+	return clock_length_words((ns + unit_ns / 2) / unit_ns * unit_ns);
+}

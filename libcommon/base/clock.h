@@ -46,3 +46,5 @@ struct clock_words {
 /* For messages: 2026-03-01 14:05:00 in local time, and 2h05m. */
 struct clock_words clock_moment_words(int64_t wall_ns);
 struct clock_words clock_length_words(int64_t ns);
+/* The same in whole seconds, or below one in hundredths. */
+struct clock_words clock_rough_length_words(int64_t ns);

@@ -40,6 +40,14 @@ const struct finding *check_cause(const struct check *check)
 	return NULL;
 }
 
+const struct culprit *check_first_culprit(const struct check *check)
+{
+	const struct culprits *culprits =
+		check->culprits.list.count ? &check->culprits : &check->further;
+
+	return culprits->list.count ? culprits->list.items : NULL;
+}
+
 int check_compare(const struct check *a, const struct check *b)
 {
 	int order = COMPARE(b->verdict, a->verdict);

@@ -61,6 +61,9 @@ void check_free(struct check *check);
 /* The first of its worst findings, or NULL. */
 const struct finding *check_cause(const struct check *check);
 
+/* NULL if it names nobody. */
+const struct culprit *check_first_culprit(const struct check *check);
+
 /* The order in which checks deserve attention: by verdict, then our own cgroup, then the most used.
  * Below 0 if `a` comes first. */
 int check_compare(const struct check *a, const struct check *b);

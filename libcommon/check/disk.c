@@ -128,7 +128,7 @@ void check_disks(struct checker *checker)
 	if (!checker_requires(checker, SECTION_DISK))
 		return;
 	ITEM_EACH(disk, checker->delta, SECTION_DISK) {
-		if (!(item_value(&disk, DISK_USED) > 0) || item_string(&disk, DISK_PARENT))
+		if (!disk_is_whole_and_used(&disk))
 			continue;
 		explained |= check_disk(checker, &disk, stalled_pct);
 		if (disk_busy_pct(&disk) > most_pct) {

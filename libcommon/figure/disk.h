@@ -24,3 +24,9 @@ double disk_rate_of_all(const struct item *disk, enum disk_request_field field);
 double disk_await_ms(const struct item *disk);
 /* The share of the time that it spent on flushes. */
 double disk_flush_pct(const struct item *disk);
+
+/* No partition, and not one that has been idle since boot. */
+static inline bool disk_is_whole_and_used(const struct item *disk)
+{
+	return item_value(disk, DISK_USED) > 0 && !item_string(disk, DISK_PARENT);
+}

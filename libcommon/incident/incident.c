@@ -27,11 +27,7 @@ const char *incident_resource_name(const struct incident *incident)
 					     : incident_kind_name(incident);
 }
 
-const struct culprit *incident_culprit(const struct incident *incident)
+struct clock_words incident_length_words(const struct incident *incident)
 {
-	const struct check *check = &incident->check;
-	const struct culprits *culprits =
-		check->culprits.list.count ? &check->culprits : &check->further;
-
-	return culprits->list.count ? culprits->list.items : NULL;
+	return clock_rough_length_words(incident->end_ns - incident->start_ns);
 }

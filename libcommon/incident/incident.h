@@ -2,6 +2,7 @@
  * took. */
 #pragma once
 
+#include "base/clock.h"
 #include "check/check.h"
 #include "history/range.h"
 
@@ -42,5 +43,5 @@ static inline bool incident_is_trouble(const struct incident *incident)
 /* As the machine formats have them. The resource of what is no trouble is its kind. */
 const char *incident_kind_name(const struct incident *incident);
 const char *incident_resource_name(const struct incident *incident);
-/* The first culprit, or NULL. */
-const struct culprit *incident_culprit(const struct incident *incident);
+/* Without the jitter of samples. */
+struct clock_words incident_length_words(const struct incident *incident);

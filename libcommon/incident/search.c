@@ -77,7 +77,7 @@ static bool scan(struct incident_search *search, struct error *error)
 
 /* The same trouble in an interval near the peak, seen with its processes. */
 struct witness {
-	struct incident seen;
+	struct check check;
 	int64_t distance_ns;
 };
 
@@ -103,7 +103,7 @@ static witness_list call_witnesses(struct incident_search *search, const struct 
 		struct witness witness = { .distance_ns = imaxabs(at_ns - incident->peak_ns) };
 
 		if (episodes_match(incident, &checklist, search->episodes.thresholds,
-				   &witness.seen.check))
+				   &witness.check))
 			*LIST_ADD(&witnesses) = witness;
 		checklist_free(&checklist);
 	}
@@ -112,11 +112,11 @@ static witness_list call_witnesses(struct incident_search *search, const struct 
 
 static size_t count_agreeing(const witness_list *witnesses, const struct witness *witness)
 {
-	const struct culprit *named = incident_culprit(&witness->seen);
+	const struct culprit *named = check_first_culprit(&witness->check);
 	size_t count = 0;
 
 	LIST_EACH(other, witnesses) {
-		const struct culprit *also = incident_culprit(&other->seen);
+		const struct culprit *also = check_first_culprit(&other->check);
 
 		count += named && also && text_compare(named->name, also->name) == 0;
 	}
@@ -140,13 +140,13 @@ static void blame(struct incident_search *search, struct incident *incident)
 			peak = witness;
 	}
 	if (peak)
-		SWAP(incident->check, peak->seen.check);
+		SWAP(incident->check, peak->check);
 	if (best && best != peak) {
-		SWAP(incident->check.culprits, best->seen.check.culprits);
-		SWAP(incident->check.further, best->seen.check.further);
+		SWAP(incident->check.culprits, best->check.culprits);
+		SWAP(incident->check.further, best->check.further);
 	}
 	LIST_EACH(witness, &witnesses)
-		check_free(&witness->seen.check);
+		check_free(&witness->check);
 	free(witnesses.items);
 }
 

@@ -1,7 +1,6 @@
 #include "proc/describe.h"
 
 #include <libproc2/pids.h>
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,12 +15,51 @@ enum {
 	ALL_ITEMS,
 };
 
-struct describer {
-	struct pids_info *info;
-	bool wants_exe;
-	char exe[PATH_MAX];
-	const struct pids_result *results; /* NULL if the task could not be read */
-};
+/* libproc2 would put question marks for all that is not ASCII. */
+static void read_exe(struct describer *describer, unsigned pid)
+{
+	char link[32];
+
+	snprintf(link, sizeof(link), "/proc/%u/exe", pid);
+
+	ssize_t length = readlink(link, describer->exe, sizeof(describer->exe) - 1);
+
+	describer->exe[length > 0 ? length : 0] = '\0';
+}
+
+/* libproc2 has two ways of saying that there is none. */
+static const char *text_or_null(const char *text)
+{
+	return text && text[0] && strcmp(text, "-") != 0 && strcmp(text, "?") != 0 ? text : NULL;
+}
+
+static void read_task(struct describer *describer, int64_t id, int64_t start_ticks)
+{
+	unsigned pid = (unsigned)id;
+
+	if (describer->items >> DESCRIBE_EXE & 1)
+		read_exe(describer, pid);
+
+	const struct pids_fetch *found =
+		procps_pids_select(describer->info, &pid, 1, PIDS_SELECT_PID);
+	/* The results are read directly, since the PIDS_VAL macro changes in 4.0.5. */
+	const struct pids_result *results =
+		found && found->counts->total == 1 ? found->stacks[0]->head : NULL;
+
+	for (int item = 0; item < DESCRIBE_ITEM_COUNT; item++) {
+		describer->texts[item] = NULL;
+		describer->numbers[item] = NAN;
+		if (!results || !(describer->items >> item & 1) ||
+		    results[START_ITEM].result.ull_int > (unsigned long long)start_ticks)
+			continue;
+		if (item < DESCRIBE_PSS_KIB)
+			describer->texts[item] = text_or_null(
+				item == DESCRIBE_EXE ? describer->exe : results[item].result.str);
+		/* It gives zeros for mappings that it may not read. */
+		else if (results[RSS_ITEM].result.ul_int)
+			describer->numbers[item] = (double)results[item].result.ul_int;
+	}
+}
 
 struct describer *describer_new(unsigned items)
 {
@@ -33,7 +71,8 @@ struct describer *describer_new(unsigned items)
 	};
 	struct describer *describer = mem_alloc(1, sizeof(*describer));
 
-	describer->wants_exe = items >> DESCRIBE_EXE & 1;
+	describer->read = read_task;
+	describer->items = items;
 	for (int item = 0; item < DESCRIBE_ITEM_COUNT; item++)
 		if (!(items >> item & 1))
 			asked[item] = PIDS_noop;
@@ -51,53 +90,4 @@ void describer_free(struct describer *describer)
 	if (describer)
 		procps_pids_unref(&describer->info);
 	free(describer);
-}
-
-/* libproc2 would put question marks for all that is not ASCII. */
-static void read_exe(struct describer *describer, unsigned pid)
-{
-	char link[32];
-
-	snprintf(link, sizeof(link), "/proc/%u/exe", pid);
-
-	ssize_t length = readlink(link, describer->exe, sizeof(describer->exe) - 1);
-
-	describer->exe[length > 0 ? length : 0] = '\0';
-}
-
-void describer_read(struct describer *describer, int64_t id, int64_t start_ticks)
-{
-	unsigned pid = (unsigned)id;
-
-	if (describer->wants_exe)
-		read_exe(describer, pid);
-
-	const struct pids_fetch *found =
-		procps_pids_select(describer->info, &pid, 1, PIDS_SELECT_PID);
-
-	/* The results are read directly, since the PIDS_VAL macro changes in 4.0.5. */
-	describer->results = found && found->counts->total == 1 ? found->stacks[0]->head : NULL;
-	if (describer->results &&
-	    describer->results[START_ITEM].result.ull_int > (unsigned long long)start_ticks)
-		describer->results = NULL;
-}
-
-const char *describer_text(const struct describer *describer, enum describe_item item)
-{
-	if (!describer->results)
-		return NULL;
-
-	const char *text =
-		item == DESCRIBE_EXE ? describer->exe : describer->results[item].result.str;
-
-	/* libproc2's ways of saying that there is none. */
-	return text && text[0] && strcmp(text, "-") != 0 && strcmp(text, "?") != 0 ? text : NULL;
-}
-
-double describer_number(const struct describer *describer, enum describe_item item)
-{
-	/* It gives zeros for mappings that it may not read. */
-	if (!describer->results || !describer->results[RSS_ITEM].result.ul_int)
-		return NAN;
-	return (double)describer->results[item].result.ul_int;
 }

@@ -127,14 +127,14 @@ static struct cell get_described(const void *row, int item)
 	if (!describer || tid == GAP)
 		return CELL_GAP;
 	if (task->view->described != task)
-		describer_read(describer,
-			       tid ? tid
-				   : section_get(task->item.section, task->item.row, TASK_PID),
-			       section_get(task->item.section, task->item.row, TASK_START));
+		describer->read(describer,
+				tid ? tid
+				    : section_get(task->item.section, task->item.row, TASK_PID),
+				section_get(task->item.section, task->item.row, TASK_START));
 	task->view->described = task;
 	if (item == DESCRIBE_PSS_KIB || item == DESCRIBE_USS_KIB)
-		return cell_number(describer_number(describer, item));
-	return cell_text(describer_text(describer, item));
+		return cell_number(describer->numbers[item]);
+	return cell_text(describer->texts[item]);
 }
 
 unsigned task_column_described(const struct column *column)

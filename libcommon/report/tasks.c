@@ -344,7 +344,6 @@ void task_view_free(struct task_view *view)
 {
 	pattern_free(&view->task_name);
 	pattern_free(&view->process_name);
-	describer_free(view->describer);
 	section_free(&view->originals);
 	section_free(&view->groups);
 	section_free(&view->unseen);

@@ -70,7 +70,7 @@ struct task_view {
 		.unseen.type = &section_types[SECTION_PROCESS]                                     \
 	}
 
-/* Frees the patterns and the describer too. */
+/* Frees the patterns too. */
 void task_view_free(struct task_view *view);
 /* Whether it leaves out processes by their user, name, cgroup or kind. */
 bool task_view_is_filtered(const struct task_view *view);

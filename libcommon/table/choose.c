@@ -92,6 +92,20 @@ static void drop_defaults(struct table *table)
 	table->columns.count = count;
 }
 
+const struct column *table_neighbour(struct table *table, const struct column *column,
+				     int direction)
+{
+	const struct column *shown = column ? table_column(table, column->name) : NULL;
+	ptrdiff_t next = shown ? shown - table->columns.items + direction : 0;
+
+	if (next < 0 || (size_t)next >= table->columns.count || !table->columns.items[next].get)
+		return column;
+
+	const char *name = table->columns.items[next].name;
+
+	return column_find(table->catalogue, name, strlen(name));
+}
+
 bool table_choose(struct table *table, const struct column *catalogue, const char *defaults,
 		  struct error *error)
 {

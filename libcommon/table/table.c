@@ -122,6 +122,8 @@ void table_row(struct table *table, const void *row)
 	switch (table->style.format) {
 	case TABLE_TEXT:
 		format_text_row(table, row);
+		if (table->take_cells)
+			format_cells_row(table, row);
 		break;
 	case TABLE_CSV:
 		format_csv_row(table, row);

@@ -38,6 +38,7 @@ struct table {
 	size_t rows, lines_since_heading;
 	bool has_heading;
 
+	/* Text may have it too, and then calls it after writing each row. */
 	void (*take_cells)(void *context, const struct table_cells *row);
 	void *context;
 	bool keyless; /* that has no use for the rows' keys, which are then empty */
@@ -61,6 +62,11 @@ bool table_choose(struct table *table, const struct column *catalogue, const cha
 struct column *table_column(struct table *table, const char *name);
 /* Makes a column, if it is shown, wide enough for the text, unless that is NULL or very long. */
 void table_widen(struct table *table, const char *name, const char *text);
+/* For a key that moves the order along: the catalogue's column that is shown to the left (-1) or
+ * the right (1) of that one, or itself at the edge. If it is not shown, or NULL, it gives the
+ * first. */
+const struct column *table_neighbour(struct table *table, const struct column *column,
+				     int direction);
 struct needs table_needs(const struct table *table);
 
 /* Sets what the time and interval columns show. In text, a label such as "Average:" stands in for

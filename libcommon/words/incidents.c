@@ -9,8 +9,7 @@ struct incident_row incident_row_of(const struct incident *incident,
 				    const struct thresholds *thresholds, const struct range *range)
 {
 	const struct finding *cause = check_cause(&incident->check);
-	const struct culprit *culprit = incident_culprit(incident);
-	int64_t length_ns = incident->end_ns - incident->start_ns;
+	const struct culprit *culprit = check_first_culprit(&incident->check);
 
 	return (struct incident_row){
 		.incident = incident,
@@ -25,16 +24,14 @@ struct incident_row incident_row_of(const struct incident *incident,
 		.start_ms = in_ms(incident->start_ns),
 		.end_ms = in_ms(incident->end_ns),
 		.peak_ms = incident->peak_ns ? in_ms(incident->peak_ns) : NAN,
-		.length_s = clock_seconds(length_ns),
-		.length =
-			clock_length_words(length_ns < 10 * NS_PER_S ? length_ns
-								     : (length_ns + NS_PER_S / 2) /
-									       NS_PER_S * NS_PER_S),
+		.length_s = clock_seconds(incident->end_ns - incident->start_ns),
+		.length = incident_length_words(incident),
 		.bad_s = cause ? clock_seconds(incident->bad_ns) : NAN,
 		.peak = cause ? cause->figure : NAN,
 		.pid = culprit && culprit->name ? (double)culprit->pid : NAN,
 		.goes_on = incident->goes_on,
-		.words = words_of_incident(incident, thresholds, range),
+		.words = range ? words_of_incident(incident, thresholds, range)
+			       : (struct words){ 0 },
 	};
 }
 
@@ -59,8 +56,11 @@ static struct cell get_short_name(const void *row, int unused)
 	COLUMN(name, heading, width, COLUMN_TEXT, "", help,                                        \
 	       COLUMN_STRING(struct incident_row, member), .flags = COLUMN_LEFT)
 
-const struct column incident_columns[] = {
-	MOMENT("start", "START", start_ms, "of its first interval; local in text, otherwise UTC"),
+static const struct column columns[] = {
+	COLUMN("start", "START", 19, COLUMN_MOMENT, "",
+	       "of its first interval; local in text, otherwise UTC",
+	       COLUMN_NUMBER(struct incident_row, start_ms),
+	       .flags = COLUMN_LEFT | COLUMN_DATED | COLUMN_IDENTITY),
 	MOMENT("end", "END", end_ms, "of its last interval"),
 	COLUMN("length", "LENGTH", 6, COLUMN_TEXT, "", "from start to end, such as 2h05m",
 	       .get = get_length),
@@ -73,7 +73,8 @@ const struct column incident_columns[] = {
 	       COLUMN_NUMBER(struct incident_row, goes_on)),
 	TEXT("kind", "KIND", 7, kind, "episode, oom, reboot, gap or note"),
 	TEXT("resource", "RESOURCE", 11, resource, "as for a check; or reboot, gap or note"),
-	TEXT("name", "NAME", 4, name, "all, or which one"),
+	COLUMN("name", "NAME", 4, COLUMN_TEXT, "", "all, or which one",
+	       COLUMN_STRING(struct incident_row, name), .flags = COLUMN_LEFT | COLUMN_IDENTITY),
 	TEXT("verdict", "VERDICT", 9, verdict, "that of its worst interval"),
 	MOMENT("peak_time", "PEAK_TIME", peak_ms,
 	       "the end of that interval; of a reboot, when the kernel started"),
@@ -93,4 +94,26 @@ const struct column incident_columns[] = {
 	       "of a cgroup: its container's or its unit's name", .get = get_short_name,
 	       .flags = COLUMN_LEFT),
 	{ 0 },
+};
+
+static void put_incidents(struct table *table, const struct report_input *input)
+{
+	const struct incident_view *view = input->options;
+
+	LIST_EACH(incident, view->list) {
+		struct incident_row row = incident_row_of(incident, view->thresholds, NULL);
+
+		table_row(table, &row);
+	}
+}
+
+const struct report incident_report = {
+	.name = "incidents",
+	.columns = columns,
+	.text_defaults = "start,end,length,resource,name,verdict,peak,peak_unit,culprit",
+	.machine_defaults =
+		"start,end,resource,name,verdict,culprit,pid,kind,length_s,bad_s,goes_on,peak_time,peak,"
+		"peak_unit,finding,culprits,next,cause,cgroup_name",
+	.rows = put_incidents,
+	.section = SECTION_SYSTEM,
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "table/table.h"
+#include "report/report.h"
 #include "words/words.h"
 
 /* Numbers are NaN and strings NULL where they do not apply. It borrows from its incident. */
@@ -14,13 +14,14 @@ struct incident_row {
 	struct words words; /* for the caller to free */
 };
 
-/* `range` is the one in which it was found. */
+/* `range` is the one in which it was found, or NULL for a row without words. */
 struct incident_row incident_row_of(const struct incident *incident,
 				    const struct thresholds *thresholds, const struct range *range);
 
-extern const struct column incident_columns[];
+/* The options of the report, whose rows have no words: those take a look at the profiles. */
+struct incident_view {
+	const incident_list *list;
+	const struct thresholds *thresholds;
+};
 
-#define INCIDENT_TEXT_COLUMNS "start,end,length,resource,name,verdict,peak,peak_unit,culprit"
-#define INCIDENT_MACHINE_COLUMNS                                                                   \
-	"start,end,resource,name,verdict,culprit,pid,kind,length_s,bad_s,goes_on,peak_time,peak,"  \
-	"peak_unit,finding,culprits,next,cause,cgroup_name"
+extern const struct report incident_report;

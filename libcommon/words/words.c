@@ -74,7 +74,7 @@ static char *command_for_lead_up(const struct incident *incident, const struct r
 struct words words_of_incident(const struct incident *incident, const struct thresholds *thresholds,
 			       const struct range *range)
 {
-	struct clock_words length = clock_length_words(incident->end_ns - incident->start_ns);
+	struct clock_words length = incident_length_words(incident);
 
 	switch (incident->kind) {
 	case INCIDENT_EPISODE:
