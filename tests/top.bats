@@ -50,7 +50,8 @@ shown_command() { tmux capture-pane -p | sed -n '/^\$ /,/[^\\]$/{ s/^\$ //; p; /
 		await screen_lacks running
 		keys '>' -- 'sorted by'
 		await screen_lacks running
-		same "$table: $(shown_rows)" "$table: $(sh -c "$(shown_command)" | sed '/^Linux/d; /^$/d' | sed 1d)"
+		printed=$(sh -c "$(shown_command)" | sed -E '1,/PID|%/d; /^$/d')
+		same "$table: $(shown_rows)" "$table: ${printed:?}"
 	done
 	keys 1 / A e m o n 1 Enter -- 'filter: Aemon1'
 	same "$(shown_rows | wc -l)" 2

@@ -8,14 +8,16 @@
 
 struct check *checker_add(struct checker *checker, const char *name)
 {
-	struct check *check = LIST_ADD(checker->checks);
+	/* Copying this is several times quicker than clearing a struct of that size. */
+	static const struct check blank = {
+		.utilization_pct = NAN, .saturation = NAN, .errors = NAN, .pressure_pct = NAN
+	};
+	struct check *check = LIST_RESERVE(checker->checks, 1);
 
-	*check = (struct check){ .resource = checker->resource,
-				 .name = mem_string(name ? name : ""),
-				 .utilization_pct = NAN,
-				 .saturation = NAN,
-				 .errors = NAN,
-				 .pressure_pct = NAN };
+	checker->checks->count++;
+	*check = blank;
+	check->resource = checker->resource;
+	check->name = mem_string(name ? name : "");
 	return check;
 }
 

@@ -17,8 +17,9 @@
 
 struct pairing {
 	const struct section_pair *pair;
-	size_t *partners;    /* for each row of `now`: one of `before`, FROM_ZERO or NO_ROW */
-	bool is_aligned;     /* each row's partner has its own number, as when none came or went */
+	/* For each row of `now`: one of `before`, FROM_ZERO or NO_ROW. NULL if each has its own
+	 * number, as when none came or went. */
+	size_t *partners;
 	struct section last; /* the change in the interval before; empty unless a counter fell */
 	size_t *last_rows;   /* for each row of `now`, if there is that */
 };
@@ -54,12 +55,17 @@ static void mark_moved(struct section *out, size_t row, int field)
 			bookkeeping_get(out, row, word) | INT64_C(1) << field % MOVED_BITS);
 }
 
+static inline size_t partner_of(const struct pairing *pairing, size_t row)
+{
+	return pairing->partners ? pairing->partners[row] : row;
+}
+
 static inline bool has_fallen(const struct pairing *pairing, size_t row, int field)
 {
 	int64_t now = section_get(pairing->pair->now, row, field);
 
-	return pairing->partners[row] < FROM_ZERO && now != GAP &&
-	       now < section_get(pairing->pair->before, pairing->partners[row], field);
+	return partner_of(pairing, row) < FROM_ZERO && now != GAP &&
+	       now < section_get(pairing->pair->before, partner_of(pairing, row), field);
 }
 
 /* Most sections have a few rows, for which this is quicker than memcmp. Texts count as the same
@@ -74,14 +80,16 @@ static bool has_same_rows(const struct section_pair *pair)
 		for (size_t row = 0; row < now->rows; row++)
 			if (section_get(before, row, key) != section_get(now, row, key))
 				return false;
+	for (size_t row = 0; now->type->continues && row < now->rows; row++)
+		if (!now->type->continues(before, row, now, row))
+			return false;
 	return true;
 }
 
 /* The earlier values of a field, row for row; or NULL if they have to be looked up. */
 static inline const union value *aligned_values(const struct pairing *pairing, int field)
 {
-	return pairing->is_aligned && pairing->pair->before ? pairing->pair->before->slots[field]
-							    : NULL;
+	return !pairing->partners ? pairing->pair->before->slots[field] : NULL;
 }
 
 static bool row_was_reset(const struct pairing *pairing, size_t row)
@@ -99,7 +107,7 @@ static void judge_counter(struct section *out, int index, const struct pairing *
 			  int64_t old)
 {
 	const struct section *last = &pairing->last;
-	size_t last_row = pairing->last_rows && pairing->partners[row] < FROM_ZERO
+	size_t last_row = pairing->last_rows && partner_of(pairing, row) < FROM_ZERO
 				  ? pairing->last_rows[row]
 				  : NO_ROW;
 	const struct field *field = &out->type->fields[index];
@@ -122,7 +130,7 @@ static void judge_counter(struct section *out, int index, const struct pairing *
 
 static inline int64_t old_value(const struct pairing *pairing, size_t row, int field)
 {
-	size_t partner = pairing->partners[row];
+	size_t partner = partner_of(pairing, row);
 
 	return partner == FROM_ZERO || !pairing->pair->before
 		       ? 0
@@ -170,17 +178,19 @@ static void compare_levels(struct section *out, int index, const struct pairing 
 	}
 }
 
-static void subtract_histograms(struct section *out, int field, const struct section *before,
-				const size_t *partners)
+static void subtract_histograms(struct section *out, int field, const struct pairing *pairing)
 {
+	const struct section *before = pairing->pair->before;
+
 	for (size_t row = 0; row < out->rows; row++) {
 		struct histogram *change = NULL;
 
-		if (partners[row] == FROM_ZERO || !before)
+		if (partner_of(pairing, row) == FROM_ZERO || !before)
 			continue;
-		if (partners[row] != NO_ROW)
-			change = histogram_since(section_histogram(before, partners[row], field),
-						 section_histogram(out, row, field));
+		if (partner_of(pairing, row) != NO_ROW)
+			change = histogram_since(
+				section_histogram(before, partner_of(pairing, row), field),
+				section_histogram(out, row, field));
 		section_set_histogram(out, row, field, change);
 		histogram_release(change);
 	}
@@ -271,20 +281,17 @@ static bool any_fall(const struct pairing *pairing, const struct section *last)
 static struct pairing pair_rows(struct section *change, const struct section_pair *pair)
 {
 	const struct section *now = pair->now;
-	struct pairing pairing = { .pair = pair,
-				   .partners = mem_resize(NULL, now->rows, sizeof(size_t)),
-				   .is_aligned = now->rows > 0,
-				   .last.type = now->type };
-	int64_t first_new = first_new_start(pair);
-	bool is_sure = !now->type->continues && has_same_rows(pair);
+	struct pairing pairing = { .pair = pair, .last.type = now->type };
 	size_t cursor = 0;
 
-	for (size_t row = 0; row < now->rows; row++) {
-		pairing.partners[row] =
-			is_sure	       ? row
-			: pair->before ? find_partner(pair->before, first_new, &cursor, now, row)
-				       : FROM_ZERO;
-		pairing.is_aligned &= pairing.partners[row] == row;
+	if (!has_same_rows(pair)) {
+		int64_t first_new = first_new_start(pair);
+
+		pairing.partners = mem_resize(NULL, now->rows, sizeof(size_t));
+		for (size_t row = 0; row < now->rows; row++)
+			pairing.partners[row] = pair->before ? find_partner(pair->before, first_new,
+									    &cursor, now, row)
+							     : FROM_ZERO;
 	}
 	if (!pair->follows || !any_fall(&pairing, change))
 		return pairing;
@@ -304,7 +311,7 @@ void delta_section_between(struct section *change, const struct section_pair *pa
 	bool any_unpaired = false;
 
 	section_copy(change, now);
-	for (size_t row = 0; row < now->rows; row++) {
+	for (size_t row = 0; pairing.partners && row < now->rows; row++) {
 		if (pairing.partners[row] == NO_ROW) {
 			bookkeeping_set(change, row, SLOT_UNPAIRED, true);
 			any_unpaired = true;
@@ -321,14 +328,16 @@ void delta_section_between(struct section *change, const struct section_pair *pa
 		if (field_is_counter(&type->fields[i]))
 			subtract_counters(change, i, &pairing);
 		else if (type->fields[i].kind == FIELD_HISTOGRAM)
-			subtract_histograms(change, i, pair->before, pairing.partners);
+			subtract_histograms(change, i, &pairing);
 		else
 			compare_levels(change, i, &pairing);
 	}
 	if (any_unpaired && needs_partner(type))
 		drop_unpaired(change);
-	section_free(&pairing.last);
-	free(pairing.last_rows);
+	if (pairing.last_rows) {
+		section_free(&pairing.last);
+		free(pairing.last_rows);
+	}
 	free(pairing.partners);
 }
 
