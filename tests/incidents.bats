@@ -89,17 +89,38 @@ cpu_story() {
 	run -0 --separate-stderr usestat --incidents --from -1m
 	same "${#lines[@]}:$stderr" 1:
 	contains "$output" "No incidents from"
-	same "$(rows kind usestat --incidents | grep -v gap)" ""
+	prints gap -- rows kind usestat --incidents
 	same "$(usestat --incidents --from -1m --csv | wc -l)" 1
 	rm -r archive
 	btime=$((now - 7200)) cpu_story 10 10 10
 	prints gap,1 -- rows kind,goes_on usestat --incidents
+	rm -r archive
+	cpu_story 10 10 10
+	prints 2026-01-01T00:02:00.000Z,gap,1 -- rows start,kind,goes_on usestat --incidents
+}
+
+@test "a gap is told where a range begins or ends in it, or the archive begins with it" {
+	cpu_story 10 10 10 10
+	up=9000 cpu_story 10 10 10 10
+	prints gap,1000.000 -- found kind,length_s --from @$((START + 8000))
+	prints gap,870.000 -- found kind,length_s --to @$((START + 1000))
+	rm archive/* && record t130 t9000 t9010 t9020
+	prints gap,8870.000 -- found kind,length_s
+}
+
+@test "an episode ends where the clock is set, and keeps its true length" {
+	for up in 10 20 30 40 50; do
+		btime=$((START + (up < 40 ? 7200 : 3600))) tree "$up" "$up" "cpu0 $((up * 100)) 0 0 0 0 0 0 0 0 0"
+	done
+	record 10 20 30 40 50
+	prints 2026-01-01T01:00:30.000Z,20.000 2026-01-01T02:00:10.000Z,20.000 -- found start,length_s
 }
 
 @test "it works on sysstat's files, and for a user who may not see the processes" {
 	old_sa 10 '<' 8 >sa14
 	prints cpu,busy, reboot,, note,, cpu,busy, -- \
 		rows resource,verdict,culprit usestat --incidents --archive sa14 --threshold cpu_busy_pct=20,cpu_runnable=9
+	bash -c "$(rows next usestat --incidents --archive sa14 --threshold cpu_busy_pct=20 | head -1)"
 	need_root
 	cpu_story 10 100
 	chmod -R go+rX "$BATS_RUN_TMPDIR" && chmod 600 archive/*.tasks.usekit
@@ -124,5 +145,5 @@ cpu_story() {
 	refuses 2 "they are events" usestat --incidents --openmetrics
 	refuses 2 "history takes no interval" usestat --incidents 1
 	refuses 2 culprit usestat --incidents --archive archive --columns culprti
-	refuses 1 "its samples run from 2026-01-01" usestat --incidents
+	refuses 1 "its samples run from 2026-01-01" usestat --incidents --from -1h
 }

@@ -66,7 +66,7 @@ shown_command() { tmux capture-pane -p | sed -n '/^\$ /,/[^\\]$/{ s/^\$ //; p; /
 	same "$(shown_rows | awk '{ print $NF }')" db
 	keys Escape -- 'filter: db.s'
 	keys 7 -- ' disk +saturated +rsync +sda'
-	keys / s d a Enter Enter -- '^> .*rsync'
+	keys / s d a Enter Enter -- '^> Disk sda saturated'
 	keys 3 Enter -- '^sda \[users\]'
 	keys Escape Up Enter -- '^rsync \(pid 50\) \[threads\]'
 	quit
@@ -81,6 +81,8 @@ shown_command() { tmux capture-pane -p | sed -n '/^\$ /,/[^\\]$/{ s/^\$ //; p; /
 	keys Left - -- '00:02:00 to 00:03:00'
 	keys g 1 2 : 0 0 Enter -- '12:00:00 to 12:01:00'
 	keys g x Enter -- "bad time 'x'"
+	keys + + + n -- '^cgroup saturated from'
+	screen_has ' 1m00s  history'
 	keys g note:deployed Enter -- '15:49:00 to 15:50:00'
 	keys n n -- '^gap from 2026-01-01 15:59:00, for 11m'
 	keys Right -- '16:10:00 to 16:11:00'
@@ -118,13 +120,19 @@ shown_command() { tmux capture-pane -p | sed -n '/^\$ /,/[^\\]$/{ s/^\$ //; p; /
 	terminal 80 24
 	keys 'LC_ALL=C.UTF-8 usestat --top 0.3; echo status $?' Enter -- '^> CPU saturated'
 	await screen_has "^ +$! .*  数据库\$"
-	keys Enter -- "^数据库 \\(pid $!\\) \\[threads\\]"
+	keys / 数据库 Enter Enter -- "^数据库 \\(pid $!\\) \\[threads\\]"
 	await screen_has ' spinner$'
-	keys Enter -- '^> .* spinner +数据库 +spin$'
+	keys Enter -- ' spinner +数据库 +spin$'
 	keys Escape -- '\[threads\]'
+	keys Escape -- '\[processes\]'
+	await screen_has ' (0\.[3-9].?|[1-9])s  live'
 	keys Space -- 'live, paused'
-	keys Left -- '0\.1.?s  history'
+	paused=$(tmux capture-pane -p | head -1)
+	keys Enter -- 'sampled without the rest'
+	same "$(tmux capture-pane -p | head -1)" "$paused"
+	keys Left -- 's  history'
 	keys l -- 's  live  '
+	keys Escape 7 g x Enter Enter 1 -- '\[processes\]'
 	quit
 	keys 'clear; usestat --top --color never 0.3' Enter -- "^ +$! .*  \\?{6}\$"
 	lacks "$(tmux capture-pane -pe)" $'\e[31m'
@@ -132,8 +140,8 @@ shown_command() { tmux capture-pane -p | sed -n '/^\$ /,/[^\\]$/{ s/^\$ //; p; /
 
 @test "without an archive it says so, and gives the terminal back however it ends" {
 	terminal 80 24
-	for how in q C-c "kill -TERM" "kill -SEGV"; do
-		keys 'clear; stty -g >before; ulimit -c 0; TERM=unheard-of usestat --top; stty -g >after' Enter -- '\[processes\]'
+	for how in q C-c "kill -TERM" "kill -SEGV" "kill -PWR"; do
+		keys 'clear; stty -g >before; ulimit -c 0; TERM=unheard-of usestat --top; stty -g >after' Enter + -- '\[processes\]'
 		keys Left -- 'archive'
 		pid=$(pgrep -x -P "$(tmux display -p '#{pane_pid}')" usestat)
 		if [[ $how == kill* ]]; then $how "$pid"; else tmux send-keys "$how"; fi

@@ -1,16 +1,11 @@
 /* --incidents: what went wrong in a range of history, each thing once. */
-#include <sys/param.h>
-
+#include "words/incidents.h"
 #include "base/clock.h"
 #include "base/escape.h"
 #include "incident/search.h"
 #include "usestat.h"
-#include "words/incidents.h"
 
 #define LAST_DAY "-24h"
-/* A recorder has stopped if it is this many beats late, and no slower one may have taken over. */
-#define MISSED_BEATS 3
-#define LEAST_SILENCE_NS (660 * NS_PER_S)
 
 bool incidents_adjust(struct usestat *self, struct error *error)
 {
@@ -31,19 +26,6 @@ bool incidents_adjust(struct usestat *self, struct error *error)
 	return true;
 }
 
-/* A day is not quiet because its recorder died. */
-static void note_silence_since(struct incident_search *search)
-{
-	int64_t now_ns = clock_now_ns(CLOCK_REALTIME);
-
-	if (now_ns - search->span.last_ns > MAX(MISSED_BEATS * search->beat_ns, LEAST_SILENCE_NS))
-		*LIST_ADD(&search->episodes.incidents) =
-			(struct incident){ .kind = INCIDENT_GAP,
-					   .start_ns = search->span.last_ns,
-					   .end_ns = now_ns,
-					   .goes_on = true };
-}
-
 static void put_story(struct buf *out, const struct incident_row *row)
 {
 	buf_puts(out, "    ");
@@ -61,18 +43,22 @@ static void put_story(struct buf *out, const struct incident_row *row)
 
 static void put_total(struct buf *out, const struct incident_search *search)
 {
+	struct time_span span = search->span;
 	size_t count = 0;
 
-	LIST_EACH(incident, &search->episodes.incidents)
+	LIST_EACH(incident, &search->episodes.incidents) {
 		count += incident->kind != INCIDENT_NOTE;
+		time_span_include(&span, incident->start_ns);
+		time_span_include(&span, incident->end_ns);
+	}
 	buf_puts(out, search->episodes.incidents.count ? "\n" : "");
 	if (count)
 		buf_printf(out, "%zu incident%s", count, count == 1 ? "" : "s");
 	else
 		buf_puts(out, "No incidents");
-	buf_printf(out, " from %s to %s", clock_moment_words(search->span.first_ns).text,
-		   clock_moment_words(search->span.last_ns).text);
-	clock_put_local(out, search->span.last_ns, " %Z.\n");
+	buf_printf(out, " from %s to %s", clock_moment_words(span.first_ns).text,
+		   clock_moment_words(span.last_ns).text);
+	clock_put_local(out, span.last_ns, " %Z.\n");
 }
 
 static void put_incidents(struct usestat *self, struct table *table,
@@ -108,6 +94,7 @@ bool incidents_list(struct usestat *self, struct error *error)
 
 	table_init(&table, &monitor->output, &style);
 	incident_search_begin(&search, &monitor->range, &self->thresholds);
+	search.expects_present = self->of_last_day;
 	ok = table_choose(&table, incident_report.columns,
 			  monitor->text ? incident_report.text_defaults
 					: incident_report.machine_defaults,
@@ -116,8 +103,6 @@ bool incidents_list(struct usestat *self, struct error *error)
 		ok = incident_search_step(&search, error) &&
 		     (!signals_take_stop().signal ||
 		      fail(error, "stopped before the range had been searched"));
-	if (ok && self->of_last_day)
-		note_silence_since(&search);
 	if (ok)
 		put_incidents(self, &table, &search);
 	incident_search_free(&search);

@@ -27,6 +27,15 @@ static int worst_first(const void *a, const void *b)
 	return order ? order : COMPARE(left, right);
 }
 
+/* Of the observer's own throttling, it is the cgroup's check that tells. */
+static bool has_words(const struct check *check)
+{
+	LIST_EACH(finding, &check->findings)
+		if (finding->kind != FINDING_QUOTA_THROTTLED)
+			return true;
+	return false;
+}
+
 static void judge(struct top *top)
 {
 	struct timeline *time = &top->time;
@@ -40,7 +49,7 @@ static void judge(struct top *top)
 		episodes_add(&time->seen_live, &time->delta, &time->checklist);
 	top->findings.count = 0;
 	LIST_EACH(check, &time->checklist.checks)
-		if (check->findings.count && check_cause(check)->kind != FINDING_QUOTA_THROTTLED)
+		if (has_words(check))
 			*LIST_ADD(&top->findings) = check;
 	if (top->findings.count)
 		qsort(top->findings.items, top->findings.count, sizeof(struct check *),
@@ -60,39 +69,55 @@ void top_take_interval(struct top *top)
 		place->cursor = MIN(is_first ? 0 : finding, MAX((long)top->findings.count - 1, 0)) -
 				(long)top->findings.count;
 	top->incident_ns = 0;
+	if (!top->time.is_live)
+		history_search_from(
+			&top->time,
+			top->time.delta.start_wall_ns -
+				strip_reach_ns(&top->time, MAX(top->screen.columns, 80)));
 	if (!place->view->is_run || !top->time.is_live || !top->shows_live)
 		rows_refresh(top);
 	top->shows_live = top->time.is_live;
 	top_settle_cursor(top);
 }
 
+void top_tell(const struct error *error)
+{
+	notice("%s%s%s", error->message, error->remedy[0] ? "; " : "", error->remedy);
+}
+
+static bool shows_incidents(const struct top *top)
+{
+	return top_place(top)->view->below == SUBJECT_MOMENT;
+}
+
 /* From live the files are looked for anew, since there may be another day's by now. */
 bool top_open_archive(struct top *top, struct error *error)
 {
-	return (top->time.replay && !top->time.is_live) ||
-	       history_open(&top->time, &top->monitor->range, error);
+	bool ok = (top->time.replay && !top->time.is_live) ||
+		  history_open(&top->time, &top->monitor->range, error);
+
+	if (ok && shows_incidents(top))
+		history_search_from(&top->time, 0);
+	if (shows_incidents(top))
+		rows_make(top);
+	return ok;
 }
 
+/* An interval that is paused stays, even if it lacks what the view needs. */
 static void take_place(struct top *top)
 {
 	struct timeline *time = &top->time;
-	const struct view *view = top_place(top)->view;
-	struct needs needs = view_needs(view), both = time->needs;
+	struct needs needs = view_needs(top_place(top)->view);
+	bool lacks = needs.sections & ~time->needs.sections || needs.details & ~time->needs.details;
 	struct error error;
 
-	needs_add(&both, needs);
-
-	bool lacks = memcmp(&both, &time->needs, sizeof(both)) != 0;
-	bool has_spare = memcmp(&both, &needs, sizeof(both)) != 0;
-
 	top->printed.length = top->told.length = 0;
-	if (view->below == SUBJECT_MOMENT && !top_open_archive(top, &error))
-		error_print(&error);
-	if (lacks || (has_spare && !(time->is_live && time->is_paused)))
-		time->needs = needs;
-	if (time->is_live && (lacks || (has_spare && !time->is_paused)))
+	time->needs = needs;
+	if (shows_incidents(top) && !top_open_archive(top, &error))
+		top_tell(&error);
+	if (time->is_live && !time->is_paused && live_is_outdated(time))
 		live_start(time);
-	else if (lacks && history_go(time, time->delta.start_wall_ns, &error))
+	else if (!time->is_live && lacks && history_go(time, time->delta.start_wall_ns, &error))
 		judge(top);
 	rows_refresh(top);
 }
@@ -158,23 +183,31 @@ static bool tick(struct top *top, struct error *error)
 	time->due_ns = clock_now_ns(CLOCK_MONOTONIC) + PLAYING_NS;
 	time->is_paused = !history_go_on(time, error);
 	if (time->is_paused)
-		error_print(error);
+		top_tell(error);
 	else
 		top_take_interval(top);
 	return true;
 }
 
-/* Until a key comes, or it is time to show what has been found. */
+static bool is_searching(const struct top *top)
+{
+	return top->time.search.replay && !top->time.search.done &&
+	       (!top->time.is_live || top->awaited_direction || shows_incidents(top));
+}
+
+/* Until a key comes, or it is time to show what has been found. What keeps it from the archive,
+ * a move there tells of. */
 static void search_on(struct top *top, struct pollfd fds[2])
 {
-	struct incident_search *search = &top->time.search;
 	int64_t until_ns = clock_now_ns(CLOCK_MONOTONIC) + SEARCH_FRAME_NS;
-	struct error error;
+	struct error ignored;
 
-	while (!search->done && poll(fds, 2, 0) == 0 && clock_now_ns(CLOCK_MONOTONIC) < until_ns)
-		if (!incident_search_step(search, &error))
-			error_print(&error);
-	if (top_place(top)->view->below == SUBJECT_MOMENT)
+	do {
+		incident_search_step(&top->time.search, &ignored);
+		keys_resume_jump(top);
+	} while (is_searching(top) && poll(fds, 2, 0) == 0 &&
+		 clock_now_ns(CLOCK_MONOTONIC) < until_ns);
+	if (shows_incidents(top))
 		rows_make(top);
 }
 
@@ -186,7 +219,7 @@ static bool browse(struct top *top, struct error *error)
 	screen_descriptors(&top->screen, fds);
 	while (!top->has_quit && !signals_take_stop().signal) {
 		top_draw(top);
-		if (time->replay && !time->search.done)
+		if (is_searching(top))
 			search_on(top, fds);
 		else
 			signals_sleep(is_moving(time) ? time->due_ns : SIGNALS_NO_DEADLINE, fds, 2);

@@ -74,6 +74,7 @@ struct timeline {
 
 	int64_t interval_ns;
 	struct sampler *sampler;
+	struct needs sampled;
 	struct procfs_collector procfs;
 	struct sockets_collector sockets;
 	struct names_collector names;
@@ -85,7 +86,7 @@ struct timeline {
 	struct range range;
 	struct replay *replay; /* NULL until the archive is first wanted */
 	int64_t replayed_ns; /* the end of the last interval that it gave; 0 if that is not known */
-	struct incident_search search;
+	struct incident_search search; /* from some time to the end; all zero before the first */
 };
 
 struct top {
@@ -94,10 +95,12 @@ struct top {
 	struct timeline time;
 	LIST(struct place) places; /* the last is shown, and Escape drops it */
 	struct job job;
+	int64_t job_ns;		   /* when it was started */
 	struct buf printed, told;  /* by its command: the output, and the messages */
 	struct prompt destination; /* the time to go to */
-	int64_t incident_ns; /* of the one that was last gone to, until time moves otherwise */
-	int64_t frames_left; /* live; 0 for no limit */
+	int64_t incident_ns;   /* of the one that was last gone to, until time moves otherwise */
+	int awaited_direction; /* of a jump to an incident that waits for the search; or 0 */
+	int64_t frames_left;   /* live; 0 for no limit */
 	bool shows_help, shows_live, has_quit;
 
 	/* What is shown. */
@@ -116,6 +119,8 @@ static inline struct place *top_place(const struct top *top)
 /* top_live.c */
 void live_start(struct timeline *time);
 void live_stop(struct timeline *time);
+/* Whether it samples for other needs than there now are. */
+bool live_is_outdated(const struct timeline *time);
 /* Takes the sample that is due. It has no new interval to show after the first. */
 bool live_tick(struct timeline *time, struct error *error);
 
@@ -129,9 +134,11 @@ bool history_go_on(struct timeline *time, struct error *error);
 bool history_go_back(struct timeline *time, struct error *error);
 /* Where the browser shows an incident: at its worst, or where the recording stops. */
 int64_t history_place_of(const struct incident *incident);
-/* The next incident after that place, or with a `direction` of -1 the one before it. */
-const struct incident *history_find_incident(struct timeline *time, int64_t wall_ns, int direction,
-					     struct error *error);
+/* Makes sure that the search for incidents takes in all from that time on. */
+void history_search_from(struct timeline *time, int64_t wall_ns);
+/* Of those found so far, the next after that place, or with a `direction` of -1 the one before. */
+const struct incident *history_find_incident(const struct timeline *time, int64_t wall_ns,
+					     int direction);
 
 /* top_views.c */
 extern const struct view views[];
@@ -162,14 +169,17 @@ void job_stop(struct job *job);
 
 /* top_keys.c */
 void keys_take(struct top *top, int key);
+/* Makes the jump that was asked for, if the search has now come far enough. */
+void keys_resume_jump(struct top *top);
 extern const char keys_help[];
 
 /* top_draw.c */
 void top_draw(struct top *top);
-/* The code that starts it; empty for a verdict that has none. */
-const char *top_color(enum verdict verdict);
 
-/* top_strip.c: one line of so many cells. */
+/* top_strip.c */
+/* How far a strip of so many cells reaches back on history. */
+int64_t strip_reach_ns(const struct timeline *time, long cells);
+/* One line. */
 void strip_put(struct buf *out, const struct timeline *time, long cells, bool color);
 
 /* top.c */
@@ -177,6 +187,8 @@ void strip_put(struct buf *out, const struct timeline *time, long cells, bool co
 void top_take_interval(struct top *top);
 /* Keeps it on a finding or a row. */
 void top_settle_cursor(struct top *top);
+/* Shows the error and its remedy on the one line that there is. */
+void top_tell(const struct error *error);
 /* Makes the archive ready for a move. */
 bool top_open_archive(struct top *top, struct error *error);
 void top_change_view(struct top *top, const struct view *view);

@@ -80,7 +80,7 @@ static void put_title(struct frame *frame)
 	buf_putc(out, '\n');
 }
 
-const char *top_color(enum verdict verdict)
+static const char *color_of(enum verdict verdict)
 {
 	return verdict >= VERDICT_SATURATED ? "\033[31m"
 	       : verdict == VERDICT_BUSY    ? "\033[33m"
@@ -101,8 +101,10 @@ static void put_verdicts(struct frame *frame)
 				worst = check;
 		if (!worst || (resource > RESOURCE_NETWORK && worst->verdict < VERDICT_BUSY))
 			continue;
-		buf_printf(&frame->out, "%s%s ", frame->color ? top_color(worst->verdict) : "",
+		buf_printf(&frame->out, "%s%s ", frame->color ? color_of(worst->verdict) : "",
 			   resource_name(resource));
+		if (resource == RESOURCE_CPU && strcmp(worst->name, CHECK_ALL) != 0)
+			buf_printf(&frame->out, "(%s) ", worst->name);
 		if (!isnan(worst->utilization_pct))
 			buf_printf(&frame->out, "%.0f%% ", worst->utilization_pct);
 		buf_printf(&frame->out, "%s" SCREEN_PLAIN "  ", verdict_name(worst->verdict));
@@ -110,21 +112,26 @@ static void put_verdicts(struct frame *frame)
 	buf_putc(&frame->out, '\n');
 }
 
-/* The culprits come first where the findings would leave no room for them. */
+/* Its words are cut short where they would leave no room for the culprits. */
 static void put_finding(struct frame *frame, const struct check *check, bool is_chosen)
 {
 	struct words words = words_of_check(check, frame->top->time.thresholds,
 					    &(struct same_time){ .options = "" });
-	const char *parts[] = { words.finding ? words.finding : "",
-				words.culprits ? words.culprits : "" };
-	bool is_long =
-		(long)(strlen(parts[0]) + strlen(parts[1])) > LINES_A_FINDING * (frame->cells - 8);
+	const char *culprits = words.culprits ? words.culprits : "";
+	long room = MAX(LINES_A_FINDING * (frame->cells - 8) - (long)strlen(culprits),
+			frame->cells / 2);
 	long end = count_lines(&frame->out) + LINES_A_FINDING;
 	struct buf text = { 0 };
 
-	escape_text(&text, parts[is_long]);
-	buf_puts(&text, text.length ? " " : "");
-	escape_text(&text, parts[!is_long]);
+	escape_text(&text, words.finding ? words.finding : "");
+	if ((long)text.length > room) {
+		const char *blank = memrchr(text.data, ' ', (size_t)room);
+
+		text.length = blank ? (size_t)(blank - text.data) : 0;
+		buf_puts(&text, "...");
+	}
+	buf_putc(&text, ' ');
+	escape_text(&text, culprits);
 	put_wrapped(&frame->out, frame->cells, string_list_split(buf_string(&text), " "),
 		    (struct wrapping){ .first = is_chosen ? SCREEN_REVERSE "> " : "* ",
 				       .indent = is_chosen ? SCREEN_REVERSE "  " : "  ",
@@ -168,7 +175,11 @@ static void put_tabs(struct frame *frame)
 	for (const struct view *view = first; view->name && view->subject == first->subject; view++)
 		buf_printf(out, view == place->view ? SCREEN_BOLD "[%s]" SCREEN_PLAIN : " %s ",
 			   view->name);
-	buf_puts(out, frame->top->job.pid ? "  running...\n" : "\n");
+	if (frame->top->job.pid)
+		buf_puts(out, " running...");
+	else if (place->view->is_run && frame->top->time.is_live)
+		clock_put_local(out, frame->top->job_ns, " as of %T");
+	buf_putc(out, '\n');
 }
 
 static void put_table(struct frame *frame, long lines)

@@ -25,7 +25,6 @@ bool history_open(struct timeline *time, const struct range *typed, struct error
 	time->range.from = NULL;
 	time->range.from_ns = time->replayed_ns = 0;
 	time->replay = replay_open(&time->range, 0, NEED(SECTION_SYSTEM), NULL);
-	incident_search_begin(&time->search, &time->range, time->thresholds);
 	return true;
 }
 
@@ -62,15 +61,13 @@ static bool load(struct timeline *time, int64_t limit_ns, struct error *error)
 	if (step.now->at.wall_ns > limit_ns)
 		return fail(error, "the archive begins here");
 
-	int64_t until_ns = MIN(step.before->at.wall_ns + time->width_ns, limit_ns);
-
 	delta_clear(&time->delta);
 	do {
 		delta_between(&time->scratch, step.before, step.now);
 		delta_merge(&time->delta, &time->scratch, UINT64_MAX);
-	} while (step.now->at.wall_ns + time->scratch.covered_ns / 2 < until_ns &&
+	} while (time->delta.covered_ns + time->scratch.covered_ns / 2 < time->width_ns &&
 		 next_interval(time, &step, &ended) && step.now->at.wall_ns <= limit_ns &&
-		 step.before->at.wall_ns < until_ns);
+		 step.before->at.wall_ns < time->delta.start_wall_ns + time->width_ns);
 	live_stop(time);
 	time->is_paused |= time->is_live;
 	time->is_live = time->is_starting = false;
@@ -131,14 +128,24 @@ int64_t history_place_of(const struct incident *incident)
 					     : incident->start_ns;
 }
 
-const struct incident *history_find_incident(struct timeline *time, int64_t wall_ns, int direction,
-					     struct error *error)
+/* A day more than is asked for spares most later calls a new search. */
+void history_search_from(struct timeline *time, int64_t wall_ns)
+{
+	struct range range = time->range;
+
+	if (time->search.replay && time->search.range.from_ns <= MAX(wall_ns, 0))
+		return;
+	if (wall_ns - NS_PER_DAY > MAX(range.files.span.first_ns, 0))
+		range.from_ns = wall_ns - NS_PER_DAY;
+	incident_search_free(&time->search);
+	incident_search_begin(&time->search, &range, time->thresholds);
+}
+
+const struct incident *history_find_incident(const struct timeline *time, int64_t wall_ns,
+					     int direction)
 {
 	const struct incident *found = NULL;
 
-	while (!time->search.is_blaming && !time->search.done)
-		if (!incident_search_step(&time->search, error))
-			return NULL;
 	LIST_EACH(incident, &time->search.episodes.incidents) {
 		int64_t place_ns = history_place_of(incident);
 
@@ -146,7 +153,5 @@ const struct incident *history_find_incident(struct timeline *time, int64_t wall
 		    (!found || COMPARE(history_place_of(found), place_ns) == direction))
 			found = incident;
 	}
-	if (!found)
-		fail(error, "there is no %s incident", direction > 0 ? "later" : "earlier");
 	return found;
 }

@@ -1,4 +1,5 @@
 /* What each of the browser's keys does. */
+#include <inttypes.h>
 #include <sys/param.h>
 
 #include "base/clock.h"
@@ -27,14 +28,19 @@ const char keys_help[] = SCREEN_BOLD
 	"\n"
 	"q quits. Any other key closes this help.\n";
 
+static void forget_row(struct place *place)
+{
+	free(place->key);
+	place->key = NULL;
+}
+
 static void move_cursor(struct top *top, long by)
 {
 	struct place *place = top_place(top);
 
 	place->cursor += by;
 	top_settle_cursor(top);
-	free(place->key);
-	place->key = NULL;
+	forget_row(place);
 	if (place->cursor >= 0 && place->cursor < (long)top->rows.count &&
 	    top->rows.items[place->cursor].key)
 		place->key = mem_string(top->rows.items[place->cursor].key);
@@ -53,9 +59,8 @@ static void sort_by_neighbour(struct top *top, int direction)
 	place->order = table_neighbour(&table, place->order, direction);
 	table_free(&table);
 	notice("sorted by %s", place->order->name);
-	move_cursor(top, -place->cursor);
-	free(place->key);
-	place->key = NULL;
+	place->cursor = 0;
+	forget_row(place);
 	rows_refresh(top);
 }
 
@@ -65,7 +70,7 @@ static void arrive(struct top *top, bool moved, const struct error *error)
 	if (moved)
 		top_take_interval(top);
 	else
-		notice("%s%s%s", error->message, error->remedy[0] ? "; " : "", error->remedy);
+		top_tell(error);
 }
 
 static void go_live(struct top *top)
@@ -95,42 +100,76 @@ static void step(struct top *top, int direction)
 	arrive(top, moved, &error);
 }
 
+/* The caller frees it. */
+static char *describe(const struct incident *incident)
+{
+	bool is_trouble = incident_is_trouble(incident);
+	struct clock_words start = clock_moment_words(incident->start_ns);
+
+	if (incident->kind == INCIDENT_NOTE)
+		return mem_format("note at %s: %s", start.text, incident->note);
+	return mem_format("%s%s%s from %s, for %s", incident_resource_name(incident),
+			  is_trouble ? " " : "",
+			  is_trouble ? verdict_name(incident->check.verdict) : "", start.text,
+			  incident_length_words(incident).text);
+}
+
+/* A wide interval would average it away. The move may start the search anew, and so free it. */
 static void go_to_incident(struct top *top, const struct incident *incident)
 {
+	int64_t place_ns = history_place_of(incident);
+	char *words = describe(incident);
 	struct error error;
-	bool moved = history_go(&top->time, history_place_of(incident), &error);
 
-	arrive(top, moved, &error);
-	top->incident_ns = history_place_of(incident);
-	if (!moved)
+	top->time.width_ns = 0;
+	if (history_go(&top->time, place_ns, &error)) {
+		top_take_interval(top);
+		top->incident_ns = place_ns;
+		top_place(top)->cursor = -(long)top->findings.count;
+		forget_row(top_place(top));
+		notice("%s", words);
+	} else {
+		top_tell(&error);
+	}
+	free(words);
+}
+
+/* An episode's peak is known only once the search has passed it, so that waits for the end. */
+void keys_resume_jump(struct top *top)
+{
+	struct timeline *time = &top->time;
+	int direction = top->awaited_direction;
+
+	if (!direction || (!time->search.is_blaming && !time->search.done))
 		return;
-	top_place(top)->cursor = -(long)top->findings.count;
-	free(top_place(top)->key);
-	top_place(top)->key = NULL;
-	if (incident->kind == INCIDENT_NOTE)
-		notice("note at %s: %s", clock_moment_words(incident->start_ns).text,
-		       incident->note);
+
+	const struct incident *incident = history_find_incident(
+		time, top->incident_ns ? top->incident_ns : time->delta.start_wall_ns, direction);
+
+	if (!incident && direction < 0 && time->search.range.from_ns) {
+		history_search_from(time, 0);
+		rows_make(top);
+		return;
+	}
+	top->awaited_direction = 0;
+	if (incident)
+		go_to_incident(top, incident);
 	else
-		notice("%s%s%s from %s, for %s", incident_resource_name(incident),
-		       incident_is_trouble(incident) ? " " : "",
-		       incident_is_trouble(incident) ? verdict_name(incident->check.verdict) : "",
-		       clock_moment_words(incident->start_ns).text,
-		       incident_length_words(incident).text);
+		notice("there is no %s incident", direction > 0 ? "later" : "earlier");
 }
 
 static void find_incident(struct top *top, int direction)
 {
-	int64_t from_ns = top->incident_ns ? top->incident_ns : top->time.delta.start_wall_ns;
 	struct error error;
-	const struct incident *incident =
-		top_open_archive(top, &error)
-			? history_find_incident(&top->time, from_ns, direction, &error)
-			: NULL;
 
-	if (incident)
-		go_to_incident(top, incident);
-	else
-		arrive(top, false, &error);
+	if (!top_open_archive(top, &error)) {
+		top_tell(&error);
+		return;
+	}
+	history_search_from(&top->time, top->time.delta.start_wall_ns);
+	notice("searching the archive; any key gives up");
+	top->awaited_direction = direction;
+	keys_resume_jump(top);
 }
 
 /* A time of day alone is that of the day which is shown, or live the last such. */
@@ -144,13 +183,15 @@ static void go_to_typed(struct top *top)
 			MIN(clock_period_end(time->delta.start_wall_ns + 1, NS_PER_DAY) - 1, now_ns)
 	};
 	struct error error;
+	bool moved = top_open_archive(top, &error) &&
+		     moment_parse(prompt_text(&top->destination), "time", &time->range.files,
+				  context, &wall_ns, &error) &&
+		     history_go(time, wall_ns, &error);
 
-	arrive(top,
-	       top_open_archive(top, &error) &&
-		       moment_parse(prompt_text(&top->destination), "time", &time->range.files,
-				    context, &wall_ns, &error) &&
-		       history_go(time, wall_ns, &error),
-	       &error);
+	arrive(top, moved, &error);
+	if (moved && imaxabs(time->delta.start_wall_ns - wall_ns) > time->delta.covered_ns)
+		notice("nothing is recorded at %s%s", clock_moment_words(wall_ns).text,
+		       time->range.to ? ", or it is after --to" : "");
 }
 
 /* The next of the usual lengths above or below that one; 0 if there is none. */
@@ -169,7 +210,7 @@ static int64_t length_beside(int64_t length_ns, int direction)
 static void widen(struct top *top, int direction)
 {
 	struct timeline *time = &top->time;
-	int64_t beat_ns = time->delta.covered_ns / (int64_t)time->delta.intervals;
+	int64_t beat_ns = time->delta.covered_ns / (int64_t)MAX(time->delta.intervals, 1);
 	int64_t old_ns = time->is_live ? time->interval_ns : MAX(time->width_ns, beat_ns * 3 / 2);
 	int64_t new_ns = length_beside(old_ns, direction);
 	struct error error;
@@ -207,7 +248,7 @@ static void enter_row(struct top *top, const struct row *row)
 {
 	enum subject below = top_place(top)->view->below;
 
-	if (below == SUBJECT_MOMENT) {
+	if (below == SUBJECT_MOMENT && row->number < top->time.search.episodes.incidents.count) {
 		const struct incident *incident =
 			&top->time.search.episodes.incidents.items[row->number];
 
@@ -217,7 +258,7 @@ static void enter_row(struct top *top, const struct row *row)
 		top_go_down(top, view_find(SUBJECT_PROCESS, "functions"), row);
 	} else if (below == SUBJECT_NETWORK) {
 		top_go_down(top, view_find(below, NULL), &(struct row){ 0 });
-	} else if (below && (below != SUBJECT_PROCESS || row->pid > 0)) {
+	} else if (below && below != SUBJECT_MOMENT && (below != SUBJECT_PROCESS || row->pid > 0)) {
 		top_go_down(top, view_find(below, NULL), row);
 	}
 }
@@ -324,6 +365,7 @@ void keys_take(struct top *top, int key)
 
 	if (key == SCREEN_REDRAW)
 		return;
+	top->awaited_direction = 0;
 	if (key == SCREEN_CLOSED || (key == 'q' && !filter->typing && !top->destination.typing)) {
 		top->has_quit = true;
 	} else if (top->destination.typing) {

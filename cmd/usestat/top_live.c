@@ -19,6 +19,7 @@ void live_start(struct timeline *time)
 	struct error never;
 
 	live_stop(time);
+	time->sampled = time->needs;
 	time->sampler = sampler_new(&kept_by_the_browser);
 	time->procfs = (struct procfs_collector){ .request.needs = time->needs };
 	time->procfs.request.needs.sections |= checklist_needs.sections;
@@ -39,8 +40,17 @@ void live_start(struct timeline *time)
 	time->due_ns = 0;
 }
 
+bool live_is_outdated(const struct timeline *time)
+{
+	return time->needs.sections != time->sampled.sections ||
+	       time->needs.details != time->sampled.details;
+}
+
 bool live_tick(struct timeline *time, struct error *error)
 {
+	if (live_is_outdated(time))
+		live_start(time);
+
 	struct step step = sampler_take(time->sampler, error);
 
 	time->is_starting = step.kind != STEP_INTERVAL;

@@ -9,6 +9,8 @@
 #include "top.h"
 #include "words/incidents.h"
 
+#define UNSAMPLED "This interval was sampled without the rest of this table; Space goes on."
+
 void rows_clear(struct top *top)
 {
 	LIST_EACH(row, &top->rows) {
@@ -121,10 +123,13 @@ static const char *why_empty(const struct place *place, const struct timeline *t
 	if (prompt_text(&place->filter))
 		return "No row has what the filter asks for.";
 	if (place->view->report == &incident_report)
-		return time->replay && !time->search.done ? "Searching the archive..."
-							  : "There are none.";
+		return !time->replay ? "Incidents are found in the archive, which sysrec writes."
+		       : time->search.done ? "There are none."
+					   : "Searching the archive...";
 	if (time->is_starting)
 		return "Sampling...";
+	if (time->is_live && live_is_outdated(time))
+		return UNSAMPLED;
 	if (!time->delta.sections[place->view->report->section].collected)
 		return time->is_live
 			       ? "These cannot be read here."
@@ -163,6 +168,9 @@ static void read_report(struct top *top)
 		 reading.count == 1)
 		top->remark = mem_string(
 			"Its threads are not in the archive; sysrec --threads stores them.");
+	else if (place->view->subject == SUBJECT_PROCESS && top->time.is_live &&
+		 live_is_outdated(&top->time))
+		top->remark = mem_string(UNSAMPLED);
 	task_view_free(&options.tasks);
 	table_free(&reading.table);
 	buf_free(&reading.text.buf);
@@ -209,8 +217,9 @@ void rows_refresh(struct top *top)
 	struct error error;
 
 	job_stop(&top->job);
+	top->job_ns = clock_now_ns(CLOCK_REALTIME);
 	if (place->view->is_run && !job_start(&top->job, &words, &error))
-		error_print(&error);
+		top_tell(&error);
 	string_list_free(&words);
 	rows_make(top);
 }

@@ -11,10 +11,10 @@
 enum mark {
 	MARK_UNKNOWN,
 	MARK_CALM,
-	MARK_GAP,
 	MARK_BUSY,
-	MARK_SATURATED,
 	MARK_NOTE,
+	MARK_SATURATED,
+	MARK_GAP,
 	MARK_ERRORS,
 	MARK_REBOOT,
 };
@@ -55,21 +55,27 @@ static void paint(struct strip *strip, int64_t from_ns, int64_t to_ns, enum mark
 
 static void put_mark(struct buf *out, enum mark mark, bool color)
 {
-	if (color && mark >= MARK_BUSY)
-		buf_puts(out, mark == MARK_NOTE ? "\033[36m"
-						: top_color(mark == MARK_BUSY ? VERDICT_BUSY
-									      : VERDICT_ERRORS));
-	buf_putc(out, " ._+#N!R"[mark]);
-	buf_puts(out, color && mark >= MARK_BUSY ? SCREEN_PLAIN : "");
+	static const char *const colors[] = { "",	  "", "\033[33m", "\033[36m",
+					      "\033[31m", "", "\033[31m", "\033[31m" };
+
+	buf_printf(out, "%s%c" SCREEN_PLAIN, color ? colors[mark] : "", " .+N#_!R"[mark]);
+}
+
+static int64_t cell_ns_of(const struct timeline *time)
+{
+	return time->is_live ? time->interval_ns
+			     : MAX(time->width_ns, MAX(time->search.beat_ns, SHORTEST_CELL_NS));
+}
+
+int64_t strip_reach_ns(const struct timeline *time, long cells)
+{
+	return cells / 2 * cell_ns_of(time);
 }
 
 void strip_put(struct buf *out, const struct timeline *time, long cells, bool color)
 {
 	const struct episodes *episodes = time->is_live ? &time->seen_live : &time->search.episodes;
-	struct strip strip = { .cell_ns = time->is_live
-						  ? time->interval_ns
-						  : MAX(time->width_ns, MAX(time->search.beat_ns,
-									    SHORTEST_CELL_NS)) };
+	struct strip strip = { .cell_ns = cell_ns_of(time) };
 	const char *format = strip.cell_ns >= 15 * SHORTEST_CELL_NS ? "%m-%d" : "%H:%M";
 
 	/* Two labels, and the brackets around the cell that is shown. */

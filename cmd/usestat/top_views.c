@@ -9,7 +9,7 @@
 
 #define PROCESSES "pid,user,cpu_pct,sys_pct,rss_kib,read_kib_per_s,write_kib_per_s,command"
 #define THREADS "pid,tid,usr_pct,sys_pct,wait_pct,cpu_pct,rss_kib,command"
-#define WAITS "pid,threads,state,call,object,avg_ms,command"
+#define WAITS "pid,threads,state,call,avg_ms,command,object"
 #define SOCKETS "pid,kib_per_s,retransmits_per_s,rtt_ms,peer,command"
 
 #define VIEW(name_, subject_, report_, command_, columns_, order_, ...)                            \
@@ -18,7 +18,8 @@
 		.command = (command_), .columns = (columns_), .order = (order_), __VA_ARGS__       \
 	}
 
-/* Those of one subject are neighbours. The columns fit 80 cells, and a process's id comes first. */
+/* Those of one subject are neighbours. All but the last column fit 80 cells, and a process's id
+ * comes first. */
 const struct view views[] = {
 	VIEW("processes", MACHINE, &task_report, "pstat -p ALL", PROCESSES, "cpu_pct",
 	     .below = SUBJECT_PROCESS),

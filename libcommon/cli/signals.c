@@ -8,6 +8,13 @@ static volatile struct {
 	sig_atomic_t stop, from_terminal, stop_ms, child;
 } pending;
 
+static void (*volatile last_rites)(void);
+
+void signals_before_dying(void (*tidy)(void))
+{
+	last_rites = tidy;
+}
+
 static void note_stop(int number, const siginfo_t *info)
 {
 	const unsigned wrap = 0x7fffffff;
@@ -18,6 +25,8 @@ static void note_stop(int number, const siginfo_t *info)
 		pending.from_terminal = info->si_code == SI_KERNEL;
 		pending.stop = number;
 	} else if (((now_ms - (unsigned)pending.stop_ms) & wrap) > 1000) {
+		if (last_rites)
+			last_rites();
 		signal(number, SIG_DFL);
 		raise(number);
 	}

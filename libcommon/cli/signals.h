@@ -26,6 +26,9 @@ void signals_catch(struct signals *inherited);
 void signals_spare_writes(void);
 void signals_restore(const struct signals *inherited);
 
+/* Has the function called, in the handler, before a second request kills. */
+void signals_before_dying(void (*tidy)(void));
+
 struct stop_request signals_take_stop(void);
 
 /* Sleeps until CLOCK_MONOTONIC reaches the deadline, and is then true. It is false if a request to

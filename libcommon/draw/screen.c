@@ -15,6 +15,7 @@
 #include "base/file.h"
 #include "base/library.h"
 #include "base/scan.h"
+#include "cli/signals.h"
 
 #define SONAME "libncursesw.so.6"
 /* How long the Escape key may be the start of another's sequence. */
@@ -66,28 +67,41 @@ static sigset_t set_of(int first, int second, int third)
 	return set;
 }
 
+/* The tools take the first four as requests or errors. */
+static bool is_fatal(int number)
+{
+	static const int others[] = { SIGINT,  SIGTERM, SIGPIPE, SIGXFSZ, SIGCHLD, SIGCONT,
+				      SIGTSTP, SIGTTIN, SIGTTOU, SIGURG,  SIGWINCH };
+	struct sigaction old;
+
+	for (size_t i = 0; i < ARRAY_LEN(others); i++)
+		if (number == others[i])
+			return false;
+	return sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN;
+}
+
 static bool watch_signals(struct screen *screen, struct error *error)
 {
-	static const int fatal[] = { SIGHUP,  SIGQUIT, SIGILL,	SIGABRT, SIGBUS, SIGFPE,
-				     SIGSEGV, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU };
 	sigset_t watched = set_of(SIGWINCH, SIGTSTP, SIGCONT);
 
 	screen->signals = signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
 	if (screen->signals < 0)
 		return fail_errno(error, errno, "cannot watch the terminal");
 	sigprocmask(SIG_BLOCK, &watched, NULL);
-	for (size_t i = 0; i < ARRAY_LEN(fatal); i++)
-		sigaction(fatal[i],
-			  &(struct sigaction){ .sa_handler = on_fatal_signal,
-					       .sa_flags = (int)SA_RESETHAND },
-			  NULL);
+	for (int number = 1; number <= SIGRTMAX; number++)
+		if (is_fatal(number))
+			sigaction(number,
+				  &(struct sigaction){ .sa_handler = on_fatal_signal,
+						       .sa_flags = (int)SA_RESETHAND },
+				  NULL);
 	atexit(give_back);
+	signals_before_dying(give_back);
 	return true;
 }
 
 static bool start_curses(struct screen *screen, struct error *error)
 {
-	void *library = dlopen(SONAME, RTLD_NOW);
+	void *library = LIBRARY_OPEN(SONAME);
 
 	if (!(library FUNCTIONS(LOAD))) {
 		fail(error, "cannot redraw in place: that needs " SONAME);

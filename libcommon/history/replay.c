@@ -58,7 +58,7 @@ struct replay *replay_open(const struct range *range, uint64_t needs, uint64_t e
 	replay->latest_ns = GAP;
 	snapshot_init(replay->before = &replay->snapshots[0]);
 	snapshot_init(replay->now = &replay->snapshots[1]);
-	if (range->from)
+	if (range->from || range->from_ns)
 		replay_seek(replay, range->from_ns);
 	return replay;
 }

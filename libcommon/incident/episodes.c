@@ -1,5 +1,6 @@
 #include "incident/episodes.h"
 
+#include <inttypes.h>
 #include <sys/param.h>
 
 #include "base/clock.h"
@@ -102,12 +103,26 @@ static bool is_told_by_cgroups(struct trouble trouble, const struct checklist *c
 	return left <= 0;
 }
 
-static void set_peak(struct incident *incident, struct trouble trouble, const struct delta *delta)
+static void set_peak(const struct episodes *episodes, struct incident *incident,
+		     struct trouble trouble, const struct delta *delta)
 {
 	check_free(&incident->check);
 	incident->check = check_of(trouble);
 	incident->peak_ns = delta->end.wall_ns;
 	incident->peak_length_ns = delta->covered_ns;
+	incident->peak_is_gap = episodes->is_in_gap;
+}
+
+static bool has_clock_stepped(const struct delta *delta)
+{
+	return imaxabs(delta->end.wall_ns - delta->start_wall_ns - delta->covered_ns) > CALM_NS;
+}
+
+static void end_all(struct episodes *episodes)
+{
+	LIST_EACH(open, &episodes->open)
+		episodes->incidents.items[open->incident].goes_on = false;
+	episodes->open.count = 0;
 }
 
 static struct open_episode *episode_for(struct episodes *episodes, struct trouble trouble,
@@ -122,8 +137,10 @@ static struct open_episode *episode_for(struct episodes *episodes, struct troubl
 
 	open->incident = episodes->incidents.count - 1;
 	incident->kind = trouble.kind;
-	incident->start_ns = incident->end_ns = delta->start_wall_ns;
-	set_peak(incident, trouble, delta);
+	incident->start_ns = has_clock_stepped(delta)
+				     ? delta->end.wall_ns - delta->covered_ns
+				     : MIN(delta->start_wall_ns, delta->end.wall_ns);
+	set_peak(episodes, incident, trouble, delta);
 	return open;
 }
 
@@ -134,7 +151,7 @@ static void add_trouble(struct episodes *episodes, struct trouble trouble,
 	struct incident *incident = &episodes->incidents.items[open->incident];
 
 	if (is_worse(trouble, trouble_of(incident), episodes->thresholds))
-		set_peak(incident, trouble, delta);
+		set_peak(episodes, incident, trouble, delta);
 	open->is_bad = true;
 }
 
@@ -144,8 +161,6 @@ static bool carry_on(struct open_episode *open, struct incident *incident,
 {
 	incident->goes_on = open->is_bad;
 	if (open->is_bad) {
-		incident->start_ns =
-			MIN(incident->start_ns, delta->end.wall_ns - delta->covered_ns);
 		incident->end_ns = MAX(incident->end_ns, delta->end.wall_ns);
 		incident->bad_ns += delta->covered_ns;
 		*open = (struct open_episode){ .incident = open->incident };
@@ -161,6 +176,8 @@ void episodes_add(struct episodes *episodes, const struct delta *delta,
 {
 	size_t kept = 0;
 
+	if (has_clock_stepped(delta))
+		end_all(episodes);
 	LIST_EACH(check, &checklist->checks) {
 		for (enum incident_kind kind = INCIDENT_EPISODE;
 		     check->findings.count && kind <= INCIDENT_KILLS; kind++) {
@@ -189,6 +206,7 @@ static struct incident *add_silence(struct episodes *episodes, enum incident_kin
 
 void episodes_mark(struct episodes *episodes, const struct step *step)
 {
+	episodes->is_in_gap = step->hole;
 	if (step->kind == STEP_NOTE) {
 		*LIST_ADD(&episodes->incidents) =
 			(struct incident){ .kind = INCIDENT_NOTE,
@@ -196,9 +214,7 @@ void episodes_mark(struct episodes *episodes, const struct step *step)
 					   .end_ns = step->note_ns,
 					   .note = mem_string(step->note) };
 	} else if (step->kind == STEP_RESTART) {
-		LIST_EACH(open, &episodes->open)
-			episodes->incidents.items[open->incident].goes_on = false;
-		episodes->open.count = 0;
+		end_all(episodes);
 		add_silence(episodes, INCIDENT_REBOOT, step)->peak_ns =
 			step->now->at.wall_ns - step->now->at.uptime_ns;
 	} else if (step->hole) {

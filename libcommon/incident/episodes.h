@@ -10,6 +10,7 @@ struct episodes {
 	const struct thresholds *thresholds;
 	incident_list incidents; /* the last ones may still grow */
 	LIST(struct open_episode) open;
+	bool is_in_gap; /* the interval that is to be added is one */
 };
 
 void episodes_free(struct episodes *episodes);

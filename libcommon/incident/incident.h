@@ -25,12 +25,14 @@ struct incident {
 	/* Of the first two kinds. */
 	struct check check; /* that interval's, with only the findings of this kind */
 	int64_t peak_length_ns;
-	int64_t bad_ns; /* the part of its time that was not calm */
+	bool peak_is_gap;   /* so its figures are the means over a silence */
+	bool has_processes; /* they were recorded there, and could be read */
+	int64_t bad_ns;	    /* the part of its time that was not calm */
 
 	char *note;
 };
 
-/* In the order of their starts, unless the clock was set back. All zero is empty. */
+/* All zero is empty. */
 typedef LIST(struct incident) incident_list;
 
 void incident_list_free(incident_list *list);

@@ -9,17 +9,21 @@
 #define INTERVALS_A_STEP 500
 /* So many intervals on each side of the peak are asked for the culprit. */
 #define REACH 15
+/* A silence is a gap if it is this many beats long, and no slower recorder may be behind it. */
+#define MISSED_BEATS 3
+#define LEAST_SILENCE_NS (660 * NS_PER_S)
 
 void incident_search_begin(struct incident_search *search, const struct range *range,
 			   const struct thresholds *thresholds)
 {
 	uint64_t sections = checklist_needs.sections & archive_sections(ARCHIVE_SYSTEM);
 
-	*search = (struct incident_search){
-		.episodes.thresholds = thresholds,
-		.span = NO_TIME_SPAN,
-		.replay = replay_open(range, sections | NEED(SECTION_SYSTEM), 0, NULL)
-	};
+	*search = (struct incident_search){ .episodes.thresholds = thresholds,
+					    .span = NO_TIME_SPAN,
+					    .range = *range };
+	/* So that a culprit which lived between two samples is named, and not its parent. */
+	search->range.keeps_last_rows = true;
+	search->replay = replay_open(&search->range, sections | NEED(SECTION_SYSTEM), 0, NULL);
 	delta_init(&search->delta);
 }
 
@@ -36,14 +40,15 @@ static void take_interval(struct incident_search *search, const struct step *ste
 
 	episodes_add(&search->episodes, &search->delta, &checklist);
 	checklist_free(&checklist);
+	if (search->span.first_ns == GAP)
+		search->first_length_ns = search->delta.covered_ns;
 	time_span_include(&search->span, step->before->at.wall_ns);
 	time_span_include(&search->span, step->now->at.wall_ns);
 	if (!step->hole)
 		search->beat_ns = search->delta.covered_ns;
 }
 
-/* A note is written before the sample that ends its interval, so it is a little early in the list.
- */
+/* They are nearly so: a note is written before the sample that ends its interval. */
 static void put_in_order(incident_list *list)
 {
 	for (size_t i = 1; i < list->count; i++)
@@ -53,8 +58,53 @@ static void put_in_order(incident_list *list)
 			SWAP(list->items[place - 1], list->items[place]);
 }
 
+/* Unless a gap or a reboot tells of it already. */
+static void add_if_long(struct incident_search *search, struct incident gap)
+{
+	incident_list *incidents = &search->episodes.incidents;
+
+	LIST_EACH(known, incidents)
+		if ((known->kind == INCIDENT_GAP || known->kind == INCIDENT_REBOOT) &&
+		    known->start_ns < gap.end_ns && known->end_ns > gap.start_ns)
+			return;
+	gap.kind = INCIDENT_GAP;
+	if (gap.end_ns - gap.start_ns > MAX(MISSED_BEATS * search->beat_ns, LEAST_SILENCE_NS))
+		*LIST_ADD(incidents) = gap;
+}
+
+/* A replay tells of a gap only between intervals of the range. But a day is not quiet because its
+ * recorder was dead for most of it. */
+static void add_outer_gaps(struct incident_search *search)
+{
+	const struct range *range = &search->range;
+	struct time_span seen = search->span, all = range->files.span;
+
+	add_if_long(search, (struct incident){ .start_ns = seen.first_ns,
+					       .end_ns = seen.first_ns + search->first_length_ns });
+	if (all.first_ns < range->from_ns)
+		add_if_long(search, (struct incident){ .start_ns = range->from_ns,
+						       .end_ns = seen.first_ns });
+	if (all.last_ns > range->to_ns || search->expects_present)
+		add_if_long(search, (struct incident){ .start_ns = seen.last_ns,
+						       .end_ns = MIN(range->to_ns,
+								     clock_now_ns(CLOCK_REALTIME)),
+						       .goes_on = true });
+}
+
+static bool is_all_silent(const struct incident_search *search)
+{
+	int64_t last_ns = search->range.files.span.last_ns;
+
+	return search->expects_present && last_ns != GAP && last_ns < search->range.from_ns;
+}
+
 static bool scan(struct incident_search *search, struct error *error)
 {
+	if (is_all_silent(search)) {
+		search->span.first_ns = search->span.last_ns = search->range.files.span.last_ns;
+		add_outer_gaps(search);
+		return search->is_blaming = true;
+	}
 	for (int left = INTERVALS_A_STEP; left; left--) {
 		struct step step = replay_next(search->replay, error);
 
@@ -63,6 +113,7 @@ static bool scan(struct incident_search *search, struct error *error)
 		if (step.kind == STEP_END) {
 			search->is_blaming = true;
 			search->episodes.open.count = 0;
+			add_outer_gaps(search);
 			put_in_order(&search->episodes.incidents);
 			replay_want(search->replay,
 				    checklist_needs.sections | NEED(SECTION_SYSTEM));
@@ -83,7 +134,7 @@ struct witness {
 
 typedef LIST(struct witness) witness_list;
 
-static witness_list call_witnesses(struct incident_search *search, const struct incident *incident)
+static witness_list call_witnesses(struct incident_search *search, struct incident *incident)
 {
 	int64_t reach_ns = REACH * incident->peak_length_ns;
 	int64_t to_ns = MIN(incident->end_ns, incident->peak_ns + reach_ns);
@@ -102,6 +153,7 @@ static witness_list call_witnesses(struct incident_search *search, const struct 
 		struct checklist checklist = judge(search, &step);
 		struct witness witness = { .distance_ns = imaxabs(at_ns - incident->peak_ns) };
 
+		incident->has_processes |= search->delta.sections[SECTION_PROCESS].collected;
 		if (episodes_match(incident, &checklist, search->episodes.thresholds,
 				   &witness.check))
 			*LIST_ADD(&witnesses) = witness;

@@ -6,19 +6,22 @@
 #include "incident/episodes.h"
 
 struct incident_search {
-	struct episodes episodes; /* whose incidents are the result so far */
-	struct time_span span;	  /* of the intervals so far */
-	int64_t beat_ns;	  /* the length of the last one that was no gap */
-	bool done;
+	struct episodes
+		episodes;      /* whose incidents are the result; once it blames, by their starts */
+	struct time_span span; /* of the intervals so far */
+	int64_t beat_ns;       /* the length of the last one that was no gap */
+	bool is_blaming, done;
+	bool expects_present; /* for the caller to set: silence since the last sample is a gap */
 
 	/* Its own. */
+	struct range range;
 	struct replay *replay;
 	struct delta delta;
-	bool is_blaming;
+	int64_t first_length_ns;
 	size_t blamed;
 };
 
-/* It borrows both. */
+/* It borrows the thresholds and the range's files, and must not be moved. */
 void incident_search_begin(struct incident_search *search, const struct range *range,
 			   const struct thresholds *thresholds);
 /* Does a few milliseconds of the work. */

@@ -149,10 +149,31 @@ static const struct command *choose(const struct check *check, bool live)
 	return command;
 }
 
+/* NULL if that one will do without processes. */
+static const struct command *for_the_machine(const struct check *check,
+					     const struct command *command)
+{
+	static const struct command general[RESOURCE_COUNT] = {
+		[RESOURCE_CPU] = MONITOR("cpustat -P ALL"),
+		[RESOURCE_MEMORY] = MONITOR("vstat"),
+		[RESOURCE_DISK] = MONITOR("diskstat -d"),
+		[RESOURCE_NETWORK] = MONITOR("linkstat"),
+		[RESOURCE_TASKS] = MONITOR("loadavg"),
+		[RESOURCE_DESCRIPTORS] = MONITOR("usar -v"),
+	};
+	static const struct command tcp = MONITOR("linkstat --tcp");
+
+	if (!command || !command->monitor || !general[check->resource].words)
+		return NULL;
+	return check->is_layer ? &tcp : &general[check->resource];
+}
+
 void words_put_next(struct buf *out, const struct check *check, const struct same_time *when)
 {
 	const struct command *command = choose(check, when->live);
 
+	if (when->without_processes && for_the_machine(check, command))
+		command = for_the_machine(check, command);
 	if (!command)
 		return;
 	buf_puts(out, command->words);

@@ -46,13 +46,22 @@ static struct words words_of_trouble(const struct incident *incident,
 	words_put_range(&span, range, incident->start_ns, incident->end_ns);
 
 	char *options = mem_format("%s --summary", buf_string(&span));
-	struct words words = words_of_check(&incident->check, thresholds,
-					    &(struct same_time){ .options = options,
-								 .files = &range->files,
-								 .range_options = span.data,
-								 .from_ns = incident->start_ns,
-								 .to_ns = incident->end_ns });
+	struct words words =
+		words_of_check(&incident->check, thresholds,
+			       &(struct same_time){ .without_processes = !incident->has_processes,
+						    .options = options,
+						    .files = &range->files,
+						    .range_options = span.data,
+						    .from_ns = incident->start_ns,
+						    .to_ns = incident->end_ns });
 
+	if (incident->peak_is_gap && words.finding) {
+		char *plain = words.finding;
+
+		words.finding =
+			mem_format("%s That is the mean over a gap in the recording.", plain);
+		free(plain);
+	}
 	if (!words.next)
 		words.next = mem_format("usestat%s", options);
 	free(options);
@@ -90,7 +99,7 @@ struct words words_of_incident(const struct incident *incident, const struct thr
 	case INCIDENT_GAP:
 		return (struct words){ .finding = mem_format(
 					       incident->goes_on
-						       ? "Nothing has been recorded for %s."
+						       ? "Nothing was recorded for the last %s."
 						       : "Nothing was recorded for %s.",
 					       length.text),
 				       .next = command_for_lead_up(incident, range) };

@@ -7,7 +7,8 @@
 /* Where a delta came from, so that a suggested command can look at the same time. */
 struct same_time {
 	bool live;
-	const char *options; /* that make another monitor do so; each starts with a space */
+	bool without_processes; /* it has none, so a command must not need them */
+	const char *options;	/* that make another monitor do so; each starts with a space */
 	/* For the profile of that time: NULL if it is not to be looked for. */
 	const struct history_files *files;
 	const char *range_options; /* as `options`, for a profile tool */
