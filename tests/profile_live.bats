@@ -152,3 +152,20 @@ capture() {
 	contains "$output" "fibonacci"
 	contains "$stderr" "record with -k mono"
 }
+
+@test "the folder of perf record --threads has all that perf finds in it, in the order of time" {
+	for options in -g "-g -z"; do
+		read -ra words <<<"$options"
+		rm -rf perf.data
+		capture --threads "${words[@]}" -e cpu-clock sh -c 'spin 3 100; spin 2 50' || skip "this perf has no --threads"
+		same "$(rows samples preport --sort comm --comms spinner)" "$(perf script -F comm | grep -c spinner)"
+		same "$(pexport --csv --no-header --columns time_s | sort -gc 2>&1)" ""
+		contains "$(pexport -i perf.data/data --folded)" ";spin "
+	done
+	truncate -s -5 "$(find perf.data -name 'data.*' -size +1 | head -1)"
+	run -1 preport --strict
+	contains "$output" "is damaged or cut short"
+	cp perf.data/data alone
+	run -1 preport -i alone
+	contains "$output" "name the folder"
+}

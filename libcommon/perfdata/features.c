@@ -112,9 +112,7 @@ void features_take(struct perfdata *file, uint64_t feature, struct cursor data)
 	else if (feature == FEATURE_CLOCK_DATA)
 		take_clock(file, data);
 	else if (feature == FEATURE_FOLDER)
-		perfdata_damage(
-			file,
-			"its samples are in the files beside it, which are not read; record without --threads");
+		file->is_folder = true;
 }
 
 static void take_attr(struct perfdata *file, struct cursor body)

@@ -1,6 +1,7 @@
 /* Between the files of this folder. */
 #pragma once
 
+#include "base/strings.h"
 #include "perfdata/perfdata.h"
 
 /* The first damage is the one that is told. */
@@ -16,6 +17,9 @@ void events_rename(struct perfdata *file, size_t event, struct cursor name);
 void features_take(struct perfdata *file, uint64_t feature, struct cursor data);
 /* One of perf's own records that describes the recording. */
 void features_take_record(struct perfdata *file, const struct record *record);
+
+/* folder.c: the paths of the files that have its samples. It is damage if there are none. */
+string_list folder_list_parts(struct perfdata *file);
 
 /* sample.c: sets its event and time. False if it is a sample of no known event. */
 bool record_place(const struct perfdata *file, struct record *record);
@@ -37,7 +41,8 @@ struct order {
 };
 
 void order_add(struct order *order, const struct record *record);
-void order_end_round(struct order *order);
+/* `reached_ns` is a time before which no record comes after the next round. */
+void order_end_round(struct order *order, int64_t reached_ns);
 /* Passes on the rest, and frees it. */
 void order_finish(struct order *order);
 

@@ -107,11 +107,11 @@ void order_add(struct order *order, const struct record *record)
 	}
 }
 
-void order_end_round(struct order *order)
+void order_end_round(struct order *order, int64_t reached_ns)
 {
 	if (order->safe_ns)
 		pass_on(order, order->safe_ns);
-	order->safe_ns = order->latest_ns;
+	order->safe_ns = reached_ns;
 	order->has_rounds = true;
 }
 

@@ -37,6 +37,7 @@ struct record {
 struct perfdata {
 	struct input *input;
 	bool swapped, piped;
+	bool is_folder; /* of perf record --threads: the samples are in other files */
 	LIST(struct recorded_event) events;
 	struct intern ids;
 	LIST(struct event_id) by_id;
@@ -64,6 +65,8 @@ struct perfdata {
 	struct tracepoints *tracepoints;
 };
 
+/* As input_open, but a folder that perf made stands for the recording in it. */
+bool perfdata_open_input(struct input *input, const char *path, struct error *error);
 bool perfdata_recognises(struct cursor start);
 /* Borrows the input. Close it even if this fails. */
 bool perfdata_open(struct perfdata *file, struct input *input, struct error *error);

@@ -1,6 +1,7 @@
 /* The records of a recording, one after another, out of their compression. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <zstd.h>
 
 #include "perfdata/internal.h"
@@ -11,11 +12,22 @@
 /* One compressed record holds a ring buffer's worth at most. */
 #define MAX_INFLATED_BYTES (UINT64_C(1) << 30)
 
+/* So many records of one file of a folder are read at a time. */
+#define RECORDS_A_TURN 32
+
+/* One file of records. */
+struct source {
+	struct input *input;
+	int64_t end;
+	ZSTD_DStream *inflater;
+	struct buf inflated; /* the start of a record that the next chunk continues */
+	int64_t latest_ns;
+};
+
 struct record_stream {
 	struct perfdata *file;
 	struct order order;
-	ZSTD_DStream *inflater;
-	struct buf inflated; /* the start of a record that the next chunk continues */
+	struct source own, *source; /* the one in hand */
 };
 
 const char *perfdata_record_name(uint32_t type)
@@ -81,25 +93,33 @@ static void count(struct perfdata *file, const struct record *record)
 	}
 }
 
+/* In a folder, each file's rounds say nothing of the others. */
+static void end_round(struct record_stream *stream)
+{
+	if (!stream->file->is_folder)
+		order_end_round(&stream->order, stream->order.latest_ns);
+}
+
 static void dispatch(struct record_stream *stream, struct record *record)
 {
 	struct perfdata *file = stream->file;
 
 	count(file, record);
 	if (record->type == RECORD_FINISHED_ROUND)
-		order_end_round(&stream->order);
+		end_round(stream);
 	else if (record->type >= RECORD_ATTR)
 		features_take_record(file, record);
 	else if (record_place(file, record))
 		order_add(&stream->order, record);
 	else
 		file->strays++;
+	stream->source->latest_ns = MAX(stream->source->latest_ns, record->time_ns);
 }
 
 /* False if they make no sense. */
 static bool dispatch_inflated(struct record_stream *stream)
 {
-	struct buf *inflated = &stream->inflated;
+	struct buf *inflated = &stream->source->inflated;
 	struct cursor bytes = cursor_over(inflated->data, inflated->length);
 	struct record record;
 
@@ -125,18 +145,18 @@ static bool inflate(struct record_stream *stream, struct cursor chunk)
 	uint64_t total = 0;
 	bool full;
 
-	if (!stream->inflater)
-		stream->inflater = ZSTD_createDStream();
+	if (!stream->source->inflater)
+		stream->source->inflater = ZSTD_createDStream();
 	do {
-		ZSTD_outBuffer out = { .dst = buf_reserve(&stream->inflated, INFLATE_BYTES),
+		ZSTD_outBuffer out = { .dst = buf_reserve(&stream->source->inflated, INFLATE_BYTES),
 				       .size = INFLATE_BYTES,
 				       .pos = 0 };
 
-		if (!stream->inflater ||
-		    ZSTD_isError(ZSTD_decompressStream(stream->inflater, &out, &in)) ||
+		if (!stream->source->inflater ||
+		    ZSTD_isError(ZSTD_decompressStream(stream->source->inflater, &out, &in)) ||
 		    (total += out.pos) > MAX_INFLATED_BYTES)
 			return false;
-		stream->inflated.length += out.pos;
+		stream->source->inflated.length += out.pos;
 		full = out.pos == out.size;
 		if (!dispatch_inflated(stream))
 			return false;
@@ -147,7 +167,7 @@ static bool inflate(struct record_stream *stream, struct cursor chunk)
 /* Two kinds are followed by data that their size does not count. */
 static bool pass_record(struct record_stream *stream, struct record *record, size_t size)
 {
-	struct input *input = stream->file->input;
+	struct input *input = stream->source->input;
 	struct cursor body = record->body;
 	uint64_t extra = 0;
 
@@ -177,22 +197,24 @@ struct record_stream *perfdata_stream_open(struct perfdata *file, record_visitor
 	struct record_stream *stream = mem_alloc(1, sizeof(*stream));
 
 	*stream = (struct record_stream){ .file = file,
-					  .order = { .visit = visit, .context = context } };
+					  .order = { .visit = visit, .context = context },
+					  .own = { .input = file->input, .end = file->data_end } };
 	return stream;
 }
 
-void perfdata_stream_advance(struct record_stream *stream)
+/* Reads up to so many records. False if no more can come now. */
+static bool read_records(struct record_stream *stream, struct source *source, uint64_t most)
 {
 	struct perfdata *file = stream->file;
-	struct input *input = file->input;
+	struct input *input = source->input;
 
-	while (input->offset < file->data_end && !stream->order.stopped) {
+	for (stream->source = source; most; most--) {
 		struct cursor bytes = input_peek(input, HEADER_BYTES);
 		int64_t offset = input->offset;
 		struct record record;
 
-		if (!cursor_left(&bytes))
-			break;
+		if (offset >= source->end || stream->order.stopped || !cursor_left(&bytes))
+			return false;
 		bytes.swapped = file->swapped;
 
 		size_t size = take_record(&bytes, &record);
@@ -203,24 +225,81 @@ void perfdata_stream_advance(struct record_stream *stream)
 		if (bytes.failed || record.type > UINT16_MAX ||
 		    !pass_record(stream, &record, size)) {
 			perfdata_damage(file,
-					"it is damaged or cut short at byte %" PRId64
+					"%s is damaged or cut short at byte %" PRId64
 					"; every record before that was read",
+					source == &stream->own ? "it" : basename(input->name),
 					offset);
-			break;
+			return false;
 		}
 	}
+	return true;
+}
+
+void perfdata_stream_advance(struct record_stream *stream)
+{
+	read_records(stream, &stream->own, UINT64_MAX);
+}
+
+static void source_free(struct source *source)
+{
+	ZSTD_freeDStream(source->inflater);
+	buf_free(&source->inflated);
+}
+
+/* Each file is in the order of time. In a round, the one that lags has each turn. */
+static void merge(struct record_stream *stream, struct source *sources, size_t count)
+{
+	for (size_t turn = 1; count; turn++) {
+		struct source *lagging = sources;
+
+		for (size_t i = 1; i < count; i++)
+			if (sources[i].latest_ns < lagging->latest_ns)
+				lagging = &sources[i];
+		if (turn % count == 0)
+			order_end_round(&stream->order, lagging->latest_ns);
+		if (!read_records(stream, lagging, RECORDS_A_TURN)) {
+			source_free(lagging);
+			*lagging = sources[--count];
+		}
+	}
+}
+
+static void read_folder(struct record_stream *stream)
+{
+	string_list paths = folder_list_parts(stream->file);
+	struct input *inputs = mem_alloc(paths.count, sizeof(*inputs));
+	struct source *sources = mem_alloc(paths.count, sizeof(*sources));
+	size_t count = 0;
+	struct error error;
+
+	LIST_EACH(path, &paths) {
+		if (input_open(&inputs[count], *path, &error)) {
+			sources[count] =
+				(struct source){ .input = &inputs[count], .end = INT64_MAX };
+			count++;
+		} else {
+			perfdata_damage(stream->file, "%s", error.message);
+		}
+	}
+	merge(stream, sources, count);
+	while (count)
+		input_close(&inputs[--count]);
+	free(sources);
+	free(inputs);
+	string_list_free(&paths);
 }
 
 void perfdata_stream_finish(struct record_stream *stream)
 {
 	struct perfdata *file = stream->file;
 
+	if (file->is_folder)
+		read_folder(stream);
 	order_finish(&stream->order);
 	if (file->strays)
 		perfdata_damage(file, "%" PRIu64 " samples are of no known event, and are left out",
 				file->strays);
-	ZSTD_freeDStream(stream->inflater);
-	buf_free(&stream->inflated);
+	source_free(&stream->own);
 	free(stream);
 }
 

@@ -5,6 +5,11 @@
 
 #include "perfdata/internal.h"
 
+/* Old releases of libtraceevent lack these. */
+#define FIELD_IS_RELATIVE 256
+#define LOG_LEVEL_NONE 0
+extern void set_log_level(int level) __asm__("tep_set_loglevel") __attribute__((weak));
+
 #define MAX_FORMAT_BYTES (256 << 10)
 /* libtraceevent trusts the offsets in a record, each of 16 bits, so it gets a copy with room. */
 #define ROOM_BYTES (256 << 10)
@@ -51,7 +56,8 @@ static struct tracepoints *parse(struct cursor data)
 	*tracepoints =
 		(struct tracepoints){ .parser = tep_alloc(), .room = mem_alloc(ROOM_BYTES, 1) };
 	trace_seq_init(&tracepoints->words);
-	tep_set_loglevel(TEP_LOG_NONE);
+	if (set_log_level)
+		set_log_level(LOG_LEVEL_NONE);
 	cursor_take(&data, 10);
 	take_name(&data);
 
@@ -128,7 +134,7 @@ static const struct tep_format_field *find_field(struct perfdata *file, size_t e
 	if (field->flags & TEP_FIELD_IS_DYNAMIC) {
 		uint32_t place = cursor_u32(bytes);
 
-		rest = field->flags & TEP_FIELD_IS_RELATIVE ? rest : raw;
+		rest = field->flags & FIELD_IS_RELATIVE ? rest : raw;
 		cursor_take(&rest, place & 0xffff);
 		*bytes = cursor_take(&rest, place >> 16);
 	}

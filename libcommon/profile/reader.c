@@ -47,7 +47,7 @@ static bool open_input(const struct profile_options *options, const char *path, 
 	if (!options->has_path && path == options->path &&
 	    !trust_check(path, TRUST_ENTRY, "read", error))
 		return fail_remedy(error, "if you mean that file, name it with -i");
-	if (input_open(input, path, error))
+	if (perfdata_open_input(input, path, error))
 		return true;
 	if (errno == ENOENT && strcmp(path, "perf.data") == 0)
 		fail_remedy(error,
