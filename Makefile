@@ -1,6 +1,8 @@
 # make [all|TOOL]      build into build/bin; installs nothing
 # make setup GOAL...   install what those goals need, then make them
-# make demo | test | test-guest | test-browser | test-python | lint | fuzz | bench | generated | install | uninstall | dist | deb | clean
+# make demo | test | test-guest | test-browser | test-python | test-kernels | test-distros | lint | fuzz | bench
+# make generated | install | uninstall | static | dist | deb | clean
+# make WITHOUT="LIBRARY..."  build as if those of LIBRARIES, below, were missing
 # make V=1 ...         show each command, not a short line for each step
 
 PREFIX ?= /usr/local
@@ -36,7 +38,9 @@ $(GOALS): setup
 else
 
 # Each outside library: a header that shows it is there, its Debian package, how to link it, and
-# the files of libcommon that need it. libcommon is built without the files whose library is missing.
+# the files of libcommon that need it. libcommon is built without the files whose library is missing
+# or too old. If it says what the tools then `lose`, libcommon/absent/ has a file to take their place,
+# which refuses; otherwise the tools that use it are left out.
 LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl jansson archive ncurses dw lzma debuginfod iberty traceevent capstone cmocka
 PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/space/*.c libcommon/profile/*.c libcommon/record/*.c \
 		libcommon/wait/*.c)) \
@@ -48,6 +52,7 @@ proc2.header := libproc2/pids.h
 proc2.package := libproc2-dev
 proc2.link := -lproc2
 proc2.files := proc/describe.c proc/slab.c
+proc2.lose := vstat -m, and pstat's columns wchan, tty, unit, exe, pss_kib and uss_kib
 cap.header := sys/capability.h
 cap.package := libcap-dev
 cap.link := -lcap
@@ -55,11 +60,13 @@ cap.files := cli/capability.c
 elf.header := gelf.h
 elf.package := libelf-dev
 elf.link := -lelf
+elf.static := -lz -lzstd
 elf.files := symbol/function.c $(PROFILE_FILES)
 # It is loaded at run time, and only when a name needs it.
 pfm.header := perfmon/pfmlib.h
 pfm.package := libpfm4-dev
 pfm.link := -ldl
+pfm.static := -lpfm
 pfm.files := event/vendor.c
 zlib.header := zlib.h
 zlib.package := zlib1g-dev
@@ -69,32 +76,40 @@ zstd.header := zstd.h
 zstd.package := libzstd-dev
 zstd.link := -lzstd
 zstd.files := archive/frame.c $(addprefix perfdata/,annex.c stream.c writer.c)
-bpf.header := bpf/libbpf.h
-bpf.package := libbpf-dev
+bpf.header := bpf/libbpf_version.h
+bpf.check := LIBBPF_MAJOR_VERSION >= 1
+bpf.package := libbpf-dev (1.0 or later) and clang
 bpf.link := -lbpf
-clang.package := clang
+bpf.static := -lelf $(elf.static)
+bpf.files := $(patsubst libcommon/%,%,$(wildcard libcommon/bpf/*.c))
+bpf.lose := the BPF probes: waits and delays are sampled from /proc, and Python's frames are not shown
 mnl.header := libmnl/libmnl.h
 mnl.package := libmnl-dev
 mnl.link := -lmnl
 mnl.files := proc/accounting.c net/diag.c
+mnl.lose := the lists of sockets, and the delays and ended processes that taskstats tells of
 # It is loaded at run time, and only when a container's files are read.
 jansson.header := jansson.h
 jansson.package := libjansson-dev
 jansson.link := -ldl
+jansson.static := -ljansson
 jansson.files := proc/json.c
 # It is loaded at run time, and only when a file of sysstat's is compressed.
 archive.header := archive.h
 archive.package := libarchive-dev
 archive.link := -ldl
 archive.files := base/unpack.c
+archive.lose := the reading of sysstat's compressed files
 # It is loaded at run time, and only for a full screen.
 ncurses.header := curses.h
 ncurses.package := libncurses-dev
 ncurses.link := -ldl
+ncurses.static := -lncursesw -ltinfo
 ncurses.files := draw/screen.c
 dw.header := elfutils/libdw.h
 dw.package := libdw-dev
 dw.link := -ldw
+dw.static := -lbz2
 dw.files := $(PROFILE_FILES)
 lzma.header := lzma.h
 lzma.package := liblzma-dev
@@ -104,8 +119,9 @@ lzma.files := $(PROFILE_FILES)
 debuginfod.header := elfutils/debuginfod.h
 debuginfod.package := libdebuginfod-dev
 debuginfod.link := -ldl
-debuginfod.files := $(PROFILE_FILES)
-iberty.header := libiberty/ansidecl.h
+debuginfod.files := symbol/fetch.c
+debuginfod.lose := the fetching of symbols from DEBUGINFOD_URLS
+iberty.header := libiberty/ansidecl.h ansidecl.h
 iberty.package := libiberty-dev
 iberty.link := -liberty
 iberty.files := symbol/demangle.c
@@ -125,24 +141,33 @@ $(foreach tool,cpustat loadavg sysplot usar,$(eval $(tool).uses := $(HISTORY)))
 $(foreach tool,linkstat sysrec,$(eval $(tool).uses := $(HISTORY) jansson mnl))
 usestat.uses := $(HISTORY) jansson mnl ncurses
 cgstat.uses := $(HISTORY) jansson
-diskstat.uses := $(HISTORY) bpf cap clang
-pstat.uses := $(HISTORY) bpf cap clang jansson proc2 mnl ncurses
+diskstat.uses := $(HISTORY) bpf cap
+pstat.uses := $(HISTORY) bpf cap jansson proc2 mnl ncurses
 vstat.uses := $(HISTORY) proc2
 pcount.uses := cap elf jansson pfm
 PROFILES := archive debuginfod dw elf iberty lzma traceevent zlib zstd
 pexport.uses := $(PROFILES)
 pannotate.uses := $(PROFILES) capstone
-$(foreach tool,pflame precord preport waitstat,$(eval $(tool).uses := $(PROFILES) bpf cap clang jansson pfm))
+$(foreach tool,pflame precord preport waitstat,$(eval $(tool).uses := $(PROFILES) bpf cap jansson pfm))
 preport.uses += ncurses
-schedlat.uses := bpf cap clang jansson traceevent zstd
+schedlat.uses := bpf cap jansson traceevent zstd
 
-has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
-MISSING := $(foreach lib,$(LIBRARIES),$(if $(call has_header,$($(lib).header)),,$(lib))) \
-	$(if $(shell command -v $(CLANG)),,clang)
-links_of = $(foreach lib,$(1),$($(lib).link))
+# Any of its headers will do.
+is_there = $(shell for header in $($(1).header); do \
+	printf '\043include <%s>\n\043if !(%s)\n\043error\n\043endif\n' $$header '$(or $($(1).check),1)' | \
+	$(CC) $(CPPFLAGS) -E -x c - >/dev/null 2>&1 && echo yes; done)
+MISSING := $(sort $(WITHOUT) $(foreach lib,$(LIBRARIES),$(if $(call is_there,$(lib)),,$(lib))) \
+	$(if $(shell command -v $(CLANG)),,bpf))
+STOOD_IN := $(foreach lib,$(MISSING),$(if $($(lib).lose),$(lib)))
+# $(call lacking,LIBRARIES): the packages without which those cannot be had.
+lacking = $(strip $(foreach lib,$(filter $(1),$(filter-out $(STOOD_IN),$(MISSING))),$($(lib).package)))
+BUILT_TOOLS := $(foreach tool,$(TOOLS),$(if $(call lacking,libc $($(tool).uses)),,$(tool)))
+links_of = $(foreach lib,$(filter-out $(MISSING),$(1)),$($(lib).link) $(if $(STATIC),$($(lib).static)))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-sign-conversion
+# gcc 10 and earlier take a compound literal among designated initialisers for a missing one.
+WARNINGS += $(if $(filter 8 9 10,$(shell $(CC) -dumpversion)),-Wno-missing-field-initializers)
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilibcommon
 HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection
 ifdef SANITIZE
@@ -150,34 +175,43 @@ HARDENING += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 else ifeq ($(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),)
 HARDENING += -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 endif
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(HARDENING) -fno-math-errno -ffunction-sections -fdata-sections \
+COMPILE = $(CC) $(LANGUAGE) $(if $(STATIC),-DUSEKIT_STATIC) $(WARNINGS) $(HARDENING) -fno-math-errno -ffunction-sections -fdata-sections \
 	$(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(HARDENING) $(CFLAGS) -pie -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(LDFLAGS)
+LINK = $(CC) $(HARDENING) $(CFLAGS) $(if $(STATIC),-static-pie,-pie) -pthread -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(LDFLAGS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIBRARY_SOURCES := $(filter-out $(foreach lib,$(MISSING),$(addprefix libcommon/,$($(lib).files))), \
-	$(wildcard libcommon/*/*.c))
+LIBRARY_SOURCES := $(filter-out libcommon/absent/% $(foreach lib,$(MISSING),$(addprefix libcommon/,$($(lib).files))), \
+	$(wildcard libcommon/*/*.c)) $(STOOD_IN:%=libcommon/absent/%.c)
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 WORKLOADS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/workloads/*.c))
 TEST_TOOLS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)))
 
-.PHONY: all $(TOOLS) workloads test-programs sanitized guests pythons demo test test-guest test-browser test-python lint fuzz fuzzers bench generated install uninstall dist deb clean
+.PHONY: all $(TOOLS) static test-distros test-kernels workloads test-tools test-programs sanitized guests pythons demo test test-guest test-browser test-python lint fuzz fuzzers bench generated install uninstall dist deb clean
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(TOOLS)
+all: $(BUILT_TOOLS) | packages
+	@$(foreach tool,$(filter-out $(BUILT_TOOLS),$(TOOLS)),echo "$(tool) is left out: it needs $(call lacking,$($(tool).uses))";) \
+	$(foreach lib,$(STOOD_IN),echo "Built without $($(lib).package), so the tools lack $($(lib).lose)";) :
 $(TOOLS): %: $(BUILD)/bin/%
 
-# Stops before anything is compiled, and names every package that the goals lack.
-GOAL_TOOLS := $(if $(filter-out $(TOOLS) workloads dist,$(or $(MAKECMDGOALS),all)),$(TOOLS),$(MAKECMDGOALS))
-GOAL_LIBRARIES := libc $(foreach tool,$(GOAL_TOOLS),$($(tool).uses)) \
-	$(if $(filter test test-programs lint,$(MAKECMDGOALS)),cmocka)
-LACKING := $(foreach lib,$(filter $(GOAL_LIBRARIES),$(MISSING)),$($(lib).package))
+# Stops before anything is compiled, and names every package that the goals lack. Only a plain
+# build or installation makes do with the tools that can be built.
+MAKES_DO := all install uninstall workloads dist
+GOAL_TOOLS := $(if $(filter-out $(TOOLS) $(MAKES_DO),$(MAKECMDGOALS))$(if $(BUILT_TOOLS),,none),$(TOOLS),$(MAKECMDGOALS))
+LACKING := $(call lacking,libc $(foreach tool,$(GOAL_TOOLS),$($(tool).uses)) \
+	$(if $(filter test test-programs lint,$(MAKECMDGOALS)),cmocka))
 .PHONY: packages
 packages:
 	$(if $(LACKING),$(error missing packages: $(LACKING). `make setup` installs them))
+
+# What has to be made again when a library comes or goes depends on this.
+space := $() $()
+MISSING_STAMP := $(BUILD)/without-$(subst $(space),-,$(MISSING)).stamp
+$(MISSING_STAMP):
+	@mkdir -p $(@D) && rm -f $(BUILD)/without-*.stamp && touch $@
 
 $(BUILD)/obj/%.o: %.c Makefile | packages
 	@mkdir -p $(@D)
@@ -202,30 +236,37 @@ $(BUILD)/web/page.js: $(PAGE_MODULES) Makefile
 $(BUILD)/obj/cmd/pflame/assets.o: $(BUILD)/web/page.js $(addprefix $(WEB)/,picture.js page.css page.html)
 $(BUILD)/obj/cmd/pflame/assets.o: private COMPILE += -Wa,-I$(BUILD)/web -Wa,-I$(WEB)
 
-$(BUILD)/libcommon.a: $(call objects_of,$(LIBRARY_SOURCES))
+$(BUILD)/libcommon.a: $(call objects_of,$(LIBRARY_SOURCES)) $(MISSING_STAMP)
 	@rm -f $@
-	$(call step,AR,$@)$(AR) qcs $@ $^
+	$(call step,AR,$@)$(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/bin/%: $$(call objects_of,$$(wildcard cmd/$$*/*.c)) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
-	$(call step,LINK,$@)$(LINK) -o $@ $^ $(call links_of,$($*.uses)) -lm $(LDLIBS)
+	$(call step,LINK,$@)$(LINK) -o $@ $^ -Wl,--start-group $(call links_of,$($*.uses)) -Wl,--end-group -lm $(LDLIBS)
 
 $(UNIT_TESTS) $(TEST_TOOLS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
-	$(call step,LINK,$@)$(LINK) -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm $(LDLIBS)
+	$(call step,LINK,$@)$(LINK) -o $@ $^ $(call links_of,$(LIBRARIES)) -lm $(LDLIBS)
 
 # Workloads have a known shape, so they are never built with sanitizers or a packager's flags.
 $(BUILD)/workloads/%: tests/workloads/%.c Makefile | packages
 	@mkdir -p $(@D)
-	$(call step,CC,$<)$(CC) $(LANGUAGE) $(WARNINGS) $(filter -Werror,$(CFLAGS)) -O1 -g -pthread -o $@ $<
+	$(call step,CC,$<)$(CC) $(LANGUAGE) $(WARNINGS) $(filter -Werror,$(CFLAGS)) -O1 -g -pthread -o $@ $< -lrt
 
 workloads: $(WORKLOADS)
+test-tools: all workloads $(filter-out $(if $(filter bpf,$(MISSING)),%/probe_cost),$(TEST_TOOLS))
 test-programs: all workloads $(UNIT_TESTS) $(TEST_TOOLS) $(FUZZERS)
 
 demo:
 	@echo 'Building the tools; the first time, that takes a minute or so.'
 	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) all
 	@tests/demo $(BUILD)
+
+# These would each bring a dozen other libraries, and Debian has no static libmnl.
+NEVER_STATIC = archive debuginfod proc2 $(if $(filter /%,$(shell $(CC) -print-file-name=libmnl.a)),,mnl)
+static:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/static STATIC=1 WITHOUT='$(NEVER_STATIC) $(WITHOUT)' \
+		LDFLAGS='-s $(LDFLAGS)' all
 
 sanitized:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS='-O1 -g' test-programs
@@ -241,7 +282,7 @@ GUEST := $(abspath $(BUILD))/guest
 ARM64_LIBS := $(GUEST)/arm64/root/usr/lib/aarch64-linux-gnu:$(GUEST)/arm64/root/lib/aarch64-linux-gnu
 
 $(GUEST)/%/kernel: tests/guest/fetch
-	@tests/guest/fetch $* $(@D)
+	@tests/guest/fetch $(word 1,$(subst -, ,$*)) $(@D) $(word 2,$(subst -, ,$*))
 
 guests: all workloads $(GUEST)/amd64/kernel $(GUEST)/arm64/kernel
 	@$(MAKE) --no-print-directory BUILD=$(GUEST)/arm64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
@@ -250,6 +291,16 @@ guests: all workloads $(GUEST)/amd64/kernel $(GUEST)/arm64/kernel
 
 test-guest: guests $(TEST_TOOLS)
 	@$(if $(filter test,$(MAKECMDGOALS)),:,SUITES=tests/guest tests/run $(BUILD))
+
+# Other releases of Debian: their kernels in the guests; and, as root, their compilers and libraries,
+# and the package and the static build in a system that has nothing else.
+OTHER_RELEASES := 11 13
+test-kernels: guests $(TEST_TOOLS) $(foreach release,$(OTHER_RELEASES),$(GUEST)/amd64-$(release)/kernel $(GUEST)/arm64-$(release)/kernel)
+	@$(foreach release,$(OTHER_RELEASES),KERNEL_OF=$(release) SUITES=tests/guest tests/run $(BUILD) &&) :
+
+test-distros: all workloads $(TEST_TOOLS) static
+	@tests/distros/run $(BUILD) $(OTHER_RELEASES)
+	@SUITES='tests/distros/static.bats tests/distros/package.bats' tests/run $(BUILD)
 
 # Beside this machine's own Python, `make test` has the oldest and the newest, and test-python all.
 PYTHONS := $(abspath $(BUILD))/python
@@ -266,7 +317,7 @@ test-browser: all workloads $(TEST_TOOLS)
 # Without libFuzzer, a target replays the files that it is given.
 $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(if $(FUZZING),,$(BUILD)/obj/tests/fuzz/replay.o) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
-	$(call step,LINK,$@)$(LINK) $(if $(FUZZING),-fsanitize=fuzzer) -o $@ $^ $(call links_of,$(filter-out $(MISSING),$(LIBRARIES))) -lm
+	$(call step,LINK,$@)$(LINK) $(if $(FUZZING),-fsanitize=fuzzer) -o $@ $^ $(call links_of,$(LIBRARIES)) -lm
 fuzzers: $(FUZZERS)
 
 # Each parser, or those that ONLY names, gets FUZZ_SECONDS. What is found stays in $(BUILD)/fuzzing.
@@ -319,7 +370,7 @@ $(BUILD)/tidy/tests/python/%.ok: LANGUAGE += $(addprefix -isystem ,$(wildcard /u
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 
 # Each entry is SOURCE:DESTINATION:MODE.
-INSTALLED = $(foreach tool,$(TOOLS),$(BUILD)/bin/$(tool):$(BINDIR)/$(tool):755 \
+INSTALLED = $(foreach tool,$(if $(filter uninstall,$(MAKECMDGOALS)),$(TOOLS),$(BUILT_TOOLS)),$(BUILD)/bin/$(tool):$(BINDIR)/$(tool):755 \
 		completions/bash/$(tool):$(DATADIR)/bash-completion/completions/$(tool):644 \
 		completions/zsh/_$(tool):$(DATADIR)/zsh/site-functions/_$(tool):644 \
 		completions/fish/$(tool).fish:$(DATADIR)/fish/vendor_completions.d/$(tool).fish:644) \
@@ -338,6 +389,7 @@ install: all
 		-m $(call part,3,$(entry)) $(call part,1,$(entry)) '$(DESTDIR)$(call part,2,$(entry))'$(newline))
 	$(if $(V),,@)sed -i 's|@BINDIR@|$(BINDIR)|' '$(DESTDIR)$(DATADIR)/usekit/sysrec.cron' \
 		'$(DESTDIR)$(UNITDIR)/sysrec.service' '$(DESTDIR)$(UNITDIR)/sysrec-flight.service'
+	$(if $(V),,@)sed -i 's|/usr/local/share/|$(DATADIR)/|' '$(DESTDIR)$(MANDIR)/man1/sysrec.1'
 
 uninstall:
 	$(call step,REMOVE,'the files under $(DESTDIR)$(PREFIX)')rm -f $(foreach entry,$(INSTALLED),'$(DESTDIR)$(call part,2,$(entry))')
@@ -352,7 +404,7 @@ dist:
 
 deb: all
 	@rm -rf $(BUILD)/deb
-	@$(MAKE) --no-print-directory -s -o all install DESTDIR=$(abspath $(BUILD))/deb PREFIX=/usr UNITDIR=/lib/systemd/system
+	@$(MAKE) --no-print-directory -s -o all install DESTDIR=$(abspath $(BUILD))/deb PREFIX=/usr
 	@.dist/deb $(BUILD)/deb $(VERSION)
 
 clean:

@@ -55,6 +55,15 @@ need_root() {
 	((EUID == 0)) || skip "needs root"
 }
 
+# The libraries are named as in the Makefile.
+is_built_with() {
+	[[ $(echo "$BUILD"/without-*.stamp) != *-"$1"[-.]* ]]
+}
+
+need_library() {
+	is_built_with "$1" || skip "this build has no $1"
+}
+
 need_corpus() {
 	[[ -e $CORPUS/$1 ]] || skip "no $1 under CORPUS ($CORPUS)"
 }

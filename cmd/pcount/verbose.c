@@ -3,6 +3,15 @@
 
 #include "pcount.h"
 
+static const char *error_name(int code)
+{
+#if __GLIBC_PREREQ(2, 32)
+	return strerrorname_np(code);
+#else
+	return strerror(code);
+#endif
+}
+
 static void describe_part(const struct event *event, const struct event_part *part, bool user_only)
 {
 	const struct perf_event_attr *attr = &part->attr;
@@ -44,6 +53,6 @@ void verbose_describe(const struct pcount *self, const struct counters *counters
 			       self->events.events.items[event->leader].name);
 		if (state->refused)
 			notice("%s: perf_event_open failed with %s: %s", event->name,
-			       strerrorname_np(state->code), state->refusal.reason);
+			       error_name(state->code), state->refusal.reason);
 	}
 }

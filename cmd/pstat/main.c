@@ -233,8 +233,8 @@ static bool open_live_sources(struct pstat *self, struct error *error)
 
 	LIST_EACH(column, &monitor->tables.items[0]->table.columns)
 		described |= task_column_described(column);
-	if (described && !(self->view.describer = describer_new(described)))
-		return fail(error, "cannot describe processes: libproc2 did not start");
+	if (described && !(self->view.describer = describer_new(described, error)))
+		return false;
 	if (monitor->history ||
 	    (!self->view.has_exited && !(monitor->needs.details & DETAIL_TASK_DELAYS)))
 		return true;

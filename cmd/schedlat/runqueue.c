@@ -1,7 +1,6 @@
 /* The back end that times each wait: it harvests the slots that the program in the kernel fills. */
 #include "kernel/runqueue.h"
 
-#include <bpf/bpf.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -168,8 +167,7 @@ static void harvest(struct harvester *harvester, uint32_t index, bool even_if_al
 	if (ended) {
 		*slot = (struct runqueue_slot){ 0 };
 		harvester->accounts[index] = (struct account){ 0 };
-		bpf_map_update_elem(probe_map_fd(harvester->probe, "free_slots"), NULL, &index,
-				    BPF_ANY);
+		probe_set(harvester->probe, "free_slots", NULL, &index);
 	}
 }
 

@@ -33,7 +33,7 @@ struct packed {
 
 static bool load_library(void)
 {
-	void *library = reading.free ? NULL : dlopen(SONAME, RTLD_NOW);
+	void *library = reading.free ? NULL : LIBRARY_OPEN(SONAME);
 
 	return reading.free || (library && LOAD(new) && LOAD(support_filter_gzip) &&
 				LOAD(support_filter_xz) && LOAD(support_filter_bzip2) &&

@@ -65,8 +65,10 @@ size_t probe_possible_cpus(void);
  * The list ends with NULL. */
 void probe_find_missing(const char *const *tracepoints, string_list *unused);
 
-/* For libbpf's bpf_map_* calls. */
-int probe_map_fd(const struct probe *probe, const char *map);
+/* Sets an entry of a map, or deletes it if `value` is NULL. A queue takes no key. */
+bool probe_set(const struct probe *probe, const char *map, const void *key, const void *value);
+/* Adds the entries that another probe has in its hash map of that name. */
+void probe_copy_map(const struct probe *probe, const struct probe *from, const char *map);
 /* A program of the kind "perf_event" is not attached at the start: the reader gives this to its
  * events. */
 int probe_program_fd(const struct probe *probe, const char *program);

@@ -3,17 +3,22 @@
 # package, and this way takes only clang and libbpf.
 PROBES := $(wildcard cmd/*/kernel/*.c libcommon/*/kernel/*.c)
 PROBE_READERS := $(subst /kernel/,/,$(PROBES))
-ifneq ($(filter bpf cap clang,$(MISSING)),)
-LIBRARY_SOURCES := $(filter-out libcommon/bpf/% $(PROBE_READERS),$(LIBRARY_SOURCES))
+ifneq ($(filter cap,$(MISSING)),)
+LIBRARY_SOURCES := $(filter-out libcommon/bpf/% libcommon/absent/bpf.c $(PROBE_READERS),$(LIBRARY_SOURCES))
 endif
 
 BPF_LANGUAGE = -target bpf -mcpu=v3 -std=gnu11 -ffreestanding -Ilibcommon \
-	-idirafter /usr/include/$(shell $(CC) -print-multiarch) -idirafter /usr/include/$(shell uname -m)-linux-gnu
+	-idirafter /usr/include/$(shell $(CC) -print-multiarch 2>/dev/null) -idirafter /usr/include/$(shell uname -m)-linux-gnu
 
-$(BUILD)/bpf/%.o: %.c libcommon/bpf/probes.mk | packages
+# Without BPF, the readers embed nothing.
+$(BUILD)/bpf/%.o: %.c libcommon/bpf/probes.mk $(MISSING_STAMP) | packages
 	@mkdir -p $(@D)
+ifneq ($(filter bpf,$(MISSING)),)
+	@: >$@
+else
 	$(call step,BPF,$<)$(CLANG) $(BPF_LANGUAGE) -Wall -Wextra -Wshadow $(filter -Werror,$(CFLAGS)) -O2 -g -fdebug-prefix-map=$(CURDIR)=. \
 		-MMD -MP -c -o $@ $<
+endif
 
 $(call objects_of,$(PROBE_READERS)): $(BUILD)/obj/%.o: $(BUILD)/bpf/$$(*D)/kernel/$$(*F).o
 $(call objects_of,$(PROBE_READERS)): private COMPILE += -Wa,-I$(BUILD)/bpf/$(<D)/kernel

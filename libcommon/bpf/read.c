@@ -22,9 +22,26 @@ size_t probe_possible_cpus(void)
 	return (size_t)MAX(count, 0);
 }
 
-int probe_map_fd(const struct probe *probe, const char *map)
+bool probe_set(const struct probe *probe, const char *map, const void *key, const void *value)
 {
-	return bpf_object__find_map_fd_by_name(probe->object, map);
+	int fd = bpf_object__find_map_fd_by_name(probe->object, map);
+
+	return (value ? bpf_map_update_elem(fd, key, value, BPF_ANY)
+		      : bpf_map_delete_elem(fd, key)) == 0;
+}
+
+void probe_copy_map(const struct probe *probe, const struct probe *from, const char *map)
+{
+	const struct bpf_map *source = bpf_object__find_map_by_name(from->object, map);
+	void *key = mem_alloc(1, bpf_map__key_size(source));
+	void *value = mem_alloc(1, bpf_map__value_size(source));
+
+	for (void *last = NULL; bpf_map_get_next_key(bpf_map__fd(source), last, key) == 0;
+	     last = key)
+		if (bpf_map_lookup_elem(bpf_map__fd(source), key, value) == 0)
+			probe_set(probe, map, key, value);
+	free(key);
+	free(value);
 }
 
 int probe_program_fd(const struct probe *probe, const char *program)

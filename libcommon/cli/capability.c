@@ -39,6 +39,15 @@ enum change {
 	DROP,
 };
 
+/* As cap_fill, which Debian 11's libcap lacks. */
+static void copy_flag(cap_t own, cap_flag_t to, cap_flag_t from)
+{
+	cap_flag_value_t value;
+
+	for (cap_value_t each = 0; cap_get_flag(own, each, from, &value) == 0; each++)
+		cap_set_flag(own, to, 1, &each, value);
+}
+
 static void change_capabilities(enum change change)
 {
 	cap_t own = geteuid() == 0 ? NULL : cap_get_proc();
@@ -46,7 +55,7 @@ static void change_capabilities(enum change change)
 	if (!own)
 		return;
 	if (change == RAISE)
-		cap_fill(own, CAP_EFFECTIVE, CAP_PERMITTED);
+		copy_flag(own, CAP_EFFECTIVE, CAP_PERMITTED);
 	else if (change == LOWER)
 		cap_clear_flag(own, CAP_EFFECTIVE);
 	else
@@ -76,12 +85,12 @@ static bool restrict_to(uint64_t set, bool for_good)
 
 	if (!own)
 		return false;
-	cap_fill(own, CAP_EFFECTIVE, CAP_PERMITTED);
+	copy_flag(own, CAP_EFFECTIVE, CAP_PERMITTED);
 	for (cap_value_t capability = 0; capability < cap_max_bits(); capability++)
 		if (!(set & CAPABILITY(capability)))
 			cap_set_flag(own, CAP_EFFECTIVE, 1, &capability, CAP_CLEAR);
 	if (for_good) {
-		cap_fill(own, CAP_PERMITTED, CAP_EFFECTIVE);
+		copy_flag(own, CAP_PERMITTED, CAP_EFFECTIVE);
 		cap_clear_flag(own, CAP_INHERITABLE);
 	}
 

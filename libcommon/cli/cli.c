@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include <ctype.h>
+#include <nss.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -131,6 +132,10 @@ void cli_init(struct cli *cli, const struct tool *tool, option_handler *handler,
 {
 	*cli = (struct cli){ .tool = tool, .style.tool = tool->name };
 	cli_add_family(cli, tool->options, handler, context);
+#ifdef USEKIT_STATIC
+	/* Any other source of users' names is a library, made for another machine's C library. */
+	__nss_configure_lookup("passwd", "files");
+#endif
 }
 
 void cli_add_family(struct cli *cli, const struct option_spec *options, option_handler *handler,

@@ -5,7 +5,7 @@
 #include "table/sort.h"
 #include "table/table.h"
 
-#define USEKIT_VERSION "0.1.0"
+#define USEKIT_VERSION "0.2.0"
 
 enum {
 	EXIT_USAGE = 2,

@@ -8,6 +8,8 @@
 #include "base/strings.h"
 
 #define EVENT_MAX_COUNT 4096
+/* Headers before Linux 5.13 lack it. */
+#define PERF_COUNT_SW_CGROUP_SWITCHES 11
 
 /* One thing to open. An event has several where several PMUs count it, as on a hybrid CPU. */
 struct event_part {

@@ -30,7 +30,7 @@ static const struct vendor *load(struct event_list *list)
 
 	if (!pfm) {
 		pfm = list->vendor = mem_alloc(1, sizeof(*pfm));
-		pfm->library = dlopen("libpfm.so.4", RTLD_NOW | RTLD_NODELETE);
+		pfm->library = LIBRARY_OPEN("libpfm.so.4");
 		if (pfm->library &&
 		    !(LOAD(pfm, initialize) && LOAD(pfm, terminate) && LOAD(pfm, strerror) &&
 		      LOAD(pfm, get_os_event_encoding) && LOAD(pfm, get_pmu_info) &&

@@ -61,7 +61,7 @@ static void read_task(struct describer *describer, int64_t id, int64_t start_tic
 	}
 }
 
-struct describer *describer_new(unsigned items)
+struct describer *describer_new(unsigned items, struct error *error)
 {
 	enum pids_item asked[ALL_ITEMS] = {
 		[DESCRIBE_WCHAN] = PIDS_WCHAN_NAME, [DESCRIBE_TTY] = PIDS_TTY_NAME,
@@ -80,6 +80,7 @@ struct describer *describer_new(unsigned items)
 		asked[RSS_ITEM] = PIDS_noop;
 	if (procps_pids_new(&describer->info, asked, ALL_ITEMS) < 0) {
 		free(describer);
+		fail(error, "cannot describe processes: libproc2 did not start");
 		return NULL;
 	}
 	return describer;

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <stdint.h>
 
+#include "base/error.h"
+
 enum describe_item {
 	DESCRIBE_WCHAN,
 	DESCRIBE_TTY,
@@ -29,6 +31,6 @@ struct describer {
 	char exe[PATH_MAX];
 };
 
-/* `items` has a bit for each item that will be asked for. NULL if libproc2 cannot start. */
-struct describer *describer_new(unsigned items);
+/* `items` has a bit for each item that will be asked for. NULL on failure. */
+struct describer *describer_new(unsigned items, struct error *error);
 void describer_free(struct describer *describer);

@@ -143,7 +143,7 @@ static _Noreturn void run_child(const struct section *section, const size_t *row
 				int answers)
 {
 	dup2(answers, STDIN_FILENO);
-	if (syscall(SYS_close_range, 1, ~0U, 0) != 0)
+	if (syscall(__NR_close_range, 1, ~0U, 0) != 0)
 		for (int fd = 1; fd < 1024; fd++)
 			close(fd);
 	for (size_t i = 0; i < count; i++) {

@@ -23,7 +23,7 @@ static struct {
 
 static bool load_library(void)
 {
-	void *library = jansson.loadb ? NULL : dlopen(SONAME, RTLD_NOW);
+	void *library = jansson.loadb ? NULL : LIBRARY_OPEN(SONAME);
 
 	return jansson.loadb || (library && LOAD(delete) && LOAD(object_get) && LOAD(array_get) &&
 				 LOAD(string_value) && LOAD(loadb));

@@ -1,6 +1,5 @@
 #include "record/companion.h"
 
-#include <bpf/bpf.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -54,8 +53,7 @@ static bool open_outputs(struct companion *companion, const struct perf_sampler 
 			continue;
 		if (fd < 0 || ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring) != 0 ||
 		    ioctl(fd, PERF_EVENT_IOC_ID, &id) != 0 ||
-		    bpf_map_update_elem(probe_map_fd(companion->probe, "output"), &cpu, &fd, 0) !=
-			    0)
+		    !probe_set(companion->probe, "output", &cpu, &fd))
 			return false;
 		perfdata_declare_id(layout, id);
 	}
@@ -151,13 +149,8 @@ void companion_watch(const struct companion *companion, int64_t pid,
 {
 	uint32_t key = (uint32_t)pid;
 
-	if (!companion->probe)
-		return;
-	if (process)
-		bpf_map_update_elem(probe_map_fd(companion->probe, "processes"), &key, process,
-				    BPF_ANY);
-	else
-		bpf_map_delete_elem(probe_map_fd(companion->probe, "processes"), &key);
+	if (companion->probe)
+		probe_set(companion->probe, "processes", &key, process);
 }
 
 static struct extras *extras_for(struct companion *companion, const struct recorded_sample *sample)

@@ -256,7 +256,7 @@ static void ask_for_samples(const struct plan *plan, struct event *event, bool o
 		struct perf_event_attr *attr = &part->attr;
 
 		*attr = plan_common_attr(plan, *attr);
-		attr->exclude_idle |= plan->skips_idle;
+		attr->exclude_idle = attr->exclude_idle || plan->skips_idle;
 		attr->freq = !period;
 		attr->sample_period = (uint64_t)(period ? period : frequency);
 		/* Asked for the period, a software event would ignore one above 1. */

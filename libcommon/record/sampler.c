@@ -67,15 +67,27 @@ static void open_owners(struct perf_sampler *sampler, size_t wake_bytes)
 	idset_free(&present);
 }
 
+/* False with the headers of a Linux before 5.12, which has no such bit. */
+static bool ask_for_build_ids(struct perf_event_attr *attr, bool wanted)
+{
+#ifdef PERF_RECORD_MISC_MMAP_BUILD_ID
+	attr->build_id = wanted;
+	return true;
+#else
+	(void)attr, (void)wanted;
+	return false;
+#endif
+}
+
 static void try_the_kernel(struct perf_sampler *sampler)
 {
 	struct perf_event_attr newer = nothing, newest = nothing;
+	bool can_ask = ask_for_build_ids(&newer, true);
 
-	newer.build_id = 1;
 	newest.read_format = FORMAT_LOST;
 	capabilities_raise();
 	open_owners(sampler, 0);
-	sampler->has_build_ids = kernel_takes(newer);
+	sampler->has_build_ids = can_ask && kernel_takes(newer);
 	sampler->counts_losses = kernel_takes(newest);
 	capabilities_lower();
 }
@@ -142,7 +154,7 @@ static bool opens_with_less(const struct event *event, bool counting)
 	attr.sample_type &= counting ? 0 : ~(uint64_t)PERF_SAMPLE_BRANCH_STACK;
 	attr.sample_period = counting ? 0 : attr.sample_period;
 	attr.disabled = attr.exclude_kernel = attr.exclude_callchain_kernel = attr.exclude_hv = 1;
-	attr.freq &= !counting;
+	attr.freq = attr.freq && !counting;
 	return kernel_takes(attr);
 }
 
@@ -215,7 +227,7 @@ static bool open_tracking(struct perf_sampler *sampler, pid_t command, struct er
 	*attr = plan_common_attr(sampler->plan, *attr);
 	attr->sample_period = attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task =
 		1;
-	attr->build_id = sampler->has_build_ids;
+	ask_for_build_ids(attr, sampler->has_build_ids);
 	open_set(sampler, set, &sampler->tracked, command);
 
 	const struct event_state *state = first_refusal(set, &event);

@@ -1,6 +1,5 @@
 #include "record/sleepers.h"
 
-#include <bpf/bpf.h>
 #include <stdlib.h>
 #include <sys/uio.h>
 
@@ -96,17 +95,6 @@ static void tell_of_listed(struct telling *telling)
 	}
 }
 
-static void share_interpreters(const struct probe *from, const struct probe *to)
-{
-	int source = probe_map_fd(from, "processes"), copy = probe_map_fd(to, "processes");
-	struct python_process process;
-	uint32_t pid;
-
-	for (void *last = NULL; bpf_map_get_next_key(source, last, &pid) == 0; last = &pid)
-		if (bpf_map_lookup_elem(source, &pid, &process) == 0)
-			bpf_map_update_elem(copy, &pid, &process, BPF_ANY);
-}
-
 /* It takes Linux 5.18. */
 static bool tell_by_probe(struct telling *telling, const struct task_filter *filter)
 {
@@ -139,7 +127,7 @@ static bool tell_by_probe(struct telling *telling, const struct task_filter *fil
 		&error);
 
 	if (probe)
-		share_interpreters(companion->probe, probe);
+		probe_copy_map(probe, companion->probe, "processes");
 
 	bool ok = probe && probe_iterate(probe, "list_sleepers", &telling->listed, &error);
 

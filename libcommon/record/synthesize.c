@@ -68,9 +68,9 @@ static void emit_region(struct synthesizer *synthesizer, int64_t pid, const stru
 
 	id[0] = (unsigned char)build_id_bytes(&region->id, id + 4);
 
+	int level = pid < 0 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
 	struct buf *out = begin(synthesizer, PERF_RECORD_MMAP2,
-				(pid < 0 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER) |
-					(id[0] ? MISC_MMAP_BUILD_ID : 0));
+				(uint16_t)(level | (id[0] ? MISC_MMAP_BUILD_ID : 0)));
 
 	put_task(out, origin);
 	buf_u64(out, region->start);

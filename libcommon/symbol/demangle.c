@@ -2,7 +2,11 @@
 
 /* Its header declares basename in a way that clashes with the C library's. */
 #define HAVE_DECL_BASENAME 1
+#if __has_include(<libiberty/demangle.h>)
 #include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
 #include <stdlib.h>
 
 /* Demangling a longer name can take all the stack, or exponential time. */

@@ -69,7 +69,7 @@ static int show_progress(debuginfod_client *client, long done, long total)
 
 static bool connect_client(struct fetcher *fetcher)
 {
-	void *library = dlopen(DEBUGINFOD_SONAME, RTLD_NOW | RTLD_NODELETE);
+	void *library = LIBRARY_OPEN(DEBUGINFOD_SONAME);
 
 	if (!library || !LOAD(fetcher, library, begin) || !LOAD(fetcher, library, end) ||
 	    !LOAD(fetcher, library, find_debuginfo) || !LOAD(fetcher, library, find_executable) ||

@@ -2,7 +2,6 @@
  * has done since its last switch. */
 #include "wait/kernel/exact.h"
 
-#include <bpf/bpf.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/param.h>

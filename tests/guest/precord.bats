@@ -65,6 +65,7 @@
 }
 
 @test "a stock kernel takes the probe, which walks Python's frames" {
+	need_kernel 5.17
 	python=$(realpath /usr/bin/python3) || skip "no python3"
 	cp "$PROJECT/tests/python/split.py" .
 	CARRY="$python /usr/lib/${python##*/} $PWD/split.py" guest amd64 2 <<-EOF

@@ -3,6 +3,7 @@
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
 @test "schedlat agrees with schedstat on a stock kernel, and follows cgroups" {
+	need_kernel 5.14
 	guest amd64 2 <<-'EOF'
 		schedlat --backend bpf --json -o ours -- restless 6 100 >kernel
 		cd /sys/fs/cgroup

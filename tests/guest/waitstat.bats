@@ -8,6 +8,7 @@ leads() {
 }
 
 @test "waitstat names mutexes, peers, throttling, swapping and mmap_lock on a stock kernel" {
+	need_kernel 5.19
 	SLOW_DISK=1 guest amd64 2 <<-'EOF'
 		during() {
 			name=$1
@@ -50,6 +51,7 @@ leads() {
 }
 
 @test "waitstat reads the calls of arm64" {
+	need_kernel 5.18
 	guest arm64 <<-'EOF'
 		waits mutex 4 >/dev/null &
 		sleep 0.2
