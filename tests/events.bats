@@ -73,6 +73,32 @@ attributes() {
 	lacks "$(LD_DEBUG=files pcount -dd true 2>&1)" libpfm.so
 }
 
+@test "breakpoints take perf's syntax and defaults" {
+	prints "type=5 config=0 bp_type=3 config1=0x1000 config2=0x4" -- attributes mem:4096
+	prints "type=5 config=0 bp_type=2 config1=0x1000 config2=0x8 exclude_user exclude_hv" -- attributes mem:0x1000/8:w:k
+	prints "type=5 config=0 bp_type=4 config1=0x1000 config2=0x$(($(getconf LONG_BIT) / 8))" -- attributes mem:0x1000:x
+	for event in mem: mem:main mem:0x1000:q mem:0x1000: mem:0x11111111111111111; do
+		refuses 125 "expected mem:ADDRESS[/LENGTH][:rwx]" pcount -e $event true
+	done
+	refuses 125 "1, 2, 4 or 8" pcount -e mem:0x1000/3 true
+	refuses 125 "apart from r and w" pcount -e mem:0x1000:wx true
+}
+
+@test "a kernel function is looked up by name, and each of that name gets a probe" {
+	mkdir empty
+	refuses 125 "CONFIG_KPROBE_EVENTS" pcount --sysroot empty -e kprobe:up true
+	# No kernel has a PMU of this type, so nothing is probed here.
+	put tree/sys/bus/event_source/devices/kprobe/type 9999
+	put tree/sys/bus/event_source/devices/kprobe/format/retprobe config:0
+	put tree/proc/kallsyms 'ffff0010 T up' 'ffff0018 T up_read' 'ffff0020 t twice' 'ffff0028 D jiffies' $'ffff0030 t twice\t[module]'
+	prints "type=9999 config=0 function=up" -- attributes kprobe:up --sysroot tree
+	prints "type=9999 config=0x1 function=twice config2=0xffff0020" "type=9999 config=0x1 function=twice config2=0xffff0030" -- \
+		attributes kretprobe:twice --sysroot tree
+	refuses 125 "did you mean up_read?" pcount --sysroot tree -e kprobe:up_raed true
+	refuses 125 "no such function" pcount --sysroot tree -e kprobe:jiffies true
+	refuses 125 "expected kretprobe:FUNCTION" pcount --sysroot tree -e kretprobe: true
+}
+
 @test "bad lists are refused with the cause" {
 	refuses 125 "a name is missing" pcount -e cycles,,faults true
 	refuses 125 "closing brace" pcount -e '{cycles' true

@@ -18,8 +18,12 @@ static void describe_part(const struct event *event, const struct event_part *pa
 	struct buf line = { 0 };
 
 	buf_printf(&line, "type=%" PRIu32 " config=%#" PRIx64, attr->type, (uint64_t)attr->config);
+	if (attr->bp_type)
+		buf_printf(&line, " bp_type=%" PRIu32, attr->bp_type);
 	if (event->probe_path)
 		buf_printf(&line, " path=%s", event->probe_path);
+	else if (event->kernel_function)
+		buf_printf(&line, " function=%s", event->kernel_function);
 	else if (attr->config1)
 		buf_printf(&line, " config1=%#" PRIx64, (uint64_t)attr->config1);
 	if (attr->config2)

@@ -38,6 +38,14 @@ static bool under_hypervisor(void)
 #endif
 }
 
+static int64_t kprobe_type(const struct event_list *list)
+{
+	LIST_EACH(pmu, &list->pmus)
+		if (strcmp(pmu->name, "kprobe") == 0)
+			return pmu->type;
+	return GAP;
+}
+
 struct access access_inspect(const struct event_list *list)
 {
 	return (struct access){
@@ -47,6 +55,7 @@ struct access access_inspect(const struct event_list *list)
 		/* Without sysfs there is no telling, and the kernel's own answer has to do. */
 		.has_pmu = list->core_pmus || !list->pmus.count,
 		.virtual = under_hypervisor(),
+		.kprobe_type = kprobe_type(list),
 	};
 }
 
@@ -102,6 +111,8 @@ static struct refusal explain_denial(const struct access *access,
 	if (geteuid() != 0 && attr->type >= PERF_TYPE_MAX && attr->uprobe_path &&
 	    attr->probe_offset)
 		return refuse(false, "run as root", "uprobes need privilege");
+	if (!access->privileged && attr->type == access->kprobe_type)
+		return refuse(false, "run as root", "kprobes need privilege");
 	if (!access->privileged && place.tid < 0 && access->paranoid > 0)
 		return refuse_by_paranoid(access, 0, "forbids counting whole CPUs");
 	if (access->paranoid > 2 && geteuid() != 0)
@@ -135,6 +146,28 @@ static bool needs_core_pmu(const struct perf_event_attr *attr)
 	       attr->type == PERF_TYPE_RAW;
 }
 
+static struct refusal explain_kprobe(int code)
+{
+	if (code == EADDRNOTAVAIL)
+		return refuse(false, "run as root, with kernel.kptr_restrict below 2",
+			      "several functions have that name, and their addresses are hidden");
+	return refuse(false, "probe a function that calls it, or one that it calls",
+		      "the kernel allows no probe in that function");
+}
+
+static struct refusal explain_breakpoint(const struct perf_event_attr *attr, int code)
+{
+	if (code == ENOSPC)
+		return refuse(false, "watch fewer addresses at once, or end a debugger that watches some",
+			      "the CPU's debug registers are all taken");
+	if (attr->bp_addr >> 63 && (attr->exclude_kernel || code == EPERM))
+		return refuse(false, "run as root, without the modifier u",
+			      "that address is the kernel's");
+	return refuse(false,
+		      "give an address that is a multiple of the length; on x86, use rw for r, and no length with x",
+		      "the CPU cannot watch that address in that way");
+}
+
 struct refusal access_explain(const struct access *access, const struct perf_event_attr *attr,
 			      struct place place, int code)
 {
@@ -150,6 +183,13 @@ struct refusal access_explain(const struct access *access, const struct perf_eve
 			false,
 			"enable any controller, as by: echo +pids >/sys/fs/cgroup/cgroup.subtree_control",
 			"the cgroup has no perf_event controller");
+	if (attr->type == access->kprobe_type &&
+	    (code == EINVAL || code == ENOENT || code == EILSEQ || code == EADDRNOTAVAIL))
+		return explain_kprobe(code);
+	if (attr->type == PERF_TYPE_BREAKPOINT &&
+	    (code == EINVAL || code == EOPNOTSUPP || code == ENOSPC ||
+	     (code == EPERM && !access->filtered)))
+		return explain_breakpoint(attr, code);
 	switch (code) {
 	case ENOSYS:
 		if (access->paranoid == GAP)

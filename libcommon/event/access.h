@@ -19,6 +19,7 @@ struct access {
 	bool filtered; /* by seccomp */
 	bool has_pmu;
 	bool virtual;
+	int64_t kprobe_type; /* of that PMU, or GAP */
 };
 
 struct refusal {

@@ -39,6 +39,7 @@ void event_list_truncate(struct event_list *list, size_t count)
 		free(event->unit);
 		free(event->tracepoint);
 		free(event->probe_path);
+		free(event->kernel_function);
 	}
 }
 
@@ -46,9 +47,10 @@ void event_list_free(struct event_list *list)
 {
 	event_list_truncate(list, 0);
 	free(list->events.items);
-	uprobes_undefine(list);
+	probes_undefine(list);
 	pmus_free(list);
 	vendor_free(list->vendor);
+	buf_free(&list->kallsyms);
 	free(list->tracefs);
 }
 
@@ -89,8 +91,6 @@ static bool refuse_name(struct event_list *list, const char *name, struct error 
 {
 	struct nearest nearest = { .word = name };
 
-	if (strncmp(name, "mem:", 4) == 0)
-		return fail_usage(error, "bad event '%s': breakpoints are not supported", name);
 	/* Vendors write their names in capitals. */
 	if (strchr(name, ':') && !(name[0] >= 'A' && name[0] <= 'Z') &&
 	    !event_list_has_tracepoints(list, error))
@@ -105,9 +105,10 @@ static bool refuse_name(struct event_list *list, const char *name, struct error 
 /* libpfm comes last, since loading it costs more than all else that we do. */
 static bool look_up(struct event_list *list, const char *name, struct error *error)
 {
-	static event_finder *const finders[] = { generic_find,	 raw_find,	 uprobe_find,
-						 pmu_find_terms, pmu_find_alias, tracepoint_find,
-						 misspelt_find,	 vendor_find };
+	static event_finder *const finders[] = { generic_find,	 raw_find,	  uprobe_find,
+						 kprobe_find,	 breakpoint_find, pmu_find_terms,
+						 pmu_find_alias, tracepoint_find, misspelt_find,
+						 vendor_find };
 
 	for (size_t i = 0; i < ARRAY_LEN(finders); i++) {
 		enum lookup result = finders[i](list, name, error);
@@ -172,20 +173,30 @@ char *event_name_with(const char *name, const char *letters)
 	return mem_format("%s%s%s", name, follows ? "" : ":", letters);
 }
 
+/* Where a probe's function is named; NULL if the word is no probe, or stops short of that. */
+static const char *find_function(const char *word)
+{
+	if (scan_prefix(&word, "kprobe:") || scan_prefix(&word, "kretprobe:"))
+		return word;
+	if (!scan_prefix(&word, "uprobe:") || !strchr(word, ':'))
+		return NULL;
+	return strchr(word, ':') + 1;
+}
+
 /* Where the modifiers start: after the last slash of pmu/terms/, or after a last colon. */
 static size_t find_modifiers(const char *word, size_t *name_length)
 {
 	const char *colon = strrchr(word, ':'), *slash = strrchr(word, '/');
-	bool is_probe = strncmp(word, "uprobe:", 7) == 0;
+	bool has_path = strncmp(word, "uprobe:", 7) == 0;
 
 	*name_length = strlen(word);
-	if (!is_probe && slash && slash != strchr(word, '/')) {
+	if (!has_path && slash && slash != strchr(word, '/')) {
 		*name_length = (size_t)(slash + 1 - word);
 		return *name_length + (slash[1] == ':');
 	}
-	/* A function may be called u. */
+	/* A function may be called u, or up. */
 	if (!colon || !colon[1] || colon[1 + strspn(colon + 1, MODIFIERS)] ||
-	    (is_probe && colon == strchr(word + 7, ':')))
+	    colon + 1 == find_function(word))
 		return *name_length;
 	*name_length = (size_t)(colon - word);
 	return *name_length + 1;
@@ -261,6 +272,7 @@ bool event_list_parse(struct event_list *list, const char *text, struct error *e
 bool event_happens_in_kernel(const struct event *event)
 {
 	return event->parts.items[0].attr.type == PERF_TYPE_TRACEPOINT || event->probe_path ||
+	       event->kernel_function ||
 	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES) ||
 	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_MIGRATIONS) ||
 	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CGROUP_SWITCHES);

@@ -3,6 +3,7 @@
 
 #include <linux/perf_event.h>
 
+#include "base/buf.h"
 #include "base/error.h"
 #include "base/idset.h"
 #include "base/strings.h"
@@ -31,13 +32,17 @@ struct event {
 	enum event_clock clock;
 	char *unit; /* NULL for a plain count */
 	double scale;
-	size_t leader;	 /* the index of the first event in its group; its own if it has none */
-	bool has_levels; /* u, k or h was given */
-	bool one_kind;	 /* of a hybrid CPU's cores, so the time on the others is no loss */
+	size_t leader; /* the index of the first event in its group; its own if it has none */
+	bool read_with_group; /* for counting: its group is read at once, and all have the same
+				 parts */
+	bool has_levels;      /* u, k or h was given */
+	bool one_kind;	      /* of a hybrid CPU's cores, so the time on the others is no loss */
 
-	char *tracepoint; /* SYSTEM/NAME in tracefs, if it is there */
-	char *probe_path; /* the binary of a uprobe */
-	bool heirless;	  /* a uprobe that new threads and children cannot inherit */
+	char *tracepoint;      /* SYSTEM/NAME in tracefs, if it is there */
+	char *probe_path;      /* the binary of a uprobe */
+	char *kernel_function; /* of a kprobe */
+	bool on_return;	       /* it is a kretprobe */
+	bool heirless;	       /* a probe that new threads and children cannot inherit */
 
 	/* The generic event that it is, however it was named; the type is PERF_TYPE_MAX if none. */
 	uint32_t generic_type;
@@ -57,14 +62,16 @@ struct pmu {
 /* All zero is an empty list. What names can refer to is looked up when one first needs it. */
 struct event_list {
 	LIST(struct event) events;
-	const char *root; /* holds sys/; NULL for this machine's */
+	const char *root; /* holds sys/ and proc/; NULL for this machine's */
 
 	bool pmus_known;
 	LIST(struct pmu) pmus;
 	size_t core_pmus;
 	char *tracefs;
+	struct buf kallsyms;
 	struct vendor *vendor;
-	string_list probes; /* defined in tracefs by us */
+	string_list probes;	 /* defined in tracefs by us, as SYSTEM/NAME */
+	struct sweeper *sweeper; /* removes them if we are killed */
 };
 
 /* Appends the events of a comma-separated list. */
@@ -74,7 +81,8 @@ void event_list_free(struct event_list *list);
 /* Drops the events from `count` on. */
 void event_list_truncate(struct event_list *list, size_t count);
 
-/* Makes uprobes fit to be inherited where it can, and marks the others as heirless. */
+/* Makes uprobes and kprobes fit to be inherited where it can, and marks the others as heirless.
+ * That may start a child process, which lasts until the list is freed. */
 void event_list_make_heritable(struct event_list *list);
 
 /* A name that event_list_parse takes. Strings last for the call. */

@@ -13,7 +13,7 @@ enum lookup {
 typedef enum lookup event_finder(struct event_list *list, const char *name, struct error *error);
 typedef void event_lister(struct event_list *list, event_visitor *visit, void *context);
 
-event_finder generic_find, raw_find, pmu_find_terms, pmu_find_alias, uprobe_find, tracepoint_find,
+event_finder generic_find, raw_find, pmu_find_terms, pmu_find_alias, uprobe_find, kprobe_find, breakpoint_find, tracepoint_find,
 	vendor_find;
 event_lister generic_list, pmu_list, tracepoint_list, vendor_list;
 
@@ -36,5 +36,7 @@ void pmu_add_core_parts(struct event_list *list, struct event *event, uint32_t t
 /* tracepoint.c: the id of SYSTEM/NAME, or GAP. */
 int64_t tracepoint_id(struct event_list *list, const char *path);
 
-void uprobes_undefine(struct event_list *list);
+/* heritable.c: takes our probes out of tracefs. */
+void probes_undefine(struct event_list *list);
+
 void vendor_free(struct vendor *vendor);

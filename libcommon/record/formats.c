@@ -35,6 +35,9 @@ void formats_put(struct buf *out, const struct event_list *list)
 	LIST_EACH(event, &list->events)
 		if (event->tracepoint)
 			intern_string(&paths, event->tracepoint);
+	/* A probe has one for each function of its name. */
+	LIST_EACH(probe, &list->probes)
+		intern_string(&paths, *probe);
 	if (!paths.keys.count)
 		return;
 	buf_add(out, start, sizeof(start));

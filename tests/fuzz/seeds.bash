@@ -117,8 +117,11 @@ seed_events() {
 	put "$pmu/format/ldlat" config1:0-15
 	put "$pmu/events/loads" event=0xcd,ldlat=3
 	put sysroot/sys/kernel/tracing/events/sched/sched_switch/id 7
+	put "${pmu%/*}/kprobe/type" 6
+	put "${pmu%/*}/kprobe/format/retprobe" config:0
+	put sysroot/proc/kallsyms 'ffffffff81000010 T up' 'ffffffff81000020 t twice' $'ffffffffc0000030 t twice\t[module]'
 	seed_words "$1" e '{cycles:upp,instructions}:k,r3c' 'cpu/event=0x1ff,ldlat=2,name=x/u' 'cpu/loads/' 'sched:*' \
-		L1-dcache-load-misses duration_time uprobe:a:b
+		L1-dcache-load-misses duration_time uprobe:a:b kprobe:up:k kretprobe:twice mem:0x1000/8:rw:u mem:4096:x
 }
 
 seed_times() {
