@@ -45,13 +45,6 @@ struct gathering {
 	struct results *results;
 };
 
-static void mark_missing(struct figure *figure, const struct refusal *why)
-{
-	figure->status = why->unsupported ? NOT_SUPPORTED : NOT_COUNTED;
-	figure->why = why;
-	figure->count = figure->running_pct = NAN;
-}
-
 /* Whether the kernel's accounts cover just what the counters were to. */
 static bool same_span(const struct gathering *g)
 {
@@ -67,7 +60,7 @@ static void fill_refused(const struct gathering *g, struct figure *figure,
 		same_span(g) ? rusage_substitute(figure->event, g->measurement->usage) : NAN;
 	figure->substitute = !isnan(figure->count);
 	if (!figure->substitute)
-		mark_missing(figure, figure->why);
+		figure_mark_missing(figure, figure->why);
 }
 
 /* The accounts also hold each exec and exit, so only a large difference tells. */
@@ -115,12 +108,13 @@ static void fill_counted(const struct gathering *g, struct figure *figure, size_
 	if (figure->event->heirless)
 		figure->why = &heirless;
 	if (g->results->elapsed_ns == 0)
-		mark_missing(figure, &never_started);
+		figure_mark_missing(figure, &never_started);
 	else if (!sum.present)
-		mark_missing(figure,
-			     target_has_cpus(target) && !target->by_thread ? &other_cores : &gone);
+		figure_mark_missing(figure, target_has_cpus(target) && !target->by_thread
+						    ? &other_cores
+						    : &gone);
 	else if (due_ns > 0 && sum.running_ns == 0)
-		mark_missing(figure, figure->event->one_kind ? &other_cores : &crowded_out);
+		figure_mark_missing(figure, figure->event->one_kind ? &other_cores : &crowded_out);
 	check_detached(g, figure, sum.enabled_ns);
 }
 
@@ -164,7 +158,7 @@ static void add_event(const struct gathering *g, struct sheet *sheet, size_t ind
 	const struct event *event = &g->self->events.events.items[index];
 	const struct event_state *state = counters_state(g->measurement->counters, index);
 
-	if (!g->self->event_options.count && state->refused && is_bonus(event))
+	if (g->self->default_events && state->refused && is_bonus(event))
 		return;
 
 	struct figure *figure = sheet_add(sheet, event->name, event->unit, NAN);
@@ -173,7 +167,7 @@ static void add_event(const struct gathering *g, struct sheet *sheet, size_t ind
 	if (event->clock) {
 		figure->count = figure->running_ns = time_of(g->results, event->clock);
 		if (isnan(figure->count))
-			mark_missing(figure, &no_usage);
+			figure_mark_missing(figure, &no_usage);
 		else if (event->clock != EVENT_DURATION && !same_span(g))
 			figure->why = &whole_life;
 	} else if (state->refused) {
@@ -185,6 +179,25 @@ static void add_event(const struct gathering *g, struct sheet *sheet, size_t ind
 		figure->why = &every_mode;
 	if (state->user_only)
 		label_user_only(g, figure, &state->refusal);
+}
+
+static bool is_input(const struct pcount *self, size_t event)
+{
+	LIST_EACH(serving, &self->servings)
+		if (event >= serving->first_event && event < serving->end_event)
+			return true;
+	return false;
+}
+
+static void add_formulas(const struct gathering *g, struct sheet *sheet,
+			 const struct serving *serving, const place_list *places)
+{
+	struct sheet inputs = { 0 };
+
+	for (size_t event = serving->first_event; event < serving->end_event; event++)
+		add_event(g, &inputs, event, places);
+	evaluate_serving(serving, inputs.figures.items, sheet);
+	sheet_free(&inputs);
 }
 
 static bool has_clock(const struct event_list *list, enum event_clock clock)
@@ -226,7 +239,10 @@ void gather_results(const struct pcount *self, const struct measurement *measure
 	results->system_ns = measurement->usage ? rusage_ns(measurement->usage->ru_stime) : NAN;
 	for (size_t i = 0; i < results->sheets.count; i++) {
 		for (size_t event = 0; event < self->events.events.count; event++)
-			add_event(&gathering, &results->sheets.items[i], event, &places[i]);
+			if (self->verbose || !is_input(self, event))
+				add_event(&gathering, &results->sheets.items[i], event, &places[i]);
+		LIST_EACH(serving, &self->servings)
+			add_formulas(&gathering, &results->sheets.items[i], serving, &places[i]);
 		if (measurement->usage)
 			add_accounts(&gathering, &results->sheets.items[i]);
 		free(places[i].items);

@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "pcount.h"
+#include "quantities.h"
 
 /* From the start of the count. */
 #define COMMENT_COLUMN 56
@@ -26,10 +27,8 @@ static void put_metric(struct buf *out, struct metric metric)
 
 static void put_count(struct buf *out, const struct figure *figure)
 {
-	bool fractional = figure->event && figure->event->scale != 1;
-
 	if (figure->status == COUNTED)
-		buf_printf(out, "%18.*f ", fractional ? 2 : 0, figure->count);
+		buf_printf(out, "%18.*f ", figure_decimals(figure), figure->count);
 	else
 		buf_printf(out, "%18s ",
 			   figure->status == NOT_COUNTED ? "<not counted>" : "<not supported>");
@@ -38,7 +37,7 @@ static void put_count(struct buf *out, const struct figure *figure)
 
 	escape_text(out, figure->unit ? figure->unit : "");
 	pad_to(out, start, 4);
-	buf_putc(out, ' ');
+	buf_puts(out, figure->quantity && figure->quantity->parent ? "   " : " ");
 	escape_text(out, figure->name);
 }
 
@@ -99,6 +98,20 @@ static void put_figure(struct pcount *self, const struct results *results,
 		if (!line)
 			put_remarks(out, start, figure);
 		buf_putc(out, '\n');
+	}
+}
+
+/* Among intervals it is a comment, like their heading. */
+static void put_advice(struct pcount *self, const struct sheet *sheet)
+{
+	struct buf *out = &self->output.buf;
+
+	LIST_EACH(figure, &sheet->figures) {
+		if (!figure->advice)
+			continue;
+		buf_puts(out, self->interval_ns ? "# " : "\n ");
+		escape_text(out, figure->name);
+		buf_printf(out, ", %.1f%%: %s\n", figure->count, figure->advice);
 	}
 }
 
@@ -173,6 +186,7 @@ void layout_results(struct pcount *self, const struct results *results)
 	LIST_EACH(sheet, &results->sheets) {
 		LIST_EACH(figure, &sheet->figures)
 			put_figure(self, results, sheet, figure);
+		put_advice(self, sheet);
 		output_relieve(&self->output);
 	}
 	if (!self->interval_ns) {
@@ -228,6 +242,7 @@ void layout_comparison(struct pcount *self, const struct results *results)
 			confidence_pct = figure->change.verdict ? figure->change.confidence_pct
 								: confidence_pct;
 		}
+		put_advice(self, sheet);
 	}
 	buf_printf(
 		out,

@@ -61,6 +61,7 @@ int main(int argc, char **argv)
 	target_free(&self.target);
 	event_list_free(&self.events);
 	free(self.event_options.items);
+	free(self.servings.items);
 	free(self.cpu_places);
 	LIST_EACH(gate, &self.gates)
 		free(gate->event);

@@ -17,6 +17,7 @@ enum {
 	OPT_COMPARE,
 	OPT_FAIL_ABOVE,
 	OPT_WARMUP,
+	OPT_TOPDOWN,
 	OPT_LIST,
 	OPT_SYSROOT,
 	OPT_REFUSED,
@@ -26,6 +27,9 @@ static const struct option_spec options[] = {
 	HEADING("Events"),
 	OPTION('e', "event", "EVENTS", "count these events, as in cycles,instructions"),
 	OPTION('d', "detailed", NULL, "also count cache events; -dd and -ddd add more of them"),
+	OPTION(OPT_TOPDOWN, "topdown", NULL,
+	       "say where the pipeline's slots went, and what to try"),
+	OPTION('M', "metrics", METRIC_SETS, "work out these sets of figures, as in ipc,cache"),
 	OPTION(OPT_LIST, "list", "PATTERN", "list the events, and whether you can count each",
 	       .kind = OPTION_OPTIONAL),
 	OPTION(OPT_SYSROOT, "sysroot", "DIR",
@@ -53,8 +57,6 @@ static const struct option_spec options[] = {
 	REFUSED('b', "bpf-prog", "ID", "bpftool prog profile counts for BPF programs"),
 	REFUSED('g', "group", NULL, "put the events in braces: -e '{a,b}'"),
 	REFUSED('j', "json-output", NULL, "use --json"),
-	REFUSED('M', "metrics", "NAMES",
-		"count a metric's events with -e; the common ratios are derived"),
 	REFUSED('n', "null", NULL, "use -e duration_time"),
 	REFUSED('S', "sync", NULL, "run sync first"),
 	REFUSED('T', "transaction", NULL, "name the events with -e; pcount --list shows them"),
@@ -81,7 +83,7 @@ static const struct option_spec options[] = {
 	REFUSED(OPT_REFUSED, "for-each-cgroup", "NAMES", "use -G"),
 	REFUSED(OPT_REFUSED, "no-merge", NULL,
 		"name each PMU: -e cpu_core/cycles/,cpu_atom/cycles/"),
-	REFUSED(OPT_REFUSED, "topdown", NULL, "name the events with -e; see pcount --list topdown"),
+	REFUSED(OPT_REFUSED, "td-level", "N", "--topdown shows two levels where the CPU has them"),
 	{ 0 },
 };
 
@@ -97,6 +99,7 @@ const struct tool pcount_tool = {
 		 "[options] --compare 'COMMAND' 'COMMAND'...",
 	.summary = "Count what the CPU and the kernel do for a command, for tasks or for CPUs.",
 	.examples = "  pcount -e cycles,instructions ./app    instructions per cycle\n"
+		    "  pcount --topdown ./app                 what holds the CPU back?\n"
 		    "  pcount -p 1234 -I 1000                 a running process, each second\n"
 		    "  pcount --compare './old in' './new in' did my change help?\n",
 	.options = options,
@@ -135,6 +138,11 @@ bool options_take(void *context, int id, const char *value, struct error *error)
 	case 'e':
 		*LIST_ADD(&self->event_options) = value;
 		break;
+	case OPT_TOPDOWN:
+		self->sets |= 1U << SET_TOPDOWN;
+		break;
+	case 'M':
+		return cli_choose_several(value, "set of metrics", METRIC_SETS, &self->sets, error);
 	case 'A':
 		return take_breakdown(self, BY_CPU, error);
 	case OPT_PER_CORE:
@@ -233,7 +241,8 @@ bool options_settle(struct pcount *self, struct error *error)
 
 	LIST_EACH(option, &self->event_options)
 		ok = ok && event_list_parse(events, *option, error);
-	if (!self->event_options.count)
+	self->default_events = !self->event_options.count && !self->sets;
+	if (self->default_events)
 		ok = ok && event_list_parse(events, of_cpus ? "cpu-clock" : "task-clock", error) &&
 		     event_list_parse(
 			     events,
@@ -242,6 +251,8 @@ bool options_settle(struct pcount *self, struct error *error)
 			     error);
 	for (int level = 0; level < self->detail && level < (int)ARRAY_LEN(details); level++)
 		ok = ok && event_list_parse(events, details[level], error);
+	if (ok)
+		choose_recipes(self);
 	if (ok && !of_cpus && !self->target.no_inherit)
 		event_list_make_heritable(events);
 	return ok;

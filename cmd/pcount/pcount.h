@@ -5,6 +5,7 @@
 #include "event/target.h"
 #include "proc/topology.h"
 #include "proc/tree_waits.h"
+#include "recipes.h"
 #include "results.h"
 
 enum breakdown {
@@ -20,10 +21,19 @@ struct gate {
 	double most_pct;
 };
 
+/* A recipe in use. */
+struct serving {
+	const struct recipe *recipe;
+	const char *cores; /* the PMU, if it is for one kind of a hybrid CPU's cores */
+	int width;
+	size_t first_event, end_event; /* its inputs, in the recipe's order */
+};
+
 struct pcount {
 	/* The options. */
 	struct cli cli;
 	LIST(const char *) event_options;
+	unsigned sets; /* a bit for each metric_set */
 	struct target target;
 	enum breakdown breakdown;
 	int detail;
@@ -36,6 +46,8 @@ struct pcount {
 	LIST(struct gate) gates;
 
 	struct event_list events;
+	LIST(struct serving) servings;
+	bool default_events;	      /* none was chosen */
 	struct cpu_place *cpu_places; /* of the target's places, for cores and sockets */
 	bool settled;		      /* the list has been tried, and completed if need be */
 	struct signals signals;
@@ -57,6 +69,17 @@ extern const struct tool pcount_tool;
 option_handler options_take;
 /* Refuses what does not go together, and builds the list of events. */
 bool options_settle(struct pcount *self, struct error *error);
+
+/* choose.c: adds the events of the chosen sets. */
+void choose_recipes(struct pcount *self);
+/* Lets the events of its groups take turns where the PMU is too small. True if there were any. */
+bool choose_smaller_groups(struct pcount *self, const struct counters *counters);
+/* The name of an input or a figure, with the kind of core. The caller frees it. */
+char *serving_name(const struct serving *serving, const char *name);
+
+/* evaluate.c: adds the figures of a serving, given one for each of its inputs. */
+void evaluate_serving(const struct serving *serving, const struct figure *inputs,
+		      struct sheet *sheet);
 
 /* run.c: counts once. With -I it reports each interval itself, and leaves `results` empty. Unless
  * the run is the `last`, capabilities are kept for the next. */

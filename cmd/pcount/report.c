@@ -4,9 +4,10 @@
 
 #include "base/file.h"
 #include "pcount.h"
+#include "quantities.h"
 
 struct row {
-	const char *scope, *target, *event, *status, *reason, *unit, *cgroup;
+	const char *scope, *target, *event, *status, *reason, *unit, *cgroup, *advice;
 	double count, running_pct, stddev_pct;
 	struct metric metric, metric2;
 	struct change change;
@@ -23,7 +24,8 @@ const struct column pcount_columns[] = {
 	COLUMNS_TIME_AND_INTERVAL,
 	TEXT("scope", 7, scope, "command, process, thread, system, cpu, core, socket or cgroup"),
 	TEXT("target", 16, target, "the command, task, CPU or cgroup that was counted"),
-	TEXT("event", 24, event, "the event; :u is added where only user mode could be counted"),
+	TEXT("event", 24, event,
+	     "the event or figure; :u is added where only user mode could be counted"),
 	TEXT("status", 13, status, "counted, not_counted or not_supported"),
 	TEXT("reason", 16, reason, "why it was not counted, or not as asked"),
 	COLUMN("count", "count", 16, COLUMN_LEVEL, "",
@@ -48,13 +50,14 @@ const struct column pcount_columns[] = {
 	       "how often such an interval holds the truth"),
 	TEXT("verdict", 19, change.verdict, "lower, higher, no clear difference or too few runs"),
 	TEXT("cgroup", 16, cgroup, "the cgroup, with -G"),
+	TEXT("advice", 16, advice, "with --topdown, what the largest share means and what to try"),
 	{ 0 },
 };
 
 #define DEFAULT_COLUMNS                                                                            \
 	"time,interval_s,scope,target,event,status,reason,count,unit,running_pct,stddev_pct,"      \
 	"metric,metric_unit,metric2,metric2_unit,change_pct,change_low_pct,change_high_pct,"       \
-	"confidence_pct,verdict,cgroup"
+	"confidence_pct,verdict,cgroup,advice"
 
 bool report_open(struct pcount *self, struct error *error)
 {
@@ -111,6 +114,7 @@ static void write_row(struct table *table, const struct sheet *sheet, const stru
 				 .reason = reason,
 				 .unit = figure->unit,
 				 .cgroup = sheet->cgroup,
+				 .advice = figure->advice,
 				 .count = figure->count,
 				 .running_pct = figure->running_pct,
 				 .stddev_pct = figure->stddev_pct,
@@ -150,6 +154,7 @@ void report_results(struct pcount *self, struct results *results)
 {
 	if (!self->compare)
 		results_derive(results);
+	quantities_advise(results);
 	if (self->tabular)
 		write_table(&self->table, results);
 	else if (self->separator)

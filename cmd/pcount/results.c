@@ -4,15 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+void sheet_free(struct sheet *sheet)
+{
+	LIST_EACH(figure, &sheet->figures)
+		free(figure->name);
+	free(sheet->figures.items);
+	free(sheet->target);
+	free(sheet->label);
+}
+
 void results_free(struct results *results)
 {
-	LIST_EACH(sheet, &results->sheets) {
-		LIST_EACH(figure, &sheet->figures)
-			free(figure->name);
-		free(sheet->figures.items);
-		free(sheet->target);
-		free(sheet->label);
-	}
+	LIST_EACH(sheet, &results->sheets)
+		sheet_free(sheet);
 	LIST_EACH(reason, &results->reasons)
 		free(*reason);
 	free(results->sheets.items);
@@ -45,4 +49,16 @@ struct figure *sheet_add(struct sheet *sheet, const char *name, const char *unit
 				   .running_pct = 100,
 				   .stddev_pct = NAN };
 	return figure;
+}
+
+void figure_mark_missing(struct figure *figure, const struct refusal *why)
+{
+	figure->status = why->unsupported ? NOT_SUPPORTED : NOT_COUNTED;
+	figure->why = why;
+	figure->count = figure->running_pct = NAN;
+}
+
+int figure_decimals(const struct figure *figure)
+{
+	return figure->quantity || (figure->event && figure->event->scale != 1) ? 2 : 0;
 }

@@ -26,7 +26,11 @@ struct change {
 
 struct figure {
 	char *name;
-	const struct event *event; /* NULL for a figure of the kernel's own accounts */
+	const struct event
+		*event; /* NULL for a formula's figure, or one of the kernel's own accounts */
+	const struct quantity *quantity; /* of a formula's figure, or NULL */
+	const char *cores;		 /* the kind that such a figure is of; NULL for all */
+	const char *advice;		 /* if it is the largest share of the pipeline */
 	const char *unit;
 	enum status status;
 	bool user_only;
@@ -67,6 +71,12 @@ const struct refusal *results_reason(struct results *results, const struct refus
 
 /* Adds a figure that was counted all the time. It copies the name and borrows the unit. */
 struct figure *sheet_add(struct sheet *sheet, const char *name, const char *unit, double count);
+
+void sheet_free(struct sheet *sheet);
+
+void figure_mark_missing(struct figure *figure, const struct refusal *why);
+/* Those that its count is written with. */
+int figure_decimals(const struct figure *figure);
 
 /* Works out the metrics, each only from figures that were counted, and counted alike. */
 void results_derive(struct results *results);

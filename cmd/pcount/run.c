@@ -100,8 +100,10 @@ static bool prepare_counters(struct run *run, struct error *error)
 	bool all_refused;
 
 	open_counters(run);
+	if (!self->settled && choose_smaller_groups(self, run->counters))
+		open_counters(run);
 	/* Scripts that use -x expect a line for each event that they named, and no more. */
-	if (!self->settled && self->event_options.count && !self->separator &&
+	if (!self->settled && !self->default_events && !self->separator &&
 	    any_refusal(run, &all_refused)) {
 		counters_close(run->counters);
 		run->counters = NULL;

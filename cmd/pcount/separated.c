@@ -38,7 +38,7 @@ static void put_figure(struct buf *out, const char *separator, const struct resu
 	if (sheet->cpus)
 		buf_printf(out, "%d%s", sheet->cpus, separator);
 	if (counted)
-		buf_fixed(out, figure->count, figure->event && figure->event->scale != 1 ? 2 : 0);
+		buf_fixed(out, figure->count, figure_decimals(figure));
 	else
 		buf_puts(out, figure->status == NOT_COUNTED ? "<not counted>" : "<not supported>");
 	buf_puts(out, separator);

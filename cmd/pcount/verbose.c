@@ -44,8 +44,23 @@ static void describe_part(const struct event *event, const struct event_part *pa
 	buf_free(&line);
 }
 
+static void describe_recipe(const struct serving *serving)
+{
+	const struct recipe *recipe = serving->recipe;
+
+	notice("formulas for %s, after perf's %s:", recipe->cpus, recipe->source);
+	if (serving->width)
+		notice("  width = %d", serving->width);
+	for (const struct input_group *group = recipe->groups; group->inputs[0].name; group++)
+		for (const struct formula *formula = group->formulas; formula->quantity; formula++)
+			if (formula->expression)
+				notice("  %s = %s", formula->quantity, formula->expression);
+}
+
 void verbose_describe(const struct pcount *self, const struct counters *counters)
 {
+	LIST_EACH(serving, &self->servings)
+		describe_recipe(serving);
 	for (size_t i = 0; i < self->events.events.count; i++) {
 		const struct event *event = &self->events.events.items[i];
 		const struct event_state *state = counters_state(counters, i);

@@ -158,14 +158,16 @@ static struct refusal explain_kprobe(int code)
 static struct refusal explain_breakpoint(const struct perf_event_attr *attr, int code)
 {
 	if (code == ENOSPC)
-		return refuse(false, "watch fewer addresses at once, or end a debugger that watches some",
+		return refuse(false,
+			      "watch fewer addresses at once, or end a debugger that watches some",
 			      "the CPU's debug registers are all taken");
 	if (attr->bp_addr >> 63 && (attr->exclude_kernel || code == EPERM))
 		return refuse(false, "run as root, without the modifier u",
 			      "that address is the kernel's");
-	return refuse(false,
-		      "give an address that is a multiple of the length; on x86, use rw for r, and no length with x",
-		      "the CPU cannot watch that address in that way");
+	return refuse(
+		false,
+		"give an address that is a multiple of the length; on x86, use rw for r, and no length with x",
+		"the CPU cannot watch that address in that way");
 }
 
 struct refusal access_explain(const struct access *access, const struct perf_event_attr *attr,

@@ -33,7 +33,8 @@ static uint32_t take_access(const char **cursor)
 }
 
 /* The defaults are perf's. For code, x86 takes no other length, and arm64 corrects it. */
-static bool parse(const char *name, const char *p, struct perf_event_attr *attr, struct error *error)
+static bool parse(const char *name, const char *p, struct perf_event_attr *attr,
+		  struct error *error)
 {
 	bool has_address = take_address(&p, &attr->bp_addr), has_length = scan_prefix(&p, "/");
 	int64_t length = has_length ? scan_number(&p) : HW_BREAKPOINT_LEN_4;
@@ -41,13 +42,16 @@ static bool parse(const char *name, const char *p, struct perf_event_attr *attr,
 	attr->bp_type = scan_prefix(&p, ":") ? take_access(&p) : HW_BREAKPOINT_RW;
 	if (!has_address || !attr->bp_type || *p) {
 		fail_usage(error, "bad event '%s': expected mem:ADDRESS[/LENGTH][:rwx]", name);
-		return fail_remedy(error, "mem:0x601040/8:w, for one, counts the writes to 8 bytes");
+		return fail_remedy(error,
+				   "mem:0x601040/8:w, for one, counts the writes to 8 bytes");
 	}
 	if (length != 1 && length != 2 && length != 4 && length != 8)
 		return fail_usage(error, "bad event '%s': the length has to be 1, 2, 4 or 8", name);
 	if (attr->bp_type & HW_BREAKPOINT_X && attr->bp_type & HW_BREAKPOINT_RW)
-		return fail_usage(error, "bad event '%s': x needs an event apart from r and w", name);
-	attr->bp_len = attr->bp_type == HW_BREAKPOINT_X && !has_length ? sizeof(long) : (uint64_t)length;
+		return fail_usage(error, "bad event '%s': x needs an event apart from r and w",
+				  name);
+	attr->bp_len =
+		attr->bp_type == HW_BREAKPOINT_X && !has_length ? sizeof(long) : (uint64_t)length;
 	return true;
 }
 

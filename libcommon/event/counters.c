@@ -10,6 +10,9 @@
 #include "base/file.h"
 #include "cli/capability.h"
 
+#define RETRY_US 1000
+#define MAX_RETRIES 20
+
 struct counter_reading {
 	uint64_t value, enabled_ns, running_ns;
 };
@@ -68,6 +71,7 @@ static struct perf_event_attr attr_of(const struct counters *all, size_t event, 
 	struct perf_event_attr attr = event_at(all, event)->parts.items[part].attr;
 
 	attr.read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+	attr.read_format |= event_at(all, event)->read_with_group ? PERF_FORMAT_GROUP : 0;
 	attr.inherit = all->how.inherit && place.tid >= 0 && !event_at(all, event)->heirless;
 	attr.disabled = leads;
 	attr.enable_on_exec = leads && all->how.at_exec;
@@ -157,9 +161,12 @@ static void refuse_group(struct counters *all, size_t event, int code)
 		refusal.reason, sizeof(refusal.reason),
 		"the group is too large: only %zu of its %zu events fit the PMU's counters at once",
 		event - leader, end - leader);
-	for (size_t member = leader; member < end; member++)
-		if (!all->events[member].state.refused)
-			refuse_with(all, member, code, refusal);
+	for (size_t member = leader; member < end; member++) {
+		if (all->events[member].state.refused)
+			continue;
+		refuse_with(all, member, code, refusal);
+		all->events[member].state.group_too_large = true;
+	}
 }
 
 static void refuse_event(struct counters *all, size_t event, size_t index, size_t part, int code)
@@ -292,16 +299,61 @@ void counters_disable(struct counters *all)
 	tell_leaders(all, PERF_EVENT_IOC_DISABLE);
 }
 
-static void read_counter(struct counter *counter)
+static void take_reading(struct counter *counter, struct counter_reading now)
 {
-	struct counter_reading now;
-
-	if (counter->fd < 0 || read(counter->fd, &now, sizeof(now)) != sizeof(now))
-		return;
 	counter->pending.value += now.value - counter->total.value;
 	counter->pending.enabled_ns += now.enabled_ns - counter->total.enabled_ns;
 	counter->pending.running_ns += now.running_ns - counter->total.running_ns;
 	counter->total = now;
+}
+
+/* The kernel refuses to read a group while an heir's copy of it is being built or taken apart. */
+static bool read_whole(int fd, void *into, size_t bytes)
+{
+	ssize_t got;
+
+	for (int retry = 0;
+	     (got = read(fd, into, bytes)) < 0 && errno == ECHILD && retry < MAX_RETRIES; retry++)
+		usleep(RETRY_US);
+	return got == (ssize_t)bytes;
+}
+
+/* A group's reading is its size, its two times, and a value for each member that is open. */
+static void read_group(struct counters *all, size_t first, size_t place, size_t part)
+{
+	LIST(struct counter *) members = { 0 };
+
+	for (size_t event = first; event < all->list->events.count &&
+				   event_at(all, event)->leader == event_at(all, first)->leader;
+	     event++)
+		if (counter_at(all, event, place, part)->fd >= 0)
+			*LIST_ADD(&members) = counter_at(all, event, place, part);
+
+	uint64_t *words = mem_alloc(3 + members.count, sizeof(*words));
+
+	if (read_whole(counter_at(all, first, place, part)->fd, words,
+		       (3 + members.count) * sizeof(*words)))
+		for (size_t i = 0; i < members.count; i++)
+			take_reading(members.items[i],
+				     (struct counter_reading){ .value = words[3 + i],
+							       .enabled_ns = words[1],
+							       .running_ns = words[2] });
+	free(words);
+	free(members.items);
+}
+
+static void read_counter(struct counters *all, size_t event, size_t place, size_t part)
+{
+	struct counter *counter = counter_at(all, event, place, part);
+	bool with_group = event_at(all, event)->read_with_group;
+	struct counter_reading now;
+
+	if (counter->fd < 0)
+		return;
+	if (with_group && counter->leads)
+		read_group(all, event, place, part);
+	else if (!with_group && read_whole(counter->fd, &now, sizeof(now)))
+		take_reading(counter, now);
 }
 
 typedef void counter_action(struct counters *all, size_t event, size_t place, size_t part);
@@ -316,7 +368,7 @@ static void in_place(struct counters *all, size_t place, counter_action *act)
 
 static void retire(struct counters *all, size_t event, size_t place, size_t part)
 {
-	read_counter(counter_at(all, event, place, part));
+	read_counter(all, event, place, part);
 	file_close(&counter_at(all, event, place, part)->fd);
 }
 
@@ -340,11 +392,12 @@ void counters_reopen(struct counters *all, size_t place)
 
 void counters_read(struct counters *all)
 {
+	for (size_t place = 0; place < all->place_count; place++)
+		in_place(all, place, read_counter);
 	for (size_t event = 0; event < all->list->events.count; event++) {
 		for (size_t i = 0; i < counter_count(all, event); i++) {
 			struct counter *counter = &all->events[event].counters[i];
 
-			read_counter(counter);
 			counter->change = counter->pending;
 			counter->pending = (struct counter_reading){ 0 };
 		}

@@ -11,6 +11,7 @@ struct counting {
 
 struct event_state {
 	bool refused;
+	bool group_too_large;	/* that is why */
 	bool user_only;		/* it was let in without the kernel's part */
 	struct refusal refusal; /* says why, for either */
 	int code;		/* the errno of a refusal, or 0 */

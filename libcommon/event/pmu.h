@@ -1,4 +1,4 @@
-/* Between pmu.c and terms.c. */
+/* Between pmu.c and those that read PMUs' files. Private to this folder. */
 #pragma once
 
 #include "base/buf.h"

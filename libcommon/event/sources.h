@@ -13,8 +13,8 @@ enum lookup {
 typedef enum lookup event_finder(struct event_list *list, const char *name, struct error *error);
 typedef void event_lister(struct event_list *list, event_visitor *visit, void *context);
 
-event_finder generic_find, raw_find, pmu_find_terms, pmu_find_alias, uprobe_find, kprobe_find, breakpoint_find, tracepoint_find,
-	vendor_find;
+event_finder generic_find, raw_find, pmu_find_terms, pmu_find_alias, uprobe_find, kprobe_find,
+	breakpoint_find, tracepoint_find, vendor_find;
 event_lister generic_list, pmu_list, tracepoint_list, vendor_list;
 
 /* event.c: a new event without parts, good until the list next grows. */

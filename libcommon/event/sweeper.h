@@ -1,5 +1,5 @@
-/* A definition in tracefs outlives the process that made it. A sweeper is a child that waits for our
- * end, however that comes, and then removes ours. Private to this folder. */
+/* A definition in tracefs outlives the process that made it. A sweeper is a child that waits for
+ * our end, however that comes, and then removes ours. Private to this folder. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,4 +15,5 @@ void sweeper_finish(struct sweeper *sweeper);
 
 /* Defines the probe "KIND:NAME WHERE" in one of the two files, under a new name. Returns that as
  * SYSTEM/NAME for the caller to free, or NULL if the kernel refuses. */
-char *sweeper_define(struct sweeper *sweeper, const char *file, const char *kind, const char *where);
+char *sweeper_define(struct sweeper *sweeper, const char *file, const char *kind,
+		     const char *where);

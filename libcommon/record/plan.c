@@ -245,7 +245,8 @@ static void ask_for_samples(const struct plan *plan, struct event *event, bool o
 	int64_t period = ours ? 1 : plan->period, frequency = plan->frequency;
 
 	if (!period && !frequency &&
-	    (event_happens_in_kernel(event) || event->parts.items[0].attr.type == PERF_TYPE_BREAKPOINT))
+	    (event_happens_in_kernel(event) ||
+	     event->parts.items[0].attr.type == PERF_TYPE_BREAKPOINT))
 		period = 1;
 	if (!period && !frequency) {
 		int64_t most = max_frequency();

@@ -2,7 +2,7 @@
 # shellcheck source=tests/guest/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
-@test "cycles and instructions are exact, and so is their ratio" {
+@test "cycles and instructions are exact, and so are their ratios, their samples and arm64's probes" {
 	guest arm64 <<-'EOF'
 		echo 0 >/proc/sys/kernel/randomize_va_space
 		for rounds in 100000000 100000001 400000000; do
@@ -10,6 +10,19 @@
 		done
 		pcount -o text -e cycles,instructions loop 100000000
 		pcount --json -o spelled -e 'r8:u,inst_retired:u,cpu/event=0x08/u,instructions:u' loop 1000000
+		pcount --json -o sets -M ipc --topdown loop 1000000
+
+		# Intel's group, which is read at once, with cycles for two of its events and instructions for three.
+		at=/tmp/sys/bus/event_source/devices/cpu
+		mkdir -p $at/events
+		cat /sys/bus/event_source/devices/armv8*/type >$at/type
+		for alias in slots topdown-be-bound; do echo config=0x11 >$at/events/$alias; done
+		for alias in retiring bad-spec fe-bound; do echo config=0x08 >$at/events/topdown-$alias; done
+		pcount --json -o slots -v --sysroot /tmp --topdown sh -c 'loop 10000000; loop 10000000'
+
+		# For instructions, QEMU gives no more than one overflow to a tick, which is two million.
+		precord -q -c 5000000 -e instructions:u -o overflow.data loop 52000000
+		pcount --json -o probed -e kprobe:__arm64_sys_getppid,mem:0x10000000/8:r sh -c 'calls 10 2; poke 30 20'
 	EOF
 	cat 100000000 100000001 400000000 >all
 	holds all '.[3].count - .[1].count == 2 and .[5].count - .[1].count == 600000000'
@@ -17,6 +30,14 @@
 	holds all '.[5] | .metric == 0.5 and .metric2 == 2 and .running_pct == 100'
 	holds spelled 'length == 4 and (map(.count) | unique | length == 1)'
 	contains "$(<text)" "0.50  insn per cycle"
+	holds sets 'INDEX(.event) | (.ipc.count - 0.5 | fabs) < 0.001
+		and (.retiring | .status == "not_supported" and (.reason | test("no events.*slots")))'
+	holds slots 'INDEX(.event) | (.retiring.count - 20 | fabs) < 0.1 and (.backend_bound.count - 40 | fabs) < 0.1
+		and .["topdown-retiring"].count > 4e7'
+	preport -i overflow.data --json --sort comm >overflow
+	holds overflow 'map([.event, .comm, .samples]) == [["instructions:u", "loop", 20]]'
+	# The shell asks for its parent once.
+	holds probed 'map(.count) == [31, 20]'
 }
 
 @test "twelve events take turns on six counters, and scale to within 1%" {
