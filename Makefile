@@ -71,7 +71,7 @@ pfm.files := event/vendor.c
 zlib.header := zlib.h
 zlib.package := zlib1g-dev
 zlib.link := -lz
-zlib.files := archive/frame.c $(PROFILE_FILES)
+zlib.files := archive/frame.c web/pack.c web/palette.c $(PROFILE_FILES)
 zstd.header := zstd.h
 zstd.package := libzstd-dev
 zstd.link := -lzstd
@@ -137,8 +137,8 @@ cmocka.package := libcmocka-dev
 cmocka.link := -lcmocka
 
 HISTORY := archive zlib zstd
-$(foreach tool,cpustat loadavg sysplot usar,$(eval $(tool).uses := $(HISTORY)))
-$(foreach tool,linkstat sysrec,$(eval $(tool).uses := $(HISTORY) jansson mnl))
+$(foreach tool,cpustat loadavg usar,$(eval $(tool).uses := $(HISTORY)))
+$(foreach tool,linkstat sysplot sysrec,$(eval $(tool).uses := $(HISTORY) jansson mnl))
 usestat.uses := $(HISTORY) jansson mnl ncurses
 cgstat.uses := $(HISTORY) jansson
 diskstat.uses := $(HISTORY) bpf cap
@@ -227,14 +227,22 @@ $(BUILD)/generated/call_list.h: Makefile | packages
 $(BUILD)/obj/libcommon/wait/calls.o $(BUILD)/tidy/libcommon/wait/calls.ok: $(BUILD)/generated/call_list.h
 $(BUILD)/obj/libcommon/wait/calls.o $(BUILD)/tidy/libcommon/wait/calls.ok: private LANGUAGE += -I$(BUILD)/generated
 
-# pflame's scripts are embedded in it. The page's modules become one, whose names have to differ.
-WEB := cmd/pflame/web
-PAGE_MODULES := $(addprefix $(WEB)/,$(addsuffix .js,format dom data calls state flame tables pivot main))
-$(BUILD)/web/page.js: $(PAGE_MODULES) Makefile
+# The pages' scripts and styles are embedded. A page's modules become one, whose names have to differ.
+WEB := libcommon/web
+PAGES := pflame sysplot
+pflame.modules := tables pivot main
+sysplot.modules := history times view chart charts tops incidents main
+$(BUILD)/web/%.js: $(patsubst %,$(WEB)/%.js,format dom data calls state flame) \
+		$$(addprefix cmd/$$*/web/,$$(addsuffix .js,$$($$*.modules))) Makefile
 	@mkdir -p $(@D)
-	$(call step,BUNDLE,$@)sed -e '/^import /d' -e 's/^export //' $(PAGE_MODULES) >$@
-$(BUILD)/obj/cmd/pflame/assets.o: $(BUILD)/web/page.js $(addprefix $(WEB)/,picture.js page.css page.html)
-$(BUILD)/obj/cmd/pflame/assets.o: private COMPILE += -Wa,-I$(BUILD)/web -Wa,-I$(WEB)
+	$(call step,BUNDLE,$@)sed -e '/^import /d' -e 's/^export //' $(filter %.js,$^) >$@
+$(BUILD)/web/%.css: $(WEB)/base.css cmd/%/web/page.css
+	@mkdir -p $(@D)
+	$(call step,BUNDLE,$@)cat $^ >$@
+PAGE_ASSETS := $(PAGES:%=$(BUILD)/obj/cmd/%/assets.o)
+$(PAGE_ASSETS): $(BUILD)/obj/cmd/%/assets.o: $(BUILD)/web/%.js $(BUILD)/web/%.css cmd/%/web/page.html
+$(PAGE_ASSETS): private COMPILE += -Wa,-I$(BUILD)/web -Wa,-I$(<D)/web
+$(BUILD)/obj/cmd/pflame/assets.o: cmd/pflame/web/picture.js
 
 $(BUILD)/libcommon.a: $(call objects_of,$(LIBRARY_SOURCES)) $(MISSING_STAMP)
 	@rm -f $@
@@ -346,7 +354,7 @@ lint-text:
 	$(call step,LINT,clang-format)clang-format --dry-run --Werror $(C_FILES) tests/workloads/*.cpp
 	$(call step,LINT,shellcheck)shellcheck -x $(sort $(SHELL_FILES))
 	$(call step,LINT,mandoc)mandoc -Tlint -Wwarning $(MAN_PAGES)
-	$(call step,LINT,eslint)NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads tests/browser $(WEB)
+	$(call step,LINT,eslint)NODE_PATH=/usr/share/nodejs eslint -f unix tests/workloads tests/browser $(WEB) $(PAGES:%=cmd/%/web)
 	$(call step,LINT,tsc)tsc -p $(WEB)
 	$(call step,LINT,flake8)flake8 tests/python
 	$(call step,LINT,go)test -z "$$(gofmt -l tests/runtimes)" && go vet tests/runtimes/*.go

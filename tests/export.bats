@@ -15,13 +15,11 @@
 		holds points "map(select(.chart == \"$chart\" and .series != \"system\"))
 			| (map(.peak) | max) == 100 and (map(.mean) | max) < 2"
 	done
-	for page in day.svg day.html; do
-		sysplot -o "$page" --title "$name"
-		xmllint --noout "$page"
-		contains "$(xmllint --xpath 'string(/)' "$page")" "peak 100"
-		same "$(xmllint --xpath "count(//*[local-name() = 'text'][. = '$name'])" "$page")" 3
-		same "$(grep -ciE '<script|href|src=|url\(' "$page")" 0
-	done
+	sysplot -o day.svg --title "$name"
+	xmllint --noout day.svg
+	contains "$(xmllint --xpath 'string(/)' day.svg)" "peak 100"
+	same "$(xmllint --xpath "count(//*[local-name() = 'text'][. = '$name'])" day.svg)" 3
+	same "$(grep -ciE '<script|href|src=|url\(' day.svg)" 0
 }
 
 @test "sysplot draws a hole's averages, and tasks that were sampled less often" {

@@ -3,6 +3,8 @@
 
 #include "profile/reader.h"
 #include "record/recorder.h"
+#include "web/pack.h"
+#include "web/palette.h"
 
 #define SCHEMES "kind|tier|dso"
 #define THREAD_ROOTS "merged|by-name|apart"
@@ -59,13 +61,6 @@ struct graph {
 	double most_change_pct, gone_pct;
 };
 
-/* Colours are 0xRRGGBB. */
-struct palette {
-	struct intern labels; /* of the groups that the legend lists */
-	LIST(uint32_t) colors;
-	uint32_t *groups, *fills; /* for each function */
-};
-
 struct pflame {
 	struct cli cli;
 	struct profile_options options;
@@ -102,9 +97,6 @@ double graph_change_pct(const struct pflame *self, const struct graph *graph,
 
 /* palette.c */
 struct palette palette_make(const struct scene *scene, enum scheme scheme);
-void palette_free(struct palette *palette);
-/* From blue at -1, through grey, to red at 1. */
-uint32_t palette_change(double change);
 
 /* picture.c, page.c, rows.c */
 void picture_write(struct pflame *self);
@@ -115,5 +107,4 @@ extern const struct column box_columns[];
 void rows_write(struct pflame *self);
 
 /* assets.c: the files of web/, as strings. */
-#define ASSET extern const char __attribute__((visibility("hidden")))
 ASSET picture_script[], page_script[], page_style[], page_markup[];

@@ -115,10 +115,10 @@ static void put_legend(struct picture *picture)
 	bool *unlisted = mem_alloc(palette->colors.count, sizeof(*unlisted));
 
 	LIST_EACH(sum, &scene->sums[NOW].list)
-		shares[palette->groups[profile_top(&scene->profile, sum->stack)->function]] +=
+		shares[palette->groups.items[profile_top(&scene->profile, sum->stack)->function]] +=
 			pct_of(picture, sum->period);
 	LIST_EACH(box, &picture->graph.boxes)
-		unlisted[palette->groups[box->function]] |= box->depth > 0;
+		unlisted[palette->groups.items[box->function]] |= box->depth > 0;
 	for (size_t key = 0; key < MAX_KEYS; key++) {
 		size_t most = SIZE_MAX;
 
@@ -232,7 +232,7 @@ static uint32_t fill_of(const struct picture *picture, const struct box *box)
 		return GONE_FILL;
 	if (picture->self->base && most > 0)
 		return palette_change(graph_change_pct(picture->self, &picture->graph, box) / most);
-	return box->depth && !picture->self->base ? picture->palette.fills[box->function]
+	return box->depth && !picture->self->base ? picture->palette.fills.items[box->function]
 						  : palette_change(0);
 }
 

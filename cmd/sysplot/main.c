@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "cli/signals.h"
 #include "draw/svg.h"
-#include "history/replay.h"
+#include "page.h"
 #include "plot.h"
 
 struct sysplot {
@@ -15,8 +15,8 @@ struct sysplot {
 	const char *path;
 	struct svg_page page;
 	struct plot plot;
-	bool damaged; /* and --strict was given */
-	struct error damage;
+	struct walk walk;
+	bool redact;
 };
 
 /* One column of one series. */
@@ -27,12 +27,15 @@ struct row {
 
 enum {
 	OPT_TITLE = OPTION_IDS_TOOL,
+	OPT_REDACT,
 };
 
 static const struct option_spec options[] = {
 	HEADING("Output"),
-	OPTION('o', "output", "FILE", "write the charts to this .html or .svg file"),
+	OPTION('o', "output", "FILE", "write a page to this .html file, or a picture to this .svg"),
 	OPTION(OPT_TITLE, "title", "TEXT", "head the page with TEXT, not the host's name"),
+	OPTION(OPT_REDACT, "redact", NULL,
+	       "leave names, paths, addresses and notes out of the page"),
 	REFUSED('g', NULL, NULL, "it always draws; name the file with -o"),
 	REFUSED('s', NULL, "TIME", "use --from"),
 	REFUSED('e', NULL, "TIME", "use --to"),
@@ -57,8 +60,10 @@ static const struct column columns[] = {
 static const struct tool sysplot = {
 	.name = "sysplot",
 	.usage = "[options] -o FILE",
-	.summary = "Draw history as one page of charts; --csv and --json give the points instead.",
+	.summary =
+		"Draw history as one page with its incidents; --csv and --json give the points instead.",
 	.examples = "  sysplot --from today -o day.html\n"
+		    "  sysplot --from -2h --redact -o for-the-vendor.html\n"
 		    "  sysplot --from -7d -o week.svg\n"
 		    "  sysplot --archive /var/log/sysstat/sa07 -o old.html\n",
 	.options = options,
@@ -70,7 +75,10 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	struct sysplot *self = context;
 
 	(void)error;
-	*(id == 'o' ? &self->path : &self->page.title) = value;
+	if (id == OPT_REDACT)
+		self->redact = true;
+	else
+		*(id == 'o' ? &self->path : &self->page.title) = value;
 	return true;
 }
 
@@ -108,46 +116,38 @@ static int earliest_first(const void *a, const void *b)
 		       ((const struct plot_event *)b)->start_ns);
 }
 
-/* Tasks may have been sampled less often than the rest, so each part is replayed by itself. */
-static bool gather(struct sysplot *self, enum archive_part part, struct error *error)
+static void take_figures(void *plot, const struct step *step, const struct delta *delta)
 {
+	(void)step;
+	if (delta)
+		plot_add(plot, delta);
+}
+
+static void take_figures_and_events(void *plot, const struct step *step, const struct delta *delta)
+{
+	add_event(plot, step);
+	take_figures(plot, step, delta);
+}
+
+static bool gather(struct sysplot *self, struct error *error)
+{
+	const struct range *range = &self->range;
 	struct plot *plot = &self->plot;
-	struct delta *delta = mem_alloc(1, sizeof(*delta));
 	uint64_t needs = 0;
-	struct step step;
 
-	for (const struct chart_type *type = chart_types; type->name; type++)
-		needs |= type->needs & archive_sections(part);
-
-	struct replay *replay =
-		replay_open(&self->range, needs,
-			    NEED(part == ARCHIVE_TASKS ? SECTION_PROCESS : SECTION_SYSTEM), NULL);
-
-	delta_init(delta);
-	while ((step = replay_next(replay, error)).kind > STEP_FAILED) {
-		if (part == ARCHIVE_SYSTEM)
-			add_event(plot, &step);
-		if (step.kind == STEP_INTERVAL) {
-			delta_between(delta, step.before, step.now);
-			plot_add(plot, delta);
-		}
-	}
+	plot_init(plot, MAX(range->from_ns, range->files.span.first_ns),
+		  MIN(range->to_ns, range->files.span.last_ns));
+	LIST_EACH(plotted, &plot->charts)
+		needs |= plotted->chart.type->needs;
+	if (!walk_part(&self->walk, ARCHIVE_SYSTEM, needs, take_figures_and_events, plot, error))
+		return false;
+	if (walk_has_part(&self->walk, ARCHIVE_TASKS) &&
+	    !walk_part(&self->walk, ARCHIVE_TASKS, needs, take_figures, plot, error))
+		error_print(error);
 	if (plot->events.count)
 		qsort(plot->events.items, plot->events.count, sizeof(struct plot_event),
 		      earliest_first);
-	self->damaged |= !replay_was_whole(replay, &self->damage);
-	replay_close(replay);
-	delta_free(delta);
-	free(delta);
-	return step.kind == STEP_END;
-}
-
-static bool has_tasks(const struct history_files *files)
-{
-	LIST_EACH(day, &files->days)
-		if (day->paths[ARCHIVE_TASKS])
-			return true;
-	return false;
+	return true;
 }
 
 static void write_track(struct table *table, const struct plot *plot, const struct chart_type *type,
@@ -169,11 +169,11 @@ static void write_track(struct table *table, const struct plot *plot, const stru
 static void write_points(struct table *table, const struct plot *plot)
 {
 	table_heading(table);
-	LIST_EACH(chart, &plot->charts) {
-		track_list tracks = chart_tracks(chart);
+	LIST_EACH(plotted, &plot->charts) {
+		track_list tracks = plot_tracks(plotted);
 
 		LIST_EACH(track, &tracks)
-			write_track(table, plot, chart->type, track);
+			write_track(table, plot, plotted->chart.type, track);
 		free(tracks.items);
 	}
 }
@@ -190,29 +190,43 @@ static void write_picture(struct sysplot *self, struct output *output)
 	buf_free(&body);
 }
 
-/* The file is not touched unless there is something to put in it. */
-static bool plot_range(struct sysplot *self, struct table *table, struct error *error)
+static bool write_plot(struct sysplot *self, struct table *table, struct error *error)
 {
-	const struct range *range = &self->range;
-
-	plot_init(&self->plot, MAX(range->from_ns, range->files.span.first_ns),
-		  MIN(range->to_ns, range->files.span.last_ns));
-
-	bool ok = gather(self, ARCHIVE_SYSTEM, error);
-
-	if (ok && has_tasks(&range->files) && !gather(self, ARCHIVE_TASKS, error))
-		error_print(error);
-	ok = ok && output_open(table->output, self->path, OUTPUT_WHOLE, error);
+	bool ok =
+		gather(self, error) && output_open(table->output, self->path, OUTPUT_WHOLE, error);
 
 	if (ok && table->style.format == TABLE_TEXT)
 		write_picture(self, table->output);
 	else if (ok)
 		write_points(table, &self->plot);
-	ok = ok && output_close(table->output, true, error);
-	if (ok && self->damaged)
-		*error = self->damage;
 	plot_free(&self->plot);
-	return ok && !self->damaged;
+	return ok;
+}
+
+static bool write_page(struct sysplot *self, struct output *output, struct error *error)
+{
+	struct page_options choices = { .title = self->page.title, .redact = self->redact };
+	struct buf page = { 0 };
+	bool ok = page_put(&page, &self->walk, &choices, error) &&
+		  output_open(output, self->path, OUTPUT_WHOLE, error);
+
+	if (ok)
+		SWAP(output->buf, page);
+	buf_free(&page);
+	return ok;
+}
+
+/* The file is not touched unless there is something to put in it. */
+static bool plot_range(struct sysplot *self, struct table *table, struct error *error)
+{
+	self->walk.range = &self->range;
+	if (!(self->page.html ? write_page(self, table->output, error)
+			      : write_plot(self, table, error)) ||
+	    !output_close(table->output, true, error))
+		return false;
+	if (self->walk.damaged)
+		*error = self->walk.damage;
+	return !self->walk.damaged;
 }
 
 static bool check_output(const struct sysplot *self, struct error *error)
@@ -244,10 +258,13 @@ static bool act(struct sysplot *self, struct error *error)
 		fail_usage(error, "cannot draw on a terminal");
 		return fail_remedy(error, "name a file: -o day.html");
 	}
+	if (picture && !svg_page_for(&self->page, self->path, error))
+		return false;
+	if (self->redact && !self->page.html)
+		return fail_usage(error, "cannot use --redact for anything but an .html page");
 	table_init(&table, &output, &cli->style);
 
-	bool ok = (!picture || svg_page_for(&self->page, self->path, error)) &&
-		  table_choose(&table, columns, "time,interval_s,chart,series,unit,mean,peak",
+	bool ok = table_choose(&table, columns, "time,interval_s,chart,series,unit,mean,peak",
 			       error) &&
 		  range_settle(&self->range, error) && check_output(self, error) &&
 		  plot_range(self, &table, error);

@@ -312,15 +312,15 @@ static void put_event_marks(const struct panel *panel)
 }
 
 /* Returns where the next may start. */
-static double put_chart(struct buf *out, const struct plot *plot, const struct chart *chart,
+static double put_chart(struct buf *out, const struct plot *plot, const struct plotted *plotted,
 			double top)
 {
 	struct panel panel = { .out = out,
 			       .plot = plot,
-			       .type = chart->type,
-			       .tracks = chart_tracks(chart),
+			       .type = plotted->chart.type,
+			       .tracks = plot_tracks(plotted),
 			       .top = top + 26 };
-	const struct chart_type *type = chart->type;
+	const struct chart_type *type = plotted->chart.type;
 
 	if (!panel.tracks.count)
 		return top;
@@ -392,8 +392,8 @@ int picture_put(struct buf *out, const struct plot *plot, const char *title)
 	svg_put_text(out, LEFT, 47, "dim", buf_string(&about), 0);
 	buf_free(&about);
 	put_events(out, plot, y - 2, false);
-	LIST_EACH(chart, &plot->charts)
-		y = put_chart(out, plot, chart, y);
+	LIST_EACH(plotted, &plot->charts)
+		y = put_chart(out, plot, plotted, y);
 	if (plot->events.count) {
 		svg_put_text(out, LEFT, y += 16, "bold", "Restarts, notes and holes", 0);
 		y = put_events(out, plot, y + 4, true);

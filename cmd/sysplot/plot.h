@@ -2,30 +2,9 @@
  * so memory does not grow with the range and no spike is averaged away. */
 #pragma once
 
-#include "base/intern.h"
-#include "snapshot/delta.h"
+#include "chart.h"
 
 #define PLOT_COLUMNS 900
-
-enum chart_kind {
-	CHART_STACK, /* means, piled up; a series that is `apart` is a line of peaks */
-	CHART_LINES, /* peaks */
-	CHART_HEAT,  /* a row of peaks for each series */
-	CHART_TOP,   /* the same for those that rank highest; one that is absent is at zero */
-};
-
-struct chart;
-
-struct chart_type {
-	const char *name, *title, *unit;
-	enum chart_kind kind;
-	double full_scale; /* 0 to fit the figures */
-	uint64_t needs;
-	void (*feed)(struct chart *chart, const struct delta *delta);
-};
-
-/* It ends with one that has no name. */
-extern const struct chart_type chart_types[];
 
 struct point {
 	int column;
@@ -33,19 +12,16 @@ struct point {
 	double area, seconds; /* of the figure over time, and the time for which it was known */
 };
 
-struct series {
-	bool apart;
+/* One of a chart's series, over the whole range. */
+struct course {
 	LIST(struct point) points; /* by column */
 	double area, seconds, peak;
 	int64_t peak_ns;
-	double pending; /* for the interval in hand; NaN if none */
 };
 
-struct chart {
-	const struct chart_type *type;
-	struct intern names;
-	LIST(struct series) series;
-	LIST(size_t) fed; /* the series with something pending */
+struct plotted {
+	struct chart chart;
+	LIST(struct course) courses; /* by series */
 	double seconds[PLOT_COLUMNS], all_seconds;
 };
 
@@ -58,7 +34,7 @@ struct plot_event {
 struct plot {
 	int64_t from_ns, to_ns;
 	struct host host;
-	LIST(struct chart) charts;
+	LIST(struct plotted) charts;
 	LIST(struct plot_event) events;
 };
 
@@ -68,12 +44,6 @@ void plot_add(struct plot *plot, const struct delta *delta);
 /* In columns, with a fraction. */
 double plot_place(const struct plot *plot, int64_t wall_ns);
 int64_t plot_time(const struct plot *plot, int column);
-
-/* For a chart's `feed`. A gap is left out. Values for one name in one interval are added, or the
- * greatest stands. */
-void chart_add(struct chart *chart, const char *name, double value);
-void chart_add_apart(struct chart *chart, const char *name, double value);
-void chart_add_greatest(struct chart *chart, const char *name, double value);
 
 /* A series as it is shown, with NaN where nothing is known. */
 struct track {
@@ -87,7 +57,7 @@ struct track {
 typedef LIST(struct track) track_list;
 
 /* The caller frees its items. */
-track_list chart_tracks(const struct chart *chart);
+track_list plot_tracks(const struct plotted *plotted);
 
 /* picture.c: appends the body of an SVG of PICTURE_WIDTH, and returns its height. */
 #define PICTURE_WIDTH 1210

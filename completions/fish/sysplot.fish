@@ -1,7 +1,8 @@
 # Written by `make generated`; do not edit.
 complete -c sysplot -f
-complete -c sysplot -s o -l output -r -F -d 'write the charts to this .html or .svg file'
+complete -c sysplot -s o -l output -r -F -d 'write a page to this .html file, or a picture to this .svg'
 complete -c sysplot -l title -x -d 'head the page with TEXT, not the host\'s name'
+complete -c sysplot -l redact -d 'leave names, paths, addresses and notes out of the page'
 complete -c sysplot -l from -x -d 'replay history from this time: 14:05, \'yesterday 9:00\' or -2h'
 complete -c sysplot -l to -x -d 'replay history up to this time'
 complete -c sysplot -l archive -r -F -d 'replay this file or folder, written by sysrec or by sysstat'

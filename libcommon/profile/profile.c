@@ -6,7 +6,7 @@ void profile_init(struct profile *profile)
 {
 	profile->first_ns = profile->last_ns = GAP;
 	profile_string(profile, "");
-	profile_object(profile, "[unknown]", NULL, OBJECT_NATIVE, NULL);
+	profile_object(profile, UNKNOWN_OBJECT, NULL, OBJECT_NATIVE, NULL);
 	profile->objects.items[PROFILE_NONE].trouble = "no mapping is known for the address";
 	profile_frame(profile, &(struct profile_frame){
 				       .function = profile_function(profile, PROFILE_NONE, "") });
@@ -104,20 +104,13 @@ static struct function describe_function(const struct profile *profile, uint32_t
 {
 	enum object_kind where = profile->objects.items[object].kind;
 	const char *file = profile_text(profile, profile->objects.items[object].name);
-	struct function function = { .object = object,
-				     .kind = code_kind_of(name, where == OBJECT_JIT),
-				     .role = code_role_of(name, file),
-				     .is_nameless = !name[0] ||
-						    (strncmp(name, file, strlen(file)) == 0 &&
-						     strncmp(name + strlen(file), "+0x", 3) == 0) };
 
-	if (where == OBJECT_KERNEL && !code_is_waiting(name))
-		function.kind = (struct code_kind){ .category = "kernel" };
-	else if (object == PROFILE_NONE && (!name[0] || strcmp(name, CODE_TRUNCATED) == 0))
-		function.kind = (struct code_kind){ .category = "unknown" };
-	else if (function.role == ROLE_INTERPRETER || function.role == ROLE_DISPATCH)
-		function.kind = (struct code_kind){ .category = "interpreter" };
-	return function;
+	return (struct function){ .object = object,
+				  .kind = code_kind_in(name, file, where),
+				  .role = code_role_of(name, file),
+				  .is_nameless = !name[0] ||
+						 (strncmp(name, file, strlen(file)) == 0 &&
+						  strncmp(name + strlen(file), "+0x", 3) == 0) };
 }
 
 uint32_t profile_function(struct profile *profile, uint32_t object, const char *name)

@@ -21,12 +21,6 @@ struct profile_event {
 	bool minor;		  /* it is there to derive another from */
 };
 
-enum object_kind {
-	OBJECT_NATIVE,
-	OBJECT_KERNEL,
-	OBJECT_JIT,
-};
-
 /* What code was in: a file, the kernel, a module, or a process's compiled code. */
 struct object {
 	uint32_t name, path;

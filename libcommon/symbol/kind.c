@@ -150,6 +150,19 @@ struct code_kind code_kind_of(const char *name, bool jit)
 	return (struct code_kind){ .tier = NULL, .category = jit ? "jit" : "native" };
 }
 
+struct code_kind code_kind_in(const char *name, const char *file, enum object_kind where)
+{
+	enum code_role role = code_role_of(name, file);
+
+	if (where == OBJECT_KERNEL && !code_is_waiting(name))
+		return (struct code_kind){ .category = "kernel" };
+	if (strcmp(file, UNKNOWN_OBJECT) == 0 && (!name[0] || strcmp(name, CODE_TRUNCATED) == 0))
+		return (struct code_kind){ .category = "unknown" };
+	if (role == ROLE_INTERPRETER || role == ROLE_DISPATCH)
+		return (struct code_kind){ .category = "interpreter" };
+	return code_kind_of(name, where == OBJECT_JIT);
+}
+
 char *code_name_without_tier(const char *name)
 {
 	const char *script = code_script_name(name);

@@ -3,6 +3,14 @@
 
 #include <stdbool.h>
 
+enum object_kind {
+	OBJECT_NATIVE,
+	OBJECT_KERNEL,
+	OBJECT_JIT,
+};
+
+#define UNKNOWN_OBJECT "[unknown]"
+
 struct code_kind {
 	const char *tier;     /* V8's compiler for it; NULL for other code */
 	const char *category; /* js, wasm, wrapper, builtin, gc, compile, jit, python, interpreter,
@@ -39,6 +47,8 @@ enum code_role code_role_of(const char *name, const char *file);
 
 /* `jit` says that it was compiled as the program ran. */
 struct code_kind code_kind_of(const char *name, bool jit);
+/* The same, where the name of its object is known. */
+struct code_kind code_kind_in(const char *name, const char *file, enum object_kind where);
 /* One name for all of a function's tiers. The caller frees it. */
 char *code_name_without_tier(const char *name);
 /* Cuts the line and column off such a name, unless they are all that tells the function. */

@@ -20,7 +20,7 @@ const FLAGS = [
 ];
 
 class Browser {
-	constructor() {
+	start() {
 		this.folder = fs.mkdtempSync(path.join(os.tmpdir(), "chromium."));
 		this.child = spawn(process.env.CHROMIUM || "chromium", [...FLAGS, `--user-data-dir=${this.folder}`], {
 			stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
@@ -110,6 +110,11 @@ class Browser {
 		await this.hover({ x, y });
 		for (let clickCount = 1; clickCount <= times; clickCount++)
 			for (const type of ["mousePressed", "mouseReleased"]) await this.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount });
+	}
+
+	async drag(from, to) {
+		await this.hover(from);
+		for (const [type, { x, y }] of [["mousePressed", from], ["mouseMoved", to], ["mouseReleased", to]]) await this.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1 });
 	}
 
 	async press(...keys) {

@@ -2,22 +2,16 @@
 "use strict";
 
 const assert = require("assert").strict;
-const { execFileSync, spawnSync } = require("child_process");
+const { spawnSync } = require("child_process");
 const fs = require("fs");
-const os = require("os");
 const path = require("path");
-const { Browser } = require("./chromium.js");
 const crowd = require("./crowd.js");
+const { browser, fragment, runSuite, test, tool } = require("./suite.js");
 
 const SMALL = "main;parse;lex 30\nmain;parse 10\nmain;render;lex 20\nmain;render;render;paint 35\nidle 5\n";
 const HOSTILE = ["</script><script>alert(1)</script>", "]]><img src=x onerror=alert(2)>", "a&amp \"b\" 'c' <!--"];
-const tests = [];
-let browser;
 
-const test = (name, body) => tests.push({ name, body });
-const tool = (name, options, input) => execFileSync(name, options, { input, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
 const report = (...options) => tool("preport", ["--json", ...options]).trim().split("\n").map(JSON.parse);
-const fragment = () => browser.run(() => Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
 const rows = () => browser.run(() => [...document.querySelectorAll("tbody tr")].map((row) => [...row.children].map((cell) => cell.textContent)));
 
 // The two may round a half differently.
@@ -238,24 +232,4 @@ test("100,000 stacks make a small page, whose narrowest boxes a zoom reveals", a
 	assert.match(await browser.text("#details"), /\(1\), self 0.00%: leaf0$/);
 });
 
-async function main() {
-	const folder = fs.mkdtempSync(path.join(os.tmpdir(), "pflame."));
-	const present = spawnSync(process.env.CHROMIUM || "chromium", ["--version"]).status === 0;
-	process.chdir(folder);
-	browser = present && new Browser();
-	for (const [index, { name, body }] of tests.entries()) {
-		try {
-			if (!present) throw Object.assign(new Error("no chromium"), { skip: true });
-			await body();
-			assert.deepEqual(browser.errors.splice(0), []);
-			console.log(`ok ${index + 1} ${name}`);
-		} catch (error) {
-			console.log(error.skip ? `ok ${index + 1} ${name} # skip ${error.message}` : `not ok ${index + 1} ${name}\n${error.stack.replace(/^/gm, "# ")}`);
-			if (present) browser.errors.length = 0;
-		}
-	}
-	if (present) await browser.close();
-	fs.rmSync(folder, { recursive: true });
-}
-
-main();
+runSuite();

@@ -1,16 +1,15 @@
 // The controls around the views.
-import { periodWith } from "./calls.js";
-import { unpack } from "./data.js";
-import { byId, control, make, swatch } from "./dom.js";
-import { FlameView } from "./flame.js";
-import { GONE_FILL, changeColor, hex } from "./format.js";
+import { periodWith } from "../../../libcommon/web/calls.js";
+import { unpack } from "../../../libcommon/web/data.js";
+import { byId, control, make, swatch } from "../../../libcommon/web/dom.js";
+import { FlameView } from "../../../libcommon/web/flame.js";
+import { GONE_FILL, changeColor, hex } from "../../../libcommon/web/format.js";
 import { PivotView } from "./pivot.js";
-import { Model } from "./state.js";
+import { Model } from "../../../libcommon/web/state.js";
 import { ListView, TreeView } from "./tables.js";
 
 const MOST_KEYS = 12;
 const MOST_THREADS = 500;
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 // Each name of threads, and then its threads; the busiest first.
 /** @param {Model} model */
@@ -56,7 +55,7 @@ function showControls(model) {
 	const { profile, selection, state } = model;
 	const event = profile.events[model.event];
 	const options = model.memo("threads", ["event"], () => threadOptions(model));
-	document.documentElement.dataset.theme = state.theme || (prefersDark.matches ? "dark" : "light");
+	model.showTheme();
 	if (byId("thread").firstChild !== options[0]) byId("thread").replaceChildren(...options);
 	byId("thread").hidden = byId("threads").hidden = options.length < 2;
 	byId("shape").hidden = state.view !== "flame";
@@ -69,10 +68,9 @@ function showControls(model) {
 	byId("legend").replaceChildren(...legendKeys(model));
 }
 
-/** @param {Model} model @param {Record<string, import("./state.js").View>} views */
+/** @param {Model} model @param {Record<string, import("../../../libcommon/web/state.js").View>} views */
 function listen(model, views) {
 	const names = Object.keys(views);
-	const flipTheme = () => model.set({ theme: document.documentElement.dataset.theme === "dark" ? "light" : "dark" }, true);
 	const open = (/** @type {string} */ view) => {
 		if (view === "pivot") model.pivotOn(model.selection.total ? views[model.state.view].chosen() : -1);
 		else model.set({ view, open: "" });
@@ -83,7 +81,7 @@ function listen(model, views) {
 	for (const id of ["event", "thread", "threads", "color"]) byId(id).addEventListener("change", () => model.set({ [id]: control(id).value }));
 	for (const id of ["reverse", "icicle"]) byId(id).addEventListener("change", () => model.set({ [id]: control(id).checked ? "1" : "" }));
 	byId("search").addEventListener("input", () => model.set({ search: control("search").value, open: "", ...(model.state.view === "pivot" && { pivot: "" }) }, true));
-	byId("theme").addEventListener("click", flipTheme);
+	byId("theme").addEventListener("click", () => model.flipTheme());
 	addEventListener("keydown", (event) => {
 		const target = /** @type {Element} */ (event.target);
 		const typing = target === byId("search");
@@ -93,17 +91,27 @@ function listen(model, views) {
 		if (typing) byId("view").focus();
 		if (event.key === "Escape") model.set(model.state.search ? { search: "" } : { zoom: "" });
 		else if (event.key === "/") control("search").select();
-		else if (event.key === "t") flipTheme();
+		else if (event.key === "t") model.flipTheme();
 		else if (event.key === "p" || names[Number(event.key) - 1]) open(event.key === "p" ? "pivot" : names[Number(event.key) - 1]);
 		else if (!inView || target.tagName === "BUTTON" || !model.selection.total || !views[model.state.view].takeKey(event.key)) return;
 		event.preventDefault();
 	});
 }
 
-/** @param {import("./data.js").Profile} profile */
+// As page.c wrote it.
+/** @param {import("../../../libcommon/web/data.js").Pack} pack */
+function readProfile(pack) {
+	/** @type {import("../../../libcommon/web/data.js").Profile} */
+	const profile = { ...pack.description, ...pack.stacks(), sums: [] };
+	for (const base of [false, true])
+		for (const stack of pack.steps(pack.number())) profile.sums.push({ stack, event: pack.number(), thread: pack.number(), samples: pack.number(), period: pack.number(), base });
+	return profile;
+}
+
+/** @param {import("../../../libcommon/web/data.js").Profile} profile */
 function start(profile) {
 	const model = new Model(profile, render);
-	/** @type {Record<string, import("./state.js").View>} */
+	/** @type {Record<string, import("../../../libcommon/web/state.js").View>} */
 	const views = { flame: new FlameView(model), "top-down": new TreeView(model), "bottom-up": new TreeView(model), list: new ListView(model), pivot: new PivotView(model) };
 
 	function render() {
@@ -120,14 +128,9 @@ function start(profile) {
 	byId("event").hidden = profile.events.length < 2;
 	if (!profile.base) document.querySelectorAll("option.diff").forEach((option) => option.remove());
 	listen(model, views);
-	prefersDark.addEventListener("change", render);
 	addEventListener("resize", render);
-	addEventListener("popstate", () => {
-		model.state = model.read();
-		render();
-	});
-	render();
+	model.follow();
 	document.body.dataset.ready = "yes";
 }
 
-unpack(String(byId("data").textContent)).then(start);
+unpack(String(byId("data").textContent)).then(readProfile).then(start);

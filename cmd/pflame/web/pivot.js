@@ -1,9 +1,9 @@
 // One function as a graph: its callers to the left, its callees to the right.
-import { neighbours } from "./calls.js";
-import { byId, make } from "./dom.js";
-import { shorten } from "./format.js";
+import { neighbours } from "../../../libcommon/web/calls.js";
+import { byId, make } from "../../../libcommon/web/dom.js";
+import { shorten } from "../../../libcommon/web/format.js";
 
-/** @typedef {import("./calls.js").Figures} Figures */
+/** @typedef {import("../../../libcommon/web/calls.js").Figures} Figures */
 
 const NODE_HEIGHT = 42;
 const NODE_PITCH = 50;
@@ -11,7 +11,7 @@ const GAP = 110;
 const MOST_NEIGHBOURS = 12;
 
 export class PivotView {
-	/** @param {import("./state.js").Model} model */
+	/** @param {import("../../../libcommon/web/state.js").Model} model */
 	constructor(model) {
 		this.model = model;
 		this.keys = "click or Enter pivots \u00b7 arrows move";

@@ -1,12 +1,12 @@
 // The list of functions, and the two trees.
-import { ROOT } from "./calls.js";
-import { byId, make, swatch } from "./dom.js";
-import { pathFrom } from "./state.js";
+import { ROOT } from "../../../libcommon/web/calls.js";
+import { byId, make, swatch } from "../../../libcommon/web/dom.js";
+import { pathFrom } from "../../../libcommon/web/state.js";
 
 /**
- * @typedef {import("./calls.js").Call} Call
- * @typedef {import("./calls.js").Figures} Figures
- * @typedef {import("./state.js").Model} Model
+ * @typedef {import("../../../libcommon/web/calls.js").Call} Call
+ * @typedef {import("../../../libcommon/web/calls.js").Figures} Figures
+ * @typedef {import("../../../libcommon/web/state.js").Model} Model
  * @typedef {{key: string, heading: string, text: (figures: Figures) => string, value: (figures: Figures) => number | string}} Column
  */
 

@@ -1,4 +1,4 @@
-// Unpacking what page.c wrote.
+// Unpacking what pack.c wrote.
 
 /**
  * @typedef {{labels: string[], colors: number[], groups: number[], fills: number[]}} Palette
@@ -26,33 +26,40 @@ async function inflate(base64) {
 	return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-/** @type {(base64: string) => Promise<Profile>} */
-export async function unpack(base64) {
-	const bytes = await inflate(base64);
-	let at = 0;
+/** A page's data: its description, and the numbers that follow, to be read in their order. */
+export class Pack {
+	/** @param {Uint8Array} bytes */
+	constructor(bytes) {
+		this.bytes = bytes;
+		this.at = 0;
+		const length = this.number();
+		this.description = JSON.parse(new TextDecoder().decode(bytes.subarray(this.at, (this.at += length))));
+	}
 
-	function varint() {
+	number() {
 		let value = 0;
-		for (let scale = 1; at < bytes.length; scale *= 128) {
-			value += (bytes[at] & 127) * scale;
-			if (bytes[at++] < 128) break;
+		for (let scale = 1; this.at < this.bytes.length; scale *= 128) {
+			value += (this.bytes[this.at] & 127) * scale;
+			if (this.bytes[this.at++] < 128) break;
 		}
 		return value;
 	}
 
-	const length = varint();
-	/** @type {Profile} */
-	const profile = JSON.parse(new TextDecoder().decode(bytes.subarray(at, (at += length))));
-	const stacks = varint();
-	profile.callers = new Int32Array(stacks).map((_, stack) => stack - varint());
-	profile.functions = new Int32Array(stacks).map(varint);
-	profile.sums = [];
-	for (const base of [false, true]) {
-		let stack = 0;
-		for (const step of new Float64Array(varint()).map(varint)) {
-			stack += step % 2 ? -(step + 1) / 2 : step / 2;
-			profile.sums.push({ stack, event: varint(), thread: varint(), samples: varint(), period: varint(), base });
-		}
+	// Each was written as its difference from the one before.
+	/** @param {number} count */
+	steps(count) {
+		let value = 0;
+		return new Float64Array(count).map(() => {
+			const step = this.number();
+			return (value += step % 2 ? -(step + 1) / 2 : step / 2);
+		});
 	}
-	return profile;
+
+	stacks() {
+		const count = this.number();
+		return { callers: new Int32Array(count).map((_, stack) => stack - this.number()), functions: new Int32Array(count).map(() => this.number()) };
+	}
 }
+
+/** @type {(base64: string) => Promise<Pack>} */
+export const unpack = async (base64) => new Pack(await inflate(base64));

@@ -11,6 +11,7 @@ import { GONE_FILL, amount, changeColor, hex, matcher, percent, shorten } from "
  */
 
 const SCHEMES = ["kind", "tier", "dso"];
+const PREFERS_DARK = matchMedia("(prefers-color-scheme: dark)");
 const THREAD_FILL = "#cad0d8";
 
 export class Model {
@@ -47,6 +48,24 @@ export class Model {
 		this.onChange();
 	}
 
+	// Draws the page, and again whenever the browser changes something.
+	follow() {
+		PREFERS_DARK.addEventListener("change", this.onChange);
+		addEventListener("popstate", () => {
+			this.state = this.read();
+			this.onChange();
+		});
+		this.onChange();
+	}
+
+	showTheme() {
+		document.documentElement.dataset.theme = this.state.theme || (PREFERS_DARK.matches ? "dark" : "light");
+	}
+
+	flipTheme() {
+		this.set({ theme: document.documentElement.dataset.theme === "dark" ? "light" : "dark" }, true);
+	}
+
 	// Works it out anew only when these parts of the state have changed.
 	/** @template T @param {string} name @param {string[]} parts @param {() => T} work @returns {T} */
 	memo(name, parts, work) {
@@ -60,22 +79,24 @@ export class Model {
 		return Math.max(this.profile.events.findIndex((event) => event.name === this.state.event), 0);
 	}
 
-	/** The earlier recording's threads go by their names. */
 	get selection() {
-		return this.memo("selection", ["event", "thread"], () => {
-			const { names, threads } = this.profile;
-			const wanted = this.state.thread;
-			const event = this.event;
-			const present = threads.map((thread, i) => !wanted || thread.comm === wanted || names[this.roots.apart[i]] === wanted);
-			const comms = new Set(threads.filter((_, i) => present[i]).map((thread) => thread.comm));
-			const sums = this.profile.sums.filter((sum) => sum.event === event && (sum.base ? comms.has(threads[sum.thread].comm) : present[sum.thread]));
-			const totals = { sums, total: 0, base: 0, samples: 0 };
-			for (const sum of sums) {
-				totals[sum.base ? "base" : "total"] += sum.period;
-				totals.samples += sum.base ? 0 : sum.samples;
-			}
-			return totals;
-		});
+		return this.memo("selection", ["event", "thread"], () => this.addUpSamples());
+	}
+
+	// The earlier recording's threads go by their names.
+	addUpSamples() {
+		const { names, threads } = this.profile;
+		const wanted = this.state.thread;
+		const event = this.event;
+		const present = threads.map((thread, i) => !wanted || thread.comm === wanted || names[this.roots.apart[i]] === wanted);
+		const comms = new Set(threads.filter((_, i) => present[i]).map((thread) => thread.comm));
+		const sums = this.profile.sums.filter((sum) => sum.event === event && (sum.base ? comms.has(threads[sum.thread].comm) : present[sum.thread]));
+		const totals = { sums, total: 0, base: 0, samples: 0 };
+		for (const sum of sums) {
+			totals[sum.base ? "base" : "total"] += sum.period;
+			totals.samples += sum.base ? 0 : sum.samples;
+		}
+		return totals;
 	}
 
 	get functions() {
