@@ -36,6 +36,13 @@ eventful() {
 	sysplot --archive archive | cmp - page.html
 }
 
+@test "among thousands of commands, the charts still have those that matter" {
+	plant archive "$START" 10 1000 4200 >/dev/null
+	sysplot --to "@$((START + 4000))" -o page.html
+	prints java -- described page.html '.charts[] | select(.name == "process_memory") | .series[0].name'
+	between 10 "$(described page.html '.charts[] | select(.name == "process_memory") | .series | length')" 20
+}
+
 @test "a chart that the picture lacks is there only if it has something to show" {
 	eventful archive
 	sysplot -o whole.html

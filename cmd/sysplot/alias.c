@@ -12,7 +12,8 @@ const char *alias_of(struct aliases *aliases, enum alias_kind kind, const char *
 		[ALIAS_FUNCTION] = "function", [ALIAS_NOTE] = "note",
 	};
 
-	if (!aliases->redact || kind == ALIAS_NONE || !name || !name[0])
+	if (!aliases->redact || kind == ALIAS_NONE || !name || !name[0] ||
+	    strcmp(name, OTHERS_NAME) == 0)
 		return name;
 	snprintf(aliases->latest, sizeof(aliases->latest), "%s-%zu", words[kind],
 		 intern_string(&aliases->names[kind], name) + 1);

@@ -6,6 +6,9 @@
 
 #include "base/intern.h"
 
+/* Of a row that stands for all the rest. It is no name, and stays. */
+#define OTHERS_NAME "(others)"
+
 enum alias_kind {
 	ALIAS_NONE, /* a word of ours or the kernel's, which stays */
 	ALIAS_PROCESS,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define OTHER_THREADS "[other threads]"
+#include "alias.h"
 
 enum cost {
 	COST_SITE = 1,
@@ -124,7 +124,7 @@ static void adopt_trial(struct pruning *pruning)
 		site.stack = site.stack % 2 ? add_call(page, stack, smaller) : stack;
 		site.thread = (uint32_t)intern_string(
 			&page->threads, site.thread == CALLS_NONE
-						? OTHER_THREADS
+						? OTHERS_NAME
 						: intern_key(&slice->threads, site.thread));
 
 		uint32_t number = calls_site(page, site);

@@ -4,20 +4,21 @@
 #include "report/devices.h"
 #include "report/waits.h"
 
-/* The report of tasks would describe each idle one anew in every interval. */
+/* Processes are so many that their figures are taken directly, and not through a table. */
 static void feed_processes(struct ranking *ranking, const struct delta *delta)
 {
-	ITEM_EACH(process, delta, SECTION_PROCESS)
-		ranking_add_row(
-			ranking,
-			&(struct ranking_row){
-				.pid = section_get(process.section, process.row, TASK_PID),
-				.labels = { item_string(&process, TASK_NAME) },
-				.figures = {
-					task_cpu_pct(&process), task_unseen_pct(&process),
-					item_value(&process, TASK_RSS_KIB),
-					item_get_kib_rate(&process, TASK_READ_BYTES).number,
-					item_get_kib_rate(&process, TASK_WRITE_BYTES).number } });
+	ITEM_EACH(process, delta, SECTION_PROCESS) {
+		struct ranking_row row = {
+			.pid = section_get(process.section, process.row, TASK_PID),
+			.labels = { item_string(&process, TASK_NAME) },
+			.figures = { task_cpu_pct(&process), task_unseen_pct(&process),
+				     item_value(&process, TASK_RSS_KIB),
+				     item_get_kib_rate(&process, TASK_READ_BYTES).number,
+				     item_get_kib_rate(&process, TASK_WRITE_BYTES).number },
+		};
+
+		ranking_add_row(ranking, &row);
+	}
 }
 
 /* The survey's columns are the labels and then the measures. */

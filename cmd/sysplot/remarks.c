@@ -45,12 +45,15 @@ void remarks_explain(struct remarks *remarks, const struct walk *walk, enum arch
 	};
 	const struct history_files *files = &walk->range->files;
 	const char *contents = archive_parts[part].contents;
+	bool forbidden = error && is_forbidden(files, part);
 
-	if (error && is_forbidden(files, part)) {
+	/* Waits are often recorded only now and then, so a time without any is worth no warning. */
+	if (forbidden || (error && part != ARCHIVE_WAITS))
+		error_print(error);
+	if (forbidden) {
 		remarks_add(remarks,
 			    "The %s are missing: the user who made this page may not read them.",
 			    contents);
-		error_print(error);
 	} else if (!files->has_ours) {
 		remarks_add(remarks, "There are no %s: sysstat does not record them.", contents);
 	} else {

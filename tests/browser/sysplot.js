@@ -128,7 +128,7 @@ test("a spike of ten seconds in two days is drawn at its full height, and the po
 	assert.ok(reachTop.length && reachTop.every((left) => Math.abs(left - x) < 2), `${reachTop} beside ${x}`);
 	await browser.hover({ x: x + 2, y });
 	assert.equal(await browser.text("#moment"), `At ${spanText(planted[7])}`);
-	near((await figures("links"))[0], (120e6 * 1.1) / 1024);
+	near((await figures("links"))[0], (120e6 * 1.1) / 1024, 0.5);
 });
 
 test("the keys alone lead through time and into the flame graph", async () => {

@@ -70,7 +70,7 @@ const HUNDREDTHS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** @param {number} figure */
-export const figureText = (figure) => (Number.isNaN(figure) ? "-" : figure > 0 && figure < 0.005 ? "<0.01" : HUNDREDTHS.format(figure));
+export const figureText = (figure) => (Number.isNaN(figure) ? "-" : figure > 0 && figure < 0.005 ? "<0.01" : HUNDREDTHS.format(figure < 1e5 ? figure : Math.round(figure)));
 
 /** @param {number} figure */
 export const scaleText = (figure) => COMPACT.format(figure);
