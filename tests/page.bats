@@ -98,6 +98,15 @@ eventful() {
 	same "$(grep -c 'Permission denied' warnings) $(sort warnings | uniq -d)" "3 "
 }
 
+@test "a time without processes is explained on the page, and is worth no warning" {
+	ramp 10 20 30 40
+	sysrec --no-tasks --sysroot 10 --sysroot 20
+	record 30 40
+	sysplot --to "@$((START + 20))" -o page.html 2>warnings
+	same "$(<warnings)" ""
+	contains "$(described page.html '.remarks[0]')" "There are no processes for this time"
+}
+
 @test "sysstat's files make a page" {
 	need_corpus
 	sysplot --archive "$CORPUS/safiles/data-12.0.0" -o page.html

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #define MOST_WARNINGS 20
+/* How a replay begins its refusal of a range that has no interval. */
+#define EMPTY_RANGE "no data in "
 
 void remarks_take_warning(void *context, const char *line)
 {
@@ -45,12 +47,11 @@ void remarks_explain(struct remarks *remarks, const struct walk *walk, enum arch
 	};
 	const struct history_files *files = &walk->range->files;
 	const char *contents = archive_parts[part].contents;
-	bool forbidden = error && is_forbidden(files, part);
 
-	/* Waits are often recorded only now and then, so a time without any is worth no warning. */
-	if (forbidden || (error && part != ARCHIVE_WAITS))
+	/* A time without any is no fault, and a warning would read as if there were no page. */
+	if (error && strncmp(error->message, EMPTY_RANGE, strlen(EMPTY_RANGE)) != 0)
 		error_print(error);
-	if (forbidden) {
+	if (error && is_forbidden(files, part)) {
 		remarks_add(remarks,
 			    "The %s are missing: the user who made this page may not read them.",
 			    contents);
