@@ -3,12 +3,12 @@
 . "$BATS_TEST_DIRNAME/profiles.bash"
 
 # The commands in a page's displays that use one of our tools. Only names of this machine's are
-# put in, and what would take long is cut short.
+# put in, and what would take long is cut short. What takes a terminal has tests of its own.
 examples_of() {
 	sed -n '/^\.EX/,/^\.EE/p' "$1" | sed -e 's/\\-/-/g' -e "s/\\\\(aq/'/g" |
-		grep -E "^($(IFS='|' && echo "${TOOLS[*]}")) " |
+		grep -E "^($(IFS='|' && echo "${TOOLS[*]}")) " | grep -v -e ' --top ' |
 		sed -e 's|/tmp/job|job|' -e 's/eth0/lo/' -e 's| python3 | /usr/bin/python3 |' -e 's|system.slice/db.service|/|' -e 's/sleep [0-9]*/sleep 0.2/' \
-			-e 's/--duration [0-9]*/--duration 0.2/' -e 's/| flamegraph.pl/| cat/' -e 's/ && go tool.*//' \
+			-e 's/--duration [0-9]*/--duration 0.2/' -e 's/| \(flamegraph.pl\|mail .*\)/| cat/' -e 's/ && go tool.*//' \
 			-e 's/ 1 600$/ 0.1 3/' -E -e '/--limit [0-9]+ [0-9]+$/! s/ [0-9]+ ([0-9]+)( &)?$/ 0.05 \1/; s/(--openmetrics|=80) 10/\1 0.05/'
 }
 
@@ -39,8 +39,9 @@ furnish() {
 			run --separate-stderr traced timeout --preserve-status "$patience" bash -o pipefail -c "$example" </dev/null
 			echo "$stderr"
 			[[ $status == 0 || ($example == *--check* && $status -le 2) ]]
-			# It has shown figures, or written them to a file; a refusal has neither. There may be no slow wait.
-			[[ $output$stderr == *[0-9]* || $example =~ ^sysrec|--slower || -n $(find . -type f -newer started -size +0) ]]
+			# It has shown figures, or written them to a file; a refusal has neither. There may be no slow wait,
+			# and a list has only names.
+			[[ $output$stderr == *[0-9]* || $example =~ ^sysrec|--slower|--list || -n $(find . -type f -newer started -size +0) ]]
 			lacks "$stderr" ": cannot"
 			lacks "$stderr" "nothing to show"
 			count=$((count + 1))

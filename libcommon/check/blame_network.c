@@ -124,7 +124,8 @@ void blame_udp_senders(const struct checker *checker, struct check *check)
 static double weigh_retransmits(const struct item *connection, const void *unused)
 {
 	(void)unused;
-	return item_value(connection, CONNECTION_STATE) == SOCKET_STATE_SYN_SENT
+	return section_get(connection->section, connection->row, CONNECTION_STATE) ==
+			       SOCKET_STATE_SYN_SENT
 		       ? 0
 		       : item_rate(connection, CONNECTION_RETRANSMITS);
 }
