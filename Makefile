@@ -78,7 +78,7 @@ zstd.link := -lzstd
 zstd.files := archive/frame.c $(addprefix perfdata/,annex.c stream.c writer.c)
 bpf.header := bpf/libbpf_version.h
 bpf.check := LIBBPF_MAJOR_VERSION >= 1
-bpf.package := libbpf-dev (1.0 or later) and clang
+bpf.package := libbpf-dev 1.0 or clang
 bpf.link := -lbpf
 bpf.static := -lelf $(elf.static)
 bpf.files := $(patsubst libcommon/%,%,$(wildcard libcommon/bpf/*.c))

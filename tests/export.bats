@@ -76,6 +76,7 @@
 }
 
 @test "Prometheus takes history as a backfill, and gives the values back" {
+	command -v promtool >/dev/null || skip "no promtool"
 	boot=$(($(date +%s) - 7200))
 	btime=$boot ramp 60 120 180
 	for up in 60 120 180; do process "$up" 6 $'a"\\\n\xff' utime=$((up * up / 36)) start=0; done

@@ -71,7 +71,7 @@ total_pct() {
 
 # As a distribution builds: optimised, and without frame pointers.
 build_as_shipped() {
-	gcc -g -O2 -pthread -fomit-frame-pointer "${@:2}" -o "$1" "$WORKLOADS/split.c"
+	gcc -g -O2 -pthread -fomit-frame-pointer "${@:2}" -o "$1" "$WORKLOADS/split.c" -lrt
 }
 
 # sample ARGUMENT...: records with callers, and leaves the notices in `told` and the summary's share

@@ -175,6 +175,7 @@ Average:     1000         5   45.00   10.00    5.00   25.00   60.00     -  busy"
 }
 
 @test "optional columns describe a live process" {
+	need_library proc2
 	cpu=$(first_cpu)
 	start nice -n 3 taskset -c "$cpu" sleep 60
 	await grep -q '(sleep) S' "/proc/$!/stat"
@@ -187,6 +188,7 @@ Average:     1000         5   45.00   10.00    5.00   25.00   60.00     -  busy"
 }
 
 @test "what an ordinary user may not read is a gap" {
+	need_library proc2
 	need_root
 	start sleep 60
 	await grep -q '(sleep) S' "/proc/$!/stat"
@@ -239,6 +241,7 @@ Average:     1000         5   45.00   10.00    5.00   25.00   60.00     -  busy"
 }
 
 @test "a program's path keeps its letters" {
+	need_library proc2
 	cp "$(command -v sleep)" "slé ep"
 	start "./slé ep" 60
 	await grep -q 'ep) S' "/proc/$!/stat"

@@ -3,6 +3,7 @@
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
 need_bpf() {
+	need_library bpf
 	need_root
 	schedlat --backend bpf -- true >/dev/null 2>why && return
 	grep -qE 'CAP_BPF|forbids|/sys/kernel/btf' why || same "$(<why)" "a program that loads"
@@ -25,6 +26,7 @@ hold_off() {
 }
 
 @test "three spinners on one CPU each wait about twice as long as they run" {
+	need_library bpf
 	cpu=$(first_cpu)
 	as_user schedlat --json -- taskset -c "$cpu" spin 3 400 0 300 >proc 2>notice
 	holds proc 'map(select(.command == "spinner")) | length == 3 and all(.backend == "proc" and .p99_ms == null
@@ -206,6 +208,7 @@ hold_off() {
 }
 
 @test "a command's status is ours, and refusals are named" {
+	need_library bpf
 	run -7 schedlat -- sh -c 'exit 7'
 	run -127 schedlat -- no-such-command
 	refuses 1 "no such process" schedlat -p 4194304

@@ -65,6 +65,7 @@ two_trees() {
 }
 
 @test "-m lists the caches that vmstat lists" {
+	need_library proc2
 	need_root
 	[[ -r /proc/slabinfo ]] || skip "no /proc/slabinfo"
 	sizes() { "$1" -m | awk '$1 == "dentry" || $1 == "Cache" { print $1, $4, $5 }' | sort -u; }

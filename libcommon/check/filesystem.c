@@ -4,9 +4,10 @@
 /* Less is not worth a sentence. */
 #define LEAST_DELETED_SHARE 0.01
 
-static double access_of(const struct item *filesystem)
+/* GAP if it was not recorded. */
+static int64_t access_of(const struct item *filesystem)
 {
-	return item_value(filesystem, FILESYSTEM_ACCESS);
+	return section_get(filesystem->section, filesystem->row, FILESYSTEM_ACCESS);
 }
 
 /* One that is mounted read-only cannot fill up, and gets a check only as it becomes so. */

@@ -104,10 +104,11 @@ static void find_room(struct trend *trend, enum trend_kind kind, const struct it
 		trend->limit = trend->room + trend->course.last;
 	} else {
 		find_memory_room(trend, item->delta,
-				 kind == TREND_SLABS ? NULL
-						     : item_string(item, kind == TREND_CGROUP_MEMORY
-										 ? CGROUP_NAME
-										 : TASK_CGROUP));
+				 kind == TREND_SLABS
+					 ? NULL
+					 : item_string(item, kind == TREND_CGROUP_MEMORY
+								     ? (int)CGROUP_NAME
+								     : (int)TASK_CGROUP));
 	}
 }
 

@@ -151,8 +151,8 @@ static struct row row_of(const struct item *connection, struct buf *scratch)
 		.local_port = item_value(connection, SOCKET_PORT),
 		.peer_port = item_value(connection, CONNECTION_PEER_PORT),
 		.port = item_value(connection, item_value(connection, CONNECTION_ACCEPTED) > 0
-						       ? SOCKET_PORT
-						       : CONNECTION_PEER_PORT),
+						       ? (int)SOCKET_PORT
+						       : (int)CONNECTION_PEER_PORT),
 		.seconds = connection->delta->since_boot
 				   ? NAN
 				   : clock_seconds(connection->delta->covered_ns),

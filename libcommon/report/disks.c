@@ -100,7 +100,7 @@ static struct cell get_quantile(const void *row, int arg)
 		       "the data that those requests moved", .get = get_kib_rate, .arg = (kind)),  \
 		COLUMN(word "_merges_per_s", letter "rqm/s", 8, COLUMN_REAL, "1/s",                \
 		       word "s that were merged into others", .get = item_get_rate,                \
-		       .arg = (kind) + DISK_REQUEST_MERGES),                                       \
+		       .arg = (int)(kind) + DISK_REQUEST_MERGES),                                  \
 		COLUMN(word "_merged_pct", "%" letter "rqm", 6, COLUMN_REAL, "%",                  \
 		       "the share of such requests that were merged", .get = get_merged_pct,       \
 		       .arg = (kind)),                                                             \
