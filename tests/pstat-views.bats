@@ -125,8 +125,7 @@ need_taskstats() {
 @test "--top gives the terminal back, however it ends" {
 	terminal 100 20
 	for how in q C-c "kill -TERM" "kill -QUIT" "kill -HUP" C-z; do
-		tmux send-keys 'clear; stty -g >before; ulimit -c 0; pstat --top 0.2; stty -g >after' Enter
-		await screen_has 'q quit'
+		keys 'clear; stty -g >before; ulimit -c 0; pstat --top 0.2; stty -g >after' Enter -- 'q quit'
 		pid=$(pgrep -x -P "$(tmux display -p '#{pane_pid}')" pstat)
 		if [[ $how == kill* ]]; then $how "$pid"; else tmux send-keys "$how"; fi
 		await test -s after
