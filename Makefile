@@ -44,7 +44,7 @@ else
 LIBRARIES := libc proc2 cap elf pfm zlib zstd bpf mnl jansson archive ncurses dw lzma debuginfod iberty traceevent capstone cmocka
 PROFILE_FILES = $(patsubst libcommon/%,%,$(wildcard libcommon/space/*.c libcommon/profile/*.c libcommon/record/*.c \
 		libcommon/wait/*.c)) \
-	$(addprefix symbol/,binary.c cpython.c cpython_lines.c elf_symbols.c excerpt.c fetch.c frames.c golang.c \
+	$(addprefix symbol/,binary.c build_id.c cpython.c cpython_lines.c elf_symbols.c excerpt.c fetch.c frames.c golang.c \
 		lines.c nameless.c unwind.c)
 libc.header := stdio.h
 libc.package := gcc libc6-dev

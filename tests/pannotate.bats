@@ -63,7 +63,7 @@ counts() {
 }
 
 @test "compiled JavaScript and Wasm come from the jitdump, each tier apart" {
-	[[ $(node --version) != v12* ]] || skip "Node.js 12 does not name its built-ins"
+	grep -qa Builtins_ "$(command -v node)" || skip "this Node.js does not name its built-ins"
 	need_sampling
 	need_node
 	precord -q -e cpu-clock node --perf-prof mixed.js 0.7

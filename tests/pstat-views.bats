@@ -125,17 +125,17 @@ need_taskstats() {
 @test "--top gives the terminal back, however it ends" {
 	terminal 100 20
 	for how in q C-c "kill -TERM" "kill -QUIT" "kill -HUP" C-z; do
-		keys 'clear; stty -g >before; ulimit -c 0; pstat --top 0.2; stty -g >after' Enter -- 'q quit'
+		keys 'clear; stty -g >before; ulimit -c 0; pstat --top 0.2; stty -g >after' Enter -- %wait
 		pid=$(pgrep -x -P "$(tmux display -p '#{pane_pid}')" pstat)
 		if [[ $how == kill* ]]; then $how "$pid"; else tmux send-keys "$how"; fi
 		await test -s after
 		cmp before after
-		await screen_lacks 'q quit'
+		await screen_lacks %wait
 		same "$(tmux display -p '#{alternate_on} #{cursor_flag} #{wrap_flag}')" "0 1 1"
 		rm after
 	done
 	tmux send-keys fg Enter
-	await screen_has 'q quit'
+	await screen_has %wait
 	tmux send-keys q
 	refuses 2 "takes a terminal" pstat --top
 }

@@ -2,7 +2,7 @@
 # shellcheck source=tests/profiles.bash
 . "$BATS_TEST_DIRNAME/profiles.bash"
 
-START='^split;_start;__libc_start_main[^;]*;[^;]+;main;'
+START='^split;_start;__libc_start_main[^;]*;([^;]+;)?main;'
 
 # name_of FUNCTION: what it is called once ./split is stripped.
 name_of() {
@@ -155,7 +155,7 @@ name_of() {
 
 @test "deep stacks are compressed from some point on, which perf reads and a level of 0 prevents" {
 	need_perf
-	echo 'static void f(int n) { if (n) f(n - 1); else for (volatile long i = 0; ; i++); } int main(void) { f(100); }' >deep.c
+	echo 'static void dive(int n) { if (n) dive(n - 1); else for (volatile long i = 0; ; i++); } int main(void) { dive(100); }' >deep.c
 	gcc -o deep deep.c
 	precord -g --json --duration 1 ./deep 2>summary
 	contains "$(preport --info)" COMPRESSED

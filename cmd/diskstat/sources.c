@@ -42,9 +42,9 @@ static bool start_live(struct diskstat *self, uint64_t sections, struct error *e
 	}
 	if (self->histogram)
 		return false;
-	notice("%s%s: %s%s%s", self->by_process ? ESTIMATE : "there are no percentiles",
-	       self->by_process && geteuid() ? ", and no other user's" : "", error->message,
-	       error->remedy[0] ? "; " : "", error->remedy);
+	notice("%s%s: %s", self->by_process ? ESTIMATE : "there are no percentiles",
+	       self->by_process && geteuid() ? ", and no other user's" : "",
+	       error_words(error).text);
 	if (!self->by_process)
 		return true;
 	need_processes(monitor);

@@ -76,9 +76,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 		monitor_add_names(&self->items.monitor, value);
 		return true;
 	case OPT_CGROUP:
-		free(self->cgroup);
-		self->cgroup = cgroup_name(value);
-		return value[0] || fail_usage(error, "bad cgroup '': the root is /");
+		return cgroup_take_name(&self->cgroup, value, error);
 	case OPT_BY:
 		if (!cli_choose(value, "--by", SOCKET_GROUPINGS, &choice, error))
 			return false;

@@ -235,7 +235,7 @@ static bool graft_base(struct graft *graft, const char *path, struct error *erro
 
 	for (uint32_t own = 0; own < to->events.count; own++) {
 		const char *name = profile_text(to, to->events.items[own].name);
-		size_t same = intern_find(&graft->from.event_names, name, strlen(name));
+		size_t same = profile_find_event(&graft->from, name);
 
 		if (same == INTERN_NONE && own == scene->event &&
 		    (to->format == FORMAT_FOLDED || graft->from.format == FORMAT_FOLDED))

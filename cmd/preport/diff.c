@@ -163,36 +163,15 @@ static void write_pair(struct preport *self, struct loaded *now, uint32_t event,
 	free(rows.items);
 }
 
-/* Modifiers such as :u or :P aside. */
-static bool is_same_event(const char *a, const char *b)
-{
-	const char *names[] = { a, b };
-	size_t lengths[2];
-
-	for (size_t i = 0; i < ARRAY_LEN(names); i++) {
-		const char *colon = strrchr(names[i], ':');
-
-		lengths[i] = colon && !colon[1 + strspn(colon + 1, "ukhpPGHS")]
-				     ? (size_t)(colon - names[i])
-				     : strlen(names[i]);
-	}
-	return lengths[0] == lengths[1] && strncmp(a, b, lengths[0]) == 0;
-}
-
 static size_t partner_of(const struct loaded *now, uint32_t event, const struct loaded *base)
 {
 	const char *name = profile_text(&now->profile, now->profile.events.items[event].name);
-	size_t exact = intern_find(&base->profile.event_names, name, strlen(name));
 
 	/* Folded stacks do not name their event. */
 	if (now->profile.format == FORMAT_FOLDED || base->profile.format == FORMAT_FOLDED)
 		return event == now->profile.default_event ? base->profile.default_event
 							   : INTERN_NONE;
-	for (size_t i = 0; exact == INTERN_NONE && i < base->profile.events.count; i++)
-		if (is_same_event(name,
-				  profile_text(&base->profile, base->profile.events.items[i].name)))
-			return i;
-	return exact;
+	return profile_find_event(&base->profile, name);
 }
 
 bool diff_write(struct preport *self, struct loaded *now, struct error *error)

@@ -132,9 +132,8 @@ static bool take_option(void *context, int id, const char *value, struct error *
 		self->view.user = value;
 		return true;
 	case OPT_CGROUP:
-		free(self->cgroup);
-		self->view.cgroup = self->cgroup = cgroup_name(value);
-		return value[0] || fail_usage(error, "bad cgroup '': the root is /");
+		return cgroup_take_name(&self->cgroup, value, error) &&
+		       (self->view.cgroup = self->cgroup);
 	case OPT_KERNEL:
 	case OPT_NO_KERNEL:
 		if (self->view.kernel == (id == OPT_NO_KERNEL))

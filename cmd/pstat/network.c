@@ -49,8 +49,7 @@ bool network_start(struct pstat *self, struct error *error)
 
 	if (probe)
 		return monitor_add_collector(monitor, probe, error);
-	notice(ONLY_TCP "%s: %s%s%s", geteuid() ? ", nor other users'" : "", error->message,
-	       error->remedy[0] ? "; " : "", error->remedy);
+	notice(ONLY_TCP "%s: %s", geteuid() ? ", nor other users'" : "", error_words(error).text);
 	monitor->needs.sections |= NEED(SECTION_CONNECTION);
 	self->sockets.reader.sections = NEED(SECTION_CONNECTION);
 	add_namespaces(self);

@@ -88,8 +88,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	case 'G':
 		if (self->filter.cgroup)
 			return fail_usage(error, "bad cgroup '%s': only one can be watched", value);
-		self->filter.cgroup = cgroup_name(value);
-		return value[0] || fail_usage(error, "bad cgroup '': the root is /");
+		return cgroup_take_name(&self->filter.cgroup, value, error);
 	case 'o':
 		self->path = value;
 		return true;

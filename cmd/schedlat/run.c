@@ -50,8 +50,7 @@ static int64_t add_backend(struct schedlat *self, struct sampler *sampler, struc
 
 	if (beat_ns || forced)
 		return beat_ns;
-	notice("no percentiles or maxima: %s%s%s", error->message, error->remedy[0] ? "; " : "",
-	       error->remedy);
+	notice("no percentiles or maxima: %s", error_words(error).text);
 	self->backend = &proc_backend;
 	return self->backend->add(self, sampler, error);
 }

@@ -82,7 +82,7 @@ void top_take_interval(struct top *top)
 
 void top_tell(const struct error *error)
 {
-	notice("%s%s%s", error->message, error->remedy[0] ? "; " : "", error->remedy);
+	notice("%s", error_words(error).text);
 }
 
 static bool shows_incidents(const struct top *top)

@@ -30,9 +30,7 @@ bool history_open(struct timeline *time, const struct range *typed, struct error
 
 static void seek(struct timeline *time, int64_t wall_ns)
 {
-	replay_want(time->replay,
-		    time->needs.sections | checklist_needs.sections |
-			    (time->needs.details & DETAIL_TASK_SUMS ? NEED(SECTION_THREAD) : 0));
+	replay_want(time->replay, replay_sections(time->needs) | checklist_needs.sections);
 	replay_seek(time->replay, wall_ns);
 	time->replayed_ns = 0;
 }

@@ -78,9 +78,7 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	case 'C':
 		return pattern_take(&self->view.task_name, value, error);
 	case OPT_CGROUP:
-		free(self->filter.cgroup);
-		self->filter.cgroup = cgroup_name(value);
-		return value[0] || fail_usage(error, "bad cgroup '': the root is /");
+		return cgroup_take_name(&self->filter.cgroup, value, error);
 	case OPT_BY:
 		return cli_choose_several(value, "--by", WAIT_GROUPINGS, &self->view.by, error);
 	case OPT_STATE:

@@ -68,8 +68,8 @@ static bool start_best(struct waitstat *self, struct error *error)
 		return true;
 	if (must_be_exact || self->backend == BACKEND_BPF)
 		return false;
-	notice("sampling /proc, which shows no counts, lengths or wakers, and few of the kernel's locks: %s%s%s",
-	       error->message, error->remedy[0] ? "; " : "", error->remedy);
+	notice("sampling /proc, which shows no counts, lengths or wakers, and few of the kernel's locks: %s",
+	       error_words(error).text);
 	return start_sampled(self, error);
 }
 

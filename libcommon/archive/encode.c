@@ -9,11 +9,6 @@ struct runs {
 	size_t skipped, count;
 };
 
-static void put_string(struct buf *out, const char *string)
-{
-	buf_counted(out, string, strlen(string));
-}
-
 static void put_type(struct buf *out, const struct section_type *type)
 {
 	static const char letters[] = {
@@ -22,10 +17,10 @@ static void put_type(struct buf *out, const struct section_type *type)
 		[FIELD_AT_MAXIMUM] = 'a', [FIELD_HISTOGRAM] = 'h',
 	};
 
-	put_string(out, type->name);
+	buf_counted_string(out, type->name);
 	buf_varint(out, (uint64_t)type->field_count);
 	for (int i = 0; i < type->field_count; i++) {
-		put_string(out, type->fields[i].name);
+		buf_counted_string(out, type->fields[i].name);
 		buf_putc(out, letters[type->fields[i].kind]);
 		buf_putc(out, type->fields[i].text ? 's' : 'n');
 	}
@@ -33,10 +28,10 @@ static void put_type(struct buf *out, const struct section_type *type)
 
 void encode_description(struct buf *out, const struct host *host, uint64_t sections)
 {
-	put_string(out, host->name);
-	put_string(out, host->release);
-	put_string(out, host->machine);
-	put_string(out, host->boot_id);
+	buf_counted_string(out, host->name);
+	buf_counted_string(out, host->release);
+	buf_counted_string(out, host->machine);
+	buf_counted_string(out, host->boot_id);
 	buf_varint(out, (uint64_t)host->ticks_per_s);
 	buf_varint(out, (uint64_t)host->page_bytes);
 	buf_varint(out, (uint64_t)__builtin_popcountll(sections));

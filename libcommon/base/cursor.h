@@ -117,6 +117,11 @@ static inline void buf_counted(struct buf *buf, const void *bytes, size_t length
 	buf_add(buf, bytes, length);
 }
 
+static inline void buf_counted_string(struct buf *buf, const char *string)
+{
+	buf_counted(buf, string, strlen(string));
+}
+
 /* In this machine's byte order. */
 static inline void buf_u32(struct buf *buf, uint32_t value)
 {

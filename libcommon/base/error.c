@@ -51,3 +51,12 @@ void error_print(const struct error *error)
 	if (error->remedy[0])
 		notice("%s", error->remedy);
 }
+
+struct error_words error_words(const struct error *error)
+{
+	struct error_words words;
+
+	snprintf(words.text, sizeof(words.text), "%s%s%s", error->message,
+		 error->remedy[0] ? "; " : "", error->remedy);
+	return words;
+}

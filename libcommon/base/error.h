@@ -31,3 +31,10 @@ void error_set(struct error *error, bool usage, int code, const char *format, ..
 void error_set_remedy(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* As notices. */
 void error_print(const struct error *error);
+
+struct error_words {
+	char text[1026];
+};
+
+/* The message and the remedy, on one line. */
+struct error_words error_words(const struct error *error);

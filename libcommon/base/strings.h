@@ -1,6 +1,8 @@
 /* Lists of strings that the list owns. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/mem.h"
 
 typedef LIST(char *) string_list;
@@ -15,3 +17,8 @@ void string_list_add_split(string_list *list, const char *text, const char *sepa
 
 /* The path of `name` in the folder that holds `path`. The caller frees it. */
 char *string_path_beside(const char *path, const char *name);
+
+static inline bool string_ends_with(const char *text, const char *end)
+{
+	return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}

@@ -4,7 +4,6 @@
 #include "figure/storage.h"
 #include "proc/open_files.h"
 
-#define SECTOR_BYTES 512
 /* Of a file system's growth, and of its use: who has less is not what fills it. */
 #define LEAST_GROWTH_SHARE 0.25
 #define LEAST_USE_SHARE 0.1

@@ -2,8 +2,8 @@
 #include "check/checker.h"
 #include "figure/cpu.h"
 #include "figure/task.h"
+#include "proc/proc.h"
 
-#define KTHREADD_PID 2
 /* Without parents to vouch for it, it has to stand out from the error of sampling ticks. */
 #define LEAST_FORKS_PER_S 10
 #define LEAST_SHARE 0.1

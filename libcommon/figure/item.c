@@ -1,5 +1,7 @@
 #include "figure/item.h"
 
+#include "proc/short_names.h"
+
 /* Some drivers update their counters only now and then, so a full link can seem more than full. */
 #define MOST_LINK_PCT 150
 
@@ -99,4 +101,12 @@ struct cell item_get_peak(const void *row, int field)
 struct cell item_get_growth(const void *item, int field)
 {
 	return cell_number(item_growth(item, field));
+}
+
+struct cell item_get_cgroup_name(const void *row, int field)
+{
+	const struct item *item = row;
+
+	return cell_text(short_names_find(&item->delta->sections[SECTION_CGROUP_NAME],
+					  item_string(item, field)));
 }

@@ -60,7 +60,7 @@ bool item_is_active(const struct item *item);
 
 /* The argument is a field. */
 column_getter item_get_string, item_get_value, item_get_rate, item_get_kib_rate, item_get_time_pct,
-	item_get_peak, item_get_growth;
+	item_get_peak, item_get_growth, item_get_cgroup_name;
 
 /* The share of the time that a counter of microseconds grew, up to 100. */
 double item_time_pct(const struct item *item, int field);

@@ -3,7 +3,6 @@
 /* A script or a settings file that stays open says nothing of where a process reads. */
 #define LEAST_READ_KIB 256
 #define LEAST_WRITTEN_KIB 0.01
-#define SECTOR_BYTES 512
 
 bool storage_holds(struct storage storage, const struct item *use)
 {

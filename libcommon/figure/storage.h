@@ -5,6 +5,8 @@
 
 #include "figure/item.h"
 
+#define SECTOR_BYTES 512
+
 /* One disk, by the kernel's name, or one file system. With neither it is whatever no file explains.
  */
 struct storage {

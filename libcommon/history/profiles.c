@@ -5,25 +5,18 @@
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "history/reader.h"
 
 /* `after_ns` and `before_ns` are the times of the records around it, if there are any. */
 static void tell_of_loss(struct profile_walk *walk, const char *path, struct log_entry loss,
 			 int64_t after_ns, int64_t before_ns)
 {
-	struct buf when = { 0 };
-
 	if (!loss.lost_bytes || after_ns >= walk->to_ns || before_ns <= walk->from_ns)
 		return;
-	if (after_ns)
-		buf_printf(&when, " after %s", clock_moment_words(after_ns).text);
-	if (before_ns != INT64_MAX)
-		buf_printf(&when, "%s before %s", after_ns ? " and" : "",
-			   clock_moment_words(before_ns).text);
 	if (!walk->quiet)
-		notice("%s: lost %" PRId64 " byte%s%s: %s", path, loss.lost_bytes,
-		       loss.lost_bytes == 1 ? "" : "s", buf_string(&when), loss.text);
+		history_tell_of_loss(path, loss.lost_bytes, loss.text, after_ns ? after_ns : GAP,
+				     before_ns);
 	walk->damaged = true;
-	buf_free(&when);
 }
 
 /* False once no more is wanted, of this file or of any later. */

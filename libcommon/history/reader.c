@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "archive/folder.h"
 #include "archive/reader.h"
+#include "base/clock.h"
 #include "base/file.h"
 #include "sysstat/safile.h"
 
@@ -69,4 +71,19 @@ struct time_span history_reader_span(struct history_reader *reader)
 	if (reader->usekit)
 		return archive_span(reader->usekit);
 	return reader->sysstat ? safile_span(reader->sysstat) : NO_TIME_SPAN;
+}
+
+void history_tell_of_loss(const char *path, int64_t bytes, const char *why, int64_t after_ns,
+			  int64_t before_ns)
+{
+	struct buf when = { 0 };
+
+	if (after_ns != GAP)
+		buf_printf(&when, " after %s", clock_moment_words(after_ns).text);
+	if (before_ns != INT64_MAX)
+		buf_printf(&when, "%s before %s", when.length ? " and" : "",
+			   clock_moment_words(before_ns).text);
+	notice("%s: lost %" PRId64 " byte%s%s: %s", path, bytes, bytes == 1 ? "" : "s",
+	       buf_string(&when), why);
+	buf_free(&when);
 }

@@ -22,3 +22,7 @@ bool history_reader_goes_back(struct history_reader *reader);
 struct entry history_reader_next(struct history_reader *reader);
 /* In place of any reading. */
 struct time_span history_reader_span(struct history_reader *reader);
+
+/* The notice of damage between two samples. GAP and INT64_MAX stand for the ends of the archive. */
+void history_tell_of_loss(const char *path, int64_t bytes, const char *why, int64_t after_ns,
+			  int64_t before_ns);

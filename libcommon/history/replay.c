@@ -12,8 +12,6 @@
 #define HOLE_FACTOR 2.5
 #define HOLE_MIN_NS (2 * NS_PER_S)
 #define BEAT_INTERVALS 5
-/* Up to sar's usual ten minutes, it may be a slower recorder that has taken over. */
-#define SURE_HOLE_NS (660 * NS_PER_S)
 #define MAX_LOSS_NOTICES 5
 
 /* Damage that waits for the next sample, which tells where it ends. */
@@ -98,20 +96,12 @@ static bool is_within(const struct replay *replay, int64_t wall_ns)
 static void report_loss(struct replay *replay, int64_t until_ns)
 {
 	struct loss loss = replay->loss;
-	struct buf when = { 0 };
 
 	replay->loss.bytes = 0;
 	if (!loss.bytes || until_ns < replay->from_ns ||
 	    replay->latest_ns >= replay->range->to_ns || ++replay->losses > MAX_LOSS_NOTICES)
 		return;
-	if (replay->latest_ns != GAP)
-		buf_printf(&when, " after %s", clock_moment_words(replay->latest_ns).text);
-	if (until_ns != INT64_MAX)
-		buf_printf(&when, "%s before %s", when.length ? " and" : "",
-			   clock_moment_words(until_ns).text);
-	notice("%s: lost %" PRId64 " byte%s%s: %s", loss.path, loss.bytes,
-	       loss.bytes == 1 ? "" : "s", buf_string(&when), loss.why);
-	buf_free(&when);
+	history_tell_of_loss(loss.path, loss.bytes, loss.why, replay->latest_ns, until_ns);
 }
 
 /* It runs for every sample, and with so few an insertion sort is several times quicker. */
@@ -260,7 +250,7 @@ static struct step pair(struct replay *replay)
 		/* A sample of waits tells of its own interval alone, so it cannot span a hole. */
 		if (!(step.hole && replay->stream.essential & NEED(SECTION_WAIT)) &&
 		    belongs(replay, step.now->at.wall_ns, length_ns,
-			    step.hole && length_ns > SURE_HOLE_NS))
+			    step.hole && length_ns > REPLAY_SURE_HOLE_NS))
 			step.kind = STEP_INTERVAL;
 	}
 	replay->has_before = replay->shift = true;

@@ -2,11 +2,21 @@
  * range is passed over, with a notice that says what was lost. */
 #pragma once
 
+#include "base/clock.h"
 #include "base/idset.h"
 #include "history/range.h"
 #include "snapshot/step.h"
 
+/* Up to sar's usual ten minutes, a silence may be a slower recorder that has taken over. */
+#define REPLAY_SURE_HOLE_NS (660 * NS_PER_S)
+
 struct replay;
+
+/* An archive that has threads gives the figures that a process has only as their sums. */
+static inline uint64_t replay_sections(struct needs needs)
+{
+	return needs.sections | (needs.details & DETAIL_TASK_SUMS ? NEED(SECTION_THREAD) : 0);
+}
 
 /* Samples that lack an essential section are left out. `pids` is NULL for all processes. It borrows
  * that and the range. */

@@ -11,7 +11,6 @@
 #define REACH 15
 /* A silence is a gap if it is this many beats long, and no slower recorder may be behind it. */
 #define MISSED_BEATS 3
-#define LEAST_SILENCE_NS (660 * NS_PER_S)
 
 void incident_search_begin(struct incident_search *search, const struct range *range,
 			   const struct thresholds *thresholds)
@@ -68,7 +67,7 @@ static void add_if_long(struct incident_search *search, struct incident gap)
 		    known->start_ns < gap.end_ns && known->end_ns > gap.start_ns)
 			return;
 	gap.kind = INCIDENT_GAP;
-	if (gap.end_ns - gap.start_ns > MAX(MISSED_BEATS * search->beat_ns, LEAST_SILENCE_NS))
+	if (gap.end_ns - gap.start_ns > MAX(MISSED_BEATS * search->beat_ns, REPLAY_SURE_HOLE_NS))
 		*LIST_ADD(incidents) = gap;
 }
 

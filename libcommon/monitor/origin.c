@@ -46,19 +46,13 @@ static struct proc_request request_of(const struct monitor *monitor)
 	};
 }
 
-/* An archive that has threads gives the figures that a process has only as their sums. */
-static uint64_t sections_to_replay(struct needs needs)
-{
-	return needs.sections | (needs.details & DETAIL_TASK_SUMS ? NEED(SECTION_THREAD) : 0);
-}
-
 void origin_open(struct origin *origin)
 {
 	const struct monitor *monitor = origin->monitor;
 	struct proc_request request = request_of(monitor);
 
 	if (monitor->history) {
-		origin->replay = replay_open(&monitor->range, sections_to_replay(request.needs),
+		origin->replay = replay_open(&monitor->range, replay_sections(request.needs),
 					     request.essential, request.pids);
 		return;
 	}

@@ -12,8 +12,8 @@
 
 #include "base/file.h"
 #include "proc/exits.h"
+#include "proc/proc.h"
 
-#define KTHREADD_PID 2
 #define MESSAGE_BYTES 8192
 #define QUEUE_BYTES (16 << 20)
 /* Linux 6.14 put new members amid the old, and its successor moved them to the end. */

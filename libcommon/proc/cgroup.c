@@ -177,3 +177,10 @@ const char *cgroup_line_of_task(const char *text)
 
 	return legacy && (!unified || strcspn(unified, "\n") <= 1) ? legacy : unified;
 }
+
+bool cgroup_take_name(char **name, const char *typed, struct error *error)
+{
+	free(*name);
+	*name = cgroup_name(typed);
+	return typed[0] || fail_usage(error, "bad cgroup '': the root is /");
+}

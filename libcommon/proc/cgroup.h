@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
 #include "base/intern.h"
 #include "base/strings.h"
 
@@ -12,6 +13,8 @@
 char *cgroup_mount(const char *hierarchy);
 /* The name for what a user typed, with or without slashes and the mount. The caller frees it. */
 char *cgroup_name(const char *typed);
+/* The same for the value of an option. It replaces *name. */
+bool cgroup_take_name(char **name, const char *typed, struct error *error);
 /* The kernel's id for it, or 0 if there is no such cgroup. */
 uint64_t cgroup_id(const char *hierarchy, const char *name);
 

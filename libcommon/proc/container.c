@@ -13,11 +13,6 @@
 #define LEAST_TYPED_DIGITS 6
 #define UID_LENGTH 36
 
-static bool ends_with(const char *text, const char *end)
-{
-	return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
 /* With systemd it is PREFIX-ID.scope, and without, the id alone under the runtime's folder. */
 static bool is_container(const char *part, const char *parent, struct container *container)
 {
@@ -101,10 +96,10 @@ static char *unit_in_path(const char *path)
 
 	for (size_t i = parts.count; !name && i--;) {
 		const char *part = parts.items[i];
-		bool is_unit = i + 1 == parts.count && ends_with(part, ".slice");
+		bool is_unit = i + 1 == parts.count && string_ends_with(part, ".slice");
 
 		for (size_t kind = 0; kind < ARRAY_LEN(kinds); kind++)
-			is_unit |= ends_with(part, kinds[kind]);
+			is_unit |= string_ends_with(part, kinds[kind]);
 		if (is_unit || scan_prefix(&part, "lxc.payload."))
 			name = unescape_unit(part);
 	}

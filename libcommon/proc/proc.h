@@ -5,6 +5,9 @@
 #include "base/idset.h"
 #include "snapshot/snapshot.h"
 
+/* The parent of the kernel's threads. */
+#define KTHREADD_PID 2
+
 struct proc_request {
 	struct needs needs;
 	uint64_t essential;	  /* the sections without which sampling fails */

@@ -123,14 +123,13 @@ static bool is_in_focus(struct profile_import *import, uint32_t stack)
 	while (functions->length < profile->functions.count) {
 		const char *name = profile_function_name(profile, (uint32_t)functions->length);
 
-		buf_putc(functions, (char)((options->has_focus && regexec(&options->focus, name, 0,
-									  NULL, 0) == 0
-						    ? IN_FOCUS
-						    : 0) |
-					   (options->has_ignore && regexec(&options->ignore, name,
-									   0, NULL, 0) == 0
-						    ? IGNORED
-						    : 0)));
+		buf_putc(functions,
+			 (char)((options->focus.given && pattern_matches(&options->focus, name)
+					 ? IN_FOCUS
+					 : 0) |
+				(options->ignore.given && pattern_matches(&options->ignore, name)
+					 ? IGNORED
+					 : 0)));
 	}
 	for (uint32_t next; (next = (uint32_t)stacks->length) <= stack;)
 		buf_putc(
@@ -138,7 +137,7 @@ static bool is_in_focus(struct profile_import *import, uint32_t stack)
 			(char)(next ? stacks->data[profile->stacks.items[next].caller] |
 					       functions->data[profile_top(profile, next)->function]
 				    : 0));
-	return stacks->data[stack] == (options->has_focus ? IN_FOCUS : 0);
+	return stacks->data[stack] == (options->focus.given ? IN_FOCUS : 0);
 }
 
 static bool is_in_time(const struct profile_import *import, int64_t time_ns)
@@ -165,7 +164,7 @@ static bool passes(struct profile_import *import, const struct sample *sample)
 		idset_has(&options->pids, sample->pid == GAP ? sample->tid : sample->pid)) &&
 	       (!options->tids.word_count || idset_has(&options->tids, sample->tid)) &&
 	       (!options->cpus.word_count || idset_has(&options->cpus, sample->cpu)) &&
-	       ((!options->has_focus && !options->has_ignore) ||
+	       ((!options->focus.given && !options->ignore.given) ||
 		is_in_focus(import, sample->stack));
 }
 

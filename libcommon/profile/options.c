@@ -67,13 +67,6 @@ static const struct option_spec specs[] = {
 	{ 0 },
 };
 
-static bool take_pattern(regex_t *regex, bool *given, const char *text, struct error *error)
-{
-	if (*given)
-		regfree(regex);
-	return *given = parse_pattern(text, regex, error);
-}
-
 static bool take_option(void *context, int id, const char *value, struct error *error)
 {
 	struct profile_options *options = context;
@@ -112,9 +105,9 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	case OPT_TIME:
 		return window_parse(&options->window, value, error);
 	case OPT_FOCUS:
-		return take_pattern(&options->focus, &options->has_focus, value, error);
+		return pattern_take(&options->focus, value, error);
 	case OPT_IGNORE:
-		return take_pattern(&options->ignore, &options->has_ignore, value, error);
+		return pattern_take(&options->ignore, value, error);
 	case OPT_WEIGHT:
 		options->weight = value;
 		break;
@@ -170,10 +163,8 @@ void profile_options_free(struct profile_options *options)
 	idset_free(&options->pids);
 	idset_free(&options->tids);
 	idset_free(&options->cpus);
-	if (options->has_focus)
-		regfree(&options->focus);
-	if (options->has_ignore)
-		regfree(&options->ignore);
+	pattern_free(&options->focus);
+	pattern_free(&options->ignore);
 }
 
 bool profile_check_output(const struct profile_options *options, const char *path,

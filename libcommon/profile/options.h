@@ -4,6 +4,7 @@
 #include <regex.h>
 
 #include "base/idset.h"
+#include "base/parse.h"
 #include "base/strings.h"
 #include "base/window.h"
 #include "cli/cli.h"
@@ -21,8 +22,7 @@ struct profile_options {
 	struct profile_history history;
 	struct idset pids, tids, cpus;
 	struct window window;
-	bool has_focus, has_ignore;
-	regex_t focus, ignore;
+	struct pattern focus, ignore;
 
 	/* For the tool to set: what it has a use for. */
 	bool callers, addresses, lines;

@@ -239,3 +239,29 @@ void sums_free(struct sums *sums)
 	free(sums->crowded_sums.items);
 	intern_free(&sums->crowded);
 }
+
+/* Modifiers such as :u or :P aside. */
+static bool is_same_event(const char *a, const char *b)
+{
+	const char *names[] = { a, b };
+	size_t lengths[2];
+
+	for (size_t i = 0; i < ARRAY_LEN(names); i++) {
+		const char *colon = strrchr(names[i], ':');
+
+		lengths[i] = colon && !colon[1 + strspn(colon + 1, "ukhpPGHS")]
+				     ? (size_t)(colon - names[i])
+				     : strlen(names[i]);
+	}
+	return lengths[0] == lengths[1] && strncmp(a, b, lengths[0]) == 0;
+}
+
+size_t profile_find_event(const struct profile *profile, const char *name)
+{
+	size_t found = intern_find(&profile->event_names, name, strlen(name));
+
+	for (size_t i = 0; found == INTERN_NONE && i < profile->events.count; i++)
+		if (is_same_event(name, profile_text(profile, profile->events.items[i].name)))
+			found = i;
+	return found;
+}

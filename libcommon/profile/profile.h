@@ -115,6 +115,8 @@ void profile_free(struct profile *profile);
 /* Each gives the number of what is there, or adds it. */
 uint32_t profile_string(struct profile *profile, const char *text);
 uint32_t profile_event(struct profile *profile, const char *name);
+/* The event of that name, or else one that differs only in its modifiers; or INTERN_NONE. */
+size_t profile_find_event(const struct profile *profile, const char *name);
 /* Its name is `name`, or if that is NULL the last part of the path. */
 uint32_t profile_object(struct profile *profile, const char *path, const char *name,
 			enum object_kind kind, const struct build_id *id);

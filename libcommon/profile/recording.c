@@ -141,8 +141,8 @@ static uint32_t stack_of(struct machine *machine, const struct record *record,
 	machine->places.count = 0;
 	add_place(machine, sample->ip, mode, false);
 	/* The Python function that ran is among the callers. */
-	if (!options->callers && !machine->python_functions.count && !options->has_focus &&
-	    !options->has_ignore && !(machine->has_switches && offcpu_is_leaving(attr)))
+	if (!options->callers && !machine->python_functions.count && !options->focus.given &&
+	    !options->ignore.given && !(machine->has_switches && offcpu_is_leaving(attr)))
 		return machine_stack(machine, process, sample->tid, 0);
 	if (!branches && !dump && !cursor_left(&later_callers))
 		return machine_stack(machine, process, sample->tid,

@@ -52,11 +52,6 @@ void shelver_add(struct shelver *shelver, const struct sample *sample)
 	*number_list_at(&shelver->samples, number) += (uint32_t)sample->count;
 }
 
-static void put_text(struct buf *out, const char *text)
-{
-	buf_counted(out, text, strlen(text));
-}
-
 static uint32_t store_object(struct record *record, uint32_t number)
 {
 	const struct profile *profile = record->shelver->profile;
@@ -67,8 +62,8 @@ static uint32_t store_object(struct record *record, uint32_t number)
 		*stored = ++record->shelver->object_count;
 		record->objects.count++;
 		buf_varint(&record->objects.bytes, object->kind);
-		put_text(&record->objects.bytes, profile_text(profile, object->path));
-		put_text(&record->objects.bytes, profile_text(profile, object->name));
+		buf_counted_string(&record->objects.bytes, profile_text(profile, object->path));
+		buf_counted_string(&record->objects.bytes, profile_text(profile, object->name));
 	}
 	return *stored - 1;
 }
@@ -86,7 +81,8 @@ static uint32_t put_call(struct record *record, uint32_t caller, uint32_t number
 		(void)LIST_ADD(&shelver->calls);
 		record->functions.count++;
 		buf_varint(&record->functions.bytes, store_object(record, function->object));
-		put_text(&record->functions.bytes, profile_text(shelver->profile, function->name));
+		buf_counted_string(&record->functions.bytes,
+				   profile_text(shelver->profile, function->name));
 	}
 
 	size_t place = recent_calls_use(&shelver->calls.items[caller], *stored - 1);
@@ -132,8 +128,8 @@ static void put_task(struct record *record, const struct task_key *task)
 	record->tasks.count++;
 	buf_varint(&record->tasks.bytes, task->pid);
 	buf_varint(&record->tasks.bytes, task->tid);
-	put_text(&record->tasks.bytes, profile_text(shelver->profile, task->comm));
-	put_text(&record->tasks.bytes, profile_text(shelver->profile, task->cgroup));
+	buf_counted_string(&record->tasks.bytes, profile_text(shelver->profile, task->comm));
+	buf_counted_string(&record->tasks.bytes, profile_text(shelver->profile, task->cgroup));
 }
 
 static void put_additions(struct buf *out, struct additions *additions)
@@ -229,7 +225,7 @@ static bool append(struct shelver *shelver, struct stored_interval interval, str
 		(void)LIST_ADD(&shelver->calls);
 		intern_free(&shelver->sites);
 		intern_free(&shelver->tasks);
-		put_text(&content, shelver->host);
+		buf_counted_string(&content, shelver->host);
 	}
 	put_samples(shelver, &content);
 

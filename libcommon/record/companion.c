@@ -112,7 +112,6 @@ void companion_open(struct companion *companion, const struct perf_sampler *samp
 							  : (const char *[]){ "on_switch", NULL },
 				      .take_event = take_description,
 				      .context = companion,
-				      .verbose = getenv("XV"),
 				      .kernel_remedy = "it takes Linux 5.17",
 				      .memory_remedy = "raise ulimit -l" },
 		&companion->refusal);
@@ -208,8 +207,7 @@ void companion_advise(const struct companion *companion)
 	const struct error *refusal = &companion->refusal;
 
 	if (companion->namer && refusal->message[0])
-		notice("waits are not named: %s%s%s", refusal->message,
-		       refusal->remedy[0] ? "; " : "", refusal->remedy);
+		notice("waits are not named: %s", error_words(refusal).text);
 }
 
 void companion_take(struct companion *companion, const struct recorded_sample *record,

@@ -92,8 +92,7 @@ void python_advise(const struct python *python)
 			       interpreter->path, interpreter->about.version, CPYTHON_OLDEST_MINOR,
 			       CPYTHON_NEWEST_MINOR);
 		else if (refusal->message[0] && !told)
-			notice("Python functions are missing: %s%s%s%s", refusal->message,
-			       refusal->remedy[0] ? "; " : "", refusal->remedy,
+			notice("Python functions are missing: %s%s", error_words(refusal).text,
 			       interpreter->about.layout.minor >= 12
 				       ? ", or start python with -X perf"
 				       : "");

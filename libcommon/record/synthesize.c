@@ -231,21 +231,17 @@ static void synthesize_process(struct synthesizer *synthesizer, pid_t pid)
 	free(path);
 }
 
-static void synthesize_listed(void *synthesizer, const char *name, uint64_t inode)
-{
-	int64_t pid = scan_whole_number(name);
-
-	(void)inode;
-	if (pid > 0 && pid <= IDSET_MAX_PID)
-		synthesize_process(synthesizer, (pid_t)pid);
-}
-
 void synthesize_processes(struct synthesizer *synthesizer, const struct idset *pids)
 {
+	struct idset all = { 0 };
+
+	if (!pids->word_count) {
+		proc_list_processes(&all);
+		pids = &all;
+	}
 	IDSET_EACH(pid, pids)
 		synthesize_process(synthesizer, pid);
-	if (!pids->word_count)
-		file_list(AT_FDCWD, "/proc", synthesize_listed, synthesizer);
+	idset_free(&all);
 }
 
 /* The last word of /proc/TID/syscall is the address; 0 if that is not ours to see. */

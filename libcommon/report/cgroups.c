@@ -31,14 +31,6 @@ static struct cell get_figure(const void *cgroup, int figure)
 	return cell_number(cgroup_memory_used_pct(cgroup));
 }
 
-static struct cell get_short_name(const void *row, int field)
-{
-	const struct item *cgroup = row;
-
-	return cell_text(short_names_find(&cgroup->delta->sections[SECTION_CGROUP_NAME],
-					  item_string(cgroup, field)));
-}
-
 #define PRESSURE(name, heading, field, help)                                                       \
 	COLUMN(name, heading, 6, COLUMN_REAL, "%", help, .get = item_get_time_pct, .arg = (field), \
 	       .needs.details = DETAIL_CGROUP_PRESSURE)
@@ -48,9 +40,9 @@ static const struct column columns[] = {
 	COLUMN("cgroup", "Cgroup", 15, COLUMN_TEXT, "", "the cgroup's path", .get = item_get_string,
 	       .arg = CGROUP_NAME, .flags = COLUMN_LEFT | COLUMN_LAST | COLUMN_IDENTITY),
 	COLUMN("cgroup_name", "Name", 20, COLUMN_TEXT, "",
-	       "the name of its container, or else of its systemd unit", .get = get_short_name,
-	       .arg = CGROUP_NAME, .needs.sections = NEED(SECTION_CGROUP_NAME),
-	       .flags = COLUMN_LEFT),
+	       "the name of its container, or else of its systemd unit",
+	       .get = item_get_cgroup_name, .arg = CGROUP_NAME,
+	       .needs.sections = NEED(SECTION_CGROUP_NAME), .flags = COLUMN_LEFT),
 	COLUMN("cpu_pct", "%CPU", 7, COLUMN_REAL, "%", "CPU time used; 100 is one CPU",
 	       .get = get_figure, .arg = CPU, .needs.details = DETAIL_CGROUP_CPU),
 	COLUMN("quota_pct", "quota", 5, COLUMN_REAL, "%", "its own CPU quota; 100 is one CPU",

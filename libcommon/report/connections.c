@@ -173,9 +173,7 @@ static struct row row_of(const struct item *connection, struct buf *scratch)
 /* In a group, a queue counts for the part of the time that its connection was there. */
 static void make_member(struct row *row, const struct item *connection, enum socket_grouping by)
 {
-	double share =
-		(double)delta_present_ns(connection->delta, connection->section, connection->row) /
-		(double)connection->delta->covered_ns;
+	double share = item_presence(connection);
 
 	row->send_queue_bytes *= share;
 	row->receive_queue_bytes *= share;

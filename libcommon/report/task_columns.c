@@ -210,14 +210,6 @@ static struct cell get_peak(const void *row, int field)
 								 : item_get_peak(task, field);
 }
 
-static struct cell get_cgroup_name(const void *row, int field)
-{
-	const struct item *task = row;
-
-	return cell_text(short_names_find(&task->delta->sections[SECTION_CGROUP_NAME],
-					  item_string(task, field)));
-}
-
 #define DELAY(name, heading, field, help)                                                          \
 	COLUMN(name, heading, 8, COLUMN_REAL, "%", help, .get = get_delay_pct, .arg = (field),     \
 	       .needs.details = DETAIL_TASK_DELAYS)
@@ -359,9 +351,9 @@ const struct column task_columns[] = {
 	COLUMN("cgroup", "cgroup", 24, COLUMN_TEXT, "", "its control group", .get = item_get_string,
 	       .arg = TASK_CGROUP, .needs.details = DETAIL_TASK_CGROUP, .flags = COLUMN_LEFT),
 	COLUMN("cgroup_name", "name", 20, COLUMN_TEXT, "",
-	       "the name of its container, or else of its systemd unit", .get = get_cgroup_name,
-	       .arg = TASK_CGROUP, .needs = { NEED(SECTION_CGROUP_NAME), DETAIL_TASK_CGROUP },
-	       .flags = COLUMN_LEFT),
+	       "the name of its container, or else of its systemd unit",
+	       .get = item_get_cgroup_name, .arg = TASK_CGROUP,
+	       .needs = { NEED(SECTION_CGROUP_NAME), DETAIL_TASK_CGROUP }, .flags = COLUMN_LEFT),
 	COLUMN("wchan", "wchan", 20, COLUMN_TEXT, "",
 	       "the kernel function that it sleeps in; live only", .get = get_described,
 	       .arg = DESCRIBE_WCHAN, .flags = COLUMN_LEFT),

@@ -11,11 +11,6 @@
 #define PAGE_BYTES 4096
 #define MAX_FUNCTION_BYTES (1 << 20)
 
-static void put_string(struct buf *out, const char *string)
-{
-	buf_counted(out, string, strlen(string));
-}
-
 void excerpt_put_symbols(struct buf *out, const struct symtab *table, uint64_t shift)
 {
 	LIST_EACH(symbol, &table->symbols) {
@@ -23,7 +18,7 @@ void excerpt_put_symbols(struct buf *out, const struct symtab *table, uint64_t s
 			continue;
 		buf_varint(out, symbol->start - shift);
 		buf_varint(out, symtab_extent(table, symbol));
-		put_string(out, symtab_name(table, symbol));
+		buf_counted_string(out, symtab_name(table, symbol));
 	}
 }
 
@@ -88,7 +83,7 @@ static void put_nameless(struct buf *out, const struct binary *binary)
 
 		buf_varint(out, symbol->start);
 		buf_varint(out, symbol->size);
-		put_string(out, name);
+		buf_counted_string(out, name);
 		free(name);
 	}
 }
@@ -205,14 +200,14 @@ void excerpt_put_jit(struct buf *out, const struct jit *jit, int64_t offset_ns)
 			   code->time_ns > offset_ns ? (uint64_t)(code->time_ns - offset_ns) : 0);
 		buf_varint(out, code->start);
 		buf_varint(out, code->bytes);
-		put_string(out, jit->names.data + code->name);
-		put_string(out, jit->names.data + code->file);
+		buf_counted_string(out, jit->names.data + code->name);
+		buf_counted_string(out, jit->names.data + code->file);
 		buf_varint(out, code->line_count);
 		for (size_t i = 0; i < code->line_count; i++) {
 			buf_varint(out, jit->lines.items[code->first_line + i].offset);
 			buf_varint(out, jit->lines.items[code->first_line + i].line);
-			put_string(out,
-				   jit->names.data + jit->lines.items[code->first_line + i].file);
+			buf_counted_string(
+				out, jit->names.data + jit->lines.items[code->first_line + i].file);
 		}
 		instructions.length = 0;
 		jit_put_instructions(jit, code, &instructions);

@@ -93,6 +93,16 @@ static void tell_of_failure(struct fetcher *fetcher, int cause)
 	fetcher->told |= cause != ENOENT;
 }
 
+/* Newer releases report no progress until a server answers, so they need the limit too. */
+static void bound_silence(const struct fetcher *fetcher)
+{
+	char *seconds =
+		mem_format("%.0f", clock_seconds(fetcher->limit_ns - fetcher->spent_ns) + 1);
+
+	setenv("DEBUGINFOD_MAXTIME", seconds, true);
+	free(seconds);
+}
+
 char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const char *build_id,
 		  const char *name)
 {
@@ -104,6 +114,8 @@ char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const char *bui
 	at_work = fetcher;
 	fetcher->name = name;
 	fetcher->start_ns = clock_now_ns(CLOCK_MONOTONIC);
+	bound_silence(fetcher);
+	show_progress(fetcher->client, 0, 0);
 
 	int fd = (kind == FETCH_BINARY ? fetcher->find_executable : fetcher->find_debuginfo)(
 		fetcher->client, (const unsigned char *)build_id, 0, &path);

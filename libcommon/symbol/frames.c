@@ -170,16 +170,15 @@ static const struct frame_rules *work_out(const struct architecture *architectur
 		return share(frames, rules, 0);
 
 	Dwarf_Frame *frame = find_frame(binary, address);
-
-	/* The C library describes no frame around clone's system call, where two threads go on. */
-	if (!frame && frames_follows_system_call(architecture, binary, address))
-		frame = find_frame(binary, address - architecture->system_call_bytes - 1);
-
 	bool signal = !frame;
 	size_t operations = 0;
 
 	if (frame)
 		dwarf_frame_info(frame, NULL, NULL, &signal);
+	/* The C library describes no frame around clone's system call, where two threads go on. An
+	 * excerpt has no code to tell that by, but the rules just before are right for it. */
+	else
+		frame = find_frame(binary, address - architecture->system_call_bytes - 1);
 	if (signal && is_signal_return(architecture, binary, address))
 		rules->kind = FRAME_SIGNAL;
 	else if (frame)

@@ -4,6 +4,8 @@
 
 #include "base/mem.h"
 
+#include "base/strings.h"
+
 #define V8 "v8::internal::"
 
 /* Older V8 says how a function came to be compiled. */
@@ -53,12 +55,6 @@ static const char *after(const char *name, const char *prefix)
 	return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
-static bool ends_in(const char *name, const char *suffix)
-{
-	return strlen(name) >= strlen(suffix) &&
-	       strcmp(name + strlen(name) - strlen(suffix), suffix) == 0;
-}
-
 static bool has_any(const char *name, const char *const *parts)
 {
 	while (*parts && !strstr(name, *parts))
@@ -82,9 +78,10 @@ static struct code_kind kind_of_script(const char *name)
 
 	if (mark)
 		return (struct code_kind){ .tier = tiers[mark - marks], .category = "js" };
-	if (ends_in(name, "-liftoff") || ends_in(name, "-turbofan"))
-		return (struct code_kind){ .tier = ends_in(name, "-liftoff") ? "liftoff"
-									     : "wasm-turbofan",
+	if (string_ends_with(name, "-liftoff") || string_ends_with(name, "-turbofan"))
+		return (struct code_kind){ .tier = string_ends_with(name, "-liftoff")
+							   ? "liftoff"
+							   : "wasm-turbofan",
 					   .category = "wasm" };
 	return (struct code_kind){ .tier = NULL, .category = "js" };
 }
@@ -114,8 +111,8 @@ enum code_role code_role_of(const char *name, const char *file)
 	if (code_is_interpreter(file))
 		return has_any(name, dispatch_parts) ? ROLE_DISPATCH : ROLE_INTERPRETER;
 	/* A library that the linker loads is libNAME.so, and a module is called after itself. */
-	return strstr(file, ".cpython-") ||
-			       (ends_in(file, ".so") && !after(file, "lib") && !after(file, "ld-"))
+	return strstr(file, ".cpython-") || (string_ends_with(file, ".so") && !after(file, "lib") &&
+					     !after(file, "ld-"))
 		       ? ROLE_EXTENSION
 		       : ROLE_NONE;
 }
@@ -135,8 +132,8 @@ struct code_kind code_kind_of(const char *name, bool jit)
 		return (struct code_kind){ .tier = NULL, .category = "wrapper" };
 	if (script)
 		return kind_of_script(script);
-	if (after(name, "BytecodeHandler:") ||
-	    (builtin && (ends_in(builtin, "Handler") || after(builtin, "InterpreterEntry"))))
+	if (after(name, "BytecodeHandler:") || (builtin && (string_ends_with(builtin, "Handler") ||
+							    after(builtin, "InterpreterEntry"))))
 		return (struct code_kind){ .tier = "interpreter", .category = "js" };
 	if (builtin || after(name, "Stub:") || after(name, "Handler:"))
 		return (struct code_kind){ .tier = NULL, .category = "builtin" };

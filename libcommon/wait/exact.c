@@ -232,7 +232,6 @@ static void end_epoch(struct exact *exact)
 		add_row(exact, &open->row, open->unended_ns, NULL);
 	exact->open_rows.count = 0;
 	intern_free(&exact->open_keys);
-	exact->open_keys = (struct intern){ 0 };
 }
 
 static size_t row_count(const struct wait_request *request)

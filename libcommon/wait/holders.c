@@ -120,7 +120,6 @@ static void search_pipes(struct holders *holders)
 	struct search search = { .holders = holders, .proc = file_open_folder(AT_FDCWD, path) };
 
 	intern_free(&holders->ends);
-	holders->ends = (struct intern){ 0 };
 	holders->owners.count = 0;
 	if (search.proc >= 0)
 		file_list_open(search.proc, note_process, &search);

@@ -159,7 +159,6 @@ void namer_learn(struct namer *namer, const struct wait_description *about)
 static void drop_unused(struct namer *namer)
 {
 	intern_free(&namer->keys);
-	namer->keys = (struct intern){ 0 };
 	namer->kept = 0;
 	LIST_EACH(named, &namer->named) {
 		if (named->used_in + 1 < namer->epoch) {
