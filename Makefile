@@ -267,7 +267,7 @@ test-programs: all workloads $(UNIT_TESTS) $(TEST_TOOLS) $(FUZZERS)
 
 demo:
 	@echo 'Building the tools; the first time, that takes a minute or so.'
-	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) all
+	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) all $(BUILD)/workloads/shares
 	@tests/demo $(BUILD)
 
 # These would each bring a dozen other libraries, and Debian has no static libmnl.

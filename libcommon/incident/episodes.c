@@ -71,6 +71,9 @@ static bool is_worse(struct trouble a, struct trouble b, const struct thresholds
 	if (!order)
 		order = COMPARE(strcmp(a.check->name, CHECK_ALL) == 0,
 				strcmp(b.check->name, CHECK_ALL) == 0);
+	/* A finding falls back on a later threshold only where it misses the earlier one. */
+	if (!order && a.cause->kind == b.cause->kind)
+		order = COMPARE(b.cause->threshold, a.cause->threshold);
 	return order ? order > 0 : excess(a.cause, thresholds) > excess(b.cause, thresholds);
 }
 

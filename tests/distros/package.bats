@@ -16,7 +16,7 @@ inside() {
 		git -C "$PROJECT" cat-file -e "$FIRST_RELEASE" || skip "needs the project's history"
 		mkdir -p "$old" && git -C "$PROJECT" archive "$FIRST_RELEASE" | tar -x -C "$old"
 	fi
-	MAKEFLAGS='' make -s -C "$old" -j"$(nproc)" CFLAGS='-O0 -U_FORTIFY_SOURCE' deb
+	MAKEFLAGS='' make -s -C "$old" -j"$(nproc)" BUILD=build CFLAGS='-O0 -U_FORTIFY_SOURCE' deb
 	new=$(MAKEFLAGS='' make -s -C "$PROJECT" -o all BUILD="$BUILD" deb)
 	inside sh -c 'dpkg --purge usekit; rm -rf /var/log/usekit; apt-get update'
 	cp "$old"/build/usekit_0.1.0_*.deb "$root/old.deb"
