@@ -55,9 +55,9 @@ hold_off() {
 	need_tracefs
 	# perf sched record 6.1 takes sched_waking, which its own report then ignores.
 	traced perf record -qa -c 1 -o trace -e sched:sched_switch,sched:sched_wakeup,sched:sched_wakeup_new \
-		-e sched:sched_stat_runtime -- schedlat --json -o ours -- taskset -c "$(first_cpu)" restless 4 100 >kernel
-	perf sched latency -p -i trace >latency 2>told || ! grep -q 'assertion failed' told || skip "perf aborts here"
-	tr ':|' '  ' <latency | awk '$1 == "restless" && $3 > 100 { print $2, $7, $10 }' >theirs
+		-e sched:sched_stat_runtime -- schedlat --json -o ours -- taskset -c "$(first_cpu)" restless 4 100 >kernel 2>told
+	! grep -q 'assertion failed' told || skip "perf fails here: $(<told)"
+	perf sched latency -p -i trace 2>/dev/null | tr ':|' '  ' | awk '$1 == "restless" && $3 > 100 { print $2, $7, $10 }' >theirs
 	has_lines theirs 4
 	while read -r tid average max; do
 		holds ours "map(select(.tid == $tid))[0] | (.avg_ms / $average - 1 | fabs) < 0.05 and (.max_ms / $max - 1 | fabs) < 0.05"
