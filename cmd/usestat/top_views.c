@@ -73,7 +73,7 @@ const struct view *view_find(enum subject subject, const char *name)
 
 const struct view *view_beside(const struct view *view, int direction)
 {
-	const struct view *first = view_find(view->subject, NULL), *end = first;
+	const struct view *first = view_find(view->subject, NULL), *end = first + 1;
 
 	while (end->name && end->subject == view->subject)
 		end++;
