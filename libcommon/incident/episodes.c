@@ -66,6 +66,9 @@ static double excess(const struct finding *finding, const struct thresholds *thr
 
 static bool is_worse(struct trouble a, struct trouble b, const struct thresholds *thresholds)
 {
+	if (!b.cause)
+		return true;
+
 	int order = COMPARE(a.cause->verdict, b.cause->verdict);
 
 	if (!order)
@@ -234,7 +237,7 @@ bool episodes_match(const struct incident *incident, const struct checklist *che
 		struct trouble trouble = trouble_in(check, incident->kind);
 
 		if (trouble.cause && is_same(trouble, trouble_of(incident)) &&
-		    (!worst.cause || is_worse(trouble, worst, thresholds)))
+		    is_worse(trouble, worst, thresholds))
 			worst = trouble;
 	}
 	if (worst.cause)
