@@ -217,7 +217,8 @@ streaming() {
 @test "a closed pipe ends a monitor quietly" {
 	for tool in "${MONITORS[@]}"; do
 		{ timeout 20 "$tool" 0.01 2>errors || echo "status $?" >>errors; } | head -1
-		same "$(<errors)" ""
+		# The other tests start many short processes, of which pstat may tell.
+		same "$(grep -v 'processes that ended' errors)" ""
 	done
 }
 

@@ -53,12 +53,17 @@ in_project() {
 	same "$(find "a root" -type f)" ""
 }
 
-@test "make names a missing package, and a tool needs only its own" {
-	without_libproc2() { MAKEFLAGS='' make -n -C "$PROJECT" BUILD="$PWD/out" proc2.header=absent.h "$@"; }
-	run -2 without_libproc2
-	contains "$output" "missing packages: libproc2-dev"
-	run -0 without_libproc2 cpustat
+@test "without a library, make builds what it can, and names the package that the rest needs" {
+	dry() { MAKEFLAGS='' make -n -C "$PROJECT" BUILD="$PWD/out" "$@"; }
+	run -0 dry proc2.header=absent.h capstone.header=absent.h 'bpf.check=LIBBPF_MAJOR_VERSION > 99'
+	for part in "pannotate is left out: it needs libcapstone-dev" "Built without libproc2-dev" /bin/pstat /bin/vstat \
+		absent/proc2.c absent/bpf.c; do
+		contains "$output" "$part"
+	done
 	lacks "$output" describe.c
+	lacks "$output" /bin/pannotate
+	run -2 dry capstone.header=absent.h pannotate
+	contains "$output" "missing packages: libcapstone-dev"
 }
 
 @test "every program is hardened, and a packager's flags reach the compiler and the linker" {

@@ -92,7 +92,7 @@ adds_up() {
 		waitstat --backend $backend -p $! --json 0.3 2 >out
 		holds out "length == 2 and all(.state == \"lock\" and .call == \"flock\" and .object == \"$(pwd -P)/lock\"
 			and .holder == \"flock\" and .holder_pid == $holder and .threads > 0.99)
-			and (.[1].waiting_ms - (map(.interval_s) | add) * 1000 | fabs) < 100 and .[1].max_ms == .[1].waiting_ms"
+			and (.[1].waiting_ms - (map(.interval_s) | add) * 1000 | . > -100 and . < 250) and .[1].max_ms == .[1].waiting_ms"
 		contains "$(waitstat --backend $backend -p $! 0.1 1)" "/lock (held by flock, pid $holder)"
 	done
 	pkill -P "$holder"

@@ -74,7 +74,7 @@ static bool has_same_rows(const struct section_pair *pair)
 {
 	const struct section *before = pair->before, *now = pair->now;
 
-	if (!before || before->rows != now->rows)
+	if (!before || !now->rows || before->rows != now->rows)
 		return false;
 	for (int key = 0; key < now->type->key_count; key++)
 		for (size_t row = 0; row < now->rows; row++)
