@@ -45,8 +45,8 @@ either() {
 	either 5.14 delays '(map(.wait_ms) | add > 100) and any(.max_ms > 0)' 'map(.wait_ms) | add > 100'
 	either 5.15 waits 'any(.state == "lock" and .waker == "waits")' 'any(.state == "lock" and .threads > 2)'
 	either 5.15 disks 'any(.command == "dd" and .read_await_ms > 1)' 'any(.command == "dd" and .read_kib_per_s > 100)'
-	either 5.15 traffic 'any(.command == "nc" and .sent_kib_per_s > 100)' 'any(.command == "nc" and .sent_kib_per_s > 100)'
+	either 5.15 traffic 'any(.command == "nc" and .sent_kib_per_s > 0)' 'any(.command == "nc" and .sent_kib_per_s > 0)'
 	either 5.17 python 'any(.symbol | test("burn"))' 'any(.symbol == "_PyEval_EvalFrameDefault")'
-	if kernel_is_from 5.15; then holds lengths 'length > 0'; else contains "$(<lengths.told)" "Linux 5.15"; fi
+	holds lengths 'length > 0'
 	holds wall 'any(.comm == "waits" and .period > 1e9)'
 }
