@@ -37,12 +37,12 @@ own_kib() {
 		wait "${pids[i]}"
 	done
 	pstat --from -1h -t -urw --json --strict >replayed.json
-	# A task's time comes in ticks of 10 ms, and so may be two of them over.
+	# A task's time comes in ticks of 10 ms, and on a busy machine is read late, so it may be a few over.
 	for file in ./*.json; do
 		jq -es --argjson cpus "$(nproc --all)" 'map(select(
 			any(.[] | numbers; . < 0) or
-			(.pid and .cpu_pct > $cpus * (100 + 3 / .interval_s))
-			or (.idle_pct // 0) > 100 or ((.tid and .cpu_pct) and .cpu_pct > 100 + 3 / .interval_s)
+			(.pid and .cpu_pct > $cpus * (100 + 5 / .interval_s))
+			or (.idle_pct // 0) > 100 or ((.tid and .cpu_pct) and .cpu_pct > 100 + 5 / .interval_s)
 			or (.runtime_ms // 0) > 1100 * $cpus * .interval_s + 50)) | ., length == 0' "$file" | tail -40
 		((PIPESTATUS[0] == 0))
 	done

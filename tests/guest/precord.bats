@@ -52,6 +52,8 @@
 		done
 	EOF
 	for mode in plain thread signal clock deep; do
+		# The far end of a deep stack comes from the probe.
+		[[ $mode != deep ]] || kernel_is_from 5.18 || continue
 		holds $mode.json '.[0].whole_pct >= 97'
 		cp $mode.data perf.data
 		case $mode in

@@ -47,7 +47,8 @@ setup() {
 @test "a kernel function's calls and returns are counted in every thread, and on every CPU" {
 	holds counted '.[:2] | map([.count, .reason]) == [[300, null], [300, null]]'
 	# The shell asks for its parent once.
-	holds everywhere 'map(.count) == [301, 301, 1]'
+	holds everywhere 'map(.count)[:2] == [301, 301]'
+	! kernel_is_from 6.1 || holds everywhere '.[2].count == 1'
 	holds heirless '.[0] | .count == 100 and (.reason | test("not included.*tracefs"))'
 }
 

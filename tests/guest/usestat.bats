@@ -48,7 +48,7 @@ found() {
 		sleep 1.5
 		kill $watcher
 
-		sysctl -w kernel.task_delayacct=1
+		sysctl -w kernel.task_delayacct=1 || true # always on before Linux 5.14
 		until [ -b /dev/nvme0n1 ]; do sleep 0.2; done
 		for reader in 1 2 3 4; do
 			dd if=/dev/nvme0n1 of=/dev/null bs=4k iflag=direct &
