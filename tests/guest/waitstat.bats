@@ -35,6 +35,8 @@ leads() {
 		mkdir /sys/fs/cgroup/slow /sys/fs/cgroup/small
 		echo 5000 25000 >/sys/fs/cgroup/slow/cpu.max
 		echo 8M >/sys/fs/cgroup/small/memory.max
+		# The multi-generation LRU kills the workload, where the classic one waits for the slow disk.
+		[ ! -e /sys/kernel/mm/lru_gen ] || echo 0 >/sys/kernel/mm/lru_gen/enabled
 		during throttled inside slow parts 600000
 		during swapping inside small waits memory 12
 	EOF
