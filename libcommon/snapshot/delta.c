@@ -1,14 +1,13 @@
-/* Pairing two snapshots, and reading the result. */
+/* Pairing two snapshots. */
 #include "snapshot/delta.h"
 
 #include <sys/param.h>
 
 #include "base/clock.h"
 #include "snapshot/counter.h"
-#include "snapshot/heirs.h"
 #include "snapshot/histogram.h"
+#include "snapshot/relations.h"
 #include "snapshot/slots.h"
-#include "snapshot/victims.h"
 
 /* What a row is paired with, if not with an earlier row. */
 #define FROM_ZERO (NO_ROW - 1)
@@ -341,86 +340,6 @@ void delta_section_between(struct section *change, const struct section_pair *pa
 	free(pairing.partners);
 }
 
-/* `slot` is a field's, or that of its retractions. */
-static void sum_parts(struct section *whole, const struct section *parts, int slot)
-{
-	size_t part = 0;
-
-	for (size_t row = 0; section_has_slot(parts, slot) && row < whole->rows; row++) {
-		/* One that has no parts may have a sum of its own. */
-		int64_t key = section_get(whole, row, 0), sum = section_get(whole, row, slot);
-
-		for (; part < parts->rows && section_get(parts, part, 0) <= key; part++)
-			if (section_get(parts, part, 0) == key)
-				sum = add_known(sum, section_get(parts, part, slot));
-		section_set(whole, row, slot, delta_unpaired(whole, row) ? GAP : sum);
-	}
-}
-
-static void add_up_parts(struct delta *delta, struct section *whole)
-{
-	const struct section_type *type = whole->type;
-	const struct section *parts = &delta->sections[type->parts - section_types];
-
-	for (int field = 0; parts->rows && field < type->field_count; field++) {
-		if (type->fields[field].summed) {
-			sum_parts(whole, parts, field);
-			sum_parts(whole, parts, slot_retracted(whole, field));
-		}
-	}
-}
-
-/* Where no probe has counted a process's traffic, it is that of its connections. */
-static void add_up_connections(struct section *processes, const struct section *connections)
-{
-	for (size_t row = 0; processes->rows && row < connections->rows; row++) {
-		size_t owner = section_find(processes, section_get(connections, row, SOCKET_PID));
-
-		if (owner == NO_ROW)
-			continue;
-		slot_add(processes, owner, TASK_SENT_BYTES,
-			 section_get(connections, row, CONNECTION_SENT_BYTES));
-		slot_add(processes, owner, TASK_RECEIVED_BYTES,
-			 section_get(connections, row, CONNECTION_RECEIVED_BYTES));
-	}
-}
-
-static void set_share(struct section *filesystems, size_t row, int field, double used, double all)
-{
-	if (used >= 0 && all > 0)
-		section_slot(filesystems, field)[row].real = used * FILESYSTEM_WHOLE / all;
-}
-
-/* As df has it: what is reserved for root counts neither as used nor as free. */
-static void work_out_fullness(struct section *filesystems)
-{
-	for (size_t row = 0; row < filesystems->rows; row++) {
-		double kib = delta_value(filesystems, row, FILESYSTEM_USED_KIB);
-		double inodes = delta_value(filesystems, row, FILESYSTEM_INODES);
-
-		set_share(filesystems, row, FILESYSTEM_SPACE_SHARE, kib,
-			  kib + delta_value(filesystems, row, FILESYSTEM_AVAILABLE_KIB));
-		set_share(filesystems, row, FILESYSTEM_INODES_SHARE,
-			  inodes - delta_value(filesystems, row, FILESYSTEM_FREE_INODES), inodes);
-	}
-}
-
-/* The figures that take more than one row or field to tell. */
-static void relate_sections(struct delta *delta, const struct snapshot *before,
-			    const struct snapshot *now)
-{
-	struct section *changes = delta->sections;
-
-	for (int id = 0; id < SECTION_COUNT; id++)
-		if (section_types[id].parts)
-			add_up_parts(delta, &changes[id]);
-	add_up_connections(&changes[SECTION_PROCESS], &changes[SECTION_CONNECTION]);
-	heirs_settle(&changes[SECTION_PROCESS], before ? &before->sections[SECTION_PROCESS] : NULL,
-		     &now->sections[SECTION_PROCESS], now->host.ticks_per_s);
-	work_out_fullness(&changes[SECTION_FILESYSTEM]);
-	victims_settle(changes, before, now);
-}
-
 void delta_between(struct delta *delta, const struct snapshot *before, const struct snapshot *now)
 {
 	struct section_pair pair = {
@@ -449,79 +368,5 @@ void delta_between(struct delta *delta, const struct snapshot *before, const str
 		else
 			section_clear(&delta->sections[id]);
 	}
-	relate_sections(delta, before, now);
-}
-
-double delta_peak(const struct section *section, size_t row, int field)
-{
-	int64_t peak = section_get(section, row, slot_peak(section, field));
-
-	return peak == GAP ? delta_value(section, row, field) : (double)peak;
-}
-
-double delta_growth(const struct delta *delta, const struct section *section, size_t row, int field)
-{
-	if (delta->since_boot || section_get(section, row, field) == GAP ||
-	    delta_unpaired(section, row))
-		return NAN;
-	return (double)slot_or_zero(section, row, slot_growth(section, field));
-}
-
-double delta_rate(const struct delta *delta, const struct section *section, size_t row, int field)
-{
-	int64_t known_ns =
-		delta->covered_ns - bookkeeping_get(section, row, SLOT_UNKNOWN_NS + field);
-
-	if (!section->type->idle_when_absent)
-		known_ns -= bookkeeping_get(section, row, SLOT_ABSENT_NS);
-	return known_ns > 0 ? delta_value(section, row, field) / clock_seconds(known_ns) : NAN;
-}
-
-int64_t delta_present_ns(const struct delta *delta, const struct section *section, size_t row)
-{
-	return delta->covered_ns - bookkeeping_get(section, row, SLOT_ABSENT_NS);
-}
-
-double delta_estimate(const struct delta *delta, const struct section *section, size_t row,
-		      int field)
-{
-	int64_t present_ns = delta_present_ns(delta, section, row);
-	int64_t known_ns = present_ns - bookkeeping_get(section, row, SLOT_UNKNOWN_NS + field);
-	double value = delta_value(section, row, field);
-
-	return known_ns == present_ns ? value
-	       : known_ns > 0	      ? value * (double)present_ns / (double)known_ns
-				      : NAN;
-}
-
-bool delta_moved(const struct section *section, size_t row, int field)
-{
-	const struct field *declared = &section->type->fields[field];
-
-	if (field_is_counter(declared) || declared->kind == FIELD_MAXIMUM)
-		return section_get(section, row, field) > 0;
-	if (declared->kind == FIELD_HISTOGRAM)
-		return section_histogram(section, row, field) != NULL;
-
-	int64_t word = bookkeeping_get(section, row, SLOT_MOVED + field / MOVED_BITS);
-
-	return word >> field % MOVED_BITS & 1;
-}
-
-bool delta_any_moved(const struct section *section, size_t row)
-{
-	for (int word = 0; word <= (section->type->field_count - 1) / MOVED_BITS; word++)
-		if (bookkeeping_get(section, row, SLOT_MOVED + word))
-			return true;
-	return false;
-}
-
-bool delta_unpaired(const struct section *section, size_t row)
-{
-	return bookkeeping_get(section, row, SLOT_UNPAIRED);
-}
-
-bool delta_has_ended(const struct section *section, size_t row)
-{
-	return bookkeeping_get(section, row, SLOT_ENDED);
+	relations_settle(delta, before, now);
 }
