@@ -2,7 +2,10 @@
 
 #include <elfutils/debuginfod.h>
 #include <errno.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -23,6 +26,7 @@ struct fetcher {
 	debuginfod_client *client; /* NULL until the first file is wanted */
 	bool given_up, told;
 	int64_t limit_ns, spent_ns, start_ns;
+	int64_t own_limit_s; /* the user's DEBUGINFOD_MAXTIME, for each file; none if not above 0 */
 	const char *name;
 };
 
@@ -37,8 +41,10 @@ struct fetcher *fetcher_open(int64_t limit_ns)
 		return NULL;
 
 	struct fetcher *fetcher = mem_alloc(1, sizeof(*fetcher));
+	const char *own_limit = getenv("DEBUGINFOD_MAXTIME");
 
 	fetcher->limit_ns = limit_ns;
+	fetcher->own_limit_s = own_limit ? scan_number(&own_limit) : 0;
 	return fetcher;
 }
 
@@ -96,8 +102,9 @@ static void tell_of_failure(struct fetcher *fetcher, int cause)
 /* Newer releases report no progress until a server answers, so they need the limit too. */
 static void bound_silence(const struct fetcher *fetcher)
 {
-	char *seconds =
-		mem_format("%.0f", clock_seconds(fetcher->limit_ns - fetcher->spent_ns) + 1);
+	int64_t left_s = llround(clock_seconds(fetcher->limit_ns - fetcher->spent_ns)) + 1;
+	char *seconds = mem_format(
+		"%" PRId64, fetcher->own_limit_s > 0 ? MIN(fetcher->own_limit_s, left_s) : left_s);
 
 	setenv("DEBUGINFOD_MAXTIME", seconds, true);
 	free(seconds);
