@@ -121,8 +121,7 @@ static void fill_counted(const struct gathering *g, struct figure *figure, size_
 /* The clocks run on in the kernel even when told to leave it out. */
 static bool ignores_modes(const struct event *event)
 {
-	return event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK) ||
-	       event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK) || event->probe_path;
+	return event_is_cpu_time(event->generic_type, event->generic_config) || event->probe_path;
 }
 
 static void label_user_only(const struct gathering *g, struct figure *figure,

@@ -8,9 +8,7 @@ struct row {
 	const char *event, *alias, *kind, *status, *reason, *description;
 };
 
-#define TEXT(name, width, help)                                                                    \
-	COLUMN(#name, #name, width, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, name),        \
-	       .flags = COLUMN_LEFT)
+#define TEXT(name, width, help) COLUMN_WORDS(#name, #name, width, help, struct row, name)
 
 const struct column list_columns[] = {
 	TEXT(event, 36, "the name that -e takes"),

@@ -74,10 +74,8 @@ static bool is(const struct figure *figure, struct generic generic)
 
 static bool is_clock(const struct figure *figure)
 {
-	return is(figure, (struct generic){ .type = PERF_TYPE_SOFTWARE,
-					    .config = PERF_COUNT_SW_TASK_CLOCK }) ||
-	       is(figure, (struct generic){ .type = PERF_TYPE_SOFTWARE,
-					    .config = PERF_COUNT_SW_CPU_CLOCK });
+	return figure->event && figure->status == COUNTED &&
+	       event_is_cpu_time(figure->event->generic_type, figure->event->generic_config);
 }
 
 /* A bit for each mode of the CPU that the figure leaves out. */

@@ -13,9 +13,7 @@ struct row {
 	struct change change;
 };
 
-#define TEXT(name, width, member, help)                                                            \
-	COLUMN(name, name, width, COLUMN_TEXT, "", help, COLUMN_STRING(struct row, member),        \
-	       .flags = COLUMN_LEFT)
+#define TEXT(name, width, member, help) COLUMN_WORDS(name, name, width, help, struct row, member)
 #define NUMBER(name, width, member, unit, help, ...)                                               \
 	COLUMN(name, name, width, COLUMN_REAL, unit, help, COLUMN_NUMBER(struct row, member),      \
 	       __VA_ARGS__)

@@ -1,10 +1,8 @@
 #include "task_cgroups.h"
 
-#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "proc/cgroup.h"
 
 #define SLOTS 16384
@@ -51,19 +49,6 @@ void task_cgroups_follow(struct task_cgroups *cgroups, struct cursor records)
 	}
 }
 
-/* PROFILE_NONE if the process has gone. */
-static uint32_t read_cgroup(struct task_cgroups *cgroups, uint32_t pid)
-{
-	char *path = mem_format("/proc/%u/cgroup", pid);
-	const char *line = cgroup_line_of_task(file_read_record(AT_FDCWD, path, &cgroups->text));
-	char *name = line ? mem_substring(line, strcspn(line, "\n")) : NULL;
-	uint32_t cgroup = name ? profile_string(cgroups->profile, name) : PROFILE_NONE;
-
-	free(name);
-	free(path);
-	return cgroup;
-}
-
 static struct slot *look_up(struct task_cgroups *cgroups, uint32_t pid, uint32_t round)
 {
 	struct slot *slot = &cgroups->slots[pid % SLOTS];
@@ -71,9 +56,10 @@ static struct slot *look_up(struct task_cgroups *cgroups, uint32_t pid, uint32_t
 	if (slot->pid != pid)
 		*slot = (struct slot){ .pid = pid };
 	if (slot->round != round) {
-		uint32_t cgroup = read_cgroup(cgroups, pid);
+		const char *name = cgroup_of_process("", pid, &cgroups->text);
 
-		slot->cgroup = cgroup ? cgroup : slot->cgroup;
+		if (name)
+			slot->cgroup = profile_string(cgroups->profile, name);
 		slot->round = round;
 	}
 	return slot;

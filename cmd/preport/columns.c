@@ -207,11 +207,6 @@ double row_pct(const struct loaded *loaded, uint32_t event, uint64_t period)
 	return (double)period / (double)loaded->profile.events.items[event].period * 100;
 }
 
-static bool is_spacious(const struct preport *self)
-{
-	return self->text && !self->table.style.no_header;
-}
-
 void report_title(struct preport *self, const struct loaded *loaded, uint32_t number)
 {
 	const struct profile_event *event = &loaded->profile.events.items[number];
@@ -219,7 +214,7 @@ void report_title(struct preport *self, const struct loaded *loaded, uint32_t nu
 						: profile_text(&loaded->profile, event->unit);
 	struct buf *out = &self->output.buf;
 
-	if (!is_spacious(self))
+	if (!table_is_spacious(&self->table.style))
 		return;
 	buf_puts(out, self->table.has_heading ? "\n" : "");
 	escape_text(out, profile_text(&loaded->profile, event->name));
@@ -264,7 +259,7 @@ void report_rows(struct preport *self, const struct row *rows, size_t count,
 	table_heading(&self->table);
 	for (size_t i = 0; i < shown; i++)
 		table_row(&self->table, &rows[i]);
-	if (shown < count && is_spacious(self))
+	if (shown < count && table_is_spacious(&self->table.style))
 		buf_printf(&self->output.buf, "(%zu more row%s; --%slimit 0 shows all)\n",
 			   count - shown, count - shown == 1 ? "" : "s",
 			   self->limit > 0 && shown == limit ? "" : "percent-");
@@ -274,7 +269,7 @@ void report_footer(struct preport *self, const struct loaded *loaded, uint32_t e
 {
 	struct buf *out = &self->output.buf;
 
-	if (!is_spacious(self))
+	if (!table_is_spacious(&self->table.style))
 		return;
 
 	struct unresolved unresolved = profile_unresolved(&loaded->profile, &loaded->sums, event);

@@ -9,7 +9,7 @@ static void forget_pid(struct row *row)
 {
 	const char *dso = row->keys[KEY_DSO].text;
 
-	if (dso && (strncmp(dso, "[JIT] tid ", 10) == 0 || strncmp(dso, "jitted-", 7) == 0))
+	if (dso && profile_is_jit_name(dso))
 		row->keys[KEY_DSO].text = "[JIT]";
 }
 
@@ -152,7 +152,7 @@ static void write_pair(struct preport *self, struct loaded *now, uint32_t event,
 	if (rows.count)
 		qsort(rows.items, rows.count, sizeof(*rows.items), most_changed_first);
 	report_title(self, now, event);
-	if (self->text && !self->table.style.no_header)
+	if (table_is_spacious(&self->table.style))
 		put_totals(self, totals);
 	report_rows(self, rows.items, rows.count, size_of_change);
 	for (size_t i = 0; i < ARRAY_LEN(sides); i++) {

@@ -88,7 +88,7 @@ static void report(struct live *live)
 		compose(live);
 		draw(live);
 	} else {
-		if (self->text && !self->table.style.no_header) {
+		if (table_is_spacious(&self->table.style)) {
 			buf_puts(&self->output.buf, live->reports ? "\n" : "");
 			clock_put_local(&self->output.buf, live->loaded.end_wall_ns,
 					shown_events(live) ? "%T " : "%T no samples\n");
@@ -169,7 +169,7 @@ static bool settle(struct live *live, struct error *error)
 		return fail_usage(error, "bad interval '0': nothing is sampled since boot");
 	/* Even the list needs them, since the Python function that ran is among the callers. */
 	plan_want_callers(plan);
-	live->redraws = self->text && !self->table.style.no_header && isatty(STDOUT_FILENO) &&
+	live->redraws = table_is_spacious(&self->table.style) && isatty(STDOUT_FILENO) &&
 			isatty(STDIN_FILENO);
 	self->recorder.writer.piped = true;
 	self->recorder.workload.quiet = live->redraws;

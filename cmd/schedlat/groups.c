@@ -39,21 +39,15 @@ void groups_clear(struct groups *groups)
 	section_free(&groups->arrival);
 }
 
-static void set_string(struct section *row, int field, const char *string)
-{
-	if (string)
-		section_set_string(row, 0, field, string, strlen(string));
-}
-
 static void set_owner(struct section *row, enum grouping by, const struct owner *owner)
 {
 	section_set(row, 0, GROUP_PID, by <= BY_PROCESS ? owner->pid : GAP);
 	section_set(row, 0, GROUP_TID, by == BY_THREAD ? owner->tid : GAP);
 	section_set(row, 0, GROUP_START, by <= BY_PROCESS ? owner->start : GAP);
 	section_set(row, 0, GROUP_CPU, by == BY_CPU ? owner->cpu : GAP);
-	set_string(row, GROUP_CGROUP, by == BY_CGROUP ? owner->cgroup : NULL);
-	set_string(row, GROUP_COMMAND, by == BY_COMMAND ? owner->name : NULL);
-	set_string(row, GROUP_NAME, by <= BY_COMMAND ? owner->name : NULL);
+	section_set_string(row, 0, GROUP_CGROUP, by == BY_CGROUP ? owner->cgroup : NULL);
+	section_set_string(row, 0, GROUP_COMMAND, by == BY_COMMAND ? owner->name : NULL);
+	section_set_string(row, 0, GROUP_NAME, by <= BY_COMMAND ? owner->name : NULL);
 }
 
 void groups_add(struct groups *groups, const struct owner *owner, const struct figures *figures)

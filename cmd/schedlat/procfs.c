@@ -124,13 +124,7 @@ static void stop(void *state)
 
 static void choose_tasks(struct procfs *procfs, const struct task_filter *filter)
 {
-	IDSET_EACH(pid, &filter->pids)
-		idset_add(&procfs->pids, pid);
-	IDSET_EACH(tid, &filter->tids) {
-		int64_t pid = proc_process_of(NULL, tid);
-
-		idset_add(&procfs->pids, pid == GAP ? tid : (int)pid);
-	}
+	proc_list_owners(&filter->pids, &filter->tids, &procfs->pids);
 	procfs->reader.request.pids = procfs->pids.word_count ? &procfs->pids : NULL;
 	if (filter->family) {
 		idset_add(&procfs->pids, filter->family);

@@ -206,8 +206,7 @@ static bool conclude(struct replay *replay, struct error *error)
 		notice("%s: %" PRIu64 " events were lost, and %" PRIu64 " of %" PRIu64
 		       " switches were inconsistent with what came before; those waits are left out",
 		       name, lost, replay->trace.inconsistent, replay->switches);
-	else if (self->table.style.format == TABLE_TEXT && !self->table.style.no_header &&
-		 !self->slower_ns)
+	else if (table_is_spacious(&self->table.style) && !self->slower_ns)
 		buf_printf(&self->output.buf,
 			   "%" PRIu64 " switches; no events lost, and no inconsistent states.\n",
 			   replay->switches);

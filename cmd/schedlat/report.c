@@ -170,11 +170,6 @@ bool report_open(struct schedlat *self, struct error *error)
 	return true;
 }
 
-static bool is_spacious(const struct schedlat *self)
-{
-	return self->table.style.format == TABLE_TEXT && !self->table.style.no_header;
-}
-
 void report_begin(struct schedlat *self)
 {
 	if (!self->table.has_heading && (self->slower_ns || self->table.style.format != TABLE_TEXT))
@@ -295,7 +290,7 @@ static void write_groups(struct schedlat *self, const struct figures *total)
 			  &others);
 	if (self->by == BY_ALL && !shown)
 		write_sum(self, NULL, total);
-	else if (self->by != BY_ALL && is_spacious(self))
+	else if (self->by != BY_ALL && table_is_spacious(&self->table.style))
 		write_sum(self, mem_format("Total of %zu", count + sums->folded), total);
 	while (count)
 		free(rows[--count].cgroup_name);
@@ -305,7 +300,8 @@ static void write_groups(struct schedlat *self, const struct figures *total)
 /* Text has no column for it, and a task that starves must not pass for one that waited once. */
 static void tell_of_starving(struct schedlat *self, const struct figures *total, int64_t length_ns)
 {
-	if (is_spacious(self) && total->waiting_ns > MIN(100 * NS_PER_MS, length_ns / 2))
+	if (table_is_spacious(&self->table.style) &&
+	    total->waiting_ns > MIN(100 * NS_PER_MS, length_ns / 2))
 		buf_printf(
 			&self->output.buf,
 			"A task is still waiting, after %.0f ms; --sort waiting --columns +waiting_ms shows which.\n",
@@ -339,7 +335,7 @@ static void write_tables(struct schedlat *self, int64_t start_ns, int64_t end_ns
 
 	table_set_interval(&self->table, wall_ns_of(self, start_ns), wall_ns_of(self, end_ns),
 			   length_ns, NULL);
-	if (is_spacious(self)) {
+	if (table_is_spacious(&self->table.style)) {
 		buf_printf(out, "%sWaits for a CPU in the %.3f s up to ", self->reports ? "\n" : "",
 			   clock_seconds(length_ns));
 		if (self->input)

@@ -1,9 +1,7 @@
 /* sysplot: a range of history as a page of charts. */
 #include <stdlib.h>
-#include <sys/param.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "cli/signals.h"
 #include "draw/svg.h"
 #include "page.h"
@@ -82,74 +80,6 @@ static bool take_option(void *context, int id, const char *value, struct error *
 	return true;
 }
 
-static void add_event(struct plot *plot, const struct step *step)
-{
-	if (step->kind == STEP_NOTE) {
-		*LIST_ADD(&plot->events) = (struct plot_event){ .start_ns = step->note_ns,
-								.end_ns = step->note_ns,
-								.restart = false,
-								.text = mem_string(step->note) };
-		return;
-	}
-
-	const struct moment *start = &step->before->at, *end = &step->now->at;
-
-	if (step->kind == STEP_RESTART)
-		*LIST_ADD(&plot->events) = (struct plot_event){ .start_ns = start->wall_ns,
-								.end_ns = end->wall_ns,
-								.restart = true,
-								.text = mem_string("Restart") };
-	else if (step->hole)
-		*LIST_ADD(&plot->events) = (struct plot_event){
-			.start_ns = start->wall_ns,
-			.end_ns = end->wall_ns,
-			.restart = false,
-			.text = mem_format(
-				"No samples for %s; the shaded figures are averages",
-				clock_length_words(end->steady_ns - start->steady_ns).text)
-		};
-}
-
-static int earliest_first(const void *a, const void *b)
-{
-	return COMPARE(((const struct plot_event *)a)->start_ns,
-		       ((const struct plot_event *)b)->start_ns);
-}
-
-static void take_figures(void *plot, const struct step *step, const struct delta *delta)
-{
-	(void)step;
-	if (delta)
-		plot_add(plot, delta);
-}
-
-static void take_figures_and_events(void *plot, const struct step *step, const struct delta *delta)
-{
-	add_event(plot, step);
-	take_figures(plot, step, delta);
-}
-
-static bool gather(struct sysplot *self, struct error *error)
-{
-	const struct range *range = &self->range;
-	struct plot *plot = &self->plot;
-	uint64_t needs = 0;
-
-	plot_init(plot, MAX(range->from_ns, range->files.span.first_ns),
-		  MIN(range->to_ns, range->files.span.last_ns));
-	LIST_EACH(plotted, &plot->charts)
-		needs |= plotted->chart.type->needs;
-	if (!walk_part(&self->walk, ARCHIVE_SYSTEM, needs, take_figures_and_events, plot, error))
-		return false;
-	if (walk_has_part(&self->walk, ARCHIVE_TASKS) &&
-	    !walk_part(&self->walk, ARCHIVE_TASKS, needs, take_figures, plot, error))
-		error_print(error);
-	if (plot->events.count)
-		qsort(plot->events.items, plot->events.count, sizeof(struct plot_event),
-		      earliest_first);
-	return true;
-}
-
 static void write_track(struct table *table, const struct plot *plot, const struct chart_type *type,
 			const struct track *track)
 {
@@ -192,8 +122,8 @@ static void write_picture(struct sysplot *self, struct output *output)
 
 static bool write_plot(struct sysplot *self, struct table *table, struct error *error)
 {
-	bool ok =
-		gather(self, error) && output_open(table->output, self->path, OUTPUT_WHOLE, error);
+	bool ok = plot_gather(&self->plot, &self->walk, error) &&
+		  output_open(table->output, self->path, OUTPUT_WHOLE, error);
 
 	if (ok && table->style.format == TABLE_TEXT)
 		write_picture(self, table->output);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "chart.h"
+#include "walk.h"
 
 #define PLOT_COLUMNS 900
 
@@ -58,6 +59,9 @@ typedef LIST(struct track) track_list;
 
 /* The caller frees its items. */
 track_list plot_tracks(const struct plotted *plotted);
+
+/* gather.c: starts the plot, which has to be freed even after a failure. */
+bool plot_gather(struct plot *plot, struct walk *walk, struct error *error);
 
 /* picture.c: appends the body of an SVG of PICTURE_WIDTH, and returns its height. */
 #define PICTURE_WIDTH 1210

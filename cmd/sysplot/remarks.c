@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "history/replay.h"
+
 #define MOST_WARNINGS 20
-/* How a replay begins its refusal of a range that has no interval. */
-#define EMPTY_RANGE "no data in "
 
 void remarks_take_warning(void *context, const char *line)
 {
@@ -49,7 +49,7 @@ void remarks_explain(struct remarks *remarks, const struct walk *walk, enum arch
 	const char *contents = archive_parts[part].contents;
 
 	/* A time without any is no fault, and a warning would read as if there were no page. */
-	if (error && strncmp(error->message, EMPTY_RANGE, strlen(EMPTY_RANGE)) != 0)
+	if (error && !replay_found_nothing(error))
 		error_print(error);
 	if (error && is_forbidden(files, part)) {
 		remarks_add(remarks,

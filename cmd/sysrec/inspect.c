@@ -26,11 +26,9 @@ struct inspection {
 	COLUMN(name, heading, width, COLUMN_INTEGER, unit, help,                                   \
 	       COLUMN_NUMBER(struct file_summary, member))
 #define MOMENT(name, heading, help, member)                                                        \
-	COLUMN(name, heading, 19, COLUMN_MOMENT, "", help,                                         \
-	       COLUMN_NUMBER(struct file_summary, member), .flags = COLUMN_DATED | COLUMN_LEFT)
+	COLUMN_DATE(name, heading, help, struct file_summary, member)
 #define WORDS(name, heading, width, help, member)                                                  \
-	COLUMN(name, heading, width, COLUMN_TEXT, "", help,                                        \
-	       COLUMN_STRING(struct file_summary, member), .flags = COLUMN_LEFT)
+	COLUMN_WORDS(name, heading, width, help, struct file_summary, member)
 
 const struct column sysrec_columns[] = {
 	WORDS("file", "FILE", 24, "the file's name", file),

@@ -99,26 +99,21 @@ static void rows_free(row_list *rows)
 	free(rows->items);
 }
 
-static int worst_first(const void *a, const void *b)
-{
-	const struct row *left = *(const struct row *const *)a,
-			 *right = *(const struct row *const *)b;
-	int order = check_compare(&left->check, &right->check);
-
-	return order ? order : COMPARE(left, right);
-}
-
-typedef LIST(const struct row *) ranking;
+typedef LIST(const struct check *) ranking;
 
 static ranking ranked(const struct row *rows, size_t count)
 {
 	ranking list = { 0 };
 
 	for (size_t i = 0; i < count; i++)
-		*LIST_ADD(&list) = &rows[i];
-	if (count)
-		qsort(list.items, count, sizeof(struct row *), worst_first);
+		*LIST_ADD(&list) = &rows[i].check;
+	check_rank(list.items, list.count);
 	return list;
+}
+
+static const struct row *row_of(const struct check *check)
+{
+	return (const void *)((const char *)check - offsetof(struct row, check));
 }
 
 /* Returns how many it left out. */
@@ -127,9 +122,9 @@ static size_t put_resource(struct table *table, const struct row *rows, size_t c
 	ranking list = ranked(rows, count);
 	size_t quiet = 0;
 
-	LIST_EACH(row, &list)
-		if ((*row)->check.verdict || (*row)->check.is_layer || ++quiet <= MAX_QUIET_ROWS)
-			table_row(table, *row);
+	LIST_EACH(check, &list)
+		if ((*check)->verdict || (*check)->is_layer || ++quiet <= MAX_QUIET_ROWS)
+			table_row(table, row_of(*check));
 	free(list.items);
 	return quiet > MAX_QUIET_ROWS ? quiet - MAX_QUIET_ROWS : 0;
 }
@@ -187,8 +182,8 @@ static void put_conclusions(struct buf *out, const row_list *rows, bool for_plug
 	ranking list = ranked(rows->items, rows->count);
 	size_t count = 0;
 
-	LIST_EACH(each, &list) {
-		const struct row *row = *each;
+	LIST_EACH(check, &list) {
+		const struct row *row = row_of(*check);
 
 		if (!row->words.finding || ++count > MAX_FINDINGS)
 			continue;

@@ -18,15 +18,6 @@ void top_settle_cursor(struct top *top)
 			    -(long)top->findings.count);
 }
 
-static int worst_first(const void *a, const void *b)
-{
-	const struct check *left = *(const struct check *const *)a,
-			   *right = *(const struct check *const *)b;
-	int order = check_compare(left, right);
-
-	return order ? order : COMPARE(left, right);
-}
-
 /* Of the observer's own throttling, it is the cgroup's check that tells. */
 static bool has_words(const struct check *check)
 {
@@ -51,9 +42,7 @@ static void judge(struct top *top)
 	LIST_EACH(check, &time->checklist.checks)
 		if (has_words(check))
 			*LIST_ADD(&top->findings) = check;
-	if (top->findings.count)
-		qsort(top->findings.items, top->findings.count, sizeof(struct check *),
-		      worst_first);
+	check_rank(top->findings.items, top->findings.count);
 }
 
 /* What has to be sampled is not sampled again until the user asks. */

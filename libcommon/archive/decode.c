@@ -159,8 +159,8 @@ static void take_text(struct section *section, size_t row, int field, struct cur
 		section_set_text(section, row, field,
 				 code ? section_text(section, row - 1, field) : NULL);
 	else
-		section_set_string(section, row, field, (const char *)bytes.at,
-				   cursor_left(&bytes));
+		section_set_substring(section, row, field, (const char *)bytes.at,
+				      cursor_left(&bytes));
 }
 
 static void take_number(struct section *section, size_t row, int field, struct cursor *in)

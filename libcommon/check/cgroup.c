@@ -41,7 +41,7 @@ static bool find_thrashing(const struct checker *checker, struct check *check,
 		(struct finding){ .kind = FINDING_CGROUP_THRASHING,
 				  .verdict = VERDICT_SATURATED,
 				  .figure = item_rate(cgroup, CGROUP_REFAULTS) *
-					    (double)cgroup->delta->host.page_bytes / 1024,
+					    host_page_kib(&cgroup->delta->host),
 				  .threshold = THRESHOLD_REFAULT_KIB_PER_S,
 				  .limit_kib = item_value(cgroup, CGROUP_MEMORY_LIMIT_KIB) });
 

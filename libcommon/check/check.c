@@ -86,3 +86,18 @@ const char *verdict_name(enum verdict verdict)
 
 	return names[verdict];
 }
+
+static int worst_first(const void *a, const void *b)
+{
+	const struct check *left = *(const struct check *const *)a,
+			   *right = *(const struct check *const *)b;
+	int order = check_compare(left, right);
+
+	return order ? order : COMPARE(left, right);
+}
+
+void check_rank(const struct check **checks, size_t count)
+{
+	if (count)
+		qsort(checks, count, sizeof(struct check *), worst_first);
+}

@@ -67,6 +67,8 @@ const struct culprit *check_first_culprit(const struct check *check);
 /* The order in which checks deserve attention: by verdict, then our own cgroup, then the most used.
  * Below 0 if `a` comes first. */
 int check_compare(const struct check *a, const struct check *b);
+/* Puts checks of one array in that order. Equals keep that of the array. */
+void check_rank(const struct check **checks, size_t count);
 
 /* As the machine formats have them. */
 const char *resource_name(enum resource resource);

@@ -8,7 +8,7 @@
 
 struct check *checker_add(struct checker *checker, const char *name)
 {
-	/* Copying this is several times quicker than clearing a struct of that size. */
+	/* A copy of this spares the zeroing that LIST_ADD would do first. */
 	static const struct check blank = {
 		.utilization_pct = NAN, .saturation = NAN, .errors = NAN, .pressure_pct = NAN
 	};

@@ -9,7 +9,6 @@
 #include "proc/proc.h"
 
 #define LONGEST_LOOK_NS (200 * NS_PER_MS)
-#define LEAST_LATELY_NS (10 * NS_PER_S)
 #define FLUSH_GLANCES 24
 
 /* Of files, or of sockets. */
@@ -92,13 +91,13 @@ static void look_at_files(struct evidence *evidence, uint64_t looks)
 
 	snapshot_clear(now);
 	now->at = (struct moment){ .uptime_ns = NS_PER_S }; /* so that all looks weigh the same */
-	open_files_read(
-		&(struct open_files_request){
-			.pids = &pids,
-			.lately_ns = MAX(evidence->delta->covered_ns, LEAST_LATELY_NS),
-			.mappings = looks & LOOK_AT_ALL,
-			.glances = looks & LOOK_FOR_FLUSHES ? FLUSH_GLANCES : 0 },
-		&now->sections[SECTION_FILE_USE]);
+	open_files_read(&(struct open_files_request){ .pids = &pids,
+						      .lately_ns = evidence->delta->covered_ns,
+						      .mappings = looks & LOOK_AT_ALL,
+						      .glances = looks & LOOK_FOR_FLUSHES
+									 ? FLUSH_GLANCES
+									 : 0 },
+			&now->sections[SECTION_FILE_USE]);
 	delta_between(&evidence->files.last, NULL, now);
 	idset_free(&pids);
 }
@@ -117,8 +116,7 @@ static void read_sizes(const struct evidence *evidence, const struct idset *pids
 	now->host = evidence->delta->host;
 	now->at = (struct moment){ .steady_ns = clock_now_ns(CLOCK_MONOTONIC) };
 	open_files_read(&(struct open_files_request){ .pids = pids,
-						      .lately_ns = MAX(evidence->delta->covered_ns,
-								       LEAST_LATELY_NS) },
+						      .lately_ns = evidence->delta->covered_ns },
 			&now->sections[SECTION_FILE_USE]);
 }
 

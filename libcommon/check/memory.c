@@ -47,8 +47,7 @@ static void judge_reclaim(const struct checker *checker, struct check *check)
 		 checker_judge(checker, check,
 			       (struct finding){ .kind = FINDING_THRASHING,
 						 .verdict = VERDICT_SATURATED,
-						 .figure = refaults *
-							   (double)delta->host.page_bytes / 1024,
+						 .figure = refaults * host_page_kib(&delta->host),
 						 .threshold = THRESHOLD_REFAULT_KIB_PER_S }))
 		checker_blame(checker, check, (struct suspects){ .blame = BLAME_READS });
 }
@@ -88,7 +87,7 @@ void check_memory(struct checker *checker)
 	check->utilization_pct = kib.used / kib.total * 100;
 	check->saturation = (delta_system_rate(delta, SECTION_PAGING, PAGING_SWAP_IN_PAGES) +
 			     delta_system_rate(delta, SECTION_PAGING, PAGING_SWAP_OUT_PAGES)) *
-			    (double)delta->host.page_bytes / 1024;
+			    host_page_kib(&delta->host);
 	check->saturation_unit = "swap_kib_per_s";
 	check->pressure_pct = system_stalled_pct(delta, PRESSURE_MEMORY_SOME);
 	find_errors(checker, check);

@@ -113,7 +113,7 @@ static struct check *check_stock(struct checker *checker, const char *name, stru
 static void check_socket_memory(struct checker *checker, bool udp)
 {
 	struct item sockets = item_at(checker->delta, SECTION_SOCKETS, 0);
-	double page_kib = (double)checker->delta->host.page_bytes / 1024;
+	double page_kib = host_page_kib(&checker->delta->host);
 	struct finding pages = finding_of_stock(
 		udp ? FINDING_UDP_MEMORY_FULL : FINDING_TCP_MEMORY_FULL, &sockets,
 		udp ? SOCKETS_UDP_PAGES : SOCKETS_TCP_PAGES,

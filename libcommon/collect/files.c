@@ -9,7 +9,6 @@
 #define FULL_PCT 85
 #define GROWTH_KIB 1024
 #define ALL_EVERY_NS (10 * NS_PER_S)
-#define LEAST_LATELY_NS (10 * NS_PER_S)
 /* Beyond these, a process's descriptors are nearly all sockets. */
 #define MOST_DESCRIPTORS 4096
 
@@ -145,9 +144,8 @@ static void read_files(struct files_collector *files, const struct snapshot *bef
 	open_files_read(
 		&(struct open_files_request){
 			.pids = &pids,
-			.lately_ns = MAX(
+			.lately_ns =
 				before->at.steady_ns ? now->at.steady_ns - before->at.steady_ns : 0,
-				LEAST_LATELY_NS),
 			.most_descriptors = MOST_DESCRIPTORS,
 			.mappings = all && full,
 			.glances = has_flushed(&old[SECTION_DISK], &new[SECTION_DISK]) },

@@ -31,7 +31,7 @@ static size_t begin_row(struct section *section, const struct sum *sum)
 
 	size_t row = section_add_row(section);
 
-	section_set_string(section, row, 0, sum->disk, strnlen(sum->disk, sizeof(sum->disk)));
+	section_set_substring(section, row, 0, sum->disk, strnlen(sum->disk, sizeof(sum->disk)));
 	return row;
 }
 
@@ -55,11 +55,10 @@ static void take_use(struct requests *requests, const struct sum_key *key, const
 		section_set(use, row, field, 0);
 	section_set(use, row, DISK_USE_PID, key->pid ? key->pid : GAP);
 	if (key->kind == REQUEST_ORPHANED_WRITE)
-		section_set_string(use, row, DISK_USE_COMMAND, DISK_USE_UNKNOWN_WRITER,
-				   strlen(DISK_USE_UNKNOWN_WRITER));
+		section_set_string(use, row, DISK_USE_COMMAND, DISK_USE_UNKNOWN_WRITER);
 	else if (sum->name[0])
-		section_set_string(use, row, DISK_USE_COMMAND, sum->name,
-				   strnlen(sum->name, sizeof(sum->name)));
+		section_set_substring(use, row, DISK_USE_COMMAND, sum->name,
+				      strnlen(sum->name, sizeof(sum->name)));
 	if (key->kind == REQUEST_FLUSH) {
 		section_set(use, row, DISK_USE_FLUSHES, (int64_t)sum->count);
 	} else {

@@ -40,7 +40,8 @@ static void take_sum(void *context, const void *key, void *value)
 
 	section_set(one, row, TASK_PID, pid);
 	section_set(one, row, TASK_TID, 0);
-	section_set_string(one, row, TASK_NAME, sum->name, strnlen(sum->name, sizeof(sum->name)));
+	section_set_substring(one, row, TASK_NAME, sum->name,
+			      strnlen(sum->name, sizeof(sum->name)));
 	section_set(one, row, TASK_UID, sum->uid);
 	section_set(one, row, TASK_PARENT, sum->parent);
 	section_set(one, row, TASK_SENT_BYTES, (int64_t)sum->sent_bytes);

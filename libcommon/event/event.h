@@ -104,6 +104,13 @@ char *event_name_with(const char *name, const char *letters);
 /* Without its kernel part, such an event would read 0 whatever happened. */
 bool event_happens_in_kernel(const struct event *event);
 
+/* Whether it counts the time on a CPU, in ns: cpu-clock or task-clock. */
+static inline bool event_is_cpu_time(uint32_t type, uint64_t config)
+{
+	return type == PERF_TYPE_SOFTWARE &&
+	       (config == PERF_COUNT_SW_CPU_CLOCK || config == PERF_COUNT_SW_TASK_CLOCK);
+}
+
 static inline bool event_is(const struct event *event, uint32_t type, uint64_t config)
 {
 	return event->generic_type == type && event->generic_config == config;

@@ -165,8 +165,7 @@ enum lookup generic_find(struct event_list *list, const char *name, struct error
 		pmu_add_core_parts(list, event, generic.type, generic.config);
 	} else {
 		event_add_part(event, generic.type, generic.config, NULL);
-		if (generic.config == PERF_COUNT_SW_TASK_CLOCK ||
-		    generic.config == PERF_COUNT_SW_CPU_CLOCK) {
+		if (event_is_cpu_time(generic.type, generic.config)) {
 			event->unit = mem_string("msec");
 			event->scale = 1e-6;
 		}

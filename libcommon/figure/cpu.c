@@ -10,6 +10,13 @@ static double without_guest(double ticks, double guest)
 	return ticks > guest ? ticks - guest : 0;
 }
 
+static void add_share(struct cpu_time *time, int share, double ticks, double total)
+{
+	time->ticks[share] += ticks;
+	time->totals[share] += total;
+	time->greatest_total = greater_known(time->greatest_total, time->totals[share]);
+}
+
 void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row)
 {
 	static const enum cpu_field fields[SHARE_COUNT] = {
@@ -48,20 +55,15 @@ void cpu_time_add(struct cpu_time *time, const struct delta *delta, size_t row)
 	for (int share = 0; share < SHARE_COUNT; share++) {
 		if (isnan(ticks[share]))
 			continue;
-		time->ticks[share] += ticks[share];
-		time->totals[share] += total;
-		time->greatest_total = greater_known(time->greatest_total, time->totals[share]);
+		add_share(time, share, ticks[share], total);
 		time->known |= SHARE(share);
 	}
 }
 
 void cpu_time_join(struct cpu_time *time, const struct cpu_time *more)
 {
-	for (int share = 0; share < SHARE_COUNT; share++) {
-		time->ticks[share] += more->ticks[share];
-		time->totals[share] += more->totals[share];
-		time->greatest_total = greater_known(time->greatest_total, time->totals[share]);
-	}
+	for (int share = 0; share < SHARE_COUNT; share++)
+		add_share(time, share, more->ticks[share], more->totals[share]);
 	time->known |= more->known;
 	time->doubted |= more->doubted;
 }

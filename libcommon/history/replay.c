@@ -13,6 +13,7 @@
 #define HOLE_MIN_NS (2 * NS_PER_S)
 #define BEAT_INTERVALS 5
 #define MAX_LOSS_NOTICES 5
+#define NO_DATA "no data in "
 
 /* Damage that waits for the next sample, which tells where it ends. */
 struct loss {
@@ -104,7 +105,7 @@ static void report_loss(struct replay *replay, int64_t until_ns)
 	history_tell_of_loss(loss.path, loss.bytes, loss.why, replay->latest_ns, until_ns);
 }
 
-/* It runs for every sample, and with so few an insertion sort is several times quicker. */
+/* It runs for every sample, and so few are sorted faster by insertion than by qsort. */
 static double median_beat(const struct replay *replay)
 {
 	size_t count = MIN(replay->beats, BEAT_INTERVALS);
@@ -338,13 +339,13 @@ static bool refuse_empty(const struct replay *replay, struct error *error)
 		buf_printf(&when, " at intervals of %" PRId64 " s", range->beat_s);
 	if (replay->lacking & NEED(SECTION_PROCESS))
 		fail(error,
-		     "no data in %s%s: processes were not recorded, as with sysstat or --no-tasks",
+		     NO_DATA "%s%s: processes were not recorded, as with sysstat or --no-tasks",
 		     range->files.path, buf_string(&when));
 	else if (replay->lacking)
-		fail(error, "no data in %s%s: the %s section was not recorded", range->files.path,
+		fail(error, NO_DATA "%s%s: the %s section was not recorded", range->files.path,
 		     buf_string(&when), section_types[__builtin_ctzll(replay->lacking)].name);
 	else
-		fail(error, "no data in %s%s: no two samples make an interval there",
+		fail(error, NO_DATA "%s%s: no two samples make an interval there",
 		     range->files.path, buf_string(&when));
 	buf_free(&when);
 	if (replay->lacking & NEED(SECTION_WAIT))
@@ -357,6 +358,11 @@ static bool refuse_empty(const struct replay *replay, struct error *error)
 				   range->files.has_ours ? "; run sysrec again" : "");
 	return fail_remedy(error, "its samples run from %s to %s",
 			   clock_moment_words(first_ns).text, clock_moment_words(last_ns).text);
+}
+
+bool replay_found_nothing(const struct error *error)
+{
+	return strncmp(error->message, NO_DATA, strlen(NO_DATA)) == 0;
 }
 
 struct step replay_next(struct replay *replay, struct error *error)

@@ -31,3 +31,5 @@ void replay_want(struct replay *replay, uint64_t needs);
 struct step replay_next(struct replay *replay, struct error *error);
 /* At the end: under --strict, any damage is a failure. */
 bool replay_was_whole(const struct replay *replay, struct error *error);
+/* Whether a replay failed only because its range has no interval. */
+bool replay_found_nothing(const struct error *error);

@@ -263,7 +263,7 @@ static void add_destination(struct sample *sample, const struct crowded_destinat
 
 	address_put_endpoint(&name, places_text(&sample->places, &socket->peer)->string,
 			     socket->peer_port);
-	section_set_string(section, row, DESTINATION_NAME, name.data, name.length);
+	section_set_substring(section, row, DESTINATION_NAME, name.data, name.length);
 	section_set(section, row, DESTINATION_PORTS, destination->ports);
 	section_set(section, row, DESTINATION_CLOSED_PORTS, destination->closed_ports);
 	name_chief_owner(sample, destination, section, row);

@@ -33,7 +33,7 @@ static void limit_cpus(struct proc *proc, struct section *section, const char *l
 			online += section_find(&proc->now->sections[SECTION_CPU], cpu) != NO_ROW;
 	lower_to(section, CAPACITY_ALLOWED_CPUS, online);
 	if (online && online == section_get(section, 0, CAPACITY_ALLOWED_CPUS))
-		section_set_string(section, 0, CAPACITY_CPU_LIST, list, strcspn(list, "\n"));
+		section_set_substring(section, 0, CAPACITY_CPU_LIST, list, strcspn(list, "\n"));
 	idset_free(&allowed);
 }
 
@@ -93,7 +93,7 @@ bool read_capacity(struct proc *proc, struct section *section)
 	const char *own = legacy ? legacy : unified;
 
 	if (own)
-		section_set_string(section, 0, CAPACITY_CGROUP, own, strcspn(own, "\n"));
+		section_set_substring(section, 0, CAPACITY_CGROUP, own, strcspn(own, "\n"));
 	if (legacy) {
 		bool alone = faccessat(proc->root, "sys/fs/cgroup/cpu", F_OK, 0) == 0;
 

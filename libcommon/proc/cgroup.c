@@ -1,6 +1,7 @@
 #include "proc/cgroup.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <mntent.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -176,6 +177,17 @@ const char *cgroup_line_of_task(const char *text)
 	const char *legacy = text ? cgroup_path_of(text, "cpu") : NULL;
 
 	return legacy && (!unified || strcspn(unified, "\n") <= 1) ? legacy : unified;
+}
+
+const char *cgroup_of_process(const char *root, int64_t pid, struct buf *scratch)
+{
+	char *path = mem_format("%s/proc/%" PRId64 "/cgroup", root, pid);
+	const char *line = cgroup_line_of_task(file_read_record(AT_FDCWD, path, scratch));
+
+	if (line)
+		scratch->data[line - scratch->data + strcspn(line, "\n")] = '\0';
+	free(path);
+	return line;
 }
 
 bool cgroup_take_name(char **name, const char *typed, struct error *error)

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/buf.h"
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/strings.h"
@@ -39,3 +40,6 @@ const char *cgroup_path_of(const char *text, const char *controller);
 /* Within the text of a task's file "cgroup", which may be NULL: its name in the unified hierarchy,
  * unless only the CPU controller's says anything. It ends with its line. NULL if there is none. */
 const char *cgroup_line_of_task(const char *text);
+/* The same, read from the /proc under `root`, "" for this machine's. The result lies in `scratch`,
+ * and is a string of its own. NULL if the process has gone. */
+const char *cgroup_of_process(const char *root, int64_t pid, struct buf *scratch);

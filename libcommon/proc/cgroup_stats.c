@@ -271,7 +271,7 @@ static void visit_cgroup(void *context, int folder, const char *name, uint64_t i
 	visit->row = intern_string(&visit->names, name);
 	if (visit->row == visit->section->rows) {
 		section_set_string(visit->section, section_add_row(visit->section), CGROUP_NAME,
-				   name, strlen(name));
+				   name);
 		/* A copied tree has inodes of its own. */
 		if (!visit->proc->request.recorded)
 			set(visit, CGROUP_ID, (int64_t)(inode & INT64_MAX), 1);

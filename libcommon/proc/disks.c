@@ -87,7 +87,7 @@ bool read_disks(struct proc *proc, struct section *section)
 
 		size_t length = strcspn(p, " \t\r\n"), row = section_add_row(section);
 
-		section_set_string(section, row, DISK_NAME, p, length);
+		section_set_substring(section, row, DISK_NAME, p, length);
 		p += length;
 		for (int field = DISK_READS; field <= DISK_FLUSH_MS; field++)
 			section_set(section, row, field, scan_number(&p));

@@ -57,7 +57,7 @@ static void fill_row(struct section *processes, size_t row, struct ended_thread 
 		if (is_counter(field))
 			section_set(processes, row, field,
 				    MAX(counters[field], section_get(processes, row, field)));
-	section_set_string(processes, row, TASK_NAME, process->name, strlen(process->name));
+	section_set_string(processes, row, TASK_NAME, process->name);
 	section_set(processes, row, TASK_STATE, 'X');
 	section_set(processes, row, TASK_THREADS, 1);
 	section_set(processes, row, TASK_PARENT, process->parent);

@@ -1,12 +1,12 @@
 #include "proc/family.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/scan.h"
+#include "proc/proc.h"
 
 /* Children are pointed out if they used so many times their parents' CPU time, and at least so
  * much. */
@@ -15,8 +15,8 @@
 
 struct member {
 	int64_t pid, parent;
-	int64_t ticks,
-		reaped_ticks; /* its own CPU time, and that of the children that it has reaped */
+	int64_t ticks;	      /* its own CPU time */
+	int64_t reaped_ticks; /* that of the children that it has reaped */
 };
 
 struct census {
@@ -32,16 +32,12 @@ static int64_t scan_two_times(const char **p)
 }
 
 /* pid (name) state ppid, and nine words later the four times. */
-static void note_member(void *context, const char *name, uint64_t inode)
+static void note_member(struct census *census, int pid)
 {
-	struct census *census = context;
-	struct member member = { .pid = scan_whole_number(name) };
+	struct member member = { .pid = pid };
 	char path[48];
 
-	(void)inode;
-	if (member.pid <= 0 || member.pid > IDSET_MAX_PID || member.pid == getpid())
-		return;
-	snprintf(path, sizeof(path), "/proc/%" PRId64 "/stat", member.pid);
+	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
 
 	const char *p = file_read_record(AT_FDCWD, path, &census->text);
 
@@ -58,8 +54,14 @@ static void note_member(void *context, const char *name, uint64_t inode)
 static struct census take_census(void)
 {
 	struct census census = { 0 };
+	struct idset all = { 0 };
+	pid_t us = getpid();
 
-	file_list(AT_FDCWD, "/proc", note_member, &census);
+	proc_list_processes(&all);
+	IDSET_EACH(pid, &all)
+		if (pid != us)
+			note_member(&census, pid);
+	idset_free(&all);
 	buf_free(&census.text);
 	return census;
 }

@@ -75,10 +75,9 @@ static void add_rows(struct section *section, const mount_list *mounts, bool wri
 
 		size_t row = section_add_row(section);
 
-		section_set_string(section, row, FILESYSTEM_PATH, mount->path, strlen(mount->path));
-		section_set_string(section, row, FILESYSTEM_TYPE, mount->type, strlen(mount->type));
-		section_set_string(section, row, FILESYSTEM_SOURCE, mount->source,
-				   strlen(mount->source));
+		section_set_string(section, row, FILESYSTEM_PATH, mount->path);
+		section_set_string(section, row, FILESYSTEM_TYPE, mount->type);
+		section_set_string(section, row, FILESYSTEM_SOURCE, mount->source);
 		section_set(section, row, FILESYSTEM_LINE, mount - mounts->items);
 		section_set(section, row, FILESYSTEM_DEVICE, (int64_t)mount->device);
 		section_set(section, row, FILESYSTEM_ACCESS, access_of(mount));

@@ -28,8 +28,8 @@ static void read_model(struct proc *proc, struct section *section)
 	const char *model = scan_find_key(text ? text : "", "model name");
 
 	if (scan_prefix(&model, ":"))
-		section_set_string(section, 0, HARDWARE_CPU_MODEL, scan_blanks(model),
-				   strcspn(scan_blanks(model), "\r\n"));
+		section_set_substring(section, 0, HARDWARE_CPU_MODEL, scan_blanks(model),
+				      strcspn(scan_blanks(model), "\r\n"));
 }
 
 bool read_hardware(struct proc *proc, struct section *section)

@@ -77,7 +77,7 @@ bool read_links(struct proc *proc, struct section *section)
 
 		size_t length = (size_t)(colon - name), row = section_add_row(section);
 
-		section_set_string(section, row, LINK_NAME, name, length);
+		section_set_substring(section, row, LINK_NAME, name, length);
 		p = name + length + 1;
 		for (int field = LINK_RX_BYTES; field <= LINK_TX_COMPRESSED; field++)
 			section_set(section, row, field, scan_number(&p));

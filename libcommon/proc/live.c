@@ -84,16 +84,20 @@ void proc_list_members(const char *cgroup, struct idset *pids)
 	struct buf text = { 0 };
 
 	proc_list_processes(&all);
-	IDSET_EACH(pid, &all) {
-		char *path = mem_format("/proc/%d/cgroup", pid);
-		const char *line = cgroup_line_of_task(file_read_record(AT_FDCWD, path, &text));
-		char *own = line ? mem_substring(line, strcspn(line, "\n")) : NULL;
-
-		if (file_is_within(own, cgroup))
+	IDSET_EACH(pid, &all)
+		if (file_is_within(cgroup_of_process("", pid, &text), cgroup))
 			idset_add(pids, pid);
-		free(own);
-		free(path);
-	}
 	buf_free(&text);
 	idset_free(&all);
+}
+
+void proc_list_owners(const struct idset *pids, const struct idset *tids, struct idset *owners)
+{
+	IDSET_EACH(pid, pids)
+		idset_add(owners, pid);
+	IDSET_EACH(tid, tids) {
+		int64_t pid = proc_process_of(NULL, tid);
+
+		idset_add(owners, pid == GAP ? tid : (int)pid);
+	}
 }

@@ -14,6 +14,7 @@
 #include "proc/mappings.h"
 #include "proc/proc.h"
 
+#define LEAST_LATELY_NS (10 * NS_PER_S)
 #define GLANCE_GAP_NS (3 * NS_PER_MS)
 /* A device that is opened as such outweighs any file. */
 #define WHOLE_DEVICE_KIB (INT64_C(1) << 32)
@@ -159,7 +160,7 @@ static void store_largest(const struct scan *scan, const struct largest *largest
 	if (unmarked > 0 && memcmp(path + unmarked, mark, strlen(mark)) == 0)
 		length = unmarked;
 	if (length > 0)
-		section_set_string(section, row, field + 1, path, (size_t)length);
+		section_set_substring(section, row, field + 1, path, (size_t)length);
 }
 
 static size_t add_row(struct section *section, int pid, struct text *name, struct backing backing)
@@ -239,7 +240,8 @@ static void count_flushes(struct scan *scan, int pid, struct section *section)
 void open_files_read(const struct open_files_request *request, struct section *section)
 {
 	struct scan scan = { .request = request,
-			     .since_s = (clock_now_ns(CLOCK_REALTIME) - request->lately_ns) /
+			     .since_s = (clock_now_ns(CLOCK_REALTIME) -
+					 MAX(request->lately_ns, LEAST_LATELY_NS)) /
 					NS_PER_S };
 
 	IDSET_EACH(pid, request->pids)

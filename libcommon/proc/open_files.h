@@ -10,7 +10,8 @@
 
 struct open_files_request {
 	const struct idset *pids;
-	int64_t lately_ns;	  /* a file that has changed within so long is being written */
+	/* A file is being written if it has changed within so long, or within ten seconds. */
+	int64_t lately_ns;
 	int64_t most_descriptors; /* of one process; 0 for all */
 	bool mappings;		  /* are gone through too, for deleted files */
 	/* How often to look for waits for a flush. Between two looks it sleeps a little. */

@@ -45,3 +45,6 @@ struct text *proc_process_name(int dir);
 void proc_list_processes(struct idset *pids);
 /* Adds those that are in that cgroup or below it. */
 void proc_list_members(const char *cgroup, struct idset *pids);
+/* Adds those processes, and the process of each of those threads. A thread that has gone stands for
+ * itself. */
+void proc_list_owners(const struct idset *pids, const struct idset *tids, struct idset *owners);

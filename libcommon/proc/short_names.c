@@ -47,7 +47,7 @@ static void add_name(struct naming *naming, struct text *path)
 		size_t row = section_add_row(naming->names);
 
 		section_set_text(naming->names, row, CGROUP_NAME_PATH, path);
-		section_set_string(naming->names, row, CGROUP_NAME_SHORT, name, strlen(name));
+		section_set_string(naming->names, row, CGROUP_NAME_SHORT, name);
 	}
 	free(name);
 }

@@ -76,7 +76,7 @@ static void set_line(struct task_row task, int field, const char *line)
 	size_t length = line ? strcspn(line, "\n") : 0;
 
 	if (length)
-		section_set_string(task.section, task.row, field, line, length);
+		section_set_substring(task.section, task.row, field, line, length);
 	else
 		section_set_text(task.section, task.row, field, NULL);
 }
@@ -129,7 +129,7 @@ static void store_shown_fields(const struct task_reader *reader, struct task_row
 	if (name && (strlen(name->string) != stat->name_length ||
 		     memcmp(name->string, stat->name, stat->name_length) != 0))
 		section_set_text(task.section, task.row, TASK_CMDLINE, NULL);
-	section_set_string(task.section, task.row, TASK_NAME, stat->name, stat->name_length);
+	section_set_substring(task.section, task.row, TASK_NAME, stat->name, stat->name_length);
 	set(task, TASK_USER_TICKS, fields[STAT_USER]);
 	set(task, TASK_SYSTEM_TICKS, fields[STAT_SYSTEM]);
 	set(task, TASK_GUEST_TICKS, fields[STAT_GUEST]);
@@ -337,7 +337,7 @@ static void read_cmdline(struct task_reader *reader, struct task_row task)
 		if (!text[i])
 			text[i] = ' ';
 	if (length)
-		section_set_string(task.section, task.row, TASK_CMDLINE, text, length);
+		section_set_substring(task.section, task.row, TASK_CMDLINE, text, length);
 }
 
 static void count_entry(void *count, const char *name, uint64_t inode)

@@ -17,14 +17,13 @@
 
 uint32_t machine_jit_object(struct machine *machine, int64_t pid)
 {
-	char *path = jit_map_path(pid), *name = mem_format("[JIT] tid %" PRId64, pid);
-	uint32_t number = profile_object(machine->profile, path, name, OBJECT_JIT, NULL);
+	char *path = jit_map_path(pid);
+	uint32_t number = profile_jit_object(machine->profile, path, pid, NULL);
 	struct object *object = &machine->profile->objects.items[number];
 
 	if (!object->trouble)
 		object->trouble = "there is no jitdump or perf map; for Node.js, add --perf-prof";
 	free(path);
-	free(name);
 	return number;
 }
 

@@ -64,9 +64,8 @@ static uint32_t add_object(struct machine *machine, const struct dso *dso)
 		return machine_jit_object(machine, dso->pid);
 	if (dso->kind == DSO_FILE)
 		return profile_object(profile, dso->path, NULL,
-				      strncmp(basename(dso->path), "jitted-", 7) == 0
-					      ? OBJECT_JIT
-					      : OBJECT_NATIVE,
+				      profile_is_jit_name(basename(dso->path)) ? OBJECT_JIT
+									       : OBJECT_NATIVE,
 				      &dso->id);
 
 	char *name = dso->kind == DSO_MODULE ? module_name(dso->path) : mem_string(dso->path);

@@ -2,6 +2,7 @@
  * The time between is the event off-cpu; with the time on the CPU it is wall-clock. */
 #include <sys/param.h>
 
+#include "event/event.h"
 #include "profile/machine.h"
 
 #define OFF_CPU "off-cpu"
@@ -27,12 +28,6 @@ bool offcpu_is_leaving(const struct perf_event_attr *attr)
 	       !attr->freq && attr->sample_period == 1;
 }
 
-static bool is_on_cpu_time(const struct perf_event_attr *attr)
-{
-	return attr->type == PERF_TYPE_SOFTWARE && (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
-						    attr->config == PERF_COUNT_SW_TASK_CLOCK);
-}
-
 /* Whether it was made with --wall. A tool that looks into code has no use for time off the CPU. */
 static bool is_for_wall_clock(const struct machine *machine)
 {
@@ -54,7 +49,8 @@ static const struct recorded_event *wall_clock_source(const struct machine *mach
 	    !import_names_event(machine->import, WALL_CLOCK))
 		return NULL;
 	LIST_EACH(event, &machine->file.events) {
-		clock = !clock && is_on_cpu_time(&event->attr) ? event : clock;
+		clock = !clock && event_is_cpu_time(event->attr.type, event->attr.config) ? event
+											  : clock;
 		leaving |= offcpu_is_leaving(&event->attr);
 	}
 	return leaving ? clock : NULL;
@@ -99,7 +95,8 @@ bool offcpu_take_sample(struct machine *machine, const struct sample *sample)
 	if (sample->tid <= 0 || sample->time_ns == GAP)
 		return true;
 	/* The default is off-cpu, but for a tool that looks into code. */
-	if (machine->import->options->code && is_on_cpu_time(&event->attr))
+	if (machine->import->options->code &&
+	    event_is_cpu_time(event->attr.type, event->attr.config))
 		machine->profile->default_event = sample->event;
 	if (!offcpu_is_leaving(&event->attr))
 		return event != wall_clock_source(machine) ||

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* Before the pid, as perf has it. */
+#define JIT_PREFIX "[JIT] tid "
+
 void profile_init(struct profile *profile)
 {
 	profile->first_ns = profile->last_ns = GAP;
@@ -70,6 +73,21 @@ uint32_t profile_object(struct profile *profile, const char *path, const char *n
 	return (uint32_t)number;
 }
 
+uint32_t profile_jit_object(struct profile *profile, const char *path, int64_t pid,
+			    const struct build_id *id)
+{
+	char *name = mem_format(JIT_PREFIX "%lld", (long long)pid);
+	uint32_t object = profile_object(profile, path, name, OBJECT_JIT, id);
+
+	free(name);
+	return object;
+}
+
+bool profile_is_jit_name(const char *name)
+{
+	return scan_prefix(&name, JIT_PREFIX) || scan_prefix(&name, "jitted-");
+}
+
 uint32_t profile_object_from_path(struct profile *profile, const char *path,
 				  const struct build_id *id)
 {
@@ -80,22 +98,17 @@ uint32_t profile_object_from_path(struct profile *profile, const char *path,
 		return PROFILE_NONE;
 	if (strcmp(path, PYTHON_OBJECT) == 0)
 		return profile_object(profile, path, NULL, OBJECT_JIT, id);
-	if (pid != GAP && strcmp(p, ".map") == 0) {
-		char *jit = mem_format("[JIT] tid %lld", (long long)pid);
-		uint32_t object = profile_object(profile, path, jit, OBJECT_JIT, id);
-
-		free(jit);
-		return object;
-	}
+	if (pid != GAP && strcmp(p, ".map") == 0)
+		return profile_jit_object(profile, path, pid, id);
 
 	bool kernel = (path[0] == '[' && strncmp(path, "[vdso", 5) != 0 &&
 		       strcmp(path, "[vsyscall]") != 0) ||
 		      strncmp(name, "vmlinux", 7) == 0 || (suffix && strcmp(suffix, ".ko") == 0);
 
 	return profile_object(profile, path, NULL,
-			      kernel				 ? OBJECT_KERNEL
-			      : strncmp(name, "jitted-", 7) == 0 ? OBJECT_JIT
-								 : OBJECT_NATIVE,
+			      kernel			  ? OBJECT_KERNEL
+			      : profile_is_jit_name(name) ? OBJECT_JIT
+							  : OBJECT_NATIVE,
 			      id);
 }
 

@@ -120,7 +120,13 @@ size_t profile_find_event(const struct profile *profile, const char *name);
 /* Its name is `name`, or if that is NULL the last part of the path. */
 uint32_t profile_object(struct profile *profile, const char *path, const char *name,
 			enum object_kind kind, const struct build_id *id);
-/* The same for a path in another tool's output, which alone says what kind it is. */
+/* The code that a process compiled as it ran, which the perf map at `path` names. */
+uint32_t profile_jit_object(struct profile *profile, const char *path, int64_t pid,
+			    const struct build_id *id);
+/* Whether an object of this name is such code, or a piece of it that perf inject has made a file.
+ */
+bool profile_is_jit_name(const char *name);
+/* As profile_object, for a path in another tool's output, which alone says what kind it is. */
 uint32_t profile_object_from_path(struct profile *profile, const char *path,
 				  const struct build_id *id);
 uint32_t profile_function(struct profile *profile, uint32_t object, const char *name);

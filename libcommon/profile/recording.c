@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "event/event.h"
 #include "profile/machine.h"
 #include "space/callers.h"
 
@@ -160,7 +161,7 @@ static uint32_t stack_of(struct machine *machine, const struct record *record,
 static bool is_exact(const struct perf_event_attr *attr)
 {
 	return attr->type == PERF_TYPE_SOFTWARE
-		       ? attr->config > PERF_COUNT_SW_TASK_CLOCK
+		       ? !event_is_cpu_time(attr->type, attr->config)
 		       : attr->type == PERF_TYPE_TRACEPOINT || attr->precise_ip >= 2;
 }
 

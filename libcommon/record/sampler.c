@@ -246,8 +246,7 @@ static size_t wanted_ring_bytes(const struct perf_sampler *sampler)
 
 	LIST_EACH(event, &sampler->sampled.list.events) {
 		const struct perf_event_attr *attr = &event->parts.items[0].attr;
-		bool clock = attr->type == PERF_TYPE_SOFTWARE &&
-			     attr->config <= PERF_COUNT_SW_TASK_CLOCK;
+		bool clock = event_is_cpu_time(attr->type, attr->config);
 		double rate = attr->freq ? (double)attr->sample_freq
 			      : clock	 ? 1e9 / (double)attr->sample_period
 					 : BUSY_EVENTS_PER_S;
@@ -386,13 +385,7 @@ bool perf_sampler_open(struct perf_sampler *sampler, struct plan *plan, pid_t co
 
 	sampler->plan = plan;
 	sampler->at_exec = command && !plan->delay_ns;
-	IDSET_EACH(pid, &target->pids)
-		idset_add(&tracked->pids, pid);
-	IDSET_EACH(tid, &target->tids) {
-		int64_t pid = proc_process_of(NULL, tid);
-
-		idset_add(&tracked->pids, pid == GAP ? tid : (int)pid);
-	}
+	proc_list_owners(&target->pids, &target->tids, &tracked->pids);
 	target_relist(tracked);
 	try_the_kernel(sampler);
 	if ((unwinds && !map_rings(sampler, error)) || !open_events(sampler, command, error) ||

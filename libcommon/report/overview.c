@@ -21,7 +21,7 @@ static struct cell get_memory(const void *any, int figure)
 static struct cell get_swapping(const void *any, int field)
 {
 	const struct row *row = any;
-	double page_kib = (double)row->delta->host.page_bytes / 1024;
+	double page_kib = host_page_kib(&row->delta->host);
 
 	return cell_number(delta_system_rate(row->delta, SECTION_PAGING, field) * page_kib *
 			   row->units_per_kib);

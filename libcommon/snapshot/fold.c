@@ -68,7 +68,7 @@ static size_t others_row(struct section *section)
 
 	for (int key = 0; key < section->type->key_count; key++) {
 		if (section->type->fields[key].text)
-			section_set_string(section, row, key, OTHERS_TEXT, strlen(OTHERS_TEXT));
+			section_set_string(section, row, key, OTHERS_TEXT);
 		else
 			section_set(section, row, key, OTHERS_NUMBER);
 	}

@@ -227,8 +227,8 @@ void section_set_text(struct section *section, size_t row, int field, struct tex
 	text_release(old);
 }
 
-void section_set_string(struct section *section, size_t row, int field, const char *bytes,
-			size_t length)
+void section_set_substring(struct section *section, size_t row, int field, const char *bytes,
+			   size_t length)
 {
 	struct text *old = section_text(section, row, field);
 
@@ -236,6 +236,12 @@ void section_set_string(struct section *section, size_t row, int field, const ch
 		return;
 	section_slot(section, field)[row].text = text_new(bytes, length);
 	text_release(old);
+}
+
+void section_set_string(struct section *section, size_t row, int field, const char *string)
+{
+	if (string)
+		section_set_substring(section, row, field, string, strlen(string));
 }
 
 void section_set_histogram(struct section *section, size_t row, int field,

@@ -197,8 +197,10 @@ static inline void section_set(struct section *section, size_t row, int field, i
 
 /* Takes its own hold on `text`. */
 void section_set_text(struct section *section, size_t row, int field, struct text *text);
-void section_set_string(struct section *section, size_t row, int field, const char *bytes,
-			size_t length);
+void section_set_substring(struct section *section, size_t row, int field, const char *bytes,
+			   size_t length);
+/* NULL leaves the field as it is. */
+void section_set_string(struct section *section, size_t row, int field, const char *string);
 /* Takes its own hold on `histogram`. */
 void section_set_histogram(struct section *section, size_t row, int field,
 			   struct histogram *histogram);

@@ -10,6 +10,11 @@ struct host {
 	int64_t ticks_per_s, page_bytes;
 };
 
+static inline double host_page_kib(const struct host *host)
+{
+	return (double)host->page_bytes / 1024;
+}
+
 struct moment {
 	int64_t wall_ns;
 	int64_t steady_ns; /* never stepped: intervals are measured on it */

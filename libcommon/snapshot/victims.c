@@ -63,7 +63,7 @@ static void guess(struct section *changes, const struct snapshot *before,
 	section_set_text(victims, row, VICTIM_NAME, section_text(processes, gone, TASK_NAME));
 	section_set(victims, row, VICTIM_GUESSED, true);
 	if (cgroup)
-		section_set_string(victims, row, VICTIM_CGROUP, cgroup, strlen(cgroup));
+		section_set_string(victims, row, VICTIM_CGROUP, cgroup);
 }
 
 /* When kills come fast, the log leaves out their cgroups. */

@@ -217,17 +217,24 @@ uint64_t binary_offset(const struct binary *binary, uint64_t address)
 	return UINT64_MAX;
 }
 
-struct cursor binary_bytes(const struct binary *binary, uint64_t address, uint64_t length)
+struct cursor binary_file(const struct binary *binary)
 {
 	size_t size = 0;
-	const char *file = elf_rawfile(binary->code, &size);
+	const char *start = elf_rawfile(binary->code, &size);
 
+	return cursor_over(start, start ? size : 0);
+}
+
+struct cursor binary_bytes(const struct binary *binary, uint64_t address, uint64_t length)
+{
 	LIST_EACH(segment, &binary->segments) {
 		uint64_t within = address - segment->address;
-		struct cursor bytes = cursor_over(file, file ? size : 0);
 
 		if (within >= segment->bytes)
 			continue;
+
+		struct cursor bytes = binary_file(binary);
+
 		cursor_take(&bytes, segment->offset);
 		cursor_take(&bytes, within);
 		return cursor_take(&bytes, MIN(length, segment->bytes - within));

@@ -62,6 +62,8 @@ uint64_t binary_address(const struct binary *binary, uint64_t offset);
 /* The reverse; UINT64_MAX if the file does not hold that address. */
 uint64_t binary_offset(const struct binary *binary, uint64_t address);
 
+/* All the bytes of its file. */
+struct cursor binary_file(const struct binary *binary);
 /* The bytes at an address; fewer or none if it does not have them. */
 struct cursor binary_bytes(const struct binary *binary, uint64_t address, uint64_t length);
 /* Makes `code` the binary's own. */

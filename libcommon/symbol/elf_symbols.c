@@ -39,13 +39,11 @@ bool binary_has_section(const struct binary *binary, const char *name)
 struct cursor binary_section(const struct binary *binary, const char *name, uint64_t *address)
 {
 	GElf_Shdr header;
-	size_t size = 0;
 
 	if (!find_section(binary->code, name, 0, &header) || header.sh_type == SHT_NOBITS)
 		return cursor_over("", 0);
 
-	const char *start = elf_rawfile(binary->code, &size);
-	struct cursor file = cursor_over(start, start ? size : 0);
+	struct cursor file = binary_file(binary);
 
 	*address = header.sh_addr;
 	cursor_take(&file, header.sh_offset);

@@ -104,19 +104,11 @@ static void put_code(struct buf *out, const struct binary *binary, const struct 
 	}
 }
 
-static struct cursor file_of(const struct binary *binary)
-{
-	size_t size = 0;
-	const char *start = elf_rawfile(binary->code, &size);
-
-	return cursor_over(start, start ? size : 0);
-}
-
 /* The file is kept with holes, so that libelf and libdw read it as they would the whole. */
 void excerpt_put_binary(struct buf *out, const struct binary *binary, bool frames)
 {
 	struct buf symbols = { 0 };
-	struct cursor file = file_of(binary);
+	struct cursor file = binary_file(binary);
 
 	excerpt_put_symbols(&symbols, &binary->functions, 0);
 	put_nameless(&symbols, binary);
@@ -130,7 +122,7 @@ void excerpt_put_binary(struct buf *out, const struct binary *binary, bool frame
 
 bool excerpt_is_of(const struct binary *binary, struct cursor excerpt)
 {
-	struct cursor file = file_of(binary);
+	struct cursor file = binary_file(binary);
 
 	cursor_counted(&excerpt);
 

@@ -27,7 +27,7 @@ static size_t length_of(struct cursor text)
 
 static void set_name(struct section *section, size_t row, int field, struct cursor text)
 {
-	section_set_string(section, row, field, (const char *)text.at, length_of(text));
+	section_set_substring(section, row, field, (const char *)text.at, length_of(text));
 }
 
 static bool is_online(const struct taking *taking, int64_t cpu)
@@ -218,7 +218,7 @@ void take_links(const struct activity *activity, struct cursor items, const stru
 		size_t row = known && strcmp(known, name) == 0 ? place : section_add_row(section);
 
 		if (row != place || !known)
-			section_set_string(section, row, LINK_NAME, name, strlen(name));
+			section_set_string(section, row, LINK_NAME, name);
 		section_set(section, row, LINK_LINE, (int64_t)place++);
 		section_set(section, row, LINK_USED, 1);
 		activity_set_figures(activity, item, section, row);

@@ -79,6 +79,14 @@ struct column {
 		.unit = (unit_), .help = (help_), __VA_ARGS__                                      \
 	}
 
+/* A string of the row's, and a time with its date that the row has in ms. */
+#define COLUMN_WORDS(name, heading, width, help, type, member)                                     \
+	COLUMN(name, heading, width, COLUMN_TEXT, "", help, COLUMN_STRING(type, member),           \
+	       .flags = COLUMN_LEFT)
+#define COLUMN_DATE(name, heading, help, type, member)                                             \
+	COLUMN(name, heading, 19, COLUMN_MOMENT, "", help, COLUMN_NUMBER(type, member),            \
+	       .flags = COLUMN_LEFT | COLUMN_DATED)
+
 #define COLUMNS_TIME_AND_INTERVAL                                                                  \
 	COLUMN("time", NULL, 11, COLUMN_TIME, "",                                                  \
 	       "end of the interval; local in text, otherwise UTC", .flags = COLUMN_LEFT),         \

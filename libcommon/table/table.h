@@ -30,6 +30,12 @@ struct table_style {
 	bool one_of_several; /* so a `+c` that the catalogue lacks may be meant for another */
 };
 
+/* Whether titles, blank lines and remarks may stand among the rows. */
+static inline bool table_is_spacious(const struct table_style *style)
+{
+	return style->format == TABLE_TEXT && !style->no_header;
+}
+
 struct table {
 	struct output *output;
 	struct table_style style;

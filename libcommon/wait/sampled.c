@@ -282,11 +282,11 @@ static void look_at_process(struct sampled *sampled, struct process *process)
 	if (process->is_watched) {
 		memcpy(process->name, stat.name, sizeof(process->name));
 		if (request->by_cgroup || request->filter->cgroup) {
-			const char *line = cgroup_line_of_task(
-				file_read_record(dir, "cgroup", &sampled->text));
+			const char *name =
+				cgroup_of_process(sampled->root, process->pid, &sampled->text);
 
 			free(process->cgroup);
-			process->cgroup = line ? mem_substring(line, strcspn(line, "\n")) : NULL;
+			process->cgroup = name ? mem_string(name) : NULL;
 		}
 		process->is_watched = is_watched(sampled, process, stat.parent);
 	}

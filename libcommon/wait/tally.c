@@ -27,12 +27,6 @@ void tally_free(struct tally *tally)
 	section_free(&tally->entry);
 }
 
-static void set_string(struct section *section, int field, const char *string)
-{
-	if (string)
-		section_set_string(section, 0, field, string, strlen(string));
-}
-
 static void set_positive(struct section *section, int field, int64_t number)
 {
 	section_set(section, 0, field, number > 0 ? number : GAP);
@@ -66,8 +60,7 @@ static void blur_lightest(struct tally *tally)
 
 		if (i >= tally->limit / 2 && !section_is_others(rows, row)) {
 			if (section_text(rows, row, WAIT_OBJECT))
-				section_set_string(rows, row, WAIT_OBJECT, OTHER_OBJECTS,
-						   strlen(OTHER_OBJECTS));
+				section_set_string(rows, row, WAIT_OBJECT, OTHER_OBJECTS);
 			for (size_t j = 0; j < ARRAY_LEN(texts); j++)
 				section_set_text(rows, row, texts[j], NULL);
 			for (size_t j = 0; j < ARRAY_LEN(numbers); j++)
@@ -90,15 +83,15 @@ static void set_keys(struct section *row, const struct wait_entry *entry)
 	set_positive(row, WAIT_TID, entry->tid);
 	section_set(row, 0, WAIT_STATE, reason->state);
 	section_set(row, 0, WAIT_IDLE, reason->is_idle);
-	set_string(row, WAIT_PROCESS_NAME, entry->process);
-	set_string(row, WAIT_THREAD_NAME, entry->thread);
-	set_string(row, WAIT_CGROUP, entry->cgroup);
-	set_string(row, WAIT_CALL, reason->call);
-	set_string(row, WAIT_OBJECT, reason->object);
-	set_string(row, WAIT_KIND, reason->kind);
-	set_string(row, WAIT_CALLER, reason->caller);
-	set_string(row, WAIT_STACK, entry->stack);
-	set_string(row, WAIT_WAKER, entry->waker);
+	section_set_string(row, 0, WAIT_PROCESS_NAME, entry->process);
+	section_set_string(row, 0, WAIT_THREAD_NAME, entry->thread);
+	section_set_string(row, 0, WAIT_CGROUP, entry->cgroup);
+	section_set_string(row, 0, WAIT_CALL, reason->call);
+	section_set_string(row, 0, WAIT_OBJECT, reason->object);
+	section_set_string(row, 0, WAIT_KIND, reason->kind);
+	section_set_string(row, 0, WAIT_CALLER, reason->caller);
+	section_set_string(row, 0, WAIT_STACK, entry->stack);
+	section_set_string(row, 0, WAIT_WAKER, entry->waker);
 }
 
 void tally_add(struct tally *tally, const struct wait_entry *entry)
@@ -115,7 +108,7 @@ void tally_add(struct tally *tally, const struct wait_entry *entry)
 	set_positive(row, WAIT_LONGEST_NS, entry->longest_ns);
 	set_positive(row, WAIT_WAKER_ID, entry->waker_id);
 	set_positive(row, WAIT_UNENDED_NS, entry->unended_ns);
-	set_string(row, WAIT_HOLDER, entry->reason.holder);
+	section_set_string(row, 0, WAIT_HOLDER, entry->reason.holder);
 	set_positive(row, WAIT_HOLDER_PID, entry->reason.holder_pid);
 	if (tally->has_lengths && entry->waits > 0) {
 		histogram_record(&lengths, bucket_of((uint64_t)entry->longest_ns),

@@ -50,11 +50,9 @@ static struct cell get_short_name(const void *row, int unused)
 }
 
 #define MOMENT(name, heading, member, help)                                                        \
-	COLUMN(name, heading, 19, COLUMN_MOMENT, "", help,                                         \
-	       COLUMN_NUMBER(struct incident_row, member), .flags = COLUMN_LEFT | COLUMN_DATED)
+	COLUMN_DATE(name, heading, help, struct incident_row, member)
 #define TEXT(name, heading, width, member, help)                                                   \
-	COLUMN(name, heading, width, COLUMN_TEXT, "", help,                                        \
-	       COLUMN_STRING(struct incident_row, member), .flags = COLUMN_LEFT)
+	COLUMN_WORDS(name, heading, width, help, struct incident_row, member)
 
 static const struct column columns[] = {
 	COLUMN("start", "START", 19, COLUMN_MOMENT, "",

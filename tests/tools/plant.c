@@ -123,7 +123,7 @@ static void name(struct machine *machine, enum section_id id, size_t row, int fi
 	while (section->rows <= row)
 		section_add_row(section);
 	section->collected = true;
-	section_set_string(section, row, field, text, strlen(text));
+	section_set_string(section, row, field, text);
 }
 
 /* Moves a counter on at so much a second. */

@@ -60,7 +60,7 @@ static void make_sample(struct snapshot *sample, int index, uint64_t *seed)
 		const char *name = names[draw(seed, 4) ? 1 : draw(seed, 3)];
 
 		section_set(irqs, row, IRQ_CPU, cpu);
-		section_set_string(irqs, row, IRQ_NAME, name, strlen(name));
+		section_set_string(irqs, row, IRQ_NAME, name);
 		section_set(irqs, row, IRQ_COUNT, any_number(seed));
 	}
 }

@@ -73,7 +73,7 @@ static void add_process(struct series *series, int64_t pid, int64_t start_s, int
 	section_set(section, row, TASK_TID, 0);
 	section_set(section, row, TASK_START, start_s * 100);
 	section_set(section, row, TASK_USER_TICKS, ticks);
-	section_set_string(section, row, TASK_NAME, "name", 4);
+	section_set_substring(section, row, TASK_NAME, "name", 4);
 }
 
 TEST(a_reset_is_left_out_of_the_average)
@@ -208,6 +208,49 @@ TEST(sorting_orders_rows_and_drops_repeats)
 	assert_int_equal(sorted->rows, row);
 }
 
+/* A few rows, of which each field is there or not, so that two in turn often have one shape. */
+static void fill_at_random(struct section *section, uint64_t *seed)
+{
+	bool has_names = draw(seed, 2), has_ticks = draw(seed, 2);
+
+	section_free(section);
+	section_init(section, &section_types[SECTION_PROCESS]);
+	for (int64_t count = draw(seed, 3); count > 0; count--) {
+		size_t row = section_add_row(section);
+
+		section_set(section, row, TASK_PID, draw(seed, 100));
+		if (has_ticks && draw(seed, 4))
+			section_set(section, row, TASK_USER_TICKS, draw(seed, 100));
+		if (has_names && draw(seed, 4))
+			section_set_string(section, row, TASK_NAME,
+					   draw(seed, 2) ? "one" : "other");
+	}
+}
+
+static void a_copy_keeps_nothing_of_what_it_replaces(void **state)
+{
+	struct series *series = *state;
+	struct section *from = &series->now.sections[SECTION_PROCESS];
+	struct section *copy = &series->before.sections[SECTION_PROCESS];
+	uint64_t seed = 11;
+
+	for (int round = 0; round < 2000; round++) {
+		fill_at_random(from, &seed);
+		if (round % 4 == 0)
+			fill_at_random(copy, &seed);
+		section_copy(copy, from);
+		assert_int_equal(copy->rows, from->rows);
+		for (size_t row = 0; row < from->rows; row++) {
+			assert_int_equal(section_get(copy, row, TASK_PID),
+					 section_get(from, row, TASK_PID));
+			assert_int_equal(section_get(copy, row, TASK_USER_TICKS),
+					 section_get(from, row, TASK_USER_TICKS));
+			assert_ptr_equal(section_text(copy, row, TASK_NAME),
+					 section_text(from, row, TASK_NAME));
+		}
+	}
+}
+
 #define WITH_SERIES(test) cmocka_unit_test_setup_teardown(test, series_new, series_free)
 
 int main(void)
@@ -218,6 +261,7 @@ int main(void)
 		WITH_SERIES(a_short_lived_task_is_averaged_over_the_whole_window),
 		WITH_SERIES(ended_tasks_are_capped_and_no_tick_is_lost),
 		WITH_SERIES(merging_in_buckets_equals_merging_one_by_one),
+		WITH_SERIES(a_copy_keeps_nothing_of_what_it_replaces),
 		WITH_SERIES(sorting_orders_rows_and_drops_repeats),
 	};
 

@@ -34,8 +34,7 @@ TEST(a_container_gets_its_name_once_the_runtime_has_it)
 
 		snapshot_init(&samples[i]);
 		samples[i].at.wall_ns = (int64_t)i * 6 * NS_PER_S;
-		section_set_string(cgroups, section_add_row(cgroups), CGROUP_NAME, CONTAINER,
-				   strlen(CONTAINER));
+		section_set_string(cgroups, section_add_row(cgroups), CGROUP_NAME, CONTAINER);
 		short_names_fill(&samples[i], i ? &samples[i - 1] : NULL, i ? name_web : NULL, -1);
 		assert_string_equal(
 			short_names_find(&samples[i].sections[SECTION_CGROUP_NAME], CONTAINER),
@@ -52,13 +51,13 @@ static void add_disk_with_file(struct snapshot *snapshot, const char *name, int6
 	struct section *uses = &snapshot->sections[SECTION_FILE_USE];
 	size_t row = section_add_row(disks);
 
-	section_set_string(disks, row, DISK_NAME, name, strlen(name));
+	section_set_string(disks, row, DISK_NAME, name);
 	section_set(disks, row, DISK_READ_SECTORS, sectors);
 	section_set(disks, row, DISK_WRITE_SECTORS, sectors);
 	section_add_row(uses);
 	section_set(uses, row, FILE_USE_PID, 7);
 	section_set(uses, row, FILE_USE_DEVICE, (int64_t)row);
-	section_set_string(uses, row, FILE_USE_DISKS, name, strlen(name));
+	section_set_string(uses, row, FILE_USE_DISKS, name);
 	section_set(uses, row, FILE_USE_READ_KIB, file_kib);
 	section_set(uses, row, FILE_USE_WRITTEN_KIB, file_kib);
 	disks->collected = uses->collected = true;
@@ -112,7 +111,7 @@ TEST(a_victim_whose_cgroup_was_not_logged_has_that_of_the_sample_before)
 		paging->collected = true;
 	}
 	section_set(processes, section_add_row(processes), TASK_PID, 7);
-	section_set_string(processes, 0, TASK_CGROUP, "/app", strlen("/app"));
+	section_set_substring(processes, 0, TASK_CGROUP, "/app", strlen("/app"));
 	section_set(victims, section_add_row(victims), VICTIM_PID, 7);
 	victims->collected = true;
 	delta_between(&delta, &samples[0], &samples[1]);

@@ -44,11 +44,11 @@ static void add(struct section *section, int64_t peer, int64_t bytes, int64_t lo
 	char name[24];
 
 	snprintf(name, sizeof(name), "peer%lld", (long long)peer);
-	section_set_string(section, row, PEER, name, strlen(name));
+	section_set_string(section, row, PEER, name);
 	section_set(section, row, PORT, 80);
 	section_set(section, row, BYTES, bytes);
 	section_set(section, row, LONGEST_NS, longest_ns);
-	section_set_string(section, row, LONGEST_OWNER, name, strlen(name));
+	section_set_string(section, row, LONGEST_OWNER, name);
 	histogram_record(&times, bucket_of((uint64_t)longest_ns), (uint64_t)bytes);
 	section_set_histogram(section, row, TIMES, times);
 	histogram_release(times);

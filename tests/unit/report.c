@@ -26,7 +26,7 @@ static void add_link(struct snapshot *snapshot, const char *name, int64_t bytes)
 	struct section *links = &snapshot->sections[SECTION_LINK];
 	size_t row = section_add_row(links);
 
-	section_set_string(links, row, LINK_NAME, name, strlen(name));
+	section_set_string(links, row, LINK_NAME, name);
 	section_set(links, row, LINK_RX_BYTES, bytes);
 	links->collected = true;
 }

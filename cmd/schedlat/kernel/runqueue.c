@@ -300,11 +300,6 @@ static __always_inline void switch_in(struct task_struct *task, struct task_stru
 		tell_of_wait(task, holder, wait_ns);
 }
 
-struct switch_arguments {
-	__u64 preempt;
-	struct task_struct *prev, *next;
-};
-
 SEC("tp_btf/sched_switch")
 int on_switch(struct switch_arguments *arguments)
 {
@@ -316,10 +311,6 @@ int on_switch(struct switch_arguments *arguments)
 	switch_in(arguments->next, arguments->prev, cpu);
 	return 0;
 }
-
-struct fork_arguments {
-	struct task_struct *parent, *child;
-};
 
 SEC("tp_btf/sched_process_fork")
 int on_fork(struct fork_arguments *arguments)

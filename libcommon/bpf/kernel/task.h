@@ -81,3 +81,13 @@ static __always_inline __u64 task_cgroup_id(struct task_struct *task)
 		return BPF_CORE_READ(legacy, kn, id) | PROBE_LEGACY_CGROUP;
 	return BPF_CORE_READ(task, cgroups, dfl_cgrp, kn, id);
 }
+
+/* What the tracepoints sched_switch and sched_process_fork pass to a program. */
+struct switch_arguments {
+	__u64 preempt;
+	struct task_struct *prev, *next;
+};
+
+struct fork_arguments {
+	struct task_struct *parent, *child;
+};

@@ -216,11 +216,6 @@ static __always_inline int leave_probe(void)
 	return 0;
 }
 
-struct switch_arguments {
-	__u64 preempt;
-	struct task_struct *prev, *next;
-};
-
 SEC("tp_btf/sched_switch")
 int on_switch(struct switch_arguments *arguments)
 {
@@ -243,10 +238,6 @@ int on_waking(struct task_struct **arguments)
 	}
 	return 0;
 }
-
-struct fork_arguments {
-	struct task_struct *parent, *child;
-};
 
 SEC("tp_btf/sched_process_fork")
 int on_fork(struct fork_arguments *arguments)
