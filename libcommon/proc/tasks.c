@@ -24,6 +24,7 @@ struct listed {
 	uint64_t inode;	     /* of its folder: a reused pid gets a new one */
 	int64_t clock_ns;    /* 0 or less if unknown */
 	int64_t departed_ns; /* the part of the clock that no living thread accounts for */
+	size_t first_thread, thread_count; /* its part of `recency` */
 };
 
 typedef LIST(struct listed) task_list;
@@ -31,7 +32,9 @@ typedef LIST(struct listed) task_list;
 /* What one scan leaves for the next, besides its snapshot. */
 struct scan_notes {
 	task_list processes;
-	struct buf recency; /* a countdown for each thread row */
+	/* A countdown for each thread. Others may add rows to the snapshot, so its row numbers do not
+	 * serve as an index. */
+	struct buf recency;
 };
 
 struct task_scanner {
@@ -55,6 +58,7 @@ struct visit {
 	int task_dir;
 	size_t old_first, old_end; /* its threads in the earlier snapshot */
 	size_t first;		   /* and in this one */
+	const char *old_recency; /* of the former; NULL if the last scan noted none */
 };
 
 void task_scanner_free(struct task_scanner *scanner)
@@ -119,10 +123,16 @@ static bool list_tasks(int folder, task_list *list)
 	return true;
 }
 
-static size_t add_thread(struct task_scanner *scanner, size_t old_row)
+static char recency_of(const struct visit *visit, size_t old_row)
 {
-	buf_putc(&scanner->new.recency,
-		 (char)(old_row == NO_ROW ? 0 : scanner->old.recency.data[old_row]));
+	if (old_row == NO_ROW || !visit->old_recency)
+		return 0;
+	return visit->old_recency[old_row - visit->old_first];
+}
+
+static size_t add_thread(struct task_scanner *scanner, const struct visit *visit, size_t old_row)
+{
+	buf_putc(&scanner->new.recency, recency_of(visit, old_row));
 
 	if (old_row == NO_ROW)
 		return section_add_row(scanner->threads);
@@ -141,8 +151,8 @@ static void copy_threads(struct task_scanner *scanner, const struct visit *visit
 	size_t count = visit->old_end - visit->old_first;
 
 	section_copy_rows(scanner->threads, scanner->old_threads, visit->old_first, count);
-	if (count)
-		buf_add(&scanner->new.recency, scanner->old.recency.data + visit->old_first, count);
+	for (size_t row = visit->old_first; row < visit->old_end; row++)
+		buf_putc(&scanner->new.recency, recency_of(visit, row));
 }
 
 static struct task_row thread_at(const struct task_scanner *scanner, const struct visit *visit,
@@ -224,7 +234,6 @@ static int64_t unaccounted_ns(const struct task_scanner *scanner, const struct v
 static bool read_recent_threads(struct task_scanner *scanner, const struct visit *visit)
 {
 	size_t count = visit->old_end - visit->old_first;
-	const char *recency = scanner->old.recency.data;
 
 	if (scanner->reread_idle_threads || visit->listed->clock_ns <= 0 ||
 	    visit->listed->departed_ns == GAP ||
@@ -232,7 +241,7 @@ static bool read_recent_threads(struct task_scanner *scanner, const struct visit
 		return false;
 	copy_threads(scanner, visit);
 	for (size_t i = 0; i < count; i++)
-		if (recency[visit->old_first + i] || count == 1)
+		if (recency_of(visit, visit->old_first + i) || count == 1)
 			task_read_schedstat(&scanner->reader,
 					    thread_at(scanner, visit, visit->first + i));
 	if (unaccounted_ns(scanner, visit) != visit->listed->departed_ns)
@@ -262,7 +271,7 @@ static void read_every_thread(struct task_scanner *scanner, const struct visit *
 
 		bool known = old < visit->old_end &&
 			     section_get(scanner->old_threads, old, TASK_TID) == tid->id;
-		size_t row = add_thread(scanner, known ? old : NO_ROW);
+		size_t row = add_thread(scanner, visit, known ? old : NO_ROW);
 
 		section_set(scanner->threads, row, TASK_PID, visit->listed->id);
 		section_set(scanner->threads, row, TASK_TID, tid->id);
@@ -278,7 +287,7 @@ static void read_main_thread_only(struct task_scanner *scanner, const struct vis
 				  int proc_dir)
 {
 	struct visit alone = *visit;
-	size_t row = add_thread(scanner, NO_ROW);
+	size_t row = add_thread(scanner, visit, NO_ROW);
 
 	alone.task_dir = proc_dir;
 	section_set(scanner->threads, row, TASK_PID, visit->listed->id);
@@ -385,6 +394,8 @@ static void visit_process(struct task_scanner *scanner, int proc_dir, struct lis
 	visit.old_first = visit.old_end = section_find(scanner->old_threads, listed->id);
 	while (section_get(scanner->old_threads, visit.old_end, TASK_PID) == listed->id)
 		visit.old_end++;
+	if (old && old->thread_count && old->thread_count == visit.old_end - visit.old_first)
+		visit.old_recency = scanner->old.recency.data + old->first_thread;
 	if (old_row == NO_ROW) {
 		visit.row = section_add_row(scanner->processes);
 		section_set(scanner->processes, visit.row, TASK_PID, listed->id);
@@ -402,6 +413,8 @@ static void visit_process(struct task_scanner *scanner, int proc_dir, struct lis
 		copy_threads(scanner, &visit);
 	else if (!read_process(scanner, &visit, proc_dir, !still))
 		section_truncate(scanner->processes, visit.row);
+	listed->first_thread = visit.first;
+	listed->thread_count = scanner->threads->rows - visit.first;
 }
 
 static bool nothing_forked(const struct proc *proc)

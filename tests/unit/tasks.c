@@ -209,12 +209,49 @@ TEST(figures_of_idle_tasks_equal_a_full_scan)
 	compare_scans(NEED(SECTION_THREAD), DETAIL_TASK_MEMORY);
 }
 
+/* Whoever listens for exits adds the last rows of ended threads to a sample, after the scan. */
+TEST(rows_that_are_added_after_a_scan_do_not_mislead_the_next)
+{
+	struct idset pids = { 0 };
+	struct troupe troupe;
+
+	troupe_start(&troupe);
+	idset_add(&pids, troupe.pid);
+	for (int worker = 0; worker < WORKERS; worker++)
+		tell(&troupe, worker, 'w');
+
+	struct proc_request request = { .needs.sections = NEED(SECTION_THREAD), .pids = &pids };
+	struct watcher watcher = { .proc = proc_new(&request) };
+	struct section *threads = &watcher.now.sections[SECTION_THREAD];
+
+	snapshot_init(&watcher.before);
+	snapshot_init(&watcher.now);
+	watch(&watcher);
+	for (int64_t tid = 1; tid <= 5000; tid++) {
+		size_t row = section_add_row(threads);
+
+		section_set(threads, row, TASK_PID, 1);
+		section_set(threads, row, TASK_TID, tid);
+	}
+	section_sort(threads);
+	tell(&troupe, 0, 'b');
+	watch(&watcher);
+	assert_int_equal(threads->rows, WORKERS + 1);
+	kill(troupe.pid, SIGKILL);
+	waitpid(troupe.pid, NULL, 0);
+	proc_free(watcher.proc);
+	snapshot_free(&watcher.before);
+	snapshot_free(&watcher.now);
+	idset_free(&pids);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(threads_equal_a_full_scan),
 		cmocka_unit_test(sums_over_threads_equal_a_full_scan),
 		cmocka_unit_test(figures_of_idle_tasks_equal_a_full_scan),
+		cmocka_unit_test(rows_that_are_added_after_a_scan_do_not_mislead_the_next),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
