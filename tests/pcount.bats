@@ -75,6 +75,14 @@ no_pmu() {
 		and .[2].status == "not_counted"' out
 }
 
+@test "--fail-above finds an event that fell back to user mode, however it was named" {
+	[[ $(</proc/sys/kernel/perf_event_paranoid) == 2 ]] || skip "perf_event_paranoid is not 2"
+	for event in page-faults software/config=2/ page-faults:G; do
+		run -1 as_user pcount --compare -r 8 --warmup 0 -e $event --fail-above $event=50% 'faults 10' 'faults 2000'
+		contains "$output" "regression: 'faults 2000' has"
+	done
+}
+
 @test "a seccomp filter is named, and the kernel's accounts stand in" {
 	run -0 no_perf pcount faults 2000
 	contains "$output" "seccomp"

@@ -239,6 +239,12 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 	contains "$(xmllint --xpath 'string(/*)' graph.svg)" '<b>'
 }
 
+@test "a graph has at most 150 boxes, however many tie for the last place" {
+	{ printf 'heavy%d 20\n' {1..100} && printf 'light%d 15\n' {1..100}; } >stacks
+	pexport --dot -i stacks >graph.dot
+	same "$(grep -c heavy graph.dot) $(grep -c light graph.dot)" "100 50"
+}
+
 @test "pprof's format comes back whole, and go tool pprof has the same totals" {
 	small
 	pexport --symfs root --pprof -o cpu.pb.gz

@@ -5,10 +5,11 @@
 
 # alone SCRIPT: runs it in new namespaces. `serve NAME ARGUMENT...` there starts a peer under that
 # name, and waits until it is ready; `go` does not wait. A busy bystander runs all the while.
+# The unshare of Debian 11 leaves SIGTERM ignored in what it starts.
 alone() {
 	need_root
 	unshare -n true || skip "needs namespaces"
-	timeout 60 unshare -npf --mount-proc --kill-child bash -ec '
+	timeout 60 unshare -npf --mount-proc --kill-child env --default-signal bash -ec '
 		go() { cp "$(command -v peer)" "$1" && { "./$1" "${@:2}" >"$1.out" & } && echo $! >"$1.pid"; }
 		serve() { go "$@" && until [[ -s $1.out ]]; do sleep 0.02; done; }
 		ip link set lo up

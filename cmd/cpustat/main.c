@@ -36,7 +36,6 @@ static const struct option_spec options[] = {
 	{ 0 },
 };
 
-/* ALL is the total and each one; `all` in a list is the total alone, as in mpstat. */
 static bool take_irq_reports(struct cpustat *self, const char *list, struct error *error)
 {
 	enum {

@@ -4,6 +4,7 @@
 #include "bpf/probe.h"
 #include "collect/requests.h"
 #include "diskstat.h"
+#include "proc/disks.h"
 
 #define ESTIMATE                                                                                   \
 	"estimating from the files that processes have open, which shows no requests or latencies"
@@ -11,11 +12,8 @@
 static uint64_t probed_sections(const struct diskstat *self)
 {
 	const struct monitor *monitor = &self->items.monitor;
-	uint64_t sections = monitor->needs.sections |
-			    (monitor->order.column ? monitor->order.column->needs.sections : 0);
+	uint64_t sections = monitor->needs.sections | monitor_column_needs(monitor).sections;
 
-	LIST_EACH(shown, &monitor->tables)
-		sections |= table_needs(&(*shown)->table).sections;
 	return (sections & NEED(SECTION_DISK_LATENCY)) |
 	       (self->by_process ? NEED(SECTION_DISK_USE) : 0);
 }
@@ -74,10 +72,8 @@ bool sources_start(void *context, struct error *error)
 
 static bool has_requests(const struct section *disks, size_t row)
 {
-	const char *name = section_string(disks, row, DISK_NAME);
-
-	return !section_text(disks, row, DISK_PARENT) && !scan_prefix(&name, "dm-") &&
-	       !scan_prefix(&name, "md") && !scan_prefix(&name, "zram");
+	return !section_text(disks, row, DISK_PARENT) &&
+	       !(disks_traits(section_string(disks, row, DISK_NAME)) & DISK_NO_REQUESTS);
 }
 
 void sources_inspect(struct diskstat *self, const struct snapshot *snapshot)

@@ -5,13 +5,9 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/strings.h"
 #include "figure/cpu.h"
 #include "figure/system.h"
-
-static const char *plural(int64_t count)
-{
-	return count == 1 ? "" : "s";
-}
 
 static void count_session(void *count, const char *name, uint64_t inode)
 {
@@ -48,7 +44,7 @@ void uptime_put_line(struct buf *out, const struct delta *delta, bool live)
 
 	clock_put_local(out, delta->end.wall_ns, " %T up ");
 	if (days)
-		buf_printf(out, "%" PRId64 " day%s, ", days, plural(days));
+		buf_printf(out, "%" PRId64 " day%s, ", days, string_plural((double)days, "s"));
 	if (hours)
 		buf_printf(out, "%2d:%02d, ", hours, (int)(minutes % 60));
 	else
@@ -56,7 +52,7 @@ void uptime_put_line(struct buf *out, const struct delta *delta, bool live)
 	if (live) {
 		int users = count_users();
 
-		buf_printf(out, "%2d user%s, ", users, plural(users));
+		buf_printf(out, "%2d user%s, ", users, string_plural((double)users, "s"));
 	} else {
 		buf_puts(out, " - users, ");
 	}
@@ -86,7 +82,7 @@ void uptime_put_pretty(struct buf *out, const struct delta *delta)
 		left_s %= units[i].seconds;
 		if (count || (!any && i == ARRAY_LEN(units) - 1)) {
 			buf_printf(out, "%s%" PRId64 " %s%s", any ? ", " : "", count, units[i].name,
-				   plural(count));
+				   string_plural((double)count, "s"));
 			any = true;
 		}
 	}

@@ -6,6 +6,8 @@
 
 #include "pannotate.h"
 
+#include "base/strings.h"
+
 struct decoder {
 	csh handle;
 	cs_insn *decoded;
@@ -55,7 +57,7 @@ static void take_flow(const struct decoder *decoder, struct instruction *instruc
 			   cs_insn_group(decoder->handle, decoded, CS_GRP_BRANCH_RELATIVE));
 	instruction->falls_through = !is_one_of(decoded->id, decoder->arm ? arm_ends : x86_ends) &&
 				     !(decoder->arm && strcmp(decoded->mnemonic, "b") == 0);
-	instruction->pads = strncmp(decoded->mnemonic, "nop", 3) == 0;
+	instruction->pads = string_starts_with(decoded->mnemonic, "nop");
 	if (!calls && !instruction->jumps)
 		return;
 	if (decoder->arm && arm->op_count && arm->operands[arm->op_count - 1].type == ARM64_OP_IMM)

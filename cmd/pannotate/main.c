@@ -4,6 +4,7 @@
 #include "base/parse.h"
 #include "cli/signals.h"
 #include "pannotate.h"
+#include "profile/sums.h"
 
 #define DEFAULT_CONTEXT 3
 #define STYLES "att|intel"

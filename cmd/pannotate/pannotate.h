@@ -3,6 +3,7 @@
 
 #include "profile/code.h"
 #include "profile/reader.h"
+#include "profile/sums.h"
 
 #define NO_TARGET UINT64_MAX
 #define MAX_LOOP_DEPTH 8

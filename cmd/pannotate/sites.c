@@ -3,6 +3,7 @@
 
 #include "pannotate.h"
 #include "profile/pick.h"
+#include "profile/sums.h"
 
 static int hottest_first(const void *a, const void *b)
 {

@@ -10,7 +10,6 @@
 #include "pcount.h"
 
 #define DEFAULT_RUNS 20
-#define MIN_RUNS 3
 /* High, because a comparison has many figures and each is a chance to cry wolf. */
 #define CONFIDENCE 0.999
 #define LEAST_CONFIDENCE 0.99
@@ -115,9 +114,9 @@ static bool run_round(struct contest *contest, int64_t round, struct error *erro
 	size_t count = contest->contenders.count;
 
 	if (contest->progress && round < 0)
-		fputs("\r\033[Kwarming up", stderr);
+		notice_progress("warming up");
 	else if (contest->progress)
-		fprintf(stderr, "\r\033[Kround %zu of %zu", contest->done + 1, contest->runs);
+		notice_progress("round %zu of %zu", contest->done + 1, contest->runs);
 	shuffle(contest);
 	for (size_t turn = 0; turn < count && !self->interrupted; turn++) {
 		struct contender *contender = &contest->contenders.items[contest->order[turn]];
@@ -205,8 +204,7 @@ static bool report(struct contest *contest, int64_t started_ns, struct error *er
 {
 	struct results results = { .runs = contest->done,
 				   .end_wall_ns = clock_now_ns(CLOCK_REALTIME),
-				   .elapsed_ns =
-					   (double)(clock_now_ns(CLOCK_MONOTONIC) - started_ns) };
+				   .elapsed_ns = (double)(clock_monotonic_ns() - started_ns) };
 
 	LIST_EACH(contender, &contest->contenders)
 		summarise(contest, contender, &results);
@@ -225,7 +223,7 @@ bool compare_commands(struct pcount *self, struct error *error)
 				   .runs = self->runs ? (size_t)self->runs : DEFAULT_RUNS,
 				   .progress =
 					   isatty(STDERR_FILENO) && !report_forbids_notices(self) };
-	int64_t started_ns = clock_now_ns(CLOCK_MONOTONIC);
+	int64_t started_ns = clock_monotonic_ns();
 	bool ok = enter_contenders(&contest, self->cli.command, error);
 
 	contest.order = mem_alloc(contest.contenders.count, sizeof(*contest.order));
@@ -233,11 +231,10 @@ bool compare_commands(struct pcount *self, struct error *error)
 	for (int64_t round = self->warmups < 0 ? -1 : -self->warmups;
 	     ok && contest.done < contest.runs && !self->interrupted; round++)
 		ok = run_round(&contest, round, error);
-	if (contest.progress)
-		fputs("\r\033[K", stderr);
-	if (ok && contest.done < MIN_RUNS)
+	notice_progress_clear();
+	if (ok && contest.done < MIN_COMPARED_RUNS)
 		ok = fail(error, "cannot compare: interrupted before %d rounds were complete",
-			  MIN_RUNS);
+			  MIN_COMPARED_RUNS);
 	ok = ok && report(&contest, started_ns, error);
 	LIST_EACH(contender, &contest.contenders) {
 		string_list_free(&contender->argv);

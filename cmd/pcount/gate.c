@@ -18,13 +18,15 @@ bool gate_take(struct pcount *self, const char *value, struct error *error)
 /* An ordinary user's events may have been given :u. */
 static const struct figure *find_figure(const struct sheet *sheet, const char *event)
 {
-	size_t length = strlen(event);
+	char *user_only = event_name_with(event, "u");
+	const struct figure *found = NULL;
 
 	LIST_EACH(figure, &sheet->figures)
-		if (strncmp(figure->name, event, length) == 0 &&
-		    (!figure->name[length] || strcmp(figure->name + length, ":u") == 0))
-			return figure;
-	return NULL;
+		if (!found &&
+		    (strcmp(figure->name, event) == 0 || strcmp(figure->name, user_only) == 0))
+			found = figure;
+	free(user_only);
+	return found;
 }
 
 static bool judge(struct pcount *self, const struct gate *gate, const struct sheet *sheet,
@@ -37,7 +39,7 @@ static bool judge(struct pcount *self, const struct gate *gate, const struct she
 		return fail_remedy(error, "name an event that the report has a change for");
 	}
 	/* A rise from nothing has no percentage. */
-	if (strcmp(figure->change.verdict, "higher") != 0 || figure->change.pct <= gate->most_pct)
+	if (!figure->change.is_higher || figure->change.pct <= gate->most_pct)
 		return true;
 	self->status = EXIT_FAILURE;
 	if (!report_forbids_notices(self))

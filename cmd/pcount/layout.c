@@ -30,8 +30,7 @@ static void put_count(struct buf *out, const struct figure *figure)
 	if (figure->status == COUNTED)
 		buf_printf(out, "%18.*f ", figure_decimals(figure), figure->count);
 	else
-		buf_printf(out, "%18s ",
-			   figure->status == NOT_COUNTED ? "<not counted>" : "<not supported>");
+		buf_printf(out, "%18s ", figure_absence(figure));
 
 	size_t start = out->length;
 

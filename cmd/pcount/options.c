@@ -5,7 +5,6 @@
 #include "pcount.h"
 
 #define MAX_RUNS 100000
-#define MAX_COMPARED_RUNS 1000
 #define LEAST_JUDGED_RUNS 5
 
 enum {
@@ -210,7 +209,8 @@ static bool check_combinations(const struct pcount *self, struct error *error)
 		  "cannot use --compare with -p, -t, -a, -C, -G or -D" },
 		{ self->compare && command && !self->cli.command[1],
 		  "cannot compare: give two commands or more, each in quotes" },
-		{ self->compare && self->runs && (self->runs < 3 || self->runs > MAX_COMPARED_RUNS),
+		{ self->compare && self->runs &&
+			  (self->runs < MIN_COMPARED_RUNS || self->runs > MAX_COMPARED_RUNS),
 		  "cannot compare: -r has to be from 3 to 1000" },
 		{ self->gates.count && !self->compare,
 		  "cannot use --fail-above without --compare" },

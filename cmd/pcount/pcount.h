@@ -8,6 +8,9 @@
 #include "recipes.h"
 #include "results.h"
 
+#define MIN_COMPARED_RUNS 3
+#define MAX_COMPARED_RUNS 1000
+
 enum breakdown {
 	BY_NOTHING,
 	BY_CPU,

@@ -20,6 +20,7 @@ struct metric {
 /* Against the first command of a comparison. */
 struct change {
 	const char *verdict; /* NULL if there was no comparison */
+	bool is_higher;	     /* by more than chance */
 	double pct, low_pct, high_pct;
 	double confidence_pct;
 };
@@ -75,6 +76,13 @@ struct figure *sheet_add(struct sheet *sheet, const char *name, const char *unit
 void sheet_free(struct sheet *sheet);
 
 void figure_mark_missing(struct figure *figure, const struct refusal *why);
+
+/* What stands in text for the count of a figure that has none. */
+static inline const char *figure_absence(const struct figure *figure)
+{
+	return figure->status == NOT_COUNTED ? "<not counted>" : "<not supported>";
+}
+
 /* Those that its count is written with. */
 int figure_decimals(const struct figure *figure);
 

@@ -24,11 +24,6 @@ struct run {
 	int64_t next_report_ns, next_look_ns;
 };
 
-static int64_t now_ns(void)
-{
-	return clock_now_ns(CLOCK_MONOTONIC);
-}
-
 /* A thread that starts while counters are being opened may or may not have inherited one, so the
  * opening starts again. */
 static void open_counters(struct run *run)
@@ -133,7 +128,7 @@ static void start_counting(struct run *run)
 	if (!run->own || run->self->delay_ns)
 		counters_enable(run->counters);
 	run->counting = true;
-	run->started_ns = run->read_ns = now_ns();
+	run->started_ns = run->read_ns = clock_monotonic_ns();
 	if (run->self->interval_ns)
 		run->next_report_ns = run->started_ns + run->self->interval_ns;
 }
@@ -204,7 +199,7 @@ static void look_at_waits(struct run *run)
 
 	int64_t cost_ns = clock_now_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns;
 
-	run->next_look_ns = now_ns() + MAX(WAITS_POLL_NS, cost_ns * WAITS_REST);
+	run->next_look_ns = clock_monotonic_ns() + MAX(WAITS_POLL_NS, cost_ns * WAITS_REST);
 }
 
 static int64_t next_deadline(const struct run *run)
@@ -214,7 +209,7 @@ static int64_t next_deadline(const struct run *run)
 	if (!run->counting)
 		deadline_ns = MIN(deadline_ns, run->launched_ns + run->self->delay_ns);
 	if (!run->workload.pid && target_has_tasks(&run->self->target))
-		deadline_ns = MIN(deadline_ns, now_ns() + END_POLL_NS);
+		deadline_ns = MIN(deadline_ns, clock_monotonic_ns() + END_POLL_NS);
 	return deadline_ns;
 }
 
@@ -241,14 +236,14 @@ static void await_end(struct run *run)
 		follow_hotplug(run);
 		if (has_ended(run))
 			return;
-		if (!run->counting && now_ns() >= run->launched_ns + self->delay_ns)
+		if (!run->counting && clock_monotonic_ns() >= run->launched_ns + self->delay_ns)
 			start_counting(run);
-		if (now_ns() >= run->next_look_ns)
+		if (clock_monotonic_ns() >= run->next_look_ns)
 			look_at_waits(run);
-		if (now_ns() >= run->next_report_ns) {
+		if (clock_monotonic_ns() >= run->next_report_ns) {
 			run->next_report_ns =
 				signals_next_deadline(run->next_report_ns, self->interval_ns);
-			report_interval(run, now_ns());
+			report_interval(run, clock_monotonic_ns());
 		}
 	}
 }
@@ -260,7 +255,7 @@ static bool measure(struct run *run, struct results *results, struct error *erro
 
 	if (self->rusage)
 		look_at_waits(run);
-	run->launched_ns = now_ns();
+	run->launched_ns = clock_monotonic_ns();
 	if (!self->delay_ns)
 		start_counting(run);
 	self->its_fault = workload->pid && !workload_release(workload, error);
@@ -268,7 +263,7 @@ static bool measure(struct run *run, struct results *results, struct error *erro
 		return false;
 	await_end(run);
 
-	int64_t end_ns = now_ns();
+	int64_t end_ns = clock_monotonic_ns();
 
 	if (!run->own)
 		counters_disable(run->counters);
@@ -293,7 +288,7 @@ bool run_once(struct pcount *self, char *const *command, bool last, struct resul
 			      .signals = &self->signals,
 			      .file_limit = &self->file_limit,
 			      .quiet = self->compare },
-		.own = !target_has_tasks(&self->target) && !target_has_cpus(&self->target),
+		.own = target_is_empty(&self->target),
 		.next_report_ns = SIGNALS_NO_DEADLINE,
 		.next_look_ns = SIGNALS_NO_DEADLINE,
 	};

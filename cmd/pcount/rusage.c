@@ -43,9 +43,7 @@ static void add_wait(struct sheet *sheet, const struct rusage *usage,
 	double cpu_ns = rusage_ns(usage->ru_utime) + rusage_ns(usage->ru_stime);
 
 	if (waits->run_ns == 0) {
-		figure->status = NOT_SUPPORTED;
-		figure->why = &unkept;
-		figure->count = figure->running_pct = NAN;
+		figure_mark_missing(figure, &unkept);
 	} else if (waits->run_ns + 1e6 < cpu_ns * 0.95) {
 		figure->why = &missed;
 		figure->running_pct = waits->run_ns / cpu_ns * 100;

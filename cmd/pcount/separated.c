@@ -40,7 +40,7 @@ static void put_figure(struct buf *out, const char *separator, const struct resu
 	if (counted)
 		buf_fixed(out, figure->count, figure_decimals(figure));
 	else
-		buf_puts(out, figure->status == NOT_COUNTED ? "<not counted>" : "<not supported>");
+		buf_puts(out, figure_absence(figure));
 	buf_puts(out, separator);
 	put_name(out, figure->unit, separator);
 	escape_text(out, figure->name); /* as typed, which is how scripts find it */

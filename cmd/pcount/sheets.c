@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/file.h"
 #include "base/scan.h"
@@ -169,10 +170,11 @@ place_list *sheets_arrange(const struct pcount *self, const struct measurement *
 {
 	struct sheet whole = whole_sheet(&self->target, measurement->command, &results->subject);
 	size_t count = 0;
-	struct keyed_place *keyed = mem_alloc(self->target.places.count, sizeof(*keyed));
-	place_list *places = mem_alloc(self->target.places.count, sizeof(*places));
+	size_t room = MAX(self->target.places.count, 1);
+	struct keyed_place *keyed = mem_alloc(room, sizeof(*keyed));
+	place_list *places = mem_alloc(room, sizeof(*places));
 
-	if (!target_has_tasks(&self->target) && !target_has_cpus(&self->target))
+	if (target_is_empty(&self->target))
 		count = 1; /* the command's one place */
 	for (size_t place = 0; place < self->target.places.count; place++)
 		if (was_there(self, measurement, place))

@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "pexport.h"
+#include "profile/sums.h"
 
 /* Graphviz takes minutes over many more. */
 #define MAX_BOXES 150
@@ -86,11 +87,16 @@ static void leave_out_small(struct graph *graph, double least)
 	for (size_t i = 0; i < count; i++)
 		ranks[i] = graph->boxes[i].total >= least ? rank_of(&graph->boxes[i]) : 0;
 	qsort(ranks, count, sizeof(*ranks), falling);
-	for (size_t i = 0, tied = 0; i < count; i++) {
+
+	double last = ranks[MAX_BOXES - 1];
+	size_t taken = 0; /* at first by those above the last place; ties get the rest */
+
+	while (ranks[taken] > last)
+		taken++;
+	for (size_t i = 0; i < count; i++) {
 		double rank = graph->boxes[i].total >= least ? rank_of(&graph->boxes[i]) : 0;
 
-		if (rank <= 0 || rank < ranks[MAX_BOXES - 1] ||
-		    (rank == ranks[MAX_BOXES - 1] && ++tied > MAX_BOXES))
+		if (rank <= 0 || rank < last || (rank == last && ++taken > MAX_BOXES))
 			graph->boxes[i].total = 0;
 	}
 	free(ranks);

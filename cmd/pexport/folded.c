@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/strings.h"
 #include "pexport.h"
 
 /* Stacks that read the same are one line. A node is a name under another. */
@@ -53,8 +54,8 @@ static size_t length_without_parameters(const char *name)
 	for (int depth = 0; *p; p++) {
 		depth += (*p == '<' || *p == '{') - (depth && (*p == '>' || *p == '}'));
 		if (*p == '(' && !depth && p > name &&
-		    strncmp(p, "(anonymous namespace)", 21) != 0 &&
-		    (p - name < 8 || strncmp(p - 8, "operator()", 10) != 0))
+		    !string_starts_with(p, "(anonymous namespace)") &&
+		    (p - name < 8 || !string_starts_with(p - 8, "operator()")))
 			break;
 	}
 	return (size_t)(p - name);

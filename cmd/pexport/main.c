@@ -5,6 +5,7 @@
 #include "base/parse.h"
 #include "cli/signals.h"
 #include "pexport.h"
+#include "profile/sums.h"
 
 #define MARKS "kernel|jit|addresses|pid|tid"
 
@@ -133,7 +134,8 @@ static bool settle(struct pexport *self, struct error *error)
 
 	if ((self->marks && !folded) || (cli->style.columns && cli->style.format == TABLE_TEXT))
 		return fail_usage(error, "cannot use %s with %s",
-				  self->marks ? "--mark" : "--columns", self->exporter->option);
+				  self->marks && !folded ? "--mark" : "--columns",
+				  self->exporter->option);
 	if (!profile_options_settle(&self->options, false, NULL, error) ||
 	    !profile_check_output(&self->options, self->path, error))
 		return false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/reader.h"
+#include "profile/sums.h"
 
 enum mark {
 	MARK_KERNEL = 1 << 0,

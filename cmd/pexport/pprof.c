@@ -6,6 +6,7 @@
 #include "base/escape.h"
 #include "pexport.h"
 #include "profile/protobuf.h"
+#include "profile/sums.h"
 
 #define CHUNK_BYTES (64 << 10)
 

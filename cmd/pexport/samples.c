@@ -120,30 +120,6 @@ static struct cell get_number(const void *any, int figure)
 		       : cell_number((double)numbers[figure] / (figure == TIME ? 1e6 : 1));
 }
 
-/* From the outermost caller on. It is built backwards, since a stack is known from its leaf. */
-static void put_stack(const struct profile *profile, uint32_t leaf, struct buf *out)
-{
-	size_t length = 0;
-
-	for (uint32_t stack = leaf; stack; stack = profile->stacks.items[stack].caller)
-		length += strlen(profile_function_name(profile,
-						       profile_top(profile, stack)->function)) +
-			  (stack != leaf);
-
-	char *end = buf_reserve(out, length) + length;
-
-	for (uint32_t stack = leaf; stack; stack = profile->stacks.items[stack].caller) {
-		const char *name =
-			profile_function_name(profile, profile_top(profile, stack)->function);
-
-		if (stack != leaf)
-			*--end = ';';
-		for (size_t i = strlen(name); i-- > 0;)
-			*--end = (char)(name[i] == ';' ? ':' : name[i]);
-	}
-	out->length += length;
-}
-
 static struct cell get_text(const void *any, int figure)
 {
 	const struct row *row = any;
@@ -166,7 +142,7 @@ static struct cell get_text(const void *any, int figure)
 	else if (figure == SRCLINE && leaf->file)
 		buf_printf(text, "%s:%" PRIu32, profile_text(profile, leaf->file), leaf->line);
 	else if (figure == STACK)
-		put_stack(profile, row->sample->stack, text);
+		profile_put_folded(profile, row->sample->stack, text);
 	else if (figure == TRACE)
 		put_trace(row->sample, text);
 	return cell_text(text->length ? buf_string(text) : NULL);

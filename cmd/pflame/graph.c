@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "pflame.h"
+#include "profile/sums.h"
 #include "profile/tree.h"
 
 struct sorting {

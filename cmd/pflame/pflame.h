@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/reader.h"
+#include "profile/sums.h"
 #include "record/recorder.h"
 #include "web/pack.h"
 #include "web/palette.h"

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "pflame.h"
+#include "profile/sums.h"
 #include "profile/unresolved.h"
 
 /* From this share on, it is said why functions have no names. */

@@ -110,7 +110,7 @@ static void pace(struct flight *flight, int64_t now_ns)
 
 static bool end_interval(struct flight *flight, struct error *error)
 {
-	int64_t now_ns = clock_now_ns(CLOCK_MONOTONIC);
+	int64_t now_ns = clock_monotonic_ns();
 	struct stored_interval interval = { .end = { .wall_ns = clock_now_ns(CLOCK_REALTIME),
 						     .steady_ns = clock_now_ns(CLOCK_BOOTTIME) },
 					    .length_ns = now_ns - flight->start_ns,
@@ -157,7 +157,7 @@ static bool follow(struct flight *flight, struct error *error)
 	while (is_heard && recorder_step(recorder, due_ns, NULL, 0)) {
 		if (!feed(flight, error))
 			return false;
-		if (clock_now_ns(CLOCK_MONOTONIC) < due_ns)
+		if (clock_monotonic_ns() < due_ns)
 			continue;
 		if (!end_interval(flight, error))
 			return false;

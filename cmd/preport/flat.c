@@ -3,6 +3,8 @@
 
 #include "preport.h"
 
+#include "profile/sums.h"
+
 struct line {
 	struct context key;
 	uint64_t samples, self, total;

@@ -7,6 +7,7 @@
 #include "base/escape.h"
 #include "draw/screen.h"
 #include "preport.h"
+#include "profile/sums.h"
 
 #define DEFAULT_INTERVAL_NS (2 * NS_PER_S)
 #define FIRST_FRAME_NS (500 * NS_PER_MS)
@@ -77,7 +78,7 @@ static void draw(struct live *live)
 static void report(struct live *live)
 {
 	struct preport *self = live->self;
-	int64_t now_ns = clock_now_ns(CLOCK_MONOTONIC);
+	int64_t now_ns = clock_monotonic_ns();
 
 	live->due_ns = signals_next_deadline(live->due_ns, live->interval_ns);
 	if (live->paused)
@@ -110,7 +111,7 @@ static bool take_keys(struct live *live)
 		live->adding ^= key == 'a';
 		live->paused ^= key == 'p';
 		if (key == 'z')
-			start_anew(live, clock_now_ns(CLOCK_MONOTONIC));
+			start_anew(live, clock_monotonic_ns());
 		draw(live);
 	}
 	return true;
@@ -127,7 +128,7 @@ static bool step(struct live *live)
 	struct recorder *recorder = &live->self->recorder;
 	struct pollfd fds[2];
 
-	if (clock_now_ns(CLOCK_MONOTONIC) >= live->due_ns)
+	if (clock_monotonic_ns() >= live->due_ns)
 		report(live);
 	output_flush(&live->self->output);
 	if (is_done(live) || !take_keys(live)) {

@@ -2,6 +2,7 @@
 #include "base/parse.h"
 #include "perfdata/perfdata.h"
 #include "preport.h"
+#include "profile/sums.h"
 
 static int64_t field_of(struct loaded *loaded, const struct sample *sample, size_t key)
 {

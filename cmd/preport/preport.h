@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/reader.h"
+#include "profile/sums.h"
 #include "record/recorder.h"
 
 #define MAX_KEYS 12
@@ -103,7 +104,8 @@ bool loaded_shows(const struct loaded *loaded, uint32_t event);
 /* columns.c */
 extern const struct column preport_columns[];
 bool columns_choose(struct preport *self, struct error *error);
-/* With gaps, but for the event. */
+
+/* report.c. An empty row has gaps, but for the event. */
 struct row row_empty(const struct loaded *loaded, uint32_t event);
 double row_pct(const struct loaded *loaded, uint32_t event, uint64_t period);
 /* Starts an event's report. */

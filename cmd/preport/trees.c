@@ -4,6 +4,7 @@
 
 #include "preport.h"
 #include "profile/pick.h"
+#include "profile/sums.h"
 #include "profile/tree.h"
 
 #define MAX_INDENT 40

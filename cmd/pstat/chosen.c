@@ -16,8 +16,7 @@ bool chosen_add_children(struct pstat *self, struct error *error)
 		return fail_usage(error, "cannot use --with-children but on the live system");
 	if (!monitor->live || (monitor->since_boot && !self->with_children))
 		return true;
-	IDSET_EACH(pid, &monitor->pids)
-		idset_add(&all, pid);
+	idset_add_all(&all, &monitor->pids);
 
 	bool ok = family_begin(&self->family, &all, self->with_children, error);
 

@@ -215,15 +215,6 @@ static bool add_children_topics(struct pstat *self, struct error *error)
 }
 
 /* What the shown columns need, and the one that is sorted by. */
-static uint64_t details_of_columns(const struct monitor *monitor)
-{
-	uint64_t details = monitor->order.column ? monitor->order.column->needs.details : 0;
-
-	LIST_EACH(shown, &monitor->tables)
-		details |= table_needs(&(*shown)->table).details;
-	return details;
-}
-
 /* What only the live system has, for the columns that are shown or sorted by. */
 static bool open_live_sources(struct pstat *self, struct error *error)
 {
@@ -286,7 +277,7 @@ static bool prepare(void *context, struct error *error)
 	if (monitor->order.column && strcmp(monitor->order.column->name, "cpu") == 0)
 		notice("sorting by the number of the CPU; for its use, --sort cpu_pct");
 	monitor->needs.details |=
-		details_of_columns(monitor) & (DETAIL_TASK_DELAYS | DETAIL_TASK_NETWORK);
+		monitor_column_needs(monitor).details & (DETAIL_TASK_DELAYS | DETAIL_TASK_NETWORK);
 	if ((monitor->live && !open_live_sources(self, error)) || !network_start(self, error))
 		return false;
 	monitor_offer_cgroup_names(monitor);

@@ -12,7 +12,7 @@
 /* The bits of prev_state above these only say that it was preempted. */
 #define SLEEPING_STATES 0xff
 
-/* It has only a name, since replay_run does the pacing. */
+/* It has no `add`, since replay_run does the pacing. */
 static const struct backend file_backend = { .name = "file", .times_each_wait = true };
 
 enum tracepoint {

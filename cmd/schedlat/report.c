@@ -216,7 +216,7 @@ static double average_ms(const struct figures *figures)
 	return figures->max_ns ? (double)figures->waiting_ns / 1e6 : NAN;
 }
 
-/* It is nobody's yet. */
+/* The caller fills in its ids and names. */
 static struct row row_of(const struct schedlat *self, const struct figures *figures)
 {
 	bool timed = self->backend->times_each_wait, waited = figures->switches || figures->max_ns;

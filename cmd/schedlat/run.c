@@ -23,7 +23,7 @@ static bool decide_on_report(void *context, const struct sample_in_hand *sample,
 {
 	struct run *run = context;
 	struct schedlat *self = run->self;
-	int64_t now_ns = clock_now_ns(CLOCK_MONOTONIC);
+	int64_t now_ns = clock_monotonic_ns();
 	bool timely =
 		self->interval_ns && now_ns >= run->report_deadline_ns - run->pace.interval_ns / 2;
 

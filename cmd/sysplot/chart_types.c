@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "chart.h"
+#include "figure/cgroup.h"
 #include "figure/cpu.h"
 #include "figure/disk.h"
 #include "figure/memory.h"

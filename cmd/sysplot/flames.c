@@ -109,28 +109,24 @@ static uint32_t function_of(struct flames *flames, const struct stack_decoder *r
 			      true);
 }
 
+struct copying {
+	struct flames *flames;
+	const struct stack_decoder *record;
+};
+
+static uint32_t push_call(void *context, uint32_t caller, uint32_t stored)
+{
+	const struct copying *copying = context;
+	uint32_t function = function_of(copying->flames, copying->record, stored);
+
+	return calls_stack(&copying->flames->slice,
+			   (struct call){ .caller = caller, .function = function }, true);
+}
+
 static uint32_t stack_of(struct flames *flames, const struct stack_decoder *record, uint32_t number)
 {
-	const struct stored_stack *stored = record->stacks.items;
-	uint32_t *known = flames->stacks.items;
-
-	flames->path.count = 0;
-	for (; number && !known[number]; number = stored[number].caller)
-		*LIST_ADD(&flames->path) = number;
-
-	uint32_t stack = number ? known[number] - 1 : 0;
-
-	while (flames->path.count) {
-		number = flames->path.items[--flames->path.count];
-		stack = calls_stack(
-			&flames->slice,
-			(struct call){
-				.caller = stack,
-				.function = function_of(flames, record, stored[number].function) },
-			true);
-		known[number] = stack + 1;
-	}
-	return stack;
+	return stack_decoder_copy(record, number, flames->stacks.items, &flames->path, push_call,
+				  &(struct copying){ .flames = flames, .record = record });
 }
 
 static uint32_t site_of(struct flames *flames, const struct stack_decoder *record, uint32_t number)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "archive/appender.h"
+#include "base/clock.h"
 #include "base/file.h"
 #include "cli/sibling.h"
 
@@ -20,11 +21,6 @@
 #define FIRST_PAUSE_NS NS_PER_S
 #define LONGEST_PAUSE_NS (600 * NS_PER_S)
 #define PARTING_MS 5000
-
-static int64_t now_ns(void)
-{
-	return clock_now_ns(CLOCK_MONOTONIC);
-}
 
 static _Noreturn void become(const struct helper *helper, int beats, pid_t parent)
 {
@@ -39,12 +35,12 @@ static _Noreturn void become(const struct helper *helper, int beats, pid_t paren
 
 static void fall_back(struct helper *helper, const char *what_happened)
 {
-	bool ran_long = now_ns() - helper->started_ns >= LONGEST_PAUSE_NS;
+	bool ran_long = clock_monotonic_ns() - helper->started_ns >= LONGEST_PAUSE_NS;
 
 	helper->pause_ns = ran_long || !helper->pause_ns
 				   ? FIRST_PAUSE_NS
 				   : MIN(2 * helper->pause_ns, LONGEST_PAUSE_NS);
-	helper->retry_ns = now_ns() + helper->pause_ns;
+	helper->retry_ns = clock_monotonic_ns() + helper->pause_ns;
 	notice("the recorder of %s %s; the counters go on, and it starts again in %s",
 	       archive_parts[helper->part].contents, what_happened,
 	       clock_length_words(helper->pause_ns).text);
@@ -59,7 +55,7 @@ static void launch(struct helper *helper)
 	if (child == 0)
 		become(helper, ends[1], parent);
 	file_close(&ends[1]);
-	helper->started_ns = helper->heard_ns = now_ns();
+	helper->started_ns = helper->heard_ns = clock_monotonic_ns();
 	helper->pid = MAX(child, 0);
 	helper->beats.fd = ends[0];
 	if (child > 0)
@@ -73,7 +69,7 @@ static void abandon(struct helper *helper)
 {
 	kill(helper->pid, SIGKILL);
 	for (int tries = 0; tries < 20 && waitpid(helper->pid, NULL, WNOHANG) == 0; tries++)
-		nanosleep(&(struct timespec){ .tv_nsec = 5 * NS_PER_MS }, NULL);
+		clock_pause(5 * NS_PER_MS);
 	file_close(&helper->beats.fd);
 	helper->pid = 0;
 }
@@ -85,7 +81,7 @@ static bool has_ended(struct helper *helper, int *status)
 	ssize_t got;
 
 	while ((got = read(helper->beats.fd, beats, sizeof(beats))) > 0)
-		helper->heard_ns = now_ns();
+		helper->heard_ns = clock_monotonic_ns();
 	if (got == 0)
 		file_close(&helper->beats.fd);
 	if (waitpid(helper->pid, status, WNOHANG) <= 0)
@@ -103,15 +99,15 @@ static enum tend_outcome tend(void *context, struct error *error)
 	(void)error;
 	if (helper->pid && has_ended(helper, &status)) {
 		/* One may end well after a while, to make way for another. */
-		if (status || now_ns() - helper->started_ns < GRACE_NS)
+		if (status || clock_monotonic_ns() - helper->started_ns < GRACE_NS)
 			fall_back(helper,
 				  WIFSIGNALED(status) ? "was killed by a signal" : "has failed");
-	} else if (helper->pid && now_ns() - helper->heard_ns >
+	} else if (helper->pid && clock_monotonic_ns() - helper->heard_ns >
 					  SILENT_INTERVALS * helper->interval_ns + GRACE_NS) {
 		abandon(helper);
 		fall_back(helper, "has hung, and was killed");
 	}
-	if (!helper->pid && now_ns() >= helper->retry_ns)
+	if (!helper->pid && clock_monotonic_ns() >= helper->retry_ns)
 		launch(helper);
 	return TEND_GO_ON;
 }
@@ -134,12 +130,12 @@ static bool start(void *context, struct error *error)
 static void stop(void *context)
 {
 	struct helper *helper = context;
-	int64_t deadline_ns = now_ns() + PARTING_MS * NS_PER_MS;
+	int64_t deadline_ns = clock_monotonic_ns() + PARTING_MS * NS_PER_MS;
 	int status = -1;
 
 	if (helper->pid)
 		kill(helper->pid, SIGTERM);
-	while (helper->pid && !has_ended(helper, &status) && now_ns() < deadline_ns)
+	while (helper->pid && !has_ended(helper, &status) && clock_monotonic_ns() < deadline_ns)
 		poll(&helper->beats, 1, 10);
 	if (helper->pid)
 		abandon(helper);

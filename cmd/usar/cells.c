@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/escape.h"
+#include "base/strings.h"
 #include "usar.h"
 
 #define WIDTH 9
@@ -32,9 +33,9 @@ static void put_text(const struct sheet *sheet, const struct column *column, con
 /* In bytes; 0 if it is no size. */
 static double unit_of(const struct column *column)
 {
-	return strncmp(column->unit, "KiB", 3) == 0 ? 1024
-	       : strcmp(column->unit, "MiB") == 0   ? 1024 * 1024
-						    : 0;
+	return string_starts_with(column->unit, "KiB") ? 1024
+	       : strcmp(column->unit, "MiB") == 0      ? 1024 * 1024
+						       : 0;
 }
 
 /* False if --human leaves it as it is. */

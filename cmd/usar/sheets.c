@@ -1,5 +1,6 @@
 /* From the options to the monitor's tables: which sheets, with which rows and headings. */
 #include "figure/disk.h"
+#include "figure/link.h"
 #include "sysstat/safile.h"
 #include "usar.h"
 

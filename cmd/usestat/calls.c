@@ -40,13 +40,13 @@ void calls_open(struct usestat *self)
 		}
 		*LIST_ADD(&self->call_counters) = fd;
 	}
-	self->counting_since_ns = self->counted_ns = clock_now_ns(CLOCK_MONOTONIC);
+	self->counting_since_ns = self->counted_ns = clock_monotonic_ns();
 	idset_free(&cpus);
 }
 
 void calls_read(struct usestat *self)
 {
-	int64_t now_ns = clock_now_ns(CLOCK_MONOTONIC);
+	int64_t now_ns = clock_monotonic_ns();
 	uint64_t calls = 0, count;
 
 	if (!self->call_counters.count)

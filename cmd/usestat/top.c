@@ -169,7 +169,7 @@ static bool tick(struct top *top, struct error *error)
 		top->has_quit |= !time->is_starting && top->frames_left && !--top->frames_left;
 		return true;
 	}
-	time->due_ns = clock_now_ns(CLOCK_MONOTONIC) + PLAYING_NS;
+	time->due_ns = clock_monotonic_ns() + PLAYING_NS;
 	time->is_paused = !history_go_on(time, error);
 	if (time->is_paused)
 		top_tell(error);
@@ -188,14 +188,13 @@ static bool is_searching(const struct top *top)
  * a move there tells of. */
 static void search_on(struct top *top, struct pollfd fds[2])
 {
-	int64_t until_ns = clock_now_ns(CLOCK_MONOTONIC) + SEARCH_FRAME_NS;
+	int64_t until_ns = clock_monotonic_ns() + SEARCH_FRAME_NS;
 	struct error ignored;
 
 	do {
 		incident_search_step(&top->time.search, &ignored);
 		keys_resume_jump(top);
-	} while (is_searching(top) && poll(fds, 2, 0) == 0 &&
-		 clock_now_ns(CLOCK_MONOTONIC) < until_ns);
+	} while (is_searching(top) && poll(fds, 2, 0) == 0 && clock_monotonic_ns() < until_ns);
 	if (shows_incidents(top))
 		rows_make(top);
 }
@@ -217,8 +216,7 @@ static bool browse(struct top *top, struct error *error)
 			keys_take(top, key);
 		if (job_has_ended(&top->job, &top->printed, &top->told))
 			rows_make(top);
-		if (is_moving(time) && clock_now_ns(CLOCK_MONOTONIC) >= time->due_ns &&
-		    !tick(top, error))
+		if (is_moving(time) && clock_monotonic_ns() >= time->due_ns && !tick(top, error))
 			return false;
 	}
 	return true;

@@ -54,9 +54,9 @@ bool live_tick(struct timeline *time, struct error *error)
 	struct step step = sampler_take(time->sampler, error);
 
 	time->is_starting = step.kind != STEP_INTERVAL;
-	time->due_ns = time->is_starting ? clock_now_ns(CLOCK_MONOTONIC) +
-						   MIN(time->interval_ns, FIRST_FRAME_NS)
-					 : signals_next_deadline(time->due_ns, time->interval_ns);
+	time->due_ns = time->is_starting
+			       ? clock_monotonic_ns() + MIN(time->interval_ns, FIRST_FRAME_NS)
+			       : signals_next_deadline(time->due_ns, time->interval_ns);
 	if (step.kind == STEP_INTERVAL)
 		delta_between(&time->delta, step.before, step.now);
 	return step.kind != STEP_FAILED;

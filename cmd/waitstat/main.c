@@ -194,8 +194,8 @@ static bool conclude(void *context, struct error *error)
 	struct shelf *shelf = self->shelf;
 
 	self->shelf = NULL;
-	output_flush(&self->monitor.output);
-	family_advise(&self->family);
+	if (output_flush(&self->monitor.output))
+		family_advise(&self->family);
 	return shelf_close(shelf, error);
 }
 

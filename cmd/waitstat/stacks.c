@@ -32,7 +32,7 @@ struct switches {
 	struct error failure; /* its message is empty if there was none */
 };
 
-/* The others are those that the reader derives. */
+/* A sample without a file was made up by the reader, and is no switch. */
 static bool note_leaving(void *context, const struct sample *sample)
 {
 	struct switches *switches = context;
@@ -50,7 +50,7 @@ static bool start(void *self, struct error *error)
 
 	if (!recorder_start(&switches->recorder, NAME, error))
 		return false;
-	switches->start_ns = clock_now_ns(CLOCK_MONOTONIC);
+	switches->start_ns = clock_monotonic_ns();
 	return true;
 }
 
@@ -117,22 +117,12 @@ static bool is_in_kernel(const struct profile *profile, uint32_t stack)
 static const char *fold(struct switches *switches, uint32_t stack)
 {
 	const struct profile *profile = &switches->profile;
-	LIST(uint32_t) functions = { 0 };
 	uint32_t own = stack;
 
 	while (own && is_in_kernel(profile, own))
 		own = profile->stacks.items[own].caller;
-	for (stack = own ? own : stack; stack; stack = profile->stacks.items[stack].caller)
-		*LIST_ADD(&functions) = profile_top(profile, stack)->function;
 	switches->folded.length = 0;
-	while (functions.count--) {
-		for (const char *p =
-			     profile_function_name(profile, functions.items[functions.count]);
-		     *p; p++)
-			buf_putc(&switches->folded, (char)(*p == ';' ? ':' : *p));
-		buf_puts(&switches->folded, functions.count ? ";" : "");
-	}
-	free(functions.items);
+	profile_put_folded(profile, own ? own : stack, &switches->folded);
 	return buf_string(&switches->folded);
 }
 
@@ -187,8 +177,7 @@ static bool make_plan(struct plan *plan, const struct task_filter *filter, struc
 
 	plan->argv = argv;
 	plan->all_sleepers = true;
-	IDSET_EACH(pid, &filter->pids)
-		idset_add(&plan->target.pids, pid);
+	idset_add_all(&plan->target.pids, &filter->pids);
 	if (filter->family)
 		idset_add(&plan->target.pids, filter->family);
 	plan->target.all_cpus = !target_has_tasks(&plan->target) && !filter->cgroup;

@@ -32,6 +32,10 @@ struct waitstat {
 bool tables_prepare(struct waitstat *self, struct error *error);
 const struct column *tables_columns(const void *self);
 
+/* slow.c: the table of --slower. */
+extern const struct column slow_columns[];
+bool slow_show(struct waitstat *self, struct error *error);
+
 /* shelf.c: in place of the tables. The last takes NULL. */
 bool shelf_prepare(struct waitstat *self, struct error *error);
 enum monitor_verdict shelf_add(struct shelf *shelf, const struct snapshot *snapshot,

@@ -107,12 +107,12 @@ bool folder_is_attended(const char *folder)
 
 bool folder_lock_take(int lock, const char *folder, struct error *error)
 {
-	int64_t deadline_ns = clock_now_ns(CLOCK_MONOTONIC) + LOCK_PATIENCE_S * NS_PER_S;
+	int64_t deadline_ns = clock_monotonic_ns() + LOCK_PATIENCE_S * NS_PER_S;
 
 	while (flock(lock, LOCK_EX | LOCK_NB) != 0) {
 		if (errno != EWOULDBLOCK)
 			return fail_errno(error, errno, "cannot lock %s", folder);
-		if (clock_now_ns(CLOCK_MONOTONIC) > deadline_ns) {
+		if (clock_monotonic_ns() > deadline_ns) {
 			fail(error, "cannot lock %s: another writer has held it for %d seconds",
 			     folder, LOCK_PATIENCE_S);
 			return fail_remedy(error, "lslocks shows which");
@@ -120,7 +120,7 @@ bool folder_lock_take(int lock, const char *folder, struct error *error)
 		if (signals_take_stop().signal)
 			return fail(error, "cannot lock %s: stopped while another writer held it",
 				    folder);
-		nanosleep(&(struct timespec){ .tv_nsec = LOCK_POLL_NS }, NULL);
+		clock_pause(LOCK_POLL_NS);
 	}
 	return true;
 }

@@ -94,6 +94,30 @@ struct log_payload stack_decoder_payload(struct stack_decoder *decoder);
 struct log_payload stack_times_payload(void);
 void stack_decoder_free(struct stack_decoder *decoder);
 
+/* Copies a stored stack into another tree, whose root is 0, and returns its number there. `push`
+ * adds one call to that tree. `known` has a place for each stored stack, zero at first, so that
+ * none is copied twice; `path` is scratch. */
+typedef uint32_t stack_pusher(void *context, uint32_t caller, uint32_t stored_function);
+
+static inline uint32_t stack_decoder_copy(const struct stack_decoder *decoder, uint32_t number,
+					  uint32_t *known, number_list *path, stack_pusher *push,
+					  void *context)
+{
+	const struct stored_stack *stored = decoder->stacks.items;
+
+	for (path->count = 0; number && !known[number]; number = stored[number].caller)
+		*LIST_ADD(path) = number;
+
+	uint32_t stack = number ? known[number] - 1 : 0;
+
+	while (path->count) {
+		number = path->items[--path->count];
+		stack = push(context, stack, stored[number].function);
+		known[number] = stack + 1;
+	}
+	return stack;
+}
+
 static inline const char *stack_decoder_text(const struct stack_decoder *decoder, size_t text)
 {
 	return decoder->texts.data + text;

@@ -4,7 +4,9 @@
 
 #include "archive/appender.h"
 #include "archive/codec.h"
+#include "base/clock.h"
 #include "base/file.h"
+#include "base/strings.h"
 
 #define MIN_SPACING_NS (10 * NS_PER_MS)
 
@@ -70,9 +72,7 @@ bool archive_lock(struct archive_writer *writer, struct error *error)
 		int64_t since_ns = clock_now_ns(CLOCK_BOOTTIME) - system->log.chain.last.steady_ns;
 
 		if (since_ns >= 0 && since_ns < MIN_SPACING_NS)
-			nanosleep(
-				&(struct timespec){ .tv_nsec = (long)(MIN_SPACING_NS - since_ns) },
-				NULL);
+			clock_pause(MIN_SPACING_NS - since_ns);
 	}
 	return true;
 }
@@ -91,7 +91,7 @@ const struct snapshot *archive_last_sample(struct archive_writer *writer, enum a
 				    false, &ignored) &&
 		     last->host.boot_id[0] &&
 		     file_read_record(AT_FDCWD, "/proc/sys/kernel/random/boot_id", &boot_id) &&
-		     strncmp(boot_id.data, last->host.boot_id, strlen(last->host.boot_id)) == 0;
+		     string_starts_with(boot_id.data, last->host.boot_id);
 
 	buf_free(&boot_id);
 	return found ? last : NULL;

@@ -12,6 +12,11 @@ int64_t clock_now_ns(clockid_t clock)
 }
 
 /* What clock_getcpuclockid gives, without its system call to see that the process exists. */
+void clock_pause(int64_t ns)
+{
+	nanosleep(&(struct timespec){ .tv_sec = ns / NS_PER_S, .tv_nsec = ns % NS_PER_S }, NULL);
+}
+
 int64_t clock_process_ns(int64_t pid)
 {
 	const unsigned scheduler_clock = 2;

@@ -25,6 +25,14 @@ static inline double clock_seconds(int64_t ns)
 
 /* -1 if there is no such clock. */
 int64_t clock_now_ns(clockid_t clock);
+
+static inline int64_t clock_monotonic_ns(void)
+{
+	return clock_now_ns(CLOCK_MONOTONIC);
+}
+
+/* Sleeps that long, or until a signal. */
+void clock_pause(int64_t ns);
 /* The CPU time of a process, or -1 if there is no such process. */
 int64_t clock_process_ns(int64_t pid);
 

@@ -81,6 +81,12 @@ static inline struct cursor cursor_counted(struct cursor *cursor)
 	return cursor_take(cursor, cursor_varint(cursor));
 }
 
+/* How much is left before any NUL. */
+static inline size_t cursor_text_length(struct cursor cursor)
+{
+	return strnlen((const char *)cursor.at, cursor_left(&cursor));
+}
+
 /* Copies what is left, up to any NUL, as a string of at most `size` bytes with its own NUL. */
 static inline void cursor_copy_string(struct cursor cursor, char *string, size_t size)
 {
@@ -93,8 +99,7 @@ static inline void cursor_copy_string(struct cursor cursor, char *string, size_t
 /* The same as a new string, which the caller frees. */
 static inline char *cursor_string(struct cursor cursor)
 {
-	return mem_substring((const char *)cursor.at,
-			     strnlen((const char *)cursor.at, cursor_left(&cursor)));
+	return mem_substring((const char *)cursor.at, cursor_text_length(cursor));
 }
 
 static inline bool cursor_equals(struct cursor cursor, const char *string)

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/strings.h"
 
 #define WRITING (O_WRONLY | O_CLOEXEC | O_NOCTTY)
 
@@ -37,7 +38,7 @@ static int create_beside(struct draft *draft)
 static bool is_replaceable(const char *path, const struct stat *old)
 {
 	return S_ISREG(old->st_mode) && old->st_nlink == 1 && !file_is_within(path, "/proc") &&
-	       strncmp(path, "/dev/std", 8) != 0 && !file_is_within(path, "/dev/fd");
+	       !string_starts_with(path, "/dev/std") && !file_is_within(path, "/dev/fd");
 }
 
 /* A file on another device than its folder is mounted there. */

@@ -26,6 +26,18 @@ void idset_add(struct idset *set, int id)
 	set->words[word] |= UINT64_C(1) << id % 64;
 }
 
+void idset_add_all(struct idset *set, const struct idset *more)
+{
+	IDSET_EACH(id, more)
+		idset_add(set, id);
+}
+
+void idset_remove(struct idset *set, int id)
+{
+	if (idset_has(set, id))
+		set->words[id / 64] &= ~(UINT64_C(1) << id % 64);
+}
+
 bool idset_has(const struct idset *set, int64_t id)
 {
 	return id >= 0 && (uint64_t)id / 64 < set->word_count && set->words[id / 64] >> id % 64 & 1;

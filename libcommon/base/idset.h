@@ -15,6 +15,8 @@ struct idset {
 
 void idset_free(struct idset *set);
 void idset_add(struct idset *set, int id);
+void idset_add_all(struct idset *set, const struct idset *more);
+void idset_remove(struct idset *set, int id);
 bool idset_has(const struct idset *set, int64_t id);
 size_t idset_count(const struct idset *set);
 /* The least member above `id`, or -1. */

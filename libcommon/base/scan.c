@@ -1,5 +1,7 @@
 #include "base/scan.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 int64_t scan_number(const char **cursor)
@@ -75,6 +77,21 @@ bool scan_hex(const char **cursor, uint64_t *value)
 	if (p == start || p - start > 16)
 		return false;
 	*cursor = p;
+	return true;
+}
+
+bool scan_unsigned(const char **cursor, uint64_t *value)
+{
+	const char *p = scan_blanks(*cursor);
+	char *end;
+
+	if (!scan_is_digit(*p))
+		return false;
+	errno = 0;
+	*value = strtoull(p, &end, p[0] == '0' && p[1] == 'x' ? 16 : 10);
+	if (errno)
+		return false;
+	*cursor = end;
 	return true;
 }
 

@@ -9,6 +9,16 @@
 /* A value that is not known. */
 #define GAP INT64_MIN
 
+/* A gap counts as nothing; a sum that overflows is a gap. */
+static inline int64_t add_known(int64_t a, int64_t b)
+{
+	int64_t sum;
+
+	if (a == GAP || b == GAP)
+		return a == GAP ? b : a;
+	return __builtin_add_overflow(a, b, &sum) ? GAP : sum;
+}
+
 static inline bool scan_is_digit(char c)
 {
 	return c >= '0' && c <= '9';
@@ -29,6 +39,8 @@ int64_t scan_signed(const char **cursor);
 int64_t scan_fixed(const char **cursor, int decimals);
 /* Up to 16 hexadecimal digits, with or without 0x. */
 bool scan_hex(const char **cursor, uint64_t *value);
+/* A number of up to 64 bits, in decimal or after 0x in hexadecimal. */
+bool scan_unsigned(const char **cursor, uint64_t *value);
 /* Passes over `prefix`, if that is what comes next. */
 bool scan_prefix(const char **cursor, const char *prefix);
 void scan_skip_words(const char **cursor, int count);

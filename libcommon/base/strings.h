@@ -18,7 +18,19 @@ void string_list_add_split(string_list *list, const char *text, const char *sepa
 /* The path of `name` in the folder that holds `path`. The caller frees it. */
 char *string_path_beside(const char *path, const char *name);
 
+/* `text` may be NULL. */
+static inline bool string_starts_with(const char *text, const char *start)
+{
+	return text && strncmp(text, start, strlen(start)) == 0;
+}
+
 static inline bool string_ends_with(const char *text, const char *end)
 {
 	return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+/* The ending, such as "s", unless the count is 1. */
+static inline const char *string_plural(double count, const char *ending)
+{
+	return count == 1 ? "" : ending;
 }

@@ -62,7 +62,7 @@ bool probes_drop_capabilities(uint64_t also, struct error *error);
 size_t probe_possible_cpus(void);
 
 /* For each of these tracepoints that the kernel lacks, appends the name of its program, on_NAME.
- * The list ends with NULL. */
+ * `tracepoints` ends with NULL, and the caller has to end `unused` with one. */
 void probe_find_missing(const char *const *tracepoints, string_list *unused);
 
 /* Sets an entry of a map, or deletes it if `value` is NULL. A queue takes no key. */

@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "bpf/internal.h"
 
@@ -90,7 +91,7 @@ uint64_t probe_take_sums(const struct probe *probe, probe_row_taker *take, void 
 	struct probe_turn *turn = probe_map_memory(probe, "turn");
 	bool was_odd = __atomic_fetch_xor(&turn->is_odd, 1, __ATOMIC_SEQ_CST);
 
-	nanosleep(&(struct timespec){ .tv_nsec = FINISHING_NS }, NULL);
+	clock_pause(FINISHING_NS);
 	probe_empty_map(probe, was_odd ? "odd_rows" : "even_rows", take, context);
 	return __atomic_exchange_n(&turn->lost, 0, __ATOMIC_SEQ_CST);
 }

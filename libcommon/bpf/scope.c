@@ -83,7 +83,7 @@ int64_t scope_time_namespace_offset_ns(void)
 
 int64_t probe_now_ns(const struct probe *probe)
 {
-	return clock_now_ns(CLOCK_MONOTONIC) - probe->namespace_offset_ns;
+	return clock_monotonic_ns() - probe->namespace_offset_ns;
 }
 
 int64_t probe_wall_offset_ns(const struct probe *probe)

@@ -16,9 +16,8 @@ static struct text *describe(const struct item *socket)
 
 	if (is_client) {
 		buf_puts(&words, "connected to ");
-		address_put_endpoint(
-			&words, item_string(socket, CONNECTION_PEER),
-			section_get(socket->section, socket->row, CONNECTION_PEER_PORT));
+		address_put_endpoint(&words, item_string(socket, CONNECTION_PEER),
+				     item_integer(socket, CONNECTION_PEER_PORT));
 	} else {
 		buf_printf(&words, "on port %.0f", item_value(socket, SOCKET_PORT));
 	}
@@ -124,8 +123,7 @@ void blame_udp_senders(const struct checker *checker, struct check *check)
 static double weigh_retransmits(const struct item *connection, const void *unused)
 {
 	(void)unused;
-	return section_get(connection->section, connection->row, CONNECTION_STATE) ==
-			       SOCKET_STATE_SYN_SENT
+	return item_integer(connection, CONNECTION_STATE) == SOCKET_STATE_SYN_SENT
 		       ? 0
 		       : item_rate(connection, CONNECTION_RETRANSMITS);
 }

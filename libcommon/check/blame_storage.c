@@ -22,7 +22,7 @@ static struct storage storage_of_filesystem(const struct item *filesystem)
 static struct culprit charge_of(const struct item *process, double weight)
 {
 	return (struct culprit){ .name = section_text(process->section, process->row, TASK_NAME),
-				 .pid = section_get(process->section, process->row, TASK_PID),
+				 .pid = item_integer(process, TASK_PID),
 				 .weight = item_string(process, TASK_NAME) ? weight : 0 };
 }
 
@@ -109,7 +109,7 @@ void blame_disk_users(const struct checker *checker, struct check *check, const 
 static struct culprit charge_of_use(const struct item *use, int path, double weight)
 {
 	return (struct culprit){ .name = section_text(use->section, use->row, FILE_USE_NAME),
-				 .pid = section_get(use->section, use->row, FILE_USE_PID),
+				 .pid = item_integer(use, FILE_USE_PID),
 				 .detail = section_text(use->section, use->row, path),
 				 .weight = weight };
 }

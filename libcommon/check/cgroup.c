@@ -1,4 +1,5 @@
 /* The cgroups that have a limit on CPU or memory, or are near theirs on tasks. */
+#include "figure/cgroup.h"
 #include "base/file.h"
 #include "check/blame.h"
 

@@ -33,8 +33,7 @@ struct check *checker_of_process(struct checker *checker, const struct item *pro
 {
 	char pid[24];
 
-	snprintf(pid, sizeof(pid), "%" PRId64,
-		 section_get(process->section, process->row, TASK_PID));
+	snprintf(pid, sizeof(pid), "%" PRId64, item_integer(process, TASK_PID));
 
 	struct check *check = checker_find(checker, pid);
 
@@ -164,7 +163,7 @@ void check_blame_subject(struct check *check, const struct item *process)
 {
 	check->culprits =
 		culprits_one(BLAME_SUBJECT, section_text(process->section, process->row, TASK_NAME),
-			     section_get(process->section, process->row, TASK_PID));
+			     item_integer(process, TASK_PID));
 }
 
 /* In a container, the root of the hierarchy is our own cgroup, whatever its name outside. */

@@ -4,6 +4,7 @@
 
 #include "base/idset.h"
 #include "check/checker.h"
+#include "figure/cgroup.h"
 #include "figure/cpu.h"
 #include "figure/system.h"
 #include "figure/task.h"
@@ -63,9 +64,7 @@ static struct allowed_cpus allowed_cpus_of(const struct checker *checker)
 /* The cgroup whose quota binds the observer most. Its row is NO_ROW if there is none. */
 static struct item own_quota(const struct delta *delta)
 {
-	struct item tightest = { .delta = delta,
-				 .section = &delta->sections[SECTION_CGROUP],
-				 .row = NO_ROW };
+	struct item tightest = item_at(delta, SECTION_CGROUP, NO_ROW);
 
 	ITEM_EACH(cgroup, delta, SECTION_CGROUP)
 		if (cgroup_quota_cpus(&cgroup) > 0 && cgroup_holds_observer(&cgroup) &&
@@ -187,7 +186,7 @@ static void check_together(struct checker *checker, const struct allowed_cpus *c
 /* Of a process of several threads, only the first one's CPU is known. */
 static bool may_be_on_cpu(const struct item *process, const void *cpu)
 {
-	return section_get(process->section, process->row, TASK_CPU) == *(const int64_t *)cpu ||
+	return item_integer(process, TASK_CPU) == *(const int64_t *)cpu ||
 	       item_value(process, TASK_THREADS) > 1;
 }
 

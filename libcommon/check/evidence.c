@@ -104,9 +104,7 @@ static void look_at_files(struct evidence *evidence, uint64_t looks)
 
 static void wait_a_moment(const struct evidence *evidence)
 {
-	nanosleep(&(struct timespec){ .tv_nsec = (long)MIN(evidence->delta->covered_ns / 4,
-							   LONGEST_LOOK_NS) },
-		  NULL);
+	clock_pause(MIN(evidence->delta->covered_ns / 4, LONGEST_LOOK_NS));
 }
 
 static void read_sizes(const struct evidence *evidence, const struct idset *pids,
@@ -114,7 +112,7 @@ static void read_sizes(const struct evidence *evidence, const struct idset *pids
 {
 	snapshot_clear(now);
 	now->host = evidence->delta->host;
-	now->at = (struct moment){ .steady_ns = clock_now_ns(CLOCK_MONOTONIC) };
+	now->at = (struct moment){ .steady_ns = clock_monotonic_ns() };
 	open_files_read(&(struct open_files_request){ .pids = pids,
 						      .lately_ns = evidence->delta->covered_ns },
 			&now->sections[SECTION_FILE_USE]);
@@ -128,8 +126,8 @@ static void look_at_growth(struct evidence *evidence)
 
 	evidence_of_files(evidence, LOOK_AT_ALL);
 	open_files_add_writers(&evidence->files.last.sections[SECTION_FILE_USE], &pids);
-	if (!before->at.steady_ns || clock_now_ns(CLOCK_MONOTONIC) - before->at.steady_ns >
-					     2 * evidence->delta->covered_ns) {
+	if (!before->at.steady_ns ||
+	    clock_monotonic_ns() - before->at.steady_ns > 2 * evidence->delta->covered_ns) {
 		read_sizes(evidence, &pids, before);
 		wait_a_moment(evidence);
 	}

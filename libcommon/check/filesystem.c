@@ -7,7 +7,7 @@
 /* GAP if it was not recorded. */
 static int64_t access_of(const struct item *filesystem)
 {
-	return section_get(filesystem->section, filesystem->row, FILESYSTEM_ACCESS);
+	return item_integer(filesystem, FILESYSTEM_ACCESS);
 }
 
 /* One that is mounted read-only cannot fill up, and gets a check only as it becomes so. */

@@ -1,5 +1,6 @@
 /* Links that have been used since boot. */
 #include "check/blame.h"
+#include "figure/link.h"
 
 static double both_ways(const struct item *link, int in, int out)
 {

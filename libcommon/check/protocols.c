@@ -12,7 +12,7 @@ static void check_tcp(struct checker *checker)
 	 */
 	double lost_per_s =
 		retransmits_per_s -
-		sum_known(0, delta_system_rate(delta, SECTION_TCP, TCPSTAT_SYN_RETRANSMITS));
+		known_or_zero(delta_system_rate(delta, SECTION_TCP, TCPSTAT_SYN_RETRANSMITS));
 	struct finding overflows = {
 		.kind = FINDING_LISTEN_OVERFLOWS,
 		.figure = delta_system_rate(delta, SECTION_TCP, TCPSTAT_LISTEN_OVERFLOWS),
@@ -51,7 +51,7 @@ static struct check *check_drops(struct checker *checker, const char *name, stru
 	check->saturation_unit = "drops_per_s";
 	finding.verdict = VERDICT_SATURATED;
 	finding.threshold = THRESHOLD_LINK_DROPS_PER_S;
-	return checker_reaches(checker, finding.figure / sum_known(0, passed_per_s) * 100,
+	return checker_reaches(checker, finding.figure / known_or_zero(passed_per_s) * 100,
 			       THRESHOLD_LINK_DROPS_PCT) &&
 			       checker_judge(checker, check, finding)
 		       ? check
@@ -149,10 +149,10 @@ static void blame_destination(struct check *check, const struct item *destinatio
 		section_text(destination->section, destination->row, DESTINATION_COMMAND);
 	char *words = mem_format("connected to %s", place ? place : "");
 
-	check->culprits = culprits_one(
-		!name || is_most(destination, DESTINATION_COMMANDS_PORTS) ? BLAME_SUBJECT
-									  : BLAME_SOME_PORTS,
-		name, section_get(destination->section, destination->row, DESTINATION_PID));
+	check->culprits = culprits_one(!name || is_most(destination, DESTINATION_COMMANDS_PORTS)
+					       ? BLAME_SUBJECT
+					       : BLAME_SOME_PORTS,
+				       name, item_integer(destination, DESTINATION_PID));
 	check->culprits.list.items[0].detail = text_from(words);
 	free(words);
 }

@@ -1,6 +1,7 @@
 #include "check/trends.h"
 
 #include "base/clock.h"
+#include "figure/cgroup.h"
 #include "figure/memory.h"
 
 /* What lived for a smaller share of the run is a job that came and went. */
@@ -60,7 +61,7 @@ static struct level level_of(enum trend_kind kind, const struct item *item)
 		return (struct level){ .value = cgroup_held_kib(item),
 				       .growth =
 					       item_growth(item, CGROUP_MEMORY_KIB) -
-					       sum_known(0, item_growth(item, CGROUP_CACHE_KIB)) };
+					       known_or_zero(item_growth(item, CGROUP_CACHE_KIB)) };
 	case TREND_SLABS:
 		return level_in(item, MEMORY_UNRECLAIMABLE);
 	default:
@@ -119,7 +120,7 @@ static void make_key(struct buf *key, enum trend_kind kind, const struct item *i
 	key->length = 0;
 	buf_putc(key, (char)kind);
 	for (int field = 0; field < type->key_count; field++) {
-		int64_t number = section_get(item->section, item->row, field);
+		int64_t number = item_integer(item, field);
 
 		if (!type->fields[field].text)
 			buf_add(key, &number, sizeof(number));

@@ -37,7 +37,7 @@ void check_unseen(struct checker *checker)
 					   delta_system_rate(delta, SECTION_SYSTEM, SYSTEM_FORKS) };
 
 	ITEM_EACH(process, delta, SECTION_PROCESS)
-		unaccounted_pct -= sum_known(0, task_cpu_pct(&process));
+		unaccounted_pct -= known_or_zero(task_cpu_pct(&process));
 
 	/* A parent that ignores SIGCHLD inherits nothing. */
 	bool stands_out = sees_every_process(delta) && finding.forks_per_s >= LEAST_FORKS_PER_S &&

@@ -18,7 +18,7 @@ void signals_before_dying(void (*tidy)(void))
 static void note_stop(int number, const siginfo_t *info)
 {
 	const unsigned wrap = 0x7fffffff;
-	unsigned now_ms = (unsigned)(clock_now_ns(CLOCK_MONOTONIC) / NS_PER_MS) & wrap;
+	unsigned now_ms = (unsigned)(clock_monotonic_ns() / NS_PER_MS) & wrap;
 
 	if (!pending.stop) {
 		pending.stop_ms = (sig_atomic_t)now_ms;
@@ -100,7 +100,7 @@ bool signals_sleep(int64_t deadline_ns, struct pollfd *fds, size_t fd_count)
 
 	sigprocmask(SIG_BLOCK, &set, &open);
 	while (!due && !pending.stop && !pending.child) {
-		int64_t left_ns = deadline_ns - clock_now_ns(CLOCK_MONOTONIC);
+		int64_t left_ns = deadline_ns - clock_monotonic_ns();
 		struct timespec left = { .tv_sec = (time_t)(left_ns / NS_PER_S),
 					 .tv_nsec = (long)(left_ns % NS_PER_S) };
 
@@ -116,7 +116,7 @@ bool signals_sleep(int64_t deadline_ns, struct pollfd *fds, size_t fd_count)
 
 int64_t signals_next_deadline(int64_t deadline_ns, int64_t interval_ns)
 {
-	int64_t now_ns = clock_now_ns(CLOCK_MONOTONIC);
+	int64_t now_ns = clock_monotonic_ns();
 
 	return (now_ns - deadline_ns > interval_ns / 2 ? now_ns : deadline_ns) + interval_ns;
 }

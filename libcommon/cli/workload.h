@@ -22,7 +22,8 @@ struct workload {
 	struct rusage usage;
 };
 
-/* Each counter is a descriptor: events times threads, or times CPUs. */
+/* Raises our limit of open files to the hard one, since each counter takes a descriptor. It keeps
+ * the old limit in `inherited`, for the command. */
 void workload_raise_file_limit(struct rlimit *inherited);
 
 bool workload_start(struct workload *workload, struct error *error);

@@ -137,6 +137,7 @@ static struct probe *start_probe(const struct request_settings *settings, struct
 	const struct probe_map_size sizes[] = {
 		{ "even_rows", MAP_ROWS },
 		{ "odd_rows", MAP_ROWS },
+		/* The rest are needed only by process. A row without a name ends the list. */
 		{ settings->by_process ? "in_flight" : NULL, REQUEST_SETS },
 		{ "dirtiers", DIRTY_CHUNKS },
 		{ "syncers", MOST_DISKS },

@@ -66,7 +66,7 @@ static bool sleep_once(struct sampler *sampler)
 		const struct collector *collector = *each;
 
 		if (collector->tend_ns)
-			wake_ns = MIN(wake_ns, clock_now_ns(CLOCK_MONOTONIC) + collector->tend_ns);
+			wake_ns = MIN(wake_ns, clock_monotonic_ns() + collector->tend_ns);
 		for (size_t i = 0; i < collector->watched_count; i++)
 			*LIST_ADD(&sampler->watched) = collector->watched[i];
 	}
@@ -110,7 +110,7 @@ static void set_deadline(struct sampler *sampler)
 	int64_t interval_ns = pace->interval_ns;
 
 	if (!sampler->taken) {
-		sampler->deadline_ns = clock_now_ns(CLOCK_MONOTONIC);
+		sampler->deadline_ns = clock_monotonic_ns();
 		if (pace->first_interval_ns)
 			interval_ns = pace->first_interval_ns;
 	}

@@ -67,13 +67,13 @@ static size_t add_ended(struct traffic *traffic, const struct sample_in_hand *sa
 {
 	const struct section *before = &sample->before->sections[SECTION_PROCESS];
 	size_t old = section_find(before, section_get(sums, sum, TASK_PID));
-	bool known = old != NO_ROW && section_get(before, old, TASK_STATE) != 'X';
+	bool known = old != NO_ROW && !task_is_last_row(before, old);
 	size_t row =
 		known ? section_copy_row(ended, before, old) : section_copy_row(ended, sums, sum);
 
 	if (!known) {
 		section_set(ended, row, TASK_START,
-			    sample->now->at.uptime_ns / (NS_PER_S / sample->now->host.ticks_per_s));
+			    sample->now->at.uptime_ns / host_tick_ns(&sample->now->host));
 		section_set(ended, row, TASK_SENT_BYTES, 0);
 		section_set(ended, row, TASK_RECEIVED_BYTES, 0);
 		section_set(ended, row, TASK_KERNEL, false);
@@ -161,10 +161,13 @@ static void stop(void *self)
 /* The functions' hooks need a kernel that can trace functions. */
 static struct probe *start_probe(struct error *error)
 {
-	static const char *const attempts[][8] = {
-		{ OLDER_HOOKS },
-		{ OLDER_HOOKS, "after_splice" },
-		{ "on_sock_send_length", "on_sock_recv_length" },
+	static const struct {
+		const char *unused[8], *loss;
+	} attempts[] = {
+		{ .unused = { OLDER_HOOKS } },
+		{ .unused = { OLDER_HOOKS, "after_splice" },
+		  .loss = "bytes that are received with splice() are not counted: this kernel cannot trace functions" },
+		{ .unused = { "on_sock_send_length", "on_sock_recv_length" } },
 	};
 	static const struct probe_map_size sizes[] = { { "even_rows", MAP_ROWS },
 						       { "odd_rows", MAP_ROWS },
@@ -179,10 +182,10 @@ static struct probe *start_probe(struct error *error)
 	struct probe *probe = NULL;
 
 	for (size_t i = 0; !probe && i < ARRAY_LEN(attempts); i++) {
-		spec.unused_programs = attempts[i];
+		spec.unused_programs = attempts[i].unused;
 		probe = probe_start(&spec, error);
-		if (probe && i == 1)
-			notice("bytes that are received with splice() are not counted: this kernel cannot trace functions");
+		if (probe && attempts[i].loss)
+			notice("%s", attempts[i].loss);
 	}
 	return probe;
 }

@@ -1,5 +1,5 @@
-/* Pictures that stand alone: SVG, bare or in a page of HTML, in light and dark, with no script and
- * nothing to fetch. Each function appends to `out`, and escapes any text. */
+/* Pictures that stand alone: SVG, bare or in a page of HTML, in light and dark, with nothing to
+ * fetch. Each function appends to `out`, and escapes any text. */
 #pragma once
 
 #include "base/buf.h"

@@ -220,3 +220,12 @@ struct refusal access_explain(const struct access *access, const struct perf_eve
 		return refuse(false, "", "perf_event_open failed: %s", strerror(code));
 	}
 }
+
+bool access_opens(const struct perf_event_attr *attr, struct place place)
+{
+	int fd = access_open(attr, place, -1);
+	bool opened = fd >= 0;
+
+	file_close(&fd);
+	return opened;
+}

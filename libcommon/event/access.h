@@ -39,3 +39,5 @@ struct refusal access_explain(const struct access *access, const struct perf_eve
 			      struct place place, int code);
 /* Why an event had to leave out the kernel. */
 struct refusal access_explain_user_only(const struct access *access);
+/* Whether the kernel takes the event there, outside any group. */
+bool access_opens(const struct perf_event_attr *attr, struct place place);

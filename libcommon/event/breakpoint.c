@@ -8,14 +8,11 @@
 
 static bool take_address(const char **cursor, __u64 *address)
 {
-	char *end;
+	uint64_t value = 0;
+	bool ok = scan_unsigned(cursor, &value);
 
-	if (!scan_is_digit(**cursor))
-		return false;
-	errno = 0;
-	*address = strtoull(*cursor, &end, strncmp(*cursor, "0x", 2) == 0 ? 16 : 10);
-	*cursor = end;
-	return !errno;
+	*address = value;
+	return ok;
 }
 
 static uint32_t take_access(const char **cursor)

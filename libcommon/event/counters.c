@@ -138,15 +138,6 @@ static void refuse_with(struct counters *all, size_t event, int code, struct ref
 		(struct event_state){ .refused = true, .refusal = refusal, .code = code };
 }
 
-static bool opens_alone(const struct perf_event_attr *attr, struct place place)
-{
-	int fd = access_open(attr, place, -1);
-	bool opened = fd >= 0;
-
-	file_close(&fd);
-	return opened;
-}
-
 /* A group is counted all at once or not at all, so a part of it would mislead. */
 static void refuse_group(struct counters *all, size_t event, int code)
 {
@@ -182,7 +173,7 @@ static void refuse_event(struct counters *all, size_t event, size_t index, size_
 				    .reason = "its PMU counts for whole packages, not for tasks",
 				    .remedy = "add -a" });
 	else if (code != EMFILE && group_fd(all, event, index, part) >= 0 &&
-		 opens_alone(&attr, place))
+		 access_opens(&attr, place))
 		refuse_group(all, event, code);
 	else
 		refuse_with(all, event, code, access_explain(access_of(all), &attr, place, code));

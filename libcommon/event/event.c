@@ -7,6 +7,7 @@
 
 #include "base/parse.h"
 #include "base/scan.h"
+#include "base/strings.h"
 #include "event/sources.h"
 
 #define MODIFIERS "ukhpGH"
@@ -137,7 +138,7 @@ static void modify_attr(struct perf_event_attr *attr, const char *letters, bool 
 			attr->precise_ip++;
 }
 
-/* Applies to the events from `first` on. One that was given a name of its own keeps it. */
+/* Applies to the events from `first` on, and appends the letters to their names. */
 static bool modify(struct event_list *list, size_t first, const char *letters, struct error *error)
 {
 	size_t precision = 0;
@@ -187,7 +188,7 @@ static const char *find_function(const char *word)
 static size_t find_modifiers(const char *word, size_t *name_length)
 {
 	const char *colon = strrchr(word, ':'), *slash = strrchr(word, '/');
-	bool has_path = strncmp(word, "uprobe:", 7) == 0;
+	bool has_path = string_starts_with(word, "uprobe:");
 
 	*name_length = strlen(word);
 	if (!has_path && slash && slash != strchr(word, '/')) {

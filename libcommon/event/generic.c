@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/strings.h"
 #include "event/sources.h"
 
 struct generic_event {
@@ -191,7 +192,7 @@ bool generic_identify(struct event *event, const char *alias)
 
 enum lookup raw_find(struct event_list *list, const char *name, struct error *error)
 {
-	const char *digits = name + (strncmp(name, "r0x", 3) == 0 ? 3 : 1);
+	const char *digits = name + (string_starts_with(name, "r0x") ? 3 : 1);
 
 	if (name[0] != 'r' || !digits[0] || digits[strspn(digits, "0123456789abcdefABCDEF")])
 		return LOOKUP_UNKNOWN;

@@ -5,6 +5,7 @@
 #include "base/parse.h"
 #include "base/scan.h"
 #include "event/sources.h"
+#include "proc/kallsyms.h"
 
 typedef LIST(uint64_t) address_list;
 
@@ -19,41 +20,32 @@ static const char *read_kallsyms(struct event_list *list)
 	return buf_string(&list->kallsyms);
 }
 
-/* Takes a line of kallsyms up to the name, and is true if that is a function's. */
-static bool take_function(const char **line, uint64_t *address)
+static bool scan_function(const char *text, struct kallsyms_line *line)
 {
-	if (!scan_hex(line, address))
-		return false;
-
-	const char *type = scan_blanks(*line);
-
-	if (!*type || !strchr("tTwW", *type))
-		return false;
-	*line = scan_blanks(type + 1);
-	return true;
+	return kallsyms_scan(text, line) && strchr(KALLSYMS_FUNCTIONS, line->type);
 }
 
 static address_list find_addresses(const char *kallsyms, const char *function)
 {
 	address_list found = { 0 };
-	uint64_t address;
+	struct kallsyms_line line;
 
 	for (const char *p = kallsyms; *p; p = scan_next_line(p))
-		if (take_function(&p, &address) && scan_prefix(&p, function) && strchr("\t\n", *p))
-			*LIST_ADD(&found) = address;
+		if (scan_function(p, &line) && kallsyms_names(&line, function))
+			*LIST_ADD(&found) = line.address;
 	return found;
 }
 
 static bool refuse_function(const char *kallsyms, const struct event *event, struct error *error)
 {
 	struct nearest nearest = { .word = event->kernel_function };
-	uint64_t address;
+	struct kallsyms_line line;
 
 	for (const char *p = kallsyms; *p; p = scan_next_line(p)) {
-		if (!take_function(&p, &address))
+		if (!scan_function(p, &line))
 			continue;
 
-		char *name = mem_substring(p, strcspn(p, "\t\n"));
+		char *name = mem_substring(line.name, line.length);
 
 		nearest_offer(&nearest, name);
 		free(name);

@@ -119,7 +119,7 @@ struct sweeper *sweeper_start(const char *tracefs)
 
 	*sweeper = (struct sweeper){ .tracefs = tracefs,
 				     .prefix = mem_format(SYSTEM_PREFIX "%d/p%" PRId64 "_",
-							  getpid(), clock_now_ns(CLOCK_MONOTONIC)),
+							  getpid(), clock_monotonic_ns()),
 				     .lifeline = lifeline[1] };
 	sweeper->pid = fork();
 	if (sweeper->pid == 0)

@@ -99,7 +99,7 @@ static bool open_cgroup(struct target_cgroup *cgroup, struct error *error)
 		return fail(error, "cannot open cgroup %s: no hierarchy with perf_event is mounted",
 			    cgroup->name);
 
-	bool whole = strncmp(cgroup->name, mount, strlen(mount)) == 0;
+	bool whole = file_is_within(cgroup->name, mount);
 
 	cgroup->path = runtimes_find_cgroup(cgroup->name + (whole ? strlen(mount) : 0), error);
 
@@ -178,29 +178,16 @@ static bool resolve_cpus(struct target *target, struct error *error)
 	return ok;
 }
 
-static void note_id(void *ids, const char *name, uint64_t inode)
-{
-	int64_t id = scan_whole_number(name);
-
-	(void)inode;
-	if (id > 0 && id <= IDSET_MAX_PID)
-		idset_add(ids, (int)id);
-}
-
 bool target_relist(struct target *target)
 {
 	struct idset everyone = { 0 }, threads = { 0 }, known = { 0 };
 	bool grew = false;
-	char path[32];
 
 	if (target->by_thread && target->all_cpus)
-		file_list(AT_FDCWD, "/proc", note_id, &everyone);
-	IDSET_EACH(pid, everyone.word_count ? &everyone : &target->pids) {
-		snprintf(path, sizeof(path), "/proc/%d/task", pid);
-		file_list(AT_FDCWD, path, note_id, &threads);
-	}
-	IDSET_EACH(tid, &target->tids)
-		idset_add(&threads, tid);
+		proc_list_processes(&everyone);
+	IDSET_EACH(pid, everyone.word_count ? &everyone : &target->pids)
+		proc_list_threads(pid, &threads);
+	idset_add_all(&threads, &target->tids);
 	LIST_EACH(place, &target->places)
 		idset_add(&known, place->tid);
 	target->places.count = 0;
@@ -217,23 +204,10 @@ bool target_relist(struct target *target)
 
 static bool resolve_tasks(struct target *target, struct error *error)
 {
-	IDSET_EACH(pid, &target->pids) {
-		int64_t owner = proc_process_of(NULL, pid);
-
-		if (owner == GAP)
-			return fail(error, "cannot measure process %d: there is no such process",
-				    pid);
-		if (owner != pid) {
-			fail(error, "cannot measure process %d: that is a thread of process %d",
-			     pid, (int)owner);
-			return fail_remedy(error, "use -t %d or -p %d", pid, (int)owner);
-		}
+	if (!proc_check_ids(&target->pids, &target->tids, "measure", error))
+		return false;
+	IDSET_EACH(pid, &target->pids)
 		watch(target, (int)syscall(SYS_pidfd_open, pid, 0));
-	}
-	IDSET_EACH(tid, &target->tids)
-		if (proc_process_of(NULL, tid) == GAP)
-			return fail(error, "cannot measure thread %d: there is no such thread",
-				    tid);
 	target_relist(target);
 	return true;
 }

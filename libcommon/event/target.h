@@ -37,6 +37,11 @@ void target_free(struct target *target);
 bool target_has_tasks(const struct target *target);
 bool target_has_cpus(const struct target *target);
 
+static inline bool target_is_empty(const struct target *target)
+{
+	return !target_has_tasks(target) && !target_has_cpus(target);
+}
+
 /* Checks that all of it exists, and fills `places` and `watched`. */
 bool target_resolve(struct target *target, struct error *error);
 /* Lists the threads again; true if there are new ones. */

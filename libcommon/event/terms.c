@@ -5,6 +5,7 @@
 
 #include "base/parse.h"
 #include "base/scan.h"
+#include "base/strings.h"
 #include "event/pmu.h"
 
 struct encoding {
@@ -81,19 +82,13 @@ static bool set_term(struct encoding *encoding, const char *term, const char *te
 {
 	__u64 *word = config_word(&encoding->attr, term, strlen(term));
 	const char *format = pmu_read(encoding->pmu, "format", term, "", &encoding->text);
+	const char *rest = text;
 	uint64_t value = 1;
 
 	if (!word && !format)
 		return refuse_term(encoding, term, error);
-	if (text) {
-		char *end;
-
-		errno = 0;
-		value = strtoull(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
-		if (!scan_is_digit(text[0]) || *end || errno)
-			return fail_usage(error, "bad value '%s' for %s: expected a number", text,
-					  term);
-	}
+	if (text && (!scan_unsigned(&rest, &value) || *rest))
+		return fail_usage(error, "bad value '%s' for %s: expected a number", text, term);
 	if (format)
 		return deposit(encoding, term, format, value, error);
 	*word = value;
@@ -211,7 +206,7 @@ static bool is_in_family(const struct pmu *pmu, const char *family)
 
 	if (pmu->core)
 		return strcmp(family, "cpu") == 0;
-	if (strncmp(family, "uncore_", 7) != 0)
+	if (!string_starts_with(family, "uncore_"))
 		scan_prefix(&name, "uncore_");
 	return scan_prefix(&name, family) &&
 	       (!*name || (scan_prefix(&name, "_") && scan_whole_number(name) != GAP));

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/library.h"
+#include "event/pmu.h"
 #include "event/sources.h"
 
 #include <perfmon/pfmlib_perf_event.h>
@@ -79,7 +80,7 @@ enum lookup vendor_find(struct event_list *list, const char *name, struct error 
 	event->has_levels = attr.exclude_user || attr.exclude_kernel;
 	pmus_load(list);
 	LIST_EACH(pmu, &list->pmus)
-		if (pmu->type == attr.type && (pmu->uncore || (pmu->core && list->core_pmus > 1)))
+		if (pmu->type == attr.type && pmu_if_partial(list, pmu))
 			part->pmu = pmu;
 	event->one_kind = part->pmu && part->pmu->core;
 	return LOOKUP_FOUND;

@@ -39,9 +39,8 @@ void cpu_time_join(struct cpu_time *time, const struct cpu_time *more);
 struct cpu_time cpu_time_of(const struct delta *delta, size_t row);
 struct cpu_time cpu_time_of_all(const struct delta *delta);
 
-/* The percentage that these SHARE bits take together, or NaN if none is known or one is
- * only doubted. Time that
- * did not tick at all is idle. */
+/* The percentage that these SHARE bits take together, or NaN if none is known or one is only
+ * doubted. Time that did not tick at all is idle. */
 double cpu_time_pct(const struct cpu_time *time, int shares);
 
 /* The CPUs' worth of time that the observer's affinity, cpuset and quota allow. */

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <sys/sysmacros.h>
 
+#include "figure/known.h"
+
 static bool equals(const char *own, const char *name)
 {
 	return own && strcmp(own, name) == 0;
@@ -10,7 +12,7 @@ static bool equals(const char *own, const char *name)
 
 bool disk_is_called(const struct item *disk, const char *name)
 {
-	int64_t device = section_get(disk->section, disk->row, DISK_DEVICE);
+	int64_t device = item_integer(disk, DISK_DEVICE);
 	char numbers[32];
 
 	if (!scan_prefix(&name, "/dev/mapper/"))
@@ -42,7 +44,7 @@ double disk_rate_of_all(const struct item *disk, enum disk_request_field field)
 {
 	double discards = item_rate(disk, DISK_DISCARDS + (int)field);
 	double sum = item_rate(disk, DISK_READS + (int)field) +
-		     item_rate(disk, DISK_WRITES + (int)field) + (isnan(discards) ? 0 : discards);
+		     item_rate(disk, DISK_WRITES + (int)field) + (known_or_zero(discards));
 
 	return field == DISK_REQUEST_COUNT && isnan(sum) ? item_rate(disk, DISK_REQUESTS) : sum;
 }

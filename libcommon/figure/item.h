@@ -1,4 +1,5 @@
-/* Columns over the sections whose rows have a name: disks, links and cgroups. */
+/* One row of a delta's section, such as a disk or a task, and the columns that any of them can
+ * have. */
 #pragma once
 
 #include "figure/known.h"
@@ -20,6 +21,12 @@ struct item {
 static inline double item_value(const struct item *item, int field)
 {
 	return delta_value(item->section, item->row, field);
+}
+
+/* Of a key or a label; GAP if it is unknown. */
+static inline int64_t item_integer(const struct item *item, int field)
+{
+	return section_get(item->section, item->row, field);
 }
 
 static inline double item_rate(const struct item *item, int field)
@@ -64,18 +71,3 @@ column_getter item_get_string, item_get_value, item_get_rate, item_get_kib_rate,
 
 /* The share of the time that a counter of microseconds grew, up to 100. */
 double item_time_pct(const struct item *item, int field);
-
-/* Of a link: the busier direction's share of its speed, or that of both if it is half duplex.
- * It is NaN where it is so far above 100 that the speed has to be wrong. */
-double link_busy_pct(const struct item *link);
-
-/* Of a cgroup: how many CPUs its own quota is worth. */
-double cgroup_quota_cpus(const struct item *cgroup);
-/* 100 is one CPU for the first, and the whole of its limit for the next two. */
-double cgroup_cpu_pct(const struct item *cgroup);
-double cgroup_quota_used_pct(const struct item *cgroup);
-double cgroup_memory_used_pct(const struct item *cgroup);
-/* Its memory without the cached files, which it can give up; all of it if those are not known. */
-double cgroup_held_kib(const struct item *cgroup);
-/* Of the periods in which it ran under a quota. */
-double cgroup_throttled_pct(const struct item *cgroup);

@@ -4,6 +4,11 @@
 
 #include <math.h>
 
+static inline double known_or_zero(double figure)
+{
+	return isnan(figure) ? 0 : figure;
+}
+
 static inline double sum_known(double a, double b)
 {
 	return isnan(a) ? b : isnan(b) ? a : a + b;

@@ -1,5 +1,7 @@
 #include "figure/memory.h"
 
+#include "figure/known.h"
+
 static double field_kib(const struct delta *delta, int field)
 {
 	return delta_system_value(delta, SECTION_MEMORY, field);
@@ -9,7 +11,7 @@ static double cache_kib(const struct delta *delta)
 {
 	double slabs = field_kib(delta, MEMORY_RECLAIMABLE);
 
-	return field_kib(delta, MEMORY_CACHED) + (isnan(slabs) ? 0 : slabs);
+	return field_kib(delta, MEMORY_CACHED) + (known_or_zero(slabs));
 }
 
 static double difference(double whole, double part)

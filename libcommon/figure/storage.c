@@ -9,7 +9,7 @@ bool storage_holds(struct storage storage, const struct item *use)
 	const char *names = storage.disk ? item_string(use, FILE_USE_DISKS) : NULL;
 
 	if (!storage.disk)
-		return section_get(use->section, use->row, FILE_USE_DEVICE) == storage.device;
+		return item_integer(use, FILE_USE_DEVICE) == storage.device;
 	for (size_t length; names && (length = strcspn(names, " "));
 	     names = scan_blanks(names + length))
 		if (strncmp(names, storage.disk, length) == 0 && !storage.disk[length])
@@ -74,7 +74,7 @@ static double share_out(part_list *parts, double rest)
 static double rate_on(struct storage storage, const struct item *process, const struct delta *files,
 		      const struct direction *way)
 {
-	int64_t pid = section_get(process->section, process->row, TASK_PID);
+	int64_t pid = item_integer(process, TASK_PID);
 	double rate = item_rate(process, way->task_bytes), all_kib = 0, here = 0;
 	part_list parts = { 0 };
 
@@ -116,8 +116,9 @@ struct storage_share storage_share_of(struct storage storage, const struct item 
 struct storage_share storage_unseen_share(const struct item *process)
 {
 	return (struct storage_share){
-		.read_bytes_per_s = sum_known(0, item_spread_rate(process, TASK_UNSEEN_READ_BYTES)),
+		.read_bytes_per_s =
+			known_or_zero(item_spread_rate(process, TASK_UNSEEN_READ_BYTES)),
 		.write_bytes_per_s =
-			sum_known(0, item_spread_rate(process, TASK_UNSEEN_WRITE_BYTES)),
+			known_or_zero(item_spread_rate(process, TASK_UNSEEN_WRITE_BYTES)),
 	};
 }

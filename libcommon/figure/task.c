@@ -44,8 +44,8 @@ double task_guest_pct(const struct item *task)
 
 double task_unseen_pct(const struct item *process)
 {
-	double ticks_per_s = sum_known(0, item_spread_rate(process, TASK_UNSEEN_USER_TICKS)) +
-			     sum_known(0, item_spread_rate(process, TASK_UNSEEN_SYSTEM_TICKS));
+	double ticks_per_s = known_or_zero(item_spread_rate(process, TASK_UNSEEN_USER_TICKS)) +
+			     known_or_zero(item_spread_rate(process, TASK_UNSEEN_SYSTEM_TICKS));
 
 	return isnan(item_value(process, TASK_CHILD_USER_TICKS))
 		       ? NAN

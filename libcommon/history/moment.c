@@ -1,5 +1,6 @@
 #include "history/moment.h"
 
+#include "base/strings.h"
 #include "history/reader.h"
 
 #define NOTE_PREFIX "note:"
@@ -36,7 +37,7 @@ static void search_file(struct note_search *search, const char *path)
 bool moment_parse(const char *text, const char *what, const struct history_files *files,
 		  struct when_context context, int64_t *wall_ns, struct error *error)
 {
-	if (strncmp(text, NOTE_PREFIX, strlen(NOTE_PREFIX)) != 0)
+	if (!string_starts_with(text, NOTE_PREFIX))
 		return when_parse(text, what, context, wall_ns, error);
 
 	struct note_search search = { .wanted = scan_blanks(text + strlen(NOTE_PREFIX)),

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/strings.h"
 #include "history/stream.h"
 #include "proc/short_names.h"
 
@@ -362,7 +363,7 @@ static bool refuse_empty(const struct replay *replay, struct error *error)
 
 bool replay_found_nothing(const struct error *error)
 {
-	return strncmp(error->message, NO_DATA, strlen(NO_DATA)) == 0;
+	return string_starts_with(error->message, NO_DATA);
 }
 
 struct step replay_next(struct replay *replay, struct error *error)

@@ -135,7 +135,7 @@ static void drop_last_rows(struct section *tasks)
 	bool *keep = mem_alloc(tasks->rows, sizeof(*keep)), any = false;
 
 	for (size_t row = 0; row < tasks->rows; row++) {
-		keep[row] = section_get(tasks, row, TASK_STATE) != 'X';
+		keep[row] = !task_is_last_row(tasks, row);
 		any |= !keep[row];
 	}
 	if (any)

@@ -105,7 +105,7 @@ static bool is_told_by_cgroups(struct trouble trouble, const struct checklist *c
 		return false;
 	LIST_EACH(check, &checklist->checks)
 		if (check->resource == RESOURCE_CGROUP)
-			left -= sum_known(0, check->errors);
+			left -= known_or_zero(check->errors);
 	return left <= 0;
 }
 

@@ -209,10 +209,7 @@ bool monitor_run(struct monitor *monitor, struct error *error)
 	if ((monitor->cli.command && !start_command(monitor, error)) ||
 	    (monitor->tool->start && !monitor->tool->start(monitor->self, error)))
 		return false;
-	LIST_EACH(shown, &monitor->tables)
-		needs_add(&monitor->needs, table_needs(&(*shown)->table));
-	if (monitor->order.column)
-		needs_add(&monitor->needs, monitor->order.column->needs);
+	needs_add(&monitor->needs, monitor_column_needs(monitor));
 	monitor->needs.sections |= NEED(SECTION_SYSTEM) | monitor->essential;
 
 	struct run *run = mem_alloc(1, sizeof(*run));

@@ -154,3 +154,6 @@ void monitor_start_over(struct monitor *monitor);
 
 /* Adds each of a comma-separated list to the names. */
 void monitor_add_names(struct monitor *monitor, const char *list);
+
+/* What the columns that are shown, and the one that is sorted by, have to have collected. */
+struct needs monitor_column_needs(const struct monitor *monitor);

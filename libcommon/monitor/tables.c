@@ -180,3 +180,14 @@ bool tables_finish(struct monitor *monitor, struct error *error)
 {
 	return !monitor->tables.count || table_finish(&monitor->tables.items[0]->table, error);
 }
+
+struct needs monitor_column_needs(const struct monitor *monitor)
+{
+	struct needs needs = { 0 };
+
+	LIST_EACH(shown, &monitor->tables)
+		needs_add(&needs, table_needs(&(*shown)->table));
+	if (monitor->order.column)
+		needs_add(&needs, monitor->order.column->needs);
+	return needs;
+}

@@ -294,7 +294,6 @@ static void remember_cookies(const struct sample *sample)
 	struct intern *cookies = &sample->reader->cookies;
 
 	intern_free(cookies);
-	*cookies = (struct intern){ 0 };
 	for (size_t i = 0; sample->is_cut && i < sample->sockets.count; i++)
 		intern_add(cookies, &sample->sockets.items[i].cookie, sizeof(uint64_t));
 }

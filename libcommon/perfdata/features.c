@@ -24,7 +24,7 @@ static void take_command(struct perfdata *file, struct cursor data)
 		struct cursor word = take_string(&data);
 
 		buf_puts(&command, command.length ? " " : "");
-		buf_add(&command, word.at, strnlen((const char *)word.at, cursor_left(&word)));
+		buf_add(&command, word.at, cursor_text_length(word));
 	}
 	free(file->command);
 	file->command = buf_string(&command);
@@ -45,8 +45,8 @@ static void take_build_id(struct perfdata *file, uint16_t misc, struct cursor bo
 	memcpy(id.bytes, bytes.at, sizeof(id.bytes));
 	if (misc & MISC_BUILD_ID_SIZE)
 		id.length = MIN(bytes.at[sizeof(id.bytes)], sizeof(id.bytes));
-	if (intern_add(&file->built_paths, body.at,
-		       strnlen((const char *)body.at, cursor_left(&body))) == file->build_ids.count)
+	if (intern_add(&file->built_paths, body.at, cursor_text_length(body)) ==
+	    file->build_ids.count)
 		*LIST_ADD(&file->build_ids) = id;
 }
 

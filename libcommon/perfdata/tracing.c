@@ -33,7 +33,7 @@ void tracepoints_free(struct tracepoints *tracepoints)
 
 static struct cursor take_name(struct cursor *data)
 {
-	return cursor_take(data, strnlen((const char *)data->at, cursor_left(data)) + 1);
+	return cursor_take(data, cursor_text_length(*data) + 1);
 }
 
 static void take_formats(struct tracepoints *tracepoints, struct cursor *data, const char *system)
@@ -178,7 +178,7 @@ bool perfdata_put_field(struct perfdata *file, size_t event, struct cursor raw, 
 	if (!field)
 		return false;
 	if (field->flags & TEP_FIELD_IS_STRING)
-		buf_add(out, bytes.at, strnlen((const char *)bytes.at, cursor_left(&bytes)));
+		buf_add(out, bytes.at, cursor_text_length(bytes));
 	else if (!take_number(field, bytes, &number))
 		while (cursor_left(&bytes))
 			buf_printf(out, "%02x", cursor_u8(&bytes));

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/strings.h"
 #include "proc/mounts.h"
 
 /* It only guards against a circle. */
@@ -80,7 +81,7 @@ static struct backing backing_of_mount(int dir, dev_t device, int64_t mount_id)
 
 		dev_t upper = mount->upper ? device_at(mount->upper, false) : 0;
 		dev_t disk = upper ? upper
-			     : strncmp(mount->source, "/dev/", 5) == 0
+			     : string_starts_with(mount->source, "/dev/")
 				     ? device_at(mount->source, true)
 				     : 0;
 

@@ -5,7 +5,6 @@
 #include "proc/cgroup.h"
 #include "proc/reader.h"
 
-/* hierarchy:controller,controller:path */
 static const char *read_in(struct proc *proc, const char *folder, const char *file)
 {
 	char *path = mem_format("%s/%s", folder, file);

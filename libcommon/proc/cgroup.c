@@ -154,6 +154,7 @@ void cgroup_names_free(struct cgroup_names *names)
 	string_list_free(&names->names);
 }
 
+/* A line is hierarchy:controller,controller:path. */
 const char *cgroup_path_of(const char *text, const char *controller)
 {
 	size_t wanted = strlen(controller);

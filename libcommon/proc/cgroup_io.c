@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <sys/param.h>
 
+#include "proc/disks.h"
+
 /* Of one direction. A stacked device may hand its requests on in its own name, as dm-crypt and
  * RAID 5 do, and then the disks have less than it has. */
 struct byte_sums {
@@ -12,20 +14,14 @@ struct byte_sums {
 
 static void list_stacked(struct proc *proc, struct stacked_devices *stacked)
 {
-	static const char *const prefixes[] = { "dm-", "md", "bcache", "drbd", "loop" };
-
 	stacked->listed = true;
 	for (const char *p = reader_text(proc, "proc/diskstats"); p && *p; p = scan_next_line(p)) {
 		int64_t major = scan_number(&p), minor = scan_number(&p);
 		char number[48];
 
-		for (size_t i = 0; i < ARRAY_LEN(prefixes); i++) {
-			if (scan_prefix(&p, prefixes[i])) {
-				snprintf(number, sizeof(number), "%" PRId64 ":%" PRId64, major,
-					 minor);
-				intern_string(&stacked->numbers, number);
-				break;
-			}
+		if (disks_traits(scan_blanks(p)) & DISK_STACKED) {
+			snprintf(number, sizeof(number), "%" PRId64 ":%" PRId64, major, minor);
+			intern_string(&stacked->numbers, number);
 		}
 	}
 }

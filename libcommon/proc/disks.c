@@ -1,6 +1,7 @@
 /* /proc/diskstats: a line for each block device, and after it one for each of its partitions. */
 #include "proc/disks.h"
 
+#include "base/strings.h"
 #include "proc/reader.h"
 
 /* The kernel adds a number to the disk's name, with a p between if that ends in a digit. */
@@ -16,7 +17,7 @@ bool disks_is_partition(const char *name, const char *disk)
 
 struct text *disks_read_alias(int root, const char *name)
 {
-	if (strncmp(name, "dm-", 3) != 0)
+	if (!string_starts_with(name, "dm-"))
 		return NULL;
 
 	char *path = mem_format("sys/block/%s/dm/name", name);
@@ -66,7 +67,7 @@ static void add_failures(struct proc *proc, struct section *section)
 	for (size_t row = 0; row < section->rows; row++) {
 		const char *name = section_string(section, row, DISK_NAME);
 
-		if (strncmp(name, "sd", 2) != 0 || !section_get(section, row, DISK_USED) ||
+		if (!string_starts_with(name, "sd") || !section_get(section, row, DISK_USED) ||
 		    section_text(section, row, DISK_PARENT))
 			continue;
 		section_set(section, row, DISK_ERRORS, read_failures(proc, name, "ioerr_cnt"));
@@ -112,4 +113,27 @@ bool read_disks(struct proc *proc, struct section *section)
 	if (proc->request.needs.details & DETAIL_DISK_ERRORS)
 		add_failures(proc, section);
 	return true;
+}
+
+unsigned disks_traits(const char *name)
+{
+	static const struct {
+		const char *prefix;
+		unsigned traits;
+	} kinds[] = {
+		{ "dm-", DISK_STACKED | DISK_NO_REQUESTS },
+		{ "md", DISK_STACKED | DISK_NO_REQUESTS },
+		{ "bcache", DISK_STACKED | DISK_NO_REQUESTS },
+		{ "drbd", DISK_STACKED | DISK_NO_REQUESTS },
+		{ "loop", DISK_STACKED },
+		{ "ram", DISK_REACHES_NONE | DISK_NO_REQUESTS },
+		{ "zram", DISK_REACHES_NONE | DISK_NO_REQUESTS },
+		{ "nbd", DISK_REACHES_NONE },
+		{ "zd", DISK_REACHES_NONE },
+	};
+
+	for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
+		if (string_starts_with(name, kinds[i].prefix))
+			return kinds[i].traits;
+	return 0;
 }

@@ -71,10 +71,10 @@ static size_t start_row(struct section *ended, const struct snapshot *before,
 {
 	const struct section *old = &before->sections[SECTION_PROCESS];
 	size_t old_row = section_find(old, process->pid);
-	int64_t tick_ns = NS_PER_S / now->host.ticks_per_s;
+	int64_t tick_ns = host_tick_ns(&now->host);
 
 	while (section_get(old, old_row, TASK_PID) == process->pid &&
-	       section_get(old, old_row, TASK_STATE) == 'X')
+	       task_is_last_row(old, old_row))
 		old_row++;
 	if (section_get(old, old_row, TASK_PID) == process->pid &&
 	    !idset_has(paired, process->pid)) {
@@ -100,7 +100,7 @@ static void add_sole_thread(struct section *threads, const struct section *old,
 	size_t old_row = section_find(old, process->pid);
 
 	if (process->merged || section_get(old, old_row, TASK_TID) != process->tid ||
-	    section_get(old, old_row, TASK_STATE) == 'X' ||
+	    task_is_last_row(old, old_row) ||
 	    section_get(old, old_row + 1, TASK_PID) == process->pid)
 		return;
 

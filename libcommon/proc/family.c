@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/scan.h"
 #include "proc/proc.h"
+#include "proc/task_stat.h"
 
 /* Children are pointed out if they used so many times their parents' CPU time, and at least so
  * much. */
@@ -24,31 +25,22 @@ struct census {
 	struct buf text;
 };
 
-static int64_t scan_two_times(const char **p)
-{
-	int64_t user = scan_number(p), system = scan_number(p);
-
-	return user == GAP || system == GAP ? 0 : user + system;
-}
-
-/* pid (name) state ppid, and nine words later the four times. */
 static void note_member(struct census *census, int pid)
 {
-	struct member member = { .pid = pid };
+	struct task_stat stat;
+	const int64_t *fields = stat.fields;
 	char path[48];
 
 	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
-
-	const char *p = file_read_record(AT_FDCWD, path, &census->text);
-
-	if (!p || !(p = strrchr(p, ')')))
-		return;
-	scan_skip_words(&p, 2);
-	member.parent = scan_number(&p);
-	scan_skip_words(&p, 9);
-	member.ticks = scan_two_times(&p);
-	member.reaped_ticks = scan_two_times(&p);
-	*LIST_ADD(&census->members) = member;
+	if (task_stat_scan(file_read_record(AT_FDCWD, path, &census->text), STAT_CHILD_SYSTEM,
+			   &stat) &&
+	    fields[STAT_CHILD_SYSTEM] != GAP)
+		*LIST_ADD(&census->members) =
+			(struct member){ .pid = pid,
+					 .parent = fields[STAT_PARENT],
+					 .ticks = add_known(fields[STAT_USER], fields[STAT_SYSTEM]),
+					 .reaped_ticks = add_known(fields[STAT_CHILD_USER],
+								   fields[STAT_CHILD_SYSTEM]) };
 }
 
 static struct census take_census(void)
@@ -116,8 +108,7 @@ bool family_begin(struct family *family, struct idset *pids, bool included, stru
 
 	struct census census = take_census();
 
-	IDSET_EACH(pid, pids)
-		idset_add(&family->parents, pid);
+	idset_add_all(&family->parents, pids);
 	find_children(&census, pids, &family->children);
 	add_up(&census, family);
 	free(census.members.items);
@@ -133,8 +124,7 @@ void family_advise(const struct family *family)
 	struct census census = take_census();
 	struct family now = { .parents = family->parents };
 
-	IDSET_EACH(pid, &family->children)
-		idset_add(&now.children, pid);
+	idset_add_all(&now.children, &family->children);
 	if (!family->sees_new)
 		find_children(&census, &now.parents, &now.children);
 	add_up(&census, &now);

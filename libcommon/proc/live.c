@@ -64,18 +64,26 @@ struct text *proc_process_name(int dir)
 	return name;
 }
 
-static void add_process(void *pids, const char *name, uint64_t inode)
+static void add_id(void *ids, const char *name, uint64_t inode)
 {
-	int64_t pid = scan_whole_number(name);
+	int64_t id = scan_whole_number(name);
 
 	(void)inode;
-	if (pid > 0 && pid <= IDSET_MAX_PID)
-		idset_add(pids, (int)pid);
+	if (id > 0 && id <= IDSET_MAX_PID)
+		idset_add(ids, (int)id);
 }
 
 void proc_list_processes(struct idset *pids)
 {
-	file_list(AT_FDCWD, "/proc", add_process, pids);
+	file_list(AT_FDCWD, "/proc", add_id, pids);
+}
+
+void proc_list_threads(int pid, struct idset *tids)
+{
+	char *path = mem_format("/proc/%d/task", pid);
+
+	file_list(AT_FDCWD, path, add_id, tids);
+	free(path);
 }
 
 void proc_list_members(const char *cgroup, struct idset *pids)
@@ -93,11 +101,32 @@ void proc_list_members(const char *cgroup, struct idset *pids)
 
 void proc_list_owners(const struct idset *pids, const struct idset *tids, struct idset *owners)
 {
-	IDSET_EACH(pid, pids)
-		idset_add(owners, pid);
+	idset_add_all(owners, pids);
 	IDSET_EACH(tid, tids) {
 		int64_t pid = proc_process_of(NULL, tid);
 
 		idset_add(owners, pid == GAP ? tid : (int)pid);
 	}
+}
+
+bool proc_check_ids(const struct idset *pids, const struct idset *tids, const char *verb,
+		    struct error *error)
+{
+	IDSET_EACH(pid, pids) {
+		int64_t owner = proc_process_of(NULL, pid);
+
+		if (owner == GAP)
+			return fail(error, "cannot %s process %d: there is no such process", verb,
+				    pid);
+		if (owner != pid) {
+			fail(error, "cannot %s process %d: that is a thread of process %d", verb,
+			     pid, (int)owner);
+			return fail_remedy(error, "use -t %d or -p %d", pid, (int)owner);
+		}
+	}
+	IDSET_EACH(tid, tids)
+		if (proc_process_of(NULL, tid) == GAP)
+			return fail(error, "cannot %s thread %d: there is no such thread", verb,
+				    tid);
+	return true;
 }

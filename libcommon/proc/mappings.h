@@ -4,6 +4,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* 55d0c8a4e000-55d0c8a53000 r-xp 00002000 fe:01 1234   /usr/bin/cat */
+struct maps_line {
+	uint64_t start, end, offset, major, minor, inode;
+	const char *permissions; /* four letters */
+	const char *path;	 /* it ends with the line, and may be empty */
+};
+
+/* For a line of a process's file "maps", into which the result points. */
+bool mappings_scan_line(const char *line, struct maps_line *fields);
+
 /* Room for a link within a process's folder: fd/N or map_files/START-END. */
 #define LINK_BYTES 48
 

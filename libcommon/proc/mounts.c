@@ -5,6 +5,7 @@
 
 #include "base/intern.h"
 #include "base/scan.h"
+#include "base/strings.h"
 
 /* Spaces and the like are written as \040. It ends at any of `ends`. The caller frees it. */
 static char *unescape(const char *p, const char *ends)
@@ -43,7 +44,7 @@ static const char *find_option(const char *options, const char *start)
 /* From Linux 6.15 on, ext4 says emergency_ro after an error, and leaves "rw" as it was. */
 static bool is_frozen(const char *options)
 {
-	return strncmp(options, "ro", 2) == 0 || find_option(options, "emergency_ro") ||
+	return string_starts_with(options, "ro") || find_option(options, "emergency_ro") ||
 	       find_option(options, "shutdown");
 }
 

@@ -251,7 +251,7 @@ void open_files_read(const struct open_files_request *request, struct section *s
 	section_sort(section);
 	for (int glance = 0; glance < request->glances; glance++) {
 		if (glance)
-			nanosleep(&(struct timespec){ .tv_nsec = GLANCE_GAP_NS }, NULL);
+			clock_pause(GLANCE_GAP_NS);
 		IDSET_EACH(pid, request->pids)
 			count_flushes(&scan, pid, section);
 	}

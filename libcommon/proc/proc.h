@@ -45,6 +45,11 @@ struct text *proc_process_name(int dir);
 void proc_list_processes(struct idset *pids);
 /* Adds those that are in that cgroup or below it. */
 void proc_list_members(const char *cgroup, struct idset *pids);
+/* Adds the threads of one. */
+void proc_list_threads(int pid, struct idset *tids);
+/* Fails unless each is a process, or a thread, of this machine. The message says "cannot VERB". */
+bool proc_check_ids(const struct idset *pids, const struct idset *tids, const char *verb,
+		    struct error *error);
 /* Adds those processes, and the process of each of those threads. A thread that has gone stands for
  * itself. */
 void proc_list_owners(const struct idset *pids, const struct idset *tids, struct idset *owners);

@@ -1,5 +1,6 @@
 #include "proc/task_files.h"
 #include "proc/cgroup.h"
+#include "proc/task_stat.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -7,44 +8,8 @@
 #include <sys/stat.h>
 
 #define MAX_CMDLINE_BYTES 32768
-#define FLAG_KERNEL_THREAD 0x200000
 /* With fewer, a process is near no limit that anyone sets. */
 #define FEW_DESCRIPTORS 12
-
-/* The fields of stat, numbered as in proc(5). */
-enum {
-	STAT_PARENT = 4,
-	STAT_FLAGS = 9,
-	STAT_MINOR_FAULTS = 10,
-	STAT_CHILD_MINOR_FAULTS = 11,
-	STAT_MAJOR_FAULTS = 12,
-	STAT_CHILD_MAJOR_FAULTS = 13,
-	STAT_USER = 14,
-	STAT_SYSTEM = 15,
-	STAT_CHILD_USER = 16,
-	STAT_CHILD_SYSTEM = 17,
-	STAT_NICE = 19,
-	STAT_THREADS = 20,
-	STAT_START = 22,
-	STAT_VSIZE = 23,
-	STAT_RSS = 24,
-	STAT_STACK = 28,
-	STAT_IGNORED_SIGNALS = 33,
-	STAT_CPU = 39,
-	STAT_PRIORITY = 40,
-	STAT_POLICY = 41,
-	STAT_IO_DELAY = 42,
-	STAT_GUEST = 43,
-	STAT_CHILD_GUEST = 44,
-	STAT_COUNT,
-};
-
-struct task_stat {
-	const char *name;
-	size_t name_length;
-	char state;
-	int64_t fields[STAT_COUNT];
-};
 
 void task_reader_free(struct task_reader *reader)
 {
@@ -79,24 +44,6 @@ static void set_line(struct task_row task, int field, const char *line)
 		section_set_substring(task.section, task.row, field, line, length);
 	else
 		section_set_text(task.section, task.row, field, NULL);
-}
-
-/* A name may hold anything, brackets too, so it ends at the last one. */
-static bool parse_stat(const char *text, struct task_stat *stat)
-{
-	const char *open = text ? strchr(text, '(') : NULL;
-	const char *p = open ? strrchr(open, ')') : NULL;
-
-	if (!p || p[1] != ' ' || !p[2])
-		return false;
-	stat->name = open + 1;
-	stat->name_length = (size_t)(p - open - 1);
-	stat->state = p[2];
-	p += 3;
-	for (int i = STAT_PARENT; i < STAT_COUNT; i++)
-		stat->fields[i] = scan_signed(&p);
-	/* A task that is being reaped shows no threads, and zeros for the rest. */
-	return stat->fields[STAT_START] >= 0 && stat->fields[STAT_THREADS] > 0;
 }
 
 /* The stack's address is drawn anew at each exec. Other users see 0 there, and have only the name
@@ -165,7 +112,7 @@ static void store_process_fields(struct task_reader *reader, struct task_row tas
 			    fields[STAT_THREADS] != get(task, TASK_THREADS);
 	set(task, TASK_STATE, (unsigned char)stat->state);
 	set(task, TASK_PARENT, fields[STAT_PARENT]);
-	set(task, TASK_KERNEL, (fields[STAT_FLAGS] & FLAG_KERNEL_THREAD) != 0);
+	set(task, TASK_KERNEL, task_stat_is_kernel(stat));
 	set(task, TASK_THREADS, fields[STAT_THREADS]);
 	set(task, TASK_IMAGE, image_of(stat));
 	set(task, TASK_IGNORES_CHILDREN,
@@ -206,7 +153,9 @@ bool task_read_stat(struct task_reader *reader, struct task_row task)
 	int64_t known_start = get(task, TASK_START), known_rss_kib = get(task, TASK_RSS_KIB);
 	struct task_stat stat;
 
-	if (!parse_stat(read_file(reader, task, "stat"), &stat))
+	/* A task that is being reaped shows no threads, and zeros for the rest. */
+	if (!task_stat_scan(read_file(reader, task, "stat"), STAT_COUNT - 1, &stat) ||
+	    stat.fields[STAT_START] < 0 || stat.fields[STAT_THREADS] <= 0)
 		return false;
 	if (known_start == GAP || !is_same_task(reader, known_start, stat.fields[STAT_START])) {
 		if (known_start != GAP)

@@ -14,18 +14,6 @@ void task_filter_free(struct task_filter *filter)
 	free(filter->cgroup);
 }
 
-static bool check_process(int pid, struct error *error)
-{
-	int64_t owner = proc_process_of(NULL, pid);
-
-	if (owner == GAP)
-		return fail(error, "cannot watch process %d: there is no such process", pid);
-	if (owner == pid)
-		return true;
-	fail(error, "cannot watch process %d: that is a thread of process %d", pid, (int)owner);
-	return fail_remedy(error, "use -t %d", pid);
-}
-
 static bool check_cpus(const struct idset *cpus, struct error *error)
 {
 	struct idset online = { 0 };
@@ -51,13 +39,8 @@ static bool find_cgroup(struct task_filter *filter, struct error *error)
 
 bool task_filter_check(struct task_filter *filter, struct error *error)
 {
-	IDSET_EACH(pid, &filter->pids)
-		if (!check_process(pid, error))
-			return false;
-	IDSET_EACH(tid, &filter->tids)
-		if (proc_process_of(NULL, tid) == GAP)
-			return fail(error, "cannot watch thread %d: there is no such thread", tid);
-	return (!filter->cgroup || find_cgroup(filter, error)) && check_cpus(&filter->cpus, error);
+	return proc_check_ids(&filter->pids, &filter->tids, "watch", error) &&
+	       (!filter->cgroup || find_cgroup(filter, error)) && check_cpus(&filter->cpus, error);
 }
 
 static bool any_alive(const struct idset *ids, bool processes)

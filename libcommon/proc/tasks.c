@@ -32,8 +32,8 @@ typedef LIST(struct listed) task_list;
 /* What one scan leaves for the next, besides its snapshot. */
 struct scan_notes {
 	task_list processes;
-	/* A countdown for each thread. Others may add rows to the snapshot, so its row numbers do not
-	 * serve as an index. */
+	/* A countdown for each thread. Others may add rows to the snapshot, so its row numbers do
+	 * not serve as an index. */
 	struct buf recency;
 };
 
@@ -58,7 +58,7 @@ struct visit {
 	int task_dir;
 	size_t old_first, old_end; /* its threads in the earlier snapshot */
 	size_t first;		   /* and in this one */
-	const char *old_recency; /* of the former; NULL if the last scan noted none */
+	const char *old_recency;   /* of the former; NULL if the last scan noted none */
 };
 
 void task_scanner_free(struct task_scanner *scanner)
@@ -92,7 +92,7 @@ static struct task_scanner *scanner_new(struct proc *proc)
 			    (DETAIL_TASK_IDLE | DETAIL_TASK_SWITCHES | DETAIL_TASK_IO |
 			     DETAIL_TASK_IO_DELAY | DETAIL_TASK_CMDLINE | DETAIL_TASK_DESCRIPTORS |
 			     DETAIL_TASK_NETWORK | DETAIL_TASK_ANONYMOUS));
-	scanner->half_tick_ns = NS_PER_S / proc->host.ticks_per_s / 2;
+	scanner->half_tick_ns = host_tick_ns(&proc->host) / 2;
 	return scanner;
 }
 

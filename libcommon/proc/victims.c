@@ -51,11 +51,12 @@ static void forget(struct preamble *preamble)
 	*preamble = (struct preamble){ .limit_kib = GAP };
 }
 
-/* Memory cgroup out of memory: Killed process 12 (dd) total-vm:9kB, anon-rss:8kB, ... */
+/* Memory cgroup out of memory: Killed process 12 (dd) total-vm:9kB, anon-rss:8kB, ...
+ * The reason before the colon may have brackets too. */
 static void add_victim(struct section *section, int64_t time_us, const char *text,
 		       const struct preamble *preamble)
 {
-	struct text *name = text_between(text, "(", ") total-vm");
+	struct text *name = text_between(strstr(text, "Killed process "), "(", ") total-vm");
 	size_t row = section_add_row(section);
 
 	section_set(section, row, VICTIM_UPTIME_US, time_us);
@@ -90,7 +91,7 @@ static void take_record(struct section *section, int64_t time_us, const char *te
  * before it is logged, so it waits a little for any of those `expected` that are missing. */
 static void read_log(int fd, int64_t since_us, int64_t expected, struct section *section)
 {
-	int64_t deadline_ns = clock_now_ns(CLOCK_MONOTONIC) + PATIENCE_MS * NS_PER_MS;
+	int64_t deadline_ns = clock_monotonic_ns() + PATIENCE_MS * NS_PER_MS;
 	struct preamble preamble = { .limit_kib = GAP };
 	char record[8192];
 
@@ -105,7 +106,7 @@ static void read_log(int fd, int64_t since_us, int64_t expected, struct section 
 				take_record(section, time_of_record(record), text + 1, &preamble);
 		}
 	} while (((int64_t)section->rows < expected || preamble.cgroup) &&
-		 clock_now_ns(CLOCK_MONOTONIC) < deadline_ns &&
+		 clock_monotonic_ns() < deadline_ns &&
 		 poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, PATIENCE_MS) == 1);
 	forget(&preamble);
 }
@@ -134,7 +135,7 @@ bool read_victims(struct proc *proc, struct section *section)
 
 	if (fd < 0)
 		return false;
-	read_log(fd, (clock_now_ns(CLOCK_MONOTONIC) - within_ns) / NS_PER_US,
+	read_log(fd, (clock_monotonic_ns() - within_ns) / NS_PER_US,
 		 known == GAP ? 0 : kills - known, section);
 	keep_last(section, MAX_VICTIMS);
 	file_close(&fd);

@@ -23,7 +23,6 @@ struct code {
 	LIST(struct binary *) binaries; /* by object */
 	LIST(struct compiled *) jits;
 	struct symtab kernel;
-	uint64_t kernel_shift;
 	bool kernel_is_ours;
 	struct intern names; /* an object's number and a function's name */
 	LIST(const struct symbol *) named;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/strings.h"
 #include "profile/text.h"
 
 #define MILLION 1000000
@@ -48,9 +49,10 @@ bool folded_recognises(const char *line)
 static uint32_t take_frame(struct profile *profile, char *name)
 {
 	size_t length = strlen(name);
-	int mark = length > 4 && name[length - 1] == ']' && strncmp(name + length - 4, "_[", 2) == 0
-			   ? name[length - 2]
-			   : 0;
+	int mark =
+		length > 4 && name[length - 1] == ']' && string_starts_with(name + length - 4, "_[")
+			? name[length - 2]
+			: 0;
 	uint32_t object = PROFILE_NONE;
 
 	if (mark == 'k' || mark == 'j') {

@@ -24,7 +24,7 @@ void import_show_progress(struct profile_import *import, uint64_t samples)
 	if (samples % 1024 || !import->progress_due_ns)
 		return;
 
-	int64_t now_ns = clock_now_ns(CLOCK_MONOTONIC);
+	int64_t now_ns = clock_monotonic_ns();
 
 	if (now_ns < import->progress_due_ns)
 		return;
@@ -233,7 +233,7 @@ void import_begin(struct profile_import *import)
 	*import->profile = (struct profile){ .merging = import->options->merging };
 	profile_init(import->profile);
 	if (!import->options->quiet)
-		import->progress_due_ns = clock_now_ns(CLOCK_MONOTONIC) + PROGRESS_NS;
+		import->progress_due_ns = clock_monotonic_ns() + PROGRESS_NS;
 }
 
 bool import_end(struct profile_import *import, bool ok, struct error *error)

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/strings.h"
+
 /* Before the pid, as perf has it. */
 #define JIT_PREFIX "[JIT] tid "
 
@@ -44,7 +46,7 @@ uint32_t profile_event(struct profile *profile, const char *name)
 	bool clock = false;
 
 	for (size_t i = 0; number == profile->events.count && i < ARRAY_LEN(clocks); i++)
-		clock |= strncmp(name, clocks[i], strlen(clocks[i])) == 0;
+		clock |= string_starts_with(name, clocks[i]);
 
 	if (number == profile->events.count)
 		*LIST_ADD(&profile->events) = (struct profile_event){
@@ -101,9 +103,9 @@ uint32_t profile_object_from_path(struct profile *profile, const char *path,
 	if (pid != GAP && strcmp(p, ".map") == 0)
 		return profile_jit_object(profile, path, pid, id);
 
-	bool kernel = (path[0] == '[' && strncmp(path, "[vdso", 5) != 0 &&
+	bool kernel = (path[0] == '[' && !string_starts_with(path, "[vdso") &&
 		       strcmp(path, "[vsyscall]") != 0) ||
-		      strncmp(name, "vmlinux", 7) == 0 || (suffix && strcmp(suffix, ".ko") == 0);
+		      string_starts_with(name, "vmlinux") || (suffix && strcmp(suffix, ".ko") == 0);
 
 	return profile_object(profile, path, NULL,
 			      kernel			  ? OBJECT_KERNEL
@@ -122,7 +124,7 @@ static struct function describe_function(const struct profile *profile, uint32_t
 				  .kind = code_kind_in(name, file, where),
 				  .role = code_role_of(name, file),
 				  .is_nameless = !name[0] ||
-						 (strncmp(name, file, strlen(file)) == 0 &&
+						 (string_starts_with(name, file) &&
 						  strncmp(name + strlen(file), "+0x", 3) == 0) };
 }
 
@@ -204,55 +206,6 @@ const char *profile_object_name(const struct profile *profile, uint32_t function
 			    profile->objects.items[profile->functions.items[function].object].name);
 }
 
-/* Most stacks have one sum or two, which a short chain finds without hashing. */
-static struct sum *sum_for(struct sums *sums, const struct sample *sample, uint32_t context)
-{
-	enum {
-		MAX_CHAIN = 4
-	};
-	struct sum fresh = { .event = sample->event, .context = context, .stack = sample->stack };
-	int length = 0;
-
-	while (sums->first.count <= sample->stack)
-		*LIST_ADD(&sums->first) = 0;
-	for (uint32_t at = sums->first.items[sample->stack]; at;
-	     at = sums->list.items[at - 1].next, length++)
-		if (sums->list.items[at - 1].event == fresh.event &&
-		    sums->list.items[at - 1].context == context)
-			return &sums->list.items[at - 1];
-	if (length < MAX_CHAIN) {
-		fresh.next = sums->first.items[sample->stack];
-		sums->first.items[sample->stack] = (uint32_t)sums->list.count + 1;
-	} else {
-		size_t number = intern_add(&sums->crowded, &fresh, offsetof(struct sum, next));
-
-		if (number < sums->crowded_sums.count)
-			return &sums->list.items[sums->crowded_sums.items[number]];
-		*LIST_ADD(&sums->crowded_sums) = (uint32_t)sums->list.count;
-	}
-
-	struct sum *sum = LIST_ADD(&sums->list);
-
-	*sum = fresh;
-	return sum;
-}
-
-void sums_add(struct sums *sums, const struct sample *sample, uint32_t context)
-{
-	struct sum *sum = sum_for(sums, sample, context);
-
-	sum->samples += sample->count;
-	sum->period += sample->period;
-}
-
-void sums_free(struct sums *sums)
-{
-	free(sums->list.items);
-	free(sums->first.items);
-	free(sums->crowded_sums.items);
-	intern_free(&sums->crowded);
-}
-
 /* Modifiers such as :u or :P aside. */
 static bool is_same_event(const char *a, const char *b)
 {
@@ -277,4 +230,28 @@ size_t profile_find_event(const struct profile *profile, const char *name)
 		if (is_same_event(name, profile_text(profile, profile->events.items[i].name)))
 			found = i;
 	return found;
+}
+
+/* It is built backwards, since a stack is known from its leaf. */
+void profile_put_folded(const struct profile *profile, uint32_t leaf, struct buf *out)
+{
+	size_t length = 0;
+
+	for (uint32_t stack = leaf; stack; stack = profile->stacks.items[stack].caller)
+		length += strlen(profile_function_name(profile,
+						       profile_top(profile, stack)->function)) +
+			  (stack != leaf);
+
+	char *end = buf_reserve(out, length) + length;
+
+	for (uint32_t stack = leaf; stack; stack = profile->stacks.items[stack].caller) {
+		const char *name =
+			profile_function_name(profile, profile_top(profile, stack)->function);
+
+		if (stack != leaf)
+			*--end = ';';
+		for (size_t i = strlen(name); i-- > 0;)
+			*--end = (char)(name[i] == ';' ? ':' : name[i]);
+	}
+	out->length += length;
 }

@@ -147,20 +147,6 @@ static inline const struct profile_frame *profile_top(const struct profile *prof
 /* These two give "[unknown]" for what is. */
 const char *profile_function_name(const struct profile *profile, uint32_t function);
 const char *profile_object_name(const struct profile *profile, uint32_t function);
-
-/* Samples added up by event, stack and a number of the caller's choice. All zero is empty. */
-struct sum {
-	uint32_t event, context, stack;
-	uint32_t next; /* with the same stack, plus 1 */
-	uint64_t samples, period;
-};
-
-struct sums {
-	LIST(struct sum) list;
-	LIST(uint32_t) first;  /* by stack, plus 1 */
-	struct intern crowded; /* for stacks with many contexts */
-	LIST(uint32_t) crowded_sums;
-};
-
-void sums_add(struct sums *sums, const struct sample *sample, uint32_t context);
-void sums_free(struct sums *sums);
+/* Appends the stack's functions as a;b;c, from the outermost caller on. A name's own semicolons
+ * become colons. */
+void profile_put_folded(const struct profile *profile, uint32_t leaf, struct buf *out);

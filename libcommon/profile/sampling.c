@@ -31,7 +31,7 @@ bool sampling_settle(struct profile_options *options, struct plan *plan, char **
 		return fail_usage(error,
 				  "cannot use -i while sampling: read a recording, or make one");
 	plan->command = command;
-	if (!command && !target_has_tasks(target) && !target_has_cpus(target)) {
+	if (!command && target_is_empty(target)) {
 		SWAP(target->pids, options->pids);
 		SWAP(target->tids, options->tids);
 		if (!target_has_tasks(target))

@@ -6,6 +6,7 @@
  * Without call chains, the one frame ends the heading. */
 #include <stdlib.h>
 
+#include "base/strings.h"
 #include "profile/text.h"
 
 #define MAX_NAME_BYTES 256
@@ -59,7 +60,7 @@ static uint32_t take_frame(struct script_reader *reader, char *text)
 		path = object + 1;
 		text_trim_end(name);
 	}
-	if ((p = plus = strrchr(name, '+')) && strncmp(p++, "+0x", 3) == 0 &&
+	if ((p = plus = strrchr(name, '+')) && string_starts_with(p++, "+0x") &&
 	    scan_hex(&p, &offset) && !*p)
 		*plus = '\0';
 	reader->frames_seen++;
@@ -179,7 +180,7 @@ static bool find_heading(const char *line, struct heading *heading)
 	     end = strpbrk(scan_blanks(end), " \t")) {
 		heading->name_end = end > line ? end : heading->name;
 		if (take_fields(end, heading))
-			return strncmp(line, "# ", 2) != 0 || heading->sample.time_ns != GAP;
+			return !string_starts_with(line, "# ") || heading->sample.time_ns != GAP;
 	}
 	return false;
 }
@@ -190,7 +191,7 @@ static const char *const trailers[] = { " ABI:", " ilen:", " insn:", " 0x", "|" 
 static bool is_trailer(const char *line)
 {
 	for (size_t i = 0; i < ARRAY_LEN(trailers); i++)
-		if (strncmp(line, trailers[i], strlen(trailers[i])) == 0)
+		if (string_starts_with(line, trailers[i]))
 			return true;
 	return false;
 }

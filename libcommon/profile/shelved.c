@@ -4,6 +4,7 @@
 #include "history/profiles.h"
 #include "history/range.h"
 #include "profile/import.h"
+#include "profile/sums.h"
 
 struct task {
 	int64_t pid, tid, comm, cgroup, host;
@@ -59,23 +60,17 @@ static uint32_t frame_of(struct reader *reader, uint32_t number)
 	return frame;
 }
 
+static uint32_t push_call(void *context, uint32_t caller, uint32_t function)
+{
+	struct reader *reader = context;
+
+	return profile_push(reader->import->profile, caller, frame_of(reader, function));
+}
+
 static uint32_t stack_of(struct reader *reader, uint32_t number)
 {
-	const struct stored_stack *stored = reader->record->stacks.items;
-
-	reader->path.count = 0;
-	for (; number && !reader->stacks.items[number]; number = stored[number].caller)
-		*LIST_ADD(&reader->path) = number;
-
-	uint32_t stack = number ? reader->stacks.items[number] - 1 : PROFILE_NONE;
-
-	while (reader->path.count) {
-		number = reader->path.items[--reader->path.count];
-		stack = profile_push(reader->import->profile, stack,
-				     frame_of(reader, stored[number].function));
-		reader->stacks.items[number] = stack + 1;
-	}
-	return stack;
+	return stack_decoder_copy(reader->record, number, reader->stacks.items, &reader->path,
+				  push_call, reader);
 }
 
 static uint32_t task_of(struct reader *reader, uint32_t number)

@@ -147,7 +147,6 @@ void machine_hand_over_code(struct machine *machine, struct code *code)
 	while (machine->retired.count)
 		*LIST_ADD(&code->jits) = machine->retired.items[--machine->retired.count];
 	code->kernel_is_ours = machine->kernel.symbols.count && machine_has_our_kernel(machine);
-	code->kernel_shift = machine->kernel_shift;
 	SWAP(code->kernel, machine->kernel);
 	if (machine->file.machine || uname(&names) == 0)
 		code->machine =

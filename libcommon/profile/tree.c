@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "profile/sums.h"
+
 /* A sum on its way from its leaf to its root. */
 struct climber {
 	uint32_t node, stack, sum;

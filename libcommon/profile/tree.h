@@ -3,6 +3,7 @@
 #pragma once
 
 #include "profile/profile.h"
+#include "profile/sums.h"
 
 /* A frame with this key is passed over. */
 #define TREE_SKIP UINT32_MAX

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "profile/sums.h"
+
 struct unresolved profile_unresolved(const struct profile *profile, const struct sums *sums,
 				     uint32_t event)
 {

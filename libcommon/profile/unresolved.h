@@ -3,6 +3,7 @@
 #pragma once
 
 #include "profile/profile.h"
+#include "profile/sums.h"
 
 #define UNRESOLVED_OBJECTS 3
 

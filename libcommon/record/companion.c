@@ -186,9 +186,9 @@ uint64_t companion_label(struct companion *companion, const struct wait_cause *c
 	if (cause->manner <= MANNER_RUNNABLE)
 		return 0;
 	probe_drain(companion->probe);
-	if (clock_now_ns(CLOCK_MONOTONIC) >= companion->epoch_end_ns) {
+	if (clock_monotonic_ns() >= companion->epoch_end_ns) {
 		namer_begin_epoch(companion->namer, companion->probe);
-		companion->epoch_end_ns = clock_now_ns(CLOCK_MONOTONIC) + EPOCH_NS;
+		companion->epoch_end_ns = clock_monotonic_ns() + EPOCH_NS;
 	}
 
 	struct wait_reason reason = namer_classify(companion->namer, cause);

@@ -35,11 +35,6 @@ struct jvm {
 	struct jit map;
 };
 
-static int64_t now_ns(void)
-{
-	return clock_now_ns(CLOCK_MONOTONIC);
-}
-
 static struct jvm *find_jvm(const struct java *java, int64_t pid)
 {
 	LIST_EACH(jvm, &java->jvms)
@@ -93,7 +88,7 @@ static void ask(struct java *java, struct jvm *jvm)
 	jvm->socket = jvm->has_told_flag
 			      ? hotspot_ask(jvm->pid, "jcmd", "Compiler.perfmap")
 			      : hotspot_ask(jvm->pid, "printflag", "PreserveFramePointer");
-	if (waking && jvm->socket < 0 && now_ns() < jvm->due_ns)
+	if (waking && jvm->socket < 0 && clock_monotonic_ns() < jvm->due_ns)
 		return;
 	if (waking)
 		hotspot_tidy(jvm->pid);
@@ -102,7 +97,7 @@ static void ask(struct java *java, struct jvm *jvm)
 		jvm->wanted = !jvm->has_told_flag;
 	} else if (!waking && !jvm->has_told_flag && hotspot_wake(jvm->pid)) {
 		jvm->state = JVM_WAKING;
-		jvm->due_ns = now_ns() + WAKING_NS;
+		jvm->due_ns = clock_monotonic_ns() + WAKING_NS;
 	} else {
 		give_up(java, jvm, "it could not be attached to");
 	}
@@ -120,7 +115,7 @@ static void read_map(struct java *java, struct jvm *jvm)
 	input_close(&input);
 	mapped_look_for_map(java->mapped, jvm->pid);
 	used_ns = clock_now_ns(CLOCK_THREAD_CPUTIME_ID) - used_ns;
-	jvm->due_ns = now_ns() + MAX(REST_NS, REST_FACTOR * used_ns);
+	jvm->due_ns = clock_monotonic_ns() + MAX(REST_NS, REST_FACTOR * used_ns);
 	if (!jvm->map.codes.count)
 		give_up(java, jvm, "it wrote no perf map, which takes Java 17");
 }
@@ -143,8 +138,8 @@ static bool advance(struct java *java, struct jvm *jvm, bool at_once)
 {
 	if (jvm->state == JVM_ASKED && hotspot_read(jvm->socket, &jvm->reply))
 		take_reply(java, jvm);
-	if (jvm->state == JVM_WAKING ||
-	    (jvm->state == JVM_IDLE && jvm->wanted && (at_once || now_ns() >= jvm->due_ns)))
+	if (jvm->state == JVM_WAKING || (jvm->state == JVM_IDLE && jvm->wanted &&
+					 (at_once || clock_monotonic_ns() >= jvm->due_ns)))
 		ask(java, jvm);
 	return jvm->state == JVM_WAKING || jvm->state == JVM_ASKED;
 }
@@ -159,12 +154,13 @@ void java_finish(struct java *java)
 {
 	bool busy = true;
 
-	for (int64_t end_ns = now_ns() + FINISH_NS; busy && now_ns() < end_ns;) {
+	for (int64_t end_ns = clock_monotonic_ns() + FINISH_NS;
+	     busy && clock_monotonic_ns() < end_ns;) {
 		busy = false;
 		LIST_EACH(jvm, &java->jvms)
 			busy |= advance(java, jvm, true);
 		if (busy)
-			nanosleep(&(struct timespec){ .tv_nsec = FINISH_STEP_NS }, NULL);
+			clock_pause(FINISH_STEP_NS);
 	}
 }
 

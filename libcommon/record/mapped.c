@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/strings.h"
 #include "perfdata/writer.h"
 #include "symbol/jit.h"
 
@@ -118,9 +119,9 @@ void mapped_take(struct mapped_files *files, const struct perf_event_header *rec
 
 	const char *name = basename(mapping->path);
 
-	if (strncmp(name, "libjvm.so", 9) == 0)
+	if (string_starts_with(name, "libjvm.so"))
 		idset_add(&files->jvms, mapping->pid);
-	if (strcmp(name, "node") == 0 || strncmp(name, "libnode.so", 10) == 0)
+	if (strcmp(name, "node") == 0 || string_starts_with(name, "libnode.so"))
 		idset_add(&files->nodes, mapping->pid);
 	/* One set of ranges serves all processes, since their addresses are random. */
 	if (code && !files->without_ranges && mapping->pid >= 0 && files->ranges.count < MAX_RANGES)

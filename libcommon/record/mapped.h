@@ -22,7 +22,7 @@ struct mapped_code {
 
 struct mapped_files {
 	struct pinned_files pinned;
-	struct intern keys; /* a build id, a space, and the path */
+	struct intern keys; /* "BUILD-ID PATH", "#INODE PATH" or "- PID" */
 	LIST(struct mapped_code) codes;
 	range_list ranges;
 	uint64_t rounds;

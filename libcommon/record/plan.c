@@ -204,7 +204,7 @@ bool plan_settle(struct plan *plan, struct error *error)
 	if (plan->command && !plan->command[0])
 		return fail_usage(error, "bad argument '--': a command has to follow it");
 	target->all_cpus |= plan->sched;
-	if (!plan->command && !target_has_tasks(target) && !target_has_cpus(target))
+	if (!plan->command && target_is_empty(target))
 		return fail_usage(error, "nothing to record: give a command, -p, -t, -a, -C or -G");
 	if (plan->frequency > most) {
 		notice("sampling at %" PRId64 " Hz, which is kernel.perf_event_max_sample_rate",

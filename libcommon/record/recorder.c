@@ -15,11 +15,6 @@
 #define LEAST_SAMPLES_TO_JUDGE 200
 #define MOST_PLAIN_SAMPLE_BYTES 300
 
-static int64_t now_ns(void)
-{
-	return clock_now_ns(CLOCK_MONOTONIC);
-}
-
 static void take(void *context, const struct perf_event_header *record)
 {
 	struct recorder *recorder = context;
@@ -74,7 +69,7 @@ static bool should_compress(const struct recorder *recorder)
 
 void recorder_end_round(struct recorder *recorder)
 {
-	recorder->round_end_ns = now_ns() + ROUND_NS;
+	recorder->round_end_ns = clock_monotonic_ns() + ROUND_NS;
 	if (recorder->writer.memory && recorder->plan->off_cpu)
 		synthesize_time(&recorder->synthesizer, clock_now_ns(plan_clock(recorder->plan)),
 				0);
@@ -87,7 +82,7 @@ void recorder_end_round(struct recorder *recorder)
 bool recorder_open(struct recorder *recorder, struct plan *plan, struct error *error)
 {
 	struct workload *workload = &recorder->workload;
-	bool own = !target_has_tasks(&plan->target) && !target_has_cpus(&plan->target);
+	bool own = target_is_empty(&plan->target);
 
 	recorder->plan = plan;
 	recorder->spotcheck.chains = plan->call_graph == CALL_GRAPH_FP;
@@ -121,7 +116,7 @@ static void start_sampling(struct recorder *recorder)
 	if (!recorder->sampler.at_exec)
 		counters_enable(recorder->sampler.sampled.counters);
 	recorder->sampling = true;
-	recorder->start_ns = now_ns();
+	recorder->start_ns = clock_monotonic_ns();
 	if (plan->off_cpu && !recorder->sampler.at_exec &&
 	    (plan->all_sleepers || !target_has_cpus(&plan->target)))
 		sleepers_tell(&plan->target, recorder->workload.pid,
@@ -168,10 +163,10 @@ bool recorder_start(struct recorder *recorder, const char *name, struct error *e
 	writer_begin(&recorder->writer, &recorder->description);
 	tell_the_past(recorder);
 	writer_end_round(&recorder->writer);
-	recorder->round_end_ns = now_ns() + ROUND_NS;
+	recorder->round_end_ns = clock_monotonic_ns() + ROUND_NS;
 	if (!check_writing(recorder, name, error))
 		return false;
-	recorder->start_ns = now_ns() + recorder->plan->delay_ns;
+	recorder->start_ns = clock_monotonic_ns() + recorder->plan->delay_ns;
 	if (!recorder->plan->delay_ns)
 		start_sampling(recorder);
 	return !recorder->workload.pid || workload_release(&recorder->workload, error);
@@ -235,7 +230,7 @@ static bool is_over(struct recorder *recorder)
 
 	workload_forward(&recorder->workload, stop);
 	if (recorder->writer.failure == EPIPE ||
-	    (plan->duration_ns && now_ns() >= recorder->start_ns + plan->duration_ns)) {
+	    (plan->duration_ns && clock_monotonic_ns() >= recorder->start_ns + plan->duration_ns)) {
 		recorder_end_command(recorder);
 		return true;
 	}
@@ -248,14 +243,14 @@ bool recorder_step(struct recorder *recorder, int64_t deadline_ns, const struct 
 		   size_t fd_count)
 {
 	sleep_a_round(recorder, MIN(deadline_ns, recorder->round_end_ns), fds, fd_count);
-	if (!recorder->sampling && now_ns() >= recorder->start_ns)
+	if (!recorder->sampling && clock_monotonic_ns() >= recorder->start_ns)
 		start_sampling(recorder);
 	tell_of_arrivals(&recorder->plan->target);
 	if (is_over(recorder))
 		return false;
 	recorder_drain(recorder);
 	/* Rings that are unwound are emptied far more often than anything needs to be written. */
-	if (!recorder->unwinds || now_ns() >= MIN(deadline_ns, recorder->round_end_ns))
+	if (!recorder->unwinds || clock_monotonic_ns() >= MIN(deadline_ns, recorder->round_end_ns))
 		recorder_end_round(recorder);
 	return true;
 }
@@ -266,7 +261,7 @@ bool recorder_finish(struct recorder *recorder, const char *name, struct error *
 
 	counters_disable(recorder->sampler.sampled.counters);
 	counters_disable(recorder->sampler.tracking.counters);
-	recorder->end_ns = MAX(now_ns(), recorder->start_ns);
+	recorder->end_ns = MAX(clock_monotonic_ns(), recorder->start_ns);
 	recorder_drain(recorder);
 	java_finish(&recorder->stacks.java);
 	recorder->spotcheck.explained_pid = recorder->stacks.java.unnamed;

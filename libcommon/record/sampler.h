@@ -37,5 +37,10 @@ void perf_sampler_describe(const struct perf_sampler *sampler, struct descriptio
 /* The records for which the kernel found no room; 0 if it is too old to say. */
 uint64_t perf_sampler_lost(const struct perf_sampler *sampler);
 
+/* For sampler.c and sampler_rings.c. The attribute is that of an event that counts nothing. */
+extern const struct perf_event_attr perf_sampler_nothing;
+void perf_sampler_open_owners(struct perf_sampler *sampler, size_t wake_bytes);
+bool perf_sampler_map_rings(struct perf_sampler *sampler, struct error *error);
+
 /* formats.c: perf's tracing data for the tracepoints in the list; nothing if there are none. */
 void formats_put(struct buf *out, const struct event_list *list);

@@ -164,7 +164,7 @@ void sleepers_tell(const struct target *target, pid_t command, struct stacks *st
 				   .time_ns = time_ns };
 	struct task_filter own = { 0 };
 
-	if (!target_has_tasks(target) && !target_has_cpus(target)) {
+	if (target_is_empty(target)) {
 		idset_add(&own.pids, command);
 		family_add_descendants(&own.pids);
 		tell(&telling, &own);

@@ -10,6 +10,8 @@
 #include "base/input.h"
 #include "base/scan.h"
 #include "event/target.h"
+#include "proc/kallsyms.h"
+#include "proc/mappings.h"
 #include "proc/proc.h"
 #include "space/pinned.h"
 
@@ -94,23 +96,27 @@ static void emit_region(struct synthesizer *synthesizer, int64_t pid, const stru
 static const char *find_kernel(uint64_t *address)
 {
 	struct input input = input_from(file_open(AT_FDCWD, "/proc/kallsyms"), "");
+	struct kallsyms_line line;
 	const char *path = NULL;
 
-	for (const char *p; !path && (p = input_line(&input, MAX_LINE_BYTES));)
-		if (scan_hex(&p, address) && strlen(p) > 3)
-			path = strcmp(p + 3, "_text") == 0    ? KERNEL_NAME "_text"
-			       : strcmp(p + 3, "_stext") == 0 ? KERNEL_NAME "_stext"
-							      : NULL;
+	for (const char *p; !path && (p = input_line(&input, MAX_LINE_BYTES));) {
+		if (!kallsyms_scan(p, &line))
+			continue;
+		*address = line.address;
+		path = kallsyms_names(&line, "_text")	 ? KERNEL_NAME "_text"
+		       : kallsyms_names(&line, "_stext") ? KERNEL_NAME "_stext"
+							 : NULL;
+	}
 	input_close(&input);
 	return path;
 }
 
-/* ext4 1015808 1 - Live 0xffffffffc0a00000 */
 static int lowest_first(const void *a, const void *b)
 {
 	return COMPARE(((const struct region *)a)->start, ((const struct region *)b)->start);
 }
 
+/* A line of /proc/modules is: ext4 1015808 1 - Live 0xffffffffc0a00000 */
 void synthesize_kernel(struct synthesizer *synthesizer)
 {
 	struct region kernel = { .end = UINT64_MAX,
@@ -153,22 +159,25 @@ void synthesize_kernel(struct synthesizer *synthesizer)
 	free(regions.items);
 }
 
-/* 55d0c8a4e000-55d0c8a53000 r-xp 00002000 fe:01 1234   /usr/bin/cat */
-static bool scan_code_region(const char *p, struct region *region)
+static bool scan_code_region(const char *text, struct region *region)
 {
-	if (!scan_hex(&p, &region->start) || !scan_prefix(&p, "-") || !scan_hex(&p, &region->end) ||
-	    strlen(p) < 5 || p[3] != 'x')
+	struct maps_line line;
+
+	if (!mappings_scan_line(text, &line) || line.permissions[2] != 'x')
 		return false;
-	region->protection =
-		PROT_EXEC | (p[1] == 'r' ? PROT_READ : 0) | (p[2] == 'w' ? PROT_WRITE : 0);
-	region->flags = p[4] == 's' ? MAP_SHARED : MAP_PRIVATE;
-	p += 5;
-	if (!scan_hex(&p, &region->offset) || !scan_hex(&p, &region->major) ||
-	    !scan_prefix(&p, ":") || !scan_hex(&p, &region->minor))
-		return false;
-	region->inode = strtoull(p, (char **)&p, 10);
-	p = scan_blanks(p);
-	region->path = *p && strncmp(p, "[anon", 5) != 0 ? p : "//anon";
+	*region = (struct region){
+		.start = line.start,
+		.end = line.end,
+		.offset = line.offset,
+		.major = line.major,
+		.minor = line.minor,
+		.inode = line.inode,
+		.protection = PROT_EXEC | (line.permissions[0] == 'r' ? PROT_READ : 0) |
+			      (line.permissions[1] == 'w' ? PROT_WRITE : 0),
+		.flags = line.permissions[3] == 's' ? MAP_SHARED : MAP_PRIVATE,
+		.path = line.path[0] && !string_starts_with(line.path, "[anon") ? line.path
+										: "//anon",
+	};
 	return true;
 }
 

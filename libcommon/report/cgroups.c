@@ -1,4 +1,5 @@
 /* What each cgroup uses, against its limits. */
+#include "figure/cgroup.h"
 #include "figure/item.h"
 #include "proc/short_names.h"
 #include "report/devices.h"

@@ -1,19 +1,14 @@
 /* The I/O of all disks together, as sar -b shows it. */
 #include "figure/disk.h"
 #include "figure/system.h"
+#include "proc/disks.h"
 #include "report/activity.h"
 
 /* What these do is counted again at the disks beneath them, or reaches none. */
 static bool is_real(const struct item *disk)
 {
-	static const char *const layers[] = { "dm-",  "md",	"loop", "ram", "zram",
-					      "drbd", "bcache", "nbd",	"zd" };
-	const char *name = item_string(disk, DISK_NAME);
-
-	for (size_t i = 0; name && i < ARRAY_LEN(layers); i++)
-		if (strncmp(name, layers[i], strlen(layers[i])) == 0)
-			return false;
-	return !item_string(disk, DISK_PARENT);
+	return !(disks_traits(item_string(disk, DISK_NAME)) & (DISK_STACKED | DISK_REACHES_NONE)) &&
+	       !item_string(disk, DISK_PARENT);
 }
 
 static struct cell get_rate(const void *row, int field)

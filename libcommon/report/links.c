@@ -1,5 +1,6 @@
 /* Network links, as sar -n DEV and -n EDEV show them. */
 #include "figure/item.h"
+#include "figure/link.h"
 #include "report/devices.h"
 
 static struct cell get_busy_pct(const void *link, int arg)

@@ -164,7 +164,7 @@ static struct cell get_unseen_kib_rate(const void *task, int field)
 	return cell_number(
 		isnan(item_value(task, TASK_CHILD_MINOR_FAULTS) + item_value(task, TASK_READ_BYTES))
 			? NAN
-			: sum_known(0, item_spread_rate(task, field)) / 1024);
+			: known_or_zero(item_spread_rate(task, field)) / 1024);
 }
 
 static struct cell get_traffic(const void *task, int field)
@@ -188,7 +188,7 @@ static struct cell get_family_ms(const void *row, int figure)
 		       : figure == SYSTEM
 			       ? with_children(task, TASK_SYSTEM_TICKS, TASK_CHILD_SYSTEM_TICKS)
 			       : with_children(task, TASK_USER_TICKS, TASK_CHILD_USER_TICKS) -
-					 sum_known(0, guest);
+					 known_or_zero(guest);
 
 	return cell_number((ticks < 0 ? 0 : ticks) * 1000 /
 			   (double)task->item.delta->host.ticks_per_s);

@@ -50,8 +50,7 @@ static bool is_active_in(const struct task *task, enum topic topic)
 static bool is_active(const struct task *task, int topics)
 {
 	if (task->view->idle_too ||
-	    (section_get(task->item.section, task->item.row, TASK_STATE) == 'X' &&
-	     task->view->has_exited) ||
+	    (task_is_last_row(task->item.section, task->item.row) && task->view->has_exited) ||
 	    (delta_unpaired(task->item.section, task->item.row) && topics != TOPIC(TOPIC_REALTIME)))
 		return true;
 	for (int topic = 0; topic < TOPIC_COUNT; topic++)

@@ -30,7 +30,6 @@ static void make_room(struct aggregation *sums)
 		return;
 	sums->folded += section_cap(&sums->rows, sums->limit);
 	intern_free(&sums->index);
-	sums->index = (struct intern){ 0 };
 	for (size_t row = 0; row < sums->rows.rows; row++)
 		index_row(sums, &sums->rows, row);
 }

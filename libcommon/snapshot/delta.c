@@ -343,8 +343,7 @@ void delta_section_between(struct section *change, const struct section_pair *pa
 void delta_between(struct delta *delta, const struct snapshot *before, const struct snapshot *now)
 {
 	struct section_pair pair = {
-		.before_ticks =
-			before ? before->at.uptime_ns / (NS_PER_S / before->host.ticks_per_s) : 0,
+		.before_ticks = before ? before->at.uptime_ns / host_tick_ns(&before->host) : 0,
 		.seconds = before ? clock_seconds(now->at.steady_ns - before->at.steady_ns)
 				  : LONGEST_LIFE_S,
 		.ticks_per_s = now->host.ticks_per_s,

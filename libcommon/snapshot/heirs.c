@@ -100,7 +100,7 @@ static void forget_what_was_seen(const struct generations *all, size_t gone)
 /* A collector may have added a row for one that has gone. */
 static bool is_there(const struct section *processes, size_t row)
 {
-	return row != NO_ROW && section_get(processes, row, TASK_STATE) != 'X';
+	return row != NO_ROW && !task_is_last_row(processes, row);
 }
 
 static size_t living_ancestor(const struct section *now, size_t row)

@@ -679,3 +679,9 @@ enum wait_field {
 	WAIT_HOLDER,
 	WAIT_HOLDER_PID,
 };
+
+/* Whether the row of a process or a thread was made from the kernel's notice of its exit. */
+static inline bool task_is_last_row(const struct section *tasks, size_t row)
+{
+	return section_get(tasks, row, TASK_STATE) == 'X';
+}

@@ -69,8 +69,7 @@ struct section_type {
 	const struct field *fields; /* set with SECTION_FIELDS */
 	int field_count, key_count;
 	bool confidential; /* it tells what users do, so not everyone may read it in an archive */
-	/* No archive of ours has it: those have no form for histograms, and no need of
-	 * sums. */
+	/* No archive of ours has it: those have no form for histograms, and no need of sums. */
 	bool unarchived;
 
 	enum new_rows new_rows;

@@ -58,16 +58,6 @@ static inline void bookkeeping_set(struct section *section, size_t row, int item
 	section_set(section, row, slot_of(section, item), value ? value : GAP);
 }
 
-/* A gap counts as nothing; a sum that overflows is a gap. */
-static inline int64_t add_known(int64_t a, int64_t b)
-{
-	int64_t sum;
-
-	if (a == GAP || b == GAP)
-		return a == GAP ? b : a;
-	return __builtin_add_overflow(a, b, &sum) ? GAP : sum;
-}
-
 static inline void slot_add(struct section *section, size_t row, int slot, int64_t amount)
 {
 	section_set(section, row, slot, add_known(section_get(section, row, slot), amount));

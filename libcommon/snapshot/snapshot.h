@@ -1,6 +1,7 @@
 /* The machine at one moment: raw counters, never rates. */
 #pragma once
 
+#include "base/clock.h"
 #include "snapshot/schema.h"
 
 /* Strings are empty where unknown. */
@@ -9,6 +10,11 @@ struct host {
 	char boot_id[37];
 	int64_t ticks_per_s, page_bytes;
 };
+
+static inline int64_t host_tick_ns(const struct host *host)
+{
+	return NS_PER_S / host->ticks_per_s;
+}
 
 static inline double host_page_kib(const struct host *host)
 {

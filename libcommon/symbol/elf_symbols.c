@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "base/strings.h"
 #include "symbol/binary.h"
+#include "symbol/elf_table.h"
 
 /* Only the pages that are filled take memory. */
 #define MAX_MINI_DEBUG_BYTES (256 << 20)
@@ -50,19 +52,21 @@ struct cursor binary_section(const struct binary *binary, const char *name, uint
 	return cursor_take(&file, header.sh_size);
 }
 
+static struct elf_table table_of(Elf *elf, GElf_Word type)
+{
+	GElf_Shdr header;
+
+	return elf_table_of(elf, find_section(elf, NULL, type, &header));
+}
+
 void binary_find_exports(const struct binary *binary, const char *prefix, struct export *exports,
 			 size_t count)
 {
-	GElf_Shdr header;
+	struct elf_table table = table_of(binary->code, SHT_DYNSYM);
 	GElf_Sym symbol;
-	Elf_Scn *section = find_section(binary->code, NULL, SHT_DYNSYM, &header);
-	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
 
-	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
-		const char *name = elf_strptr(binary->code, header.sh_link, symbol.st_name);
-
-		if (!name || symbol.st_shndx == SHN_UNDEF ||
-		    strncmp(name + (name[0] == '_'), prefix, strlen(prefix)) != 0)
+	for (const char *name; (name = elf_table_next(&table, &symbol));) {
+		if (!string_starts_with(name + (name[0] == '_'), prefix))
 			continue;
 		for (size_t j = 0; j < count; j++) {
 			if (strcmp(name, exports[j].name) == 0) {
@@ -79,7 +83,7 @@ static bool is_code(Elf *elf, const GElf_Sym *symbol, const char *name)
 	int type = GELF_ST_TYPE(symbol->st_info);
 	GElf_Shdr header;
 
-	if (symbol->st_shndx == SHN_UNDEF || symbol->st_shndx >= SHN_LORESERVE)
+	if (symbol->st_shndx >= SHN_LORESERVE)
 		return false;
 	return type == STT_FUNC || type == STT_GNU_IFUNC ||
 	       (type == STT_NOTYPE && name[0] != '$' &&
@@ -89,23 +93,20 @@ static bool is_code(Elf *elf, const GElf_Sym *symbol, const char *name)
 
 static bool read_table(struct symtab *functions, Elf *elf, GElf_Word type, bool thumb)
 {
-	GElf_Shdr header;
+	struct elf_table table = table_of(elf, type);
 	GElf_Sym symbol;
-	Elf_Scn *section = find_section(elf, NULL, type, &header);
-	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
 
-	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
-		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+	for (const char *name; (name = elf_table_next(&table, &symbol));) {
 		int binding = GELF_ST_BIND(symbol.st_info);
 
-		if (name && is_code(elf, &symbol, name))
+		if (is_code(elf, &symbol, name))
 			symtab_add(functions, symbol.st_value & ~(uint64_t)thumb, symbol.st_size,
 				   binding == STB_WEAK	  ? SYMBOL_WEAK
 				   : binding == STB_LOCAL ? SYMBOL_LOCAL
 							  : SYMBOL_GLOBAL,
 				   name, strlen(name));
 	}
-	return data;
+	return table.data;
 }
 
 /* Fedora and its kin keep the symbols that are not exported in a small ELF file, packed with xz. */
@@ -191,20 +192,15 @@ void binary_read_functions(struct binary *binary)
 
 static bool read_variables(struct symtab *variables, Elf *elf, GElf_Word type)
 {
-	GElf_Shdr header;
+	struct elf_table table = table_of(elf, type);
 	GElf_Sym symbol;
-	Elf_Scn *section = find_section(elf, NULL, type, &header);
-	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
 
-	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
-		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-
-		if (name && GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size &&
-		    symbol.st_shndx != SHN_UNDEF)
+	for (const char *name; (name = elf_table_next(&table, &symbol));) {
+		if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size)
 			symtab_add(variables, symbol.st_value, symbol.st_size, SYMBOL_GLOBAL, name,
 				   strlen(name));
 	}
-	return data;
+	return table.data;
 }
 
 void binary_read_variables(const struct binary *binary, struct symtab *variables)

@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include "base/strings.h"
+
 /* Only the pages that an excerpt fills take memory. */
 #define MAX_IMAGE_BYTES (UINT64_C(16) << 30)
 #define MAX_SCATTERED_BYTES (512 << 20)
@@ -68,7 +70,7 @@ static void put_structure(struct buf *out, Elf *elf, struct cursor file, bool fr
 		const char *name = elf_strptr(elf, header.e_shstrndx, about.sh_name);
 
 		if (elf_ndxscn(section) == header.e_shstrndx || about.sh_type == SHT_NOTE ||
-		    (frames && name && strncmp(name, ".eh_frame", 9) == 0))
+		    (frames && name && string_starts_with(name, ".eh_frame")))
 			put_piece(out, file, about.sh_offset, about.sh_size);
 	}
 }

@@ -57,8 +57,7 @@ void fetcher_close(struct fetcher *fetcher)
 
 static bool is_late(const struct fetcher *fetcher)
 {
-	return fetcher->spent_ns + clock_now_ns(CLOCK_MONOTONIC) - fetcher->start_ns >
-	       fetcher->limit_ns;
+	return fetcher->spent_ns + clock_monotonic_ns() - fetcher->start_ns > fetcher->limit_ns;
 }
 
 /* It is called about once a second, and ends the transfer unless it returns 0. */
@@ -120,7 +119,7 @@ char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const char *bui
 		return NULL;
 	at_work = fetcher;
 	fetcher->name = name;
-	fetcher->start_ns = clock_now_ns(CLOCK_MONOTONIC);
+	fetcher->start_ns = clock_monotonic_ns();
 	bound_silence(fetcher);
 	show_progress(fetcher->client, 0, 0);
 
@@ -130,7 +129,7 @@ char *fetcher_get(struct fetcher *fetcher, enum fetch_kind kind, const char *bui
 	notice_progress_clear();
 	if (fd < 0)
 		tell_of_failure(fetcher, -fd);
-	fetcher->spent_ns += clock_now_ns(CLOCK_MONOTONIC) - fetcher->start_ns;
+	fetcher->spent_ns += clock_monotonic_ns() - fetcher->start_ns;
 	path = fd < 0 ? NULL : path;
 	file_close(&fd);
 	return path;

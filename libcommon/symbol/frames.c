@@ -122,7 +122,7 @@ static bool is_signal_return(const struct architecture *architecture, const stru
 	       memcmp(code.at, architecture->signal_return, cursor_left(&code)) == 0;
 }
 
-/* The return from a signal ends in that instruction. */
+/* `signal_return` ends in the system call instruction, so its tail is the pattern. */
 bool frames_follows_system_call(const struct architecture *architecture,
 				const struct binary *binary, uint64_t address)
 {

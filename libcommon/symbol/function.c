@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "symbol/elf_table.h"
 
 struct search {
 	Elf *elf;
@@ -32,18 +33,16 @@ static void add_address(struct search *search, uint64_t address)
 	}
 }
 
-static void search_table(struct search *search, Elf_Scn *section, const GElf_Shdr *header)
+static void search_table(struct search *search, Elf_Scn *section)
 {
-	Elf_Data *data = elf_getdata(section, NULL);
+	struct elf_table table = elf_table_of(search->elf, section);
 	size_t length = strlen(search->name);
 	GElf_Sym symbol;
 
-	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
-		const char *name = elf_strptr(search->elf, header->sh_link, symbol.st_name);
+	for (const char *name; (name = elf_table_next(&table, &symbol));) {
 		int type = GELF_ST_TYPE(symbol.st_info);
 
-		if (!name || symbol.st_shndx == SHN_UNDEF ||
-		    (type != STT_FUNC && type != STT_GNU_IFUNC))
+		if (type != STT_FUNC && type != STT_GNU_IFUNC)
 			continue;
 		if (strncmp(name, search->name, length) != 0 ||
 		    (name[length] && name[length] != '@'))
@@ -66,7 +65,7 @@ static bool search_file(struct search *search, const char *path, struct error *e
 			continue;
 		search->has_symtab |= header.sh_type == SHT_SYMTAB;
 		if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
-			search_table(search, section, &header);
+			search_table(search, section);
 	}
 	if (search->indirect)
 		return fail(error,

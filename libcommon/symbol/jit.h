@@ -5,6 +5,9 @@
 #include "base/input.h"
 #include "symbol/ranges.h"
 
+#define JIT_MAX_RECORD_BYTES (256 << 20)
+#define JIT_MAX_CODES (1 << 24)
+
 struct jit_line {
 	uint32_t offset, line;
 	size_t file; /* an offset in `names`; 0 for the code's own */
@@ -58,5 +61,5 @@ uint32_t jit_line_at(const struct jit *jit, const struct jit_code *code, uint64_
 /* Appends its instructions. False if they are not to be had. */
 bool jit_put_instructions(const struct jit *jit, const struct jit_code *code, struct buf *out);
 
-/* For jit.c and excerpt.c: its offset in `names`. */
+/* For jitdump.c and excerpt.c: its offset in `names`. */
 size_t jit_add_name(struct jit *jit, const void *name, size_t length);

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/scan.h"
+#include "base/strings.h"
 #include "base/trust.h"
 #include "symbol/jit.h"
 
@@ -15,7 +16,7 @@ bool jit_is_anonymous(const char *path)
 					      "[heap]", "/SYSV",     "[anon:",	       "/memfd:" };
 
 	for (size_t i = 0; i < ARRAY_LEN(starts); i++)
-		if (strncmp(path, starts[i], strlen(starts[i])) == 0)
+		if (string_starts_with(path, starts[i]))
 			return true;
 	return false;
 }

@@ -52,7 +52,7 @@ static const char *const dispatch_parts[] = { "_PyEval_",      "_TAIL_CALL_",  "
 
 static const char *after(const char *name, const char *prefix)
 {
-	return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+	return string_starts_with(name, prefix) ? name + strlen(prefix) : NULL;
 }
 
 static bool has_any(const char *name, const char *const *parts)
@@ -89,7 +89,7 @@ static struct code_kind kind_of_script(const char *name)
 bool code_is_waiting(const char *name)
 {
 	return strcmp(name, CODE_ASLEEP) == 0 || strcmp(name, CODE_PREEMPTED) == 0 ||
-	       strncmp(name, CODE_WAITING, strlen(CODE_WAITING)) == 0;
+	       string_starts_with(name, CODE_WAITING);
 }
 
 bool code_is_python(const char *name)

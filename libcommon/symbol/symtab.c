@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "base/scan.h"
+#include "proc/kallsyms.h"
 
 #define MAX_NAME_BYTES 65536
 #define MAX_NAMES_BYTES (1 << 30)
@@ -127,26 +128,23 @@ void symtab_free(struct symtab *table)
 	*table = (struct symtab){ 0 };
 }
 
-/* ffffffff81000000 T _text [module] */
 static uint64_t read_kallsyms(struct symtab *table, struct input *input, const char *anchor,
 			      const char *types)
 {
-	uint64_t anchor_address = 0, address;
+	struct kallsyms_line line;
+	uint64_t anchor_address = 0;
 
 	for (const char *p; (p = input_line(input, MAX_NAME_BYTES));) {
-		if (!scan_hex(&p, &address) || !address || p[0] != ' ' || !p[1] || p[2] != ' ')
+		if (!kallsyms_scan(p, &line) || !line.address)
 			continue;
-
-		size_t length = strcspn(p + 3, " \t");
-
-		if (!anchor_address && strncmp(p + 3, anchor, length) == 0 && !anchor[length])
-			anchor_address = address;
-		if (strchr(types, p[1]) && p[3] != '$')
-			symtab_add(table, address, 0,
-				   p[1] == 'T'	 ? SYMBOL_GLOBAL
-				   : p[1] == 't' ? SYMBOL_LOCAL
-						 : SYMBOL_WEAK,
-				   p + 3, length);
+		if (!anchor_address && kallsyms_names(&line, anchor))
+			anchor_address = line.address;
+		if (strchr(types, line.type) && line.name[0] != '$')
+			symtab_add(table, line.address, 0,
+				   line.type == 'T'   ? SYMBOL_GLOBAL
+				   : line.type == 't' ? SYMBOL_LOCAL
+						      : SYMBOL_WEAK,
+				   line.name, line.length);
 	}
 	symtab_finish(table);
 	return anchor_address;
@@ -154,10 +152,10 @@ static uint64_t read_kallsyms(struct symtab *table, struct input *input, const c
 
 uint64_t symtab_read_kallsyms(struct symtab *table, struct input *input, const char *anchor)
 {
-	return read_kallsyms(table, input, anchor, "tTwW");
+	return read_kallsyms(table, input, anchor, KALLSYMS_FUNCTIONS);
 }
 
 void symtab_read_kernel_variables(struct symtab *table, struct input *input)
 {
-	read_kallsyms(table, input, "", "dDbB");
+	read_kallsyms(table, input, "", KALLSYMS_VARIABLES);
 }

@@ -22,7 +22,7 @@ static size_t add_row(struct section *section, int64_t first_key)
 
 static size_t length_of(struct cursor text)
 {
-	return strnlen((const char *)text.at, cursor_left(&text));
+	return cursor_text_length(text);
 }
 
 static void set_name(struct section *section, size_t row, int field, struct cursor text)

@@ -41,7 +41,7 @@ struct open_row {
 	uint64_t unended_ns;
 };
 
-/* The kernel's names fill their room with no NUL only if it was renamed as we copied it. */
+/* The kernel's names fill their room with no NUL only if the task was renamed meanwhile. */
 static const char *name_in(char name[PROBE_NAME_BYTES])
 {
 	name[PROBE_NAME_BYTES - 1] = '\0';

@@ -4,8 +4,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
-
-#define PF_KTHREAD 0x200000
+#include "proc/task_stat.h"
 
 struct seen_call {
 	int64_t number;
@@ -41,21 +40,6 @@ void glance_free(struct glance *glance)
 	free(glance->object);
 }
 
-bool stat_start_scan(const char *text, struct stat_start *start)
-{
-	const char *open = text ? strchr(text, '(') : NULL, *p = open ? strrchr(open, ')') : NULL;
-
-	if (!p || p[1] != ' ' || !p[2])
-		return false;
-	snprintf(start->name, sizeof(start->name), "%.*s", (int)(p - open - 1), open + 1);
-	start->state = p[2];
-	p += 3;
-	start->parent = scan_number(&p);
-	scan_skip_words(&p, 4);
-	start->is_kernel = scan_number(&p) & PF_KTHREAD;
-	return true;
-}
-
 static const char *read_of_thread(struct glancer *glancer, int dir, int64_t tid, const char *file)
 {
 	char path[64];
@@ -80,7 +64,7 @@ static struct seen_call scan_call(const char *p)
 	return call;
 }
 
-static enum wait_manner manner_of(const struct stat_start *stat, bool is_blocked)
+static enum wait_manner manner_of(const struct task_stat *stat, bool is_blocked)
 {
 	switch (stat->state) {
 	case 'R':
@@ -91,7 +75,7 @@ static enum wait_manner manner_of(const struct stat_start *stat, bool is_blocked
 	case 'D':
 		return MANNER_UNINTERRUPTIBLE;
 	default:
-		return stat->is_kernel ? MANNER_IDLE : MANNER_INTERRUPTIBLE;
+		return task_stat_is_kernel(stat) ? MANNER_IDLE : MANNER_INTERRUPTIBLE;
 	}
 }
 
@@ -140,19 +124,19 @@ bool glance_take(struct glancer *glancer, int dir, int64_t tid, struct glance *g
 	struct seen_call call = scan_call(text);
 	struct wait_signs signs = { .call = calls_about(&glancer->calls, call.number),
 				    .site = &glance->site };
-	struct stat_start stat;
+	struct task_stat stat;
 
 	glance->is_hidden = !text;
 	glance->site = (struct wait_site){ 0 };
 	if (!call.is_running && (text = read_of_thread(glancer, dir, tid, "wchan")) &&
 	    text[0] > '9')
 		site_from_wchan(&glance->site, strsep(&(char *){ glancer->text.data }, "\n"));
-	if (!stat_start_scan(read_of_thread(glancer, dir, tid, "stat"), &stat) ||
+	if (!task_stat_scan(read_of_thread(glancer, dir, tid, "stat"), STAT_FLAGS, &stat) ||
 	    strchr("ZX", stat.state))
 		return false;
-	memcpy(glance->name, stat.name, sizeof(glance->name));
+	task_stat_copy_name(&stat, glance->name, sizeof(glance->name));
 	glance->state = stat.state;
-	glance->is_hidden &= !stat.is_kernel;
+	glance->is_hidden &= !task_stat_is_kernel(&stat);
 	signs.manner = call.is_running
 			       ? MANNER_RUNNING
 			       : manner_of(&stat, signs.call.name || glance->site.function[0]);
@@ -174,9 +158,9 @@ bool glance_take(struct glancer *glancer, int dir, int64_t tid, struct glance *g
 
 bool glance_is_outdated(struct glancer *glancer, int dir, int64_t tid, const struct glance *glance)
 {
-	struct stat_start stat;
+	struct task_stat stat;
 
-	return !stat_start_scan(read_of_thread(glancer, dir, tid, "stat"), &stat) ||
+	return !task_stat_scan(read_of_thread(glancer, dir, tid, "stat"), STAT_FLAGS, &stat) ||
 	       stat.state != glance->state;
 }
 

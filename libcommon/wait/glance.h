@@ -44,12 +44,3 @@ bool glance_is_outdated(struct glancer *glancer, int dir, int64_t tid, const str
  * the wait is to be shown. */
 void glance_complete(struct glancer *glancer, int64_t pid, struct glance *glance);
 void glance_free(struct glance *glance);
-
-/* The start of a stat file: pid (name) state ppid pgrp session tty tpgid flags. */
-struct stat_start {
-	char name[16], state;
-	int64_t parent;
-	bool is_kernel;
-};
-
-bool stat_start_scan(const char *text, struct stat_start *start);

@@ -126,7 +126,7 @@ static void search_pipes(struct holders *holders)
 	file_close(&search.proc);
 	free(path);
 	used_ns = clock_now_ns(CLOCK_THREAD_CPUTIME_ID) - used_ns;
-	holders->next_search_ns = clock_now_ns(CLOCK_MONOTONIC) + SEARCH_REST_FACTOR * used_ns;
+	holders->next_search_ns = clock_monotonic_ns() + SEARCH_REST_FACTOR * used_ns;
 	holders->has_ends = true;
 }
 
@@ -147,7 +147,7 @@ bool holders_of_pipe(struct holders *holders, const struct described_pipe *asker
 {
 	uint64_t key[] = { asker->inode, !asker->writes };
 
-	if (!holders->has_ends && clock_now_ns(CLOCK_MONOTONIC) >= holders->next_search_ns)
+	if (!holders->has_ends && clock_monotonic_ns() >= holders->next_search_ns)
 		search_pipes(holders);
 
 	size_t number = intern_find(&holders->ends, key, sizeof(key));

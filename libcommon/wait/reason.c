@@ -1,5 +1,7 @@
 #include "wait/reason.h"
 
+#include "base/strings.h"
+
 static struct wait_reason for_object(enum wait_state state, const char *kind, bool is_idle)
 {
 	return (struct wait_reason){
@@ -23,11 +25,6 @@ static struct wait_reason for_kernel_lock(const struct wait_site *site)
 				     .caller = function };
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-	return text && strncmp(text, start, strlen(start)) == 0;
-}
-
 /* STATE_RUNNING if the type of the object does not decide. */
 static struct wait_reason by_object(const struct wait_signs *signs)
 {
@@ -42,13 +39,13 @@ static struct wait_reason by_object(const struct wait_signs *signs)
 	case OBJECT_TERMINAL:
 		return for_object(STATE_PIPE, NULL,
 				  signs->object_type == OBJECT_TERMINAL &&
-					  starts_with(signs->call.name, "read"));
+					  string_starts_with(signs->call.name, "read"));
 	case OBJECT_CONNECTION:
 	case OBJECT_LISTENER:
 		return for_object(STATE_NETWORK, NULL, signs->object_type == OBJECT_LISTENER);
 	case OBJECT_EVENTS:
-		return for_object(starts_with(signs->object, "[timerfd") ||
-						  starts_with(signs->object, "[signalfd")
+		return for_object(string_starts_with(signs->object, "[timerfd") ||
+						  string_starts_with(signs->object, "[signalfd")
 					  ? STATE_SLEEP
 					  : STATE_POLL,
 				  NULL, true);
@@ -61,8 +58,9 @@ static struct wait_reason by_object(const struct wait_signs *signs)
 static bool reads_news(const struct wait_signs *signs)
 {
 	return signs->manner == MANNER_INTERRUPTIBLE &&
-	       (signs->object_type == OBJECT_DEVICE || starts_with(signs->object, "/proc/") ||
-		starts_with(signs->object, "/sys/"));
+	       (signs->object_type == OBJECT_DEVICE ||
+		string_starts_with(signs->object, "/proc/") ||
+		string_starts_with(signs->object, "/sys/"));
 }
 
 static struct wait_reason of_sleep(const struct wait_signs *signs, const struct wait_site *site)

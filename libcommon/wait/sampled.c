@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "proc/cgroup.h"
+#include "proc/task_stat.h"
 #include "wait/glance.h"
 #include "wait/tally.h"
 
@@ -126,6 +127,7 @@ static void end_threads(struct sampled *sampled, struct process *process)
 static void end_process(struct sampled *sampled, struct process *process)
 {
 	end_threads(sampled, process);
+	idset_remove(&sampled->kin, (int)process->pid); /* a stranger may get its pid */
 	free(process->threads.items);
 	free(process->cgroup);
 }
@@ -276,11 +278,12 @@ static void look_at_process(struct sampled *sampled, struct process *process)
 
 	char *path = mem_format("%s/proc/%" PRId64, sampled->root, process->pid);
 	int dir = file_open_folder(AT_FDCWD, path);
-	struct stat_start stat;
+	struct task_stat stat;
 
-	process->is_watched = stat_start_scan(file_read_record(dir, "stat", &sampled->text), &stat);
+	process->is_watched =
+		task_stat_scan(file_read_record(dir, "stat", &sampled->text), STAT_FLAGS, &stat);
 	if (process->is_watched) {
-		memcpy(process->name, stat.name, sizeof(process->name));
+		task_stat_copy_name(&stat, process->name, sizeof(process->name));
 		if (request->by_cgroup || request->filter->cgroup) {
 			const char *name =
 				cgroup_of_process(sampled->root, process->pid, &sampled->text);
@@ -288,7 +291,7 @@ static void look_at_process(struct sampled *sampled, struct process *process)
 			free(process->cgroup);
 			process->cgroup = name ? mem_string(name) : NULL;
 		}
-		process->is_watched = is_watched(sampled, process, stat.parent);
+		process->is_watched = is_watched(sampled, process, stat.fields[STAT_PARENT]);
 	}
 	if (process->is_watched)
 		look_at_threads(sampled, process, dir);
@@ -429,8 +432,7 @@ struct collector *sampled_waits_open(const struct wait_request *request)
 	sampled->request = request;
 	sampled->root = "";
 	sampled->seed = (unsigned)getpid();
-	IDSET_EACH(pid, &request->filter->pids)
-		idset_add(&sampled->kin, pid);
+	idset_add_all(&sampled->kin, &request->filter->pids);
 	if (request->filter->family)
 		idset_add(&sampled->kin, request->filter->family);
 	glancer_init(&sampled->glancer, "");

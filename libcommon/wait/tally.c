@@ -4,7 +4,7 @@
 #include "snapshot/fold.h"
 #include "snapshot/histogram.h"
 
-/* There are at most twice as many. */
+/* An interval may reach twice this many rows before the lightest are blurred. */
 #define USUAL_ROWS 8192
 #define THREAD_ROWS 65536
 

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/scan.h"
+#include "proc/mappings.h"
 #include "symbol/binary.h"
 
 #define MAX_FILES 64
@@ -39,31 +40,25 @@ void variables_free(struct variables *variables)
 	buf_free(&variables->maps);
 }
 
-/* 55d0c8a00000-55d0c8a01000 rw-p 00003000 fd:01 1311 /usr/bin/job
- *
- * Variables that start as zero lie in a mapping without a file, right after those of theirs. */
+/* Variables that start as zero lie in a mapping without a file, right after those of theirs. */
 static bool find_file(const char *maps, uint64_t address, struct mapped_file *file)
 {
-	uint64_t start, end, offset, file_end = 0;
+	struct maps_line line;
+	uint64_t file_end = 0;
 
-	for (const char *p = maps;
-	     scan_hex(&p, &start) && scan_prefix(&p, "-") && scan_hex(&p, &end) && start <= address;
+	for (const char *p = maps; mappings_scan_line(p, &line) && line.start <= address;
 	     p = scan_next_line(p)) {
-		scan_skip_words(&p, 1);
-		if (!scan_hex(&p, &offset))
-			break;
-		scan_skip_words(&p, 1);
+		int64_t inode = (int64_t)line.inode;
 
-		int64_t inode = scan_number(&p);
-
-		if (inode > 0 && !offset && (inode != file->inode || start != file_end))
-			*file = (struct mapped_file){ .start = start,
+		if (inode && !line.offset && (inode != file->inode || line.start != file_end))
+			*file = (struct mapped_file){ .start = line.start,
 						      .inode = inode,
-						      .path = scan_blanks(p) };
-		if (address < end)
-			return file->path && (inode ? inode == file->inode : start == file_end);
+						      .path = line.path };
+		if (address < line.end)
+			return file->path &&
+			       (inode ? inode == file->inode : line.start == file_end);
 		if (inode == file->inode)
-			file_end = end;
+			file_end = line.end;
 	}
 	return false;
 }

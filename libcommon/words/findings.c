@@ -2,11 +2,7 @@
 #include "words/parts.h"
 
 #include "base/clock.h"
-
-static const char *plural(double count, const char *ending)
-{
-	return count == 1 ? "" : ending;
-}
+#include "base/strings.h"
 
 static void put_cpu_saturated(struct buf *out, const struct check *check,
 			      const struct finding *finding)
@@ -16,7 +12,7 @@ static void put_cpu_saturated(struct buf *out, const struct check *check,
 	else
 		buf_printf(out, "CPU saturated: %.0f runnable on %.3g CPU%s",
 			   finding->cpus.runnable, finding->cpus.usable,
-			   plural(finding->cpus.usable, "s"));
+			   string_plural(finding->cpus.usable, "s"));
 	if (!isnan(check->pressure_pct))
 		buf_printf(out, ", stalled %.0f%% of the time", check->pressure_pct);
 }
@@ -24,7 +20,7 @@ static void put_cpu_saturated(struct buf *out, const struct check *check,
 static void put_cpu_busy(struct buf *out, const struct check *check, const struct finding *finding)
 {
 	buf_printf(out, "CPU busy: %.0f%% of %.3g CPU%s", finding->figure, finding->cpus.usable,
-		   plural(finding->cpus.usable, "s"));
+		   string_plural(finding->cpus.usable, "s"));
 	if (!isnan(finding->cpus.runnable) || !isnan(check->pressure_pct))
 		buf_puts(out, ", with little queueing");
 }
@@ -163,7 +159,7 @@ static void put_sentence(struct buf *out, const struct check *check, const struc
 
 	case FINDING_OOM_KILLS:
 		buf_printf(out, "Out of memory: %.0f process%s killed", figure,
-			   plural(figure, "es"));
+			   string_plural(figure, "es"));
 		put_met_limit(out, &check->met_limit);
 		break;
 	case FINDING_MEMORY_ERRORS:
@@ -199,8 +195,8 @@ static void put_sentence(struct buf *out, const struct check *check, const struc
 
 	case FINDING_DISK_ERRORS:
 		buf_printf(out, "Disk %s has errors: %.0f commands failed and %.0f timed out", name,
-			   figure - sum_known(0, finding->timeouts),
-			   sum_known(0, finding->timeouts));
+			   figure - known_or_zero(finding->timeouts),
+			   known_or_zero(finding->timeouts));
 		break;
 	case FINDING_DISK_STUCK:
 		buf_printf(out, "Disk %s is stuck: it completed no request, and holds %.0f", name,
@@ -242,7 +238,7 @@ static void put_sentence(struct buf *out, const struct check *check, const struc
 	case FINDING_LISTEN_OVERFLOWS:
 		buf_printf(out,
 			   "A server accepts too slowly: %.0f connection%s met a full listen queue",
-			   finding->connections, plural(finding->connections, "s"));
+			   finding->connections, string_plural(finding->connections, "s"));
 		break;
 	case FINDING_RETRANSMITS:
 		buf_printf(out, "TCP loses packets on the way: %.0f%% of segments were sent again",
@@ -281,7 +277,7 @@ static void put_sentence(struct buf *out, const struct check *check, const struc
 
 	case FINDING_FILESYSTEM_ERRORS:
 		buf_printf(out, "File system %s met %.0f error%s", name, figure,
-			   plural(figure, "s"));
+			   string_plural(figure, "s"));
 		break;
 	case FINDING_FILESYSTEM_READ_ONLY:
 		buf_printf(
@@ -338,7 +334,8 @@ static void put_sentence(struct buf *out, const struct check *check, const struc
 		buf_printf(
 			out,
 			"%s %s is out of memory: %.0f process%s killed, under a limit of %.0f MiB",
-			cgroup, name, figure, plural(figure, "es"), finding->limit_kib / 1024);
+			cgroup, name, figure, string_plural(figure, "es"),
+			finding->limit_kib / 1024);
 		break;
 	case FINDING_CGROUP_MEMORY_STALLS:
 		buf_printf(

@@ -5,6 +5,7 @@
 #include "perfdata/perfdata.h"
 #include "profile/code.h"
 #include "profile/reader.h"
+#include "profile/sums.h"
 
 static bool take_sample(void *context, const struct sample *sample)
 {

@@ -63,11 +63,16 @@ blames() {
 	EOF
 	blames two disk nvme0n1 "Disk nvme0n1 (busy|saturated)" '^Mostly reader .pid [0-9]+..$'
 	blames two disk nvme1n1 "Disk nvme1n1 (busy|saturated)" '^Mostly writer .pid [0-9]+, /data/blocks..$'
-	holds users 'map(select(.reads_per_s + .writes_per_s > 30) | [.device, .command]) | sort == [["nvme0n1", "reader"], ["nvme1n1", "writer"]]'
-	holds users 'any(.command == "reader" and (.reads_per_s * .read_await_ms / 1000 - 0.9 | fabs) < 0.15)'
 	blames flushes disk nvme1n1 "busy with flushes" '^Asking for the flushes: syncer .pid [0-9]+, /data/journal..$'
-	holds flushers 'max_by(.flushes_per_s) | .command == "syncer" and .flushes_per_s > 10'
-	holds flusher 'any(.command == "(unknown writer)" and .buffered_kib_per_s > 0) and all(.command | startswith("kworker") | not)'
+	if kernel_is_from 5.15; then
+		holds users 'map(select(.reads_per_s + .writes_per_s > 30) | [.device, .command]) | sort == [["nvme0n1", "reader"], ["nvme1n1", "writer"]]'
+		holds users 'any(.command == "reader" and (.reads_per_s * .read_await_ms / 1000 - 0.9 | fabs) < 0.15)'
+		holds flushers 'max_by(.flushes_per_s) | .command == "syncer" and .flushes_per_s > 10'
+		holds flusher 'any(.command == "(unknown writer)" and .buffered_kib_per_s > 0) and all(.command | startswith("kworker") | not)'
+	else
+		holds users 'map(select(.read_kib_per_s + .write_kib_per_s > 100) | [.device, .command]) | sort == [["nvme0n1", "reader"], ["nvme1n1", "writer"]]'
+		holds users 'all(.reads_per_s == null and .read_await_ms == null)'
+	fi
 	blames errors disk sda "has errors: [1-9]" ""
 	blames errors filesystem /data "went read-only" ""
 }
@@ -103,7 +108,8 @@ blames() {
 		sleep 0.3 && judge ignored 0.5 3 && finish
 		sh -c 'printf loop >/proc/self/comm; while :; do /bin/hog; done' >/dev/null & jobs=$!
 		echo $! >loop.pid
-		sleep 0.3 && judge loop 1 2 && finish
+		# Emulated, the shell's own forks and the two observers leave its children about half a CPU.
+		sleep 0.3 && eager=--threshold=cpu_unseen_pct=20 && judge loop 1 2 && eager= && finish
 
 		truncate -s 64M /small/image && /usr/sbin/mke2fs -q -t ext4 /small/image && mkdir /data && mount -o loop /small/image /data
 		dd if=/dev/zero of=/data/large bs=1M count=40 conv=fsync 2>/dev/null && echo 1 >/proc/sys/vm/drop_caches
@@ -176,6 +182,10 @@ blames() {
 	blames memory network socket_memory "tcp_mem" "^Mostly hoarder .pid [0-9]+, connected to 127.0.0.1:6000..$"
 	blames conntrack network conntrack "of the 100 entries" "^Mostly crowd"
 	blames backlog network backlog "netdev_max_backlog" ""
-	holds traffic 'any(.command == "udp-source" and .sent_kib_per_s > 30) and any(.command == "udp-sink" and .received_kib_per_s > 30)
-		and any(.command == "source" and .sent_kib_per_s > 100)'
+	holds traffic 'any(.command == "source" and .sent_kib_per_s > 100)'
+	if kernel_is_from 5.15; then
+		holds traffic 'any(.command == "udp-source" and .sent_kib_per_s > 30) and any(.command == "udp-sink" and .received_kib_per_s > 30)'
+	else
+		holds traffic 'all(.command != "udp-source" or .sent_kib_per_s == null)'
+	fi
 }

@@ -28,7 +28,8 @@
 	same "$(<alone) $(<result)" "1 Result=success"
 	holds cpus '.[1:] | length >= 2 and all(.interval_s > 1.2)'
 	holds profile 'any(.comm == "spinner" and .cgroup == "/system.slice/job.service" and .self_pct > 10)'
-	holds waits 'any(.command == "systemd" and .state == "poll") and any(.waits > 0)'
+	holds waits 'any(.command == "systemd" and .state == "poll")'
+	! kernel_is_from 5.15 || holds waits 'any(.waits > 0)'
 	(($(<after) > $(<before)))
 	(((16#$(cut -f2 capabilities) & 1 << 21) == 0))
 }

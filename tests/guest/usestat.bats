@@ -64,3 +64,19 @@ found() {
 	holds requests '.[0] | (.reads_per_s - 100 | fabs) < 15 and .read_size_kib == 4 and (.queue_length - 4 | fabs) < 0.7'
 	holds delays '.[0] | .processes == 4 and (.io_delay_pct - 400 | fabs) < 70 and .swap_delay_pct == 0'
 }
+
+@test "the victim has its name when the kernel kills the task that asked for memory" {
+	guest amd64 2 <<-'EOF'
+		sysctl -w vm.oom_kill_allocating_task=1 vm.overcommit_memory=1
+		mkdir /full && mount -t tmpfs -o size=1g none /full
+		fallocate -l $(($(awk '/^MemAvailable/ { print $2 }' /proc/meminfo) - 65536))k /full/file
+		sysrec --archive /tmp/archive
+		dd if=/dev/zero of=/dev/null bs=400M count=1 || true
+		rm /full/file
+		sysrec --archive /tmp/archive
+		dmesg | grep Killed >logged
+		usestat --json --archive /tmp/archive >memory
+	EOF
+	contains "$(<logged)" "(oom_kill_allocating_task)"
+	holds memory 'any(.resource == "memory" and (.culprits // "" | test("^The last victim was dd .pid")))'
+}

@@ -34,9 +34,8 @@ leads() {
 		echo +cpu +memory >/sys/fs/cgroup/cgroup.subtree_control
 		mkdir /sys/fs/cgroup/slow /sys/fs/cgroup/small
 		echo 5000 25000 >/sys/fs/cgroup/slow/cpu.max
-		echo 8M >/sys/fs/cgroup/small/memory.max
-		# The multi-generation LRU kills the workload, where the classic one waits for the slow disk.
-		[ ! -e /sys/kernel/mm/lru_gen ] || echo 0 >/sys/kernel/mm/lru_gen/enabled
+		# Under memory.max, Linux 6.12 kills the workload before the slow disk has taken its pages.
+		echo 8M >/sys/fs/cgroup/small/memory.high
 		during throttled inside slow parts 600000
 		during swapping inside small waits memory 12
 	EOF

@@ -220,7 +220,9 @@ TEST(rows_that_are_added_after_a_scan_do_not_mislead_the_next)
 	for (int worker = 0; worker < WORKERS; worker++)
 		tell(&troupe, worker, 'w');
 
-	struct proc_request request = { .needs.sections = NEED(SECTION_THREAD), .pids = &pids };
+	struct proc_request request = { .needs.sections = NEED(SECTION_THREAD),
+					.essential = NEED(SECTION_PROCESS),
+					.pids = &pids };
 	struct watcher watcher = { .proc = proc_new(&request) };
 	struct section *threads = &watcher.now.sections[SECTION_THREAD];
 

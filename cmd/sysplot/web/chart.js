@@ -13,7 +13,7 @@ import { toneOf } from "./view.js";
 const COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 const APART_COLOR = "#8c8c8c";
 const GRAPH_HEIGHT = 84;
-// As in the picture: those with the greatest totals, then those of the rest with the highest peaks.
+// A top chart has those with the greatest totals, then those of the rest with the highest peaks.
 const TOP_BY_TOTAL = 6;
 const TOP_BY_PEAK = 4;
 

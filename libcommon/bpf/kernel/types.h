@@ -5,6 +5,7 @@
 #include "bpf/kernel/shared.h"
 
 #define TASK_DEAD 0x80
+#define PF_KTHREAD 0x200000
 
 enum cgroup_subsys_id {
 	cpu_cgrp_id,

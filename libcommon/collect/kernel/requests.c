@@ -8,7 +8,6 @@
 
 #define OPERATION_MASK 0xff
 #define FLAG(name) (1U << bpf_core_enum_value(enum req_flag_bits, __REQ_##name))
-#define KERNEL_THREAD 0x200000
 /* These bits of a page's mapping mark it as no file's. */
 #define NO_FILE 3
 /* Who dirtied a file is kept for each run of 2^8 pages. The last who dirtied any of it answers for
@@ -80,7 +79,7 @@ static __always_inline int note_dirtier(const __u64 *arguments)
 	struct chunk chunk = chunk_of((void *)number_at(arguments));
 	struct owner owner = { .kind = REQUEST_BUFFERED_WRITE };
 
-	if (task->flags & KERNEL_THREAD)
+	if (task->flags & PF_KTHREAD)
 		return 0;
 
 	const struct owner *known = bpf_map_lookup_elem(&dirtiers, &chunk);
@@ -216,11 +215,11 @@ static __always_inline int take_bio(struct bio **arguments)
 		return 0;
 	identify(&owner, task);
 	if (bio->bi_opf & FLAG(PREFLUSH))
-		count_flush(bio->bi_bdev->bd_disk, &owner, task->flags & KERNEL_THREAD);
+		count_flush(bio->bi_bdev->bd_disk, &owner, task->flags & PF_KTHREAD);
 	if (!bio->bi_iter.bi_size)
 		return 0;
 	if (owner.kind == REQUEST_WRITE)
-		find_writer(&owner, bio, task->flags & KERNEL_THREAD);
+		find_writer(&owner, bio, task->flags & PF_KTHREAD);
 	remember(number_at(arguments), &owner);
 	return 0;
 }

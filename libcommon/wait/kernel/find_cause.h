@@ -11,7 +11,6 @@
 #define TASK_NOLOAD 0x400
 #define TASK_FROZEN 0x8000
 #define JOBCTL_TRAP_FREEZE (1UL << 23)
-#define PF_KTHREAD 0x200000
 
 struct call {
 	__s64 number;
