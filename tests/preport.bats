@@ -240,7 +240,7 @@ SMALL=("helper;main 5" "helper;main;hash 15" "server;main;parse;hash 50" "server
 }
 
 @test "a graph has at most 150 boxes, however many tie for the last place" {
-	{ printf 'heavy%d 20\n' {1..100} && printf 'light%d 15\n' {1..100}; } >stacks
+	{ printf 'heavy%d 11\n' {1..100} && printf 'light%d 10\n' {1..70}; } >stacks
 	pexport --dot -i stacks >graph.dot
 	same "$(grep -c heavy graph.dot) $(grep -c light graph.dot)" "100 50"
 }

@@ -157,10 +157,11 @@ static struct change change_between(const double *base, const double *other, siz
 	const char *verdict = shift.low > 0    ? "higher"
 			      : shift.high < 0 ? "lower"
 					       : "no clear difference";
+	bool is_sure = shift.confidence >= LEAST_CONFIDENCE;
 
 	/* Nothing falls by more than all of it. */
-	return (struct change){ .verdict = shift.confidence < LEAST_CONFIDENCE ? "too few runs"
-									       : verdict,
+	return (struct change){ .verdict = is_sure ? verdict : "too few runs",
+				.is_higher = is_sure && shift.low > 0,
 				.pct = MAX(-median, shift.estimate) * per_cent,
 				.low_pct = MAX(-median, shift.low) * per_cent,
 				.high_pct = MAX(-median, shift.high) * per_cent,

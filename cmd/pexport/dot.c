@@ -105,12 +105,8 @@ static void leave_out_small(struct graph *graph, double least)
 /* Graphviz also reads HTML's entities in a plain label. */
 static void put_label(struct buf *out, const char *text)
 {
-	size_t length = strnlen(text, MAX_NAME_BYTES);
+	size_t length = escape_cut_length(text, MAX_NAME_BYTES);
 	struct buf escaped = { 0 };
-
-	while (length && (text[length] & 0xc0) == 0x80)
-		length--;
-
 	char *shortened = mem_substring(text, length);
 
 	escape_label(&escaped, shortened);

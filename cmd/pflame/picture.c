@@ -166,8 +166,7 @@ static size_t fitting_length(struct buf *scratch, const char *name, size_t room)
 	for (size_t step, cells = 0; name[length]; length += step) {
 		char letter[5] = "";
 
-		for (step = 1; step < 4 && (name[length + step] & 0xc0) == 0x80;)
-			step++;
+		step = escape_letter_length(name + length);
 		memcpy(letter, name + length, step);
 		scratch->length = 0;
 		escape_text(scratch, letter);

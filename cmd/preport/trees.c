@@ -54,18 +54,13 @@ static void write_nodes(struct preport *self, struct table *table, const struct 
 	struct buf name = { 0 };
 
 	for (size_t i = 1; i < tree->nodes.count; i++)
-		places[tree->nodes.items[i].parent].children +=
-			tree->nodes.items[i].total >= plan->least;
+		places[tree->nodes.items[i].parent].children++;
 	for (size_t i = 0; i + 1 < tree->nodes.count && (self->limit <= 0 || written < self->limit);
 	     i++) {
 		const struct tree_node *node = &tree->nodes.items[order[i]];
 		const struct node_layout *above = &places[node->parent];
 		struct node_layout *place = &places[order[i]];
 		bool branch = above->children > 1 || !node->parent;
-
-		if (node->total < plan->least)
-			continue;
-
 		struct row row = row_empty(loaded, plan->event);
 
 		*place = (struct node_layout){ .children = place->children,

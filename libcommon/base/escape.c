@@ -209,3 +209,26 @@ size_t escape_width(const char *text, size_t length)
 		width += cells(next_character(&text));
 	return width;
 }
+
+static bool continues_letter(char byte)
+{
+	return (byte & 0xc0) == 0x80;
+}
+
+size_t escape_letter_length(const char *text)
+{
+	size_t length = 1;
+
+	while (length < 4 && continues_letter(text[length]))
+		length++;
+	return length;
+}
+
+size_t escape_cut_length(const char *text, size_t most_bytes)
+{
+	size_t length = strnlen(text, most_bytes);
+
+	while (length && continues_letter(text[length]))
+		length--;
+	return length;
+}

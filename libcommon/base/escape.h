@@ -27,3 +27,8 @@ void escape_shell(struct buf *out, const char *text);
 
 /* The terminal cells that `length` bytes of valid UTF-8 take. */
 size_t escape_width(const char *text, size_t length);
+
+/* The bytes of the letter of UTF-8 that the text starts with; 1 to 4. */
+size_t escape_letter_length(const char *text);
+/* The length of its longest start that has at most so many bytes, and ends with a whole letter. */
+size_t escape_cut_length(const char *text, size_t most_bytes);

@@ -66,6 +66,21 @@ const char *file_read_record(int dir, const char *path, struct buf *into)
 	return read_path(dir, path, into, true);
 }
 
+const char *file_text(int dir, struct buf *into, const char *format, ...)
+{
+	struct buf path = { 0 };
+	va_list args;
+
+	va_start(args, format);
+	buf_vprintf(&path, format, args);
+	va_end(args);
+
+	const char *text = file_read_record(dir, buf_string(&path), into);
+
+	buf_free(&path);
+	return text ? text : "";
+}
+
 int64_t file_read_number(int dir, const char *path)
 {
 	char digits[32] = "";

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <stdbool.h>
+#include <sys/stat.h>
 
 #include "base/buf.h"
 #include "base/strings.h"
@@ -22,6 +23,8 @@ const char *file_reread(int fd, struct buf *into, bool short_is_end);
 const char *file_read(int dir, const char *path, struct buf *into);
 /* Saves a system call, for files that the kernel writes in one piece: a short read is the end. */
 const char *file_read_record(int dir, const char *path, struct buf *into);
+/* The same for a path that is formatted, and "" for a file that cannot be read. */
+const char *file_text(int dir, struct buf *into, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* The signed number that a file starts with, or GAP. */
 int64_t file_read_number(int dir, const char *path);
@@ -40,6 +43,11 @@ string_list file_list_sorted(const char *path);
 
 /* Writes everything, through signals and short writes. */
 bool file_write(int fd, const void *bytes, size_t length);
+
+static inline bool file_is_same(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 /* Whether a path, which may be NULL, is that one or lies below it. Both start with a slash. */
 bool file_is_within(const char *path, const char *ancestor);

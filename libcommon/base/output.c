@@ -57,8 +57,7 @@ bool output_check_apart(const char *path, const char *input_path, struct error *
 	struct stat out, in;
 
 	if (!input_path || !identify(path, STDOUT_FILENO, &out) ||
-	    !identify(input_path, STDIN_FILENO, &in) || out.st_dev != in.st_dev ||
-	    out.st_ino != in.st_ino)
+	    !identify(input_path, STDIN_FILENO, &in) || !file_is_same(&out, &in))
 		return true;
 	return fail_usage(error, "cannot write %s: it is the input",
 			  strcmp(path, "-") == 0 ? "standard output" : path);

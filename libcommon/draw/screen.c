@@ -249,8 +249,7 @@ static long fit(const struct screen *screen, struct buf *out, const char *p, con
 		long cells)
 {
 	for (size_t length; p < end; p += length) {
-		for (length = 1; (p[length] & 0xc0) == 0x80;)
-			length++;
+		length = escape_letter_length(p);
 
 		long width = length == 1 ? 1 : (long)escape_width(p, length);
 

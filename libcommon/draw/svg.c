@@ -81,11 +81,7 @@ void svg_put_box(struct buf *out, struct svg_box box, const char *classes, const
 void svg_put_text(struct buf *out, double x, double y, const char *classes, const char *text,
 		  size_t max_cells)
 {
-	size_t length = max_cells ? strnlen(text, max_cells) : strlen(text);
-
-	while (length && (text[length] & 0xc0) == 0x80)
-		length--;
-
+	size_t length = max_cells ? escape_cut_length(text, max_cells) : strlen(text);
 	char *shortened = mem_substring(text, length);
 
 	buf_printf(out, "<text class=\"%s\" x=\"%g\" y=\"%g\">", classes, x, y);

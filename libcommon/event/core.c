@@ -9,33 +9,19 @@
 #include "base/file.h"
 #include "base/scan.h"
 #include "event/pmu.h"
+#include "proc/topology.h"
 
-static const char *value_of(const char *cpuinfo, const char *key)
-{
-	const char *value = scan_find_key(cpuinfo, key);
-
-	return scan_prefix(&value, ":") ? scan_blanks(value) : "";
-}
-
-/* Only the start is read: the whole file has the kernel ask each CPU for its speed. */
 static void name_x86_model(const char *root, struct core_kind *kind)
 {
-	char *path = mem_format("%s/proc/cpuinfo", root), text[512] = "";
-	int fd = file_open(AT_FDCWD, path);
+	struct cpuinfo info = topology_cpuinfo(root);
+	const char *vendor = topology_cpuinfo_value(&info, "vendor_id");
+	const char *family_text = topology_cpuinfo_value(&info, "cpu family");
+	const char *model_text = topology_cpuinfo_value(&info, "model\t");
+	int64_t family = scan_number(&family_text), model = scan_number(&model_text);
 
-	if (fd >= 0 && read(fd, text, sizeof(text) - 1) > 0) {
-		const char *vendor = value_of(text, "vendor_id");
-		const char *family_text = value_of(text, "cpu family");
-		const char *model_text = value_of(text, "model\t");
-		int64_t family = scan_number(&family_text), model = scan_number(&model_text);
-
-		if (family != GAP && model != GAP)
-			snprintf(kind->model, sizeof(kind->model), "%.*s-%d-%02X",
-				 (int)MIN(strcspn(vendor, "\n"), 16), vendor, (int)family,
-				 (unsigned)model);
-	}
-	file_close(&fd);
-	free(path);
+	if (family != GAP && model != GAP)
+		snprintf(kind->model, sizeof(kind->model), "%.*s-%d-%02X",
+			 (int)MIN(strcspn(vendor, "\n"), 16), vendor, (int)family, (unsigned)model);
 }
 
 static bool name_arm_model(const char *root, const struct pmu *pmu, struct core_kind *kind)

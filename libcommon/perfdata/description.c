@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/scan.h"
 #include "perfdata/writer.h"
+#include "proc/topology.h"
 
 /* So that it fits in one record of a pipe. */
 #define MAX_COMMAND_BYTES 32768
@@ -41,22 +42,15 @@ static void put_string(struct buf *out, const char *string)
 	record_put_string(out, string);
 }
 
-/* Only the start is read: the whole file has the kernel ask each CPU for its speed. */
 static void put_cpu_name(struct buf *out)
 {
-	char text[512] = "";
-	int fd = file_open(AT_FDCWD, "/proc/cpuinfo");
-	const char *name = fd >= 0 && read(fd, text, sizeof(text) - 1) > 0
-				   ? scan_find_key(text, "model name")
-				   : "";
+	struct cpuinfo info = topology_cpuinfo("");
+	const char *name = topology_cpuinfo_value(&info, "model name");
+	char *line = mem_substring(name, strcspn(name, "\n"));
 
-	if (scan_prefix(&name, ": ")) {
-		char *line = mem_substring(name, strcspn(name, "\n"));
-
+	if (line[0])
 		put_string(out, line);
-		free(line);
-	}
-	file_close(&fd);
+	free(line);
 }
 
 static void put_command(struct buf *out, char *const *argv)

@@ -7,11 +7,7 @@
 
 static const char *read_in(struct proc *proc, const char *folder, const char *file)
 {
-	char *path = mem_format("%s/%s", folder, file);
-	const char *text = file_read_record(proc->root, path, &proc->scratch);
-
-	free(path);
-	return text ? text : "";
+	return file_text(proc->root, &proc->scratch, "%s/%s", folder, file);
 }
 
 static void lower_to(struct section *section, int field, int64_t limit)

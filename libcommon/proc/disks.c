@@ -53,12 +53,11 @@ static void add_aliases(struct proc *proc, struct section *section)
 /* SCSI's layer, which serves SATA, SAS, USB and iSCSI too, writes these in hexadecimal. */
 static int64_t read_failures(struct proc *proc, const char *disk, const char *file)
 {
-	char *path = mem_format("sys/block/%s/device/%s", disk, file);
-	const char *text = file_read_record(proc->root, path, &proc->scratch);
+	const char *text =
+		file_text(proc->root, &proc->scratch, "sys/block/%s/device/%s", disk, file);
 	uint64_t count;
 
-	free(path);
-	return text && scan_hex(&text, &count) ? (int64_t)(uint32_t)count : GAP;
+	return scan_hex(&text, &count) ? (int64_t)(uint32_t)count : GAP;
 }
 
 /* An optical drive counts an error each time that it is asked for a medium and has none. */

@@ -9,11 +9,7 @@
 static const char *text_of(struct proc *proc, const char *folder, const char *device,
 			   const char *file)
 {
-	char *path = mem_format("%s/fs/ext4/%s/%s", folder, device, file);
-	const char *text = file_read_record(proc->root, path, &proc->scratch);
-
-	free(path);
-	return text ? text : "";
+	return file_text(proc->root, &proc->scratch, "%s/fs/ext4/%s/%s", folder, device, file);
 }
 
 static int64_t number_of(struct proc *proc, const char *device, const char *file)

@@ -7,11 +7,11 @@
 /* False if there is no such file. Takes over `path`. */
 static bool add_count(struct proc *proc, struct section *section, int field, char *path)
 {
-	int64_t count = file_read_number(proc->root, path), sum = section_get(section, 0, field);
+	int64_t count = file_read_number(proc->root, path);
 
 	free(path);
-	if (count >= 0 && !__builtin_add_overflow(sum == GAP ? 0 : sum, count, &sum))
-		section_set(section, 0, field, sum);
+	if (count >= 0)
+		section_set(section, 0, field, add_known(section_get(section, 0, field), count));
 	return count >= 0;
 }
 

@@ -28,18 +28,16 @@ static void read_speed(struct proc *proc, struct section *section, size_t row, s
 	if (!section_get(section, row, LINK_USED) || strcmp(name, "lo") == 0)
 		return;
 
-	char *speed = mem_format("sys/class/net/%s/speed", name),
-	     *duplex = mem_format("sys/class/net/%s/duplex", name);
+	char *speed = mem_format("sys/class/net/%s/speed", name);
 	int64_t mbit = file_read_number(proc->root, speed);
 
 	if (mbit > 0 && mbit < INT32_MAX && has_true_speed(proc, name, text)) {
-		const char *mode = file_read_record(proc->root, duplex, text);
+		const char *mode = file_text(proc->root, text, "sys/class/net/%s/duplex", name);
 
 		section_set(section, row, LINK_SPEED_MBIT, mbit);
-		section_set(section, row, LINK_HALF_DUPLEX, mode && scan_prefix(&mode, "half"));
+		section_set(section, row, LINK_HALF_DUPLEX, scan_prefix(&mode, "half"));
 	}
 	free(speed);
-	free(duplex);
 }
 
 static void add_speeds(struct proc *proc, struct section *section)

@@ -163,3 +163,23 @@ void topology_online_cpus(struct idset *cpus)
 {
 	topology_read_cpus("/sys/devices/system/cpu/online", cpus);
 }
+
+struct cpuinfo topology_cpuinfo(const char *root)
+{
+	struct cpuinfo info = { .text = "" };
+	char *path = mem_format("%s/proc/cpuinfo", root);
+	int fd = file_open(AT_FDCWD, path);
+
+	if (fd >= 0 && read(fd, info.text, sizeof(info.text) - 1) < 0)
+		info.text[0] = '\0';
+	file_close(&fd);
+	free(path);
+	return info;
+}
+
+const char *topology_cpuinfo_value(const struct cpuinfo *info, const char *key)
+{
+	const char *value = scan_find_key(info->text, key);
+
+	return scan_prefix(&value, ":") ? scan_blanks(value) : "";
+}

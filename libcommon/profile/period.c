@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "history/moment.h"
 #include "history/range.h"
 
@@ -100,8 +101,7 @@ static bool is_same_file(const char *path, const char *other_path)
 {
 	struct stat one, other;
 
-	return stat(path, &one) == 0 && stat(other_path, &other) == 0 &&
-	       one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+	return stat(path, &one) == 0 && stat(other_path, &other) == 0 && file_is_same(&one, &other);
 }
 
 /* The times are read against the first archive, which has the notes that count. */

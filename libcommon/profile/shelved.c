@@ -55,7 +55,6 @@ static uint32_t frame_of(struct reader *reader, uint32_t number)
 	uint32_t own = profile_function(profile, object, text_of(reader, function->name));
 	uint32_t frame = profile_frame(profile, &(struct profile_frame){ .function = own });
 
-	profile->has_python |= profile->functions.items[own].role == ROLE_PYTHON;
 	reader->frames.items[number] = frame + 1;
 	return frame;
 }

@@ -60,8 +60,13 @@ void plan_want_callers(struct plan *plan);
 /* Checks the options against each other, and finds the target. */
 bool plan_settle(struct plan *plan, struct error *error);
 clockid_t plan_clock(const struct plan *plan);
+/* Whether each sample takes a copy of the stack, to be unwound. */
+bool plan_copies_stacks(const struct plan *plan);
 
-/* Appends the events, ready to be opened. `fallback` is for a plan that names none. */
+/* plan_events.c. The most samples a second that the kernel allows. */
+int64_t plan_max_frequency(void);
+/* Appends the events, ready to be opened. `fallback` is for a plan that names none.
+ */
 bool plan_events(const struct plan *plan, const char *fallback, struct event_list *list,
 		 struct error *error);
 /* What all events of a recording have to agree on. */

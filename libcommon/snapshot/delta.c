@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "snapshot/counter.h"
 #include "snapshot/histogram.h"
-#include "snapshot/relations.h"
 #include "snapshot/slots.h"
 
 /* What a row is paired with, if not with an earlier row. */
@@ -367,5 +366,5 @@ void delta_between(struct delta *delta, const struct snapshot *before, const str
 		else
 			section_clear(&delta->sections[id]);
 	}
-	relations_settle(delta, before, now);
+	delta_relate(delta, before, now);
 }

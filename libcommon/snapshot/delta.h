@@ -35,6 +35,9 @@ void delta_clear(struct delta *delta);
  * that cannot be true is a gap. If `delta` holds the interval just before, that helps to tell. */
 void delta_between(struct delta *delta, const struct snapshot *before, const struct snapshot *now);
 
+/* relations.c: the last step of that, which works out what takes more than one row or field. */
+void delta_relate(struct delta *delta, const struct snapshot *before, const struct snapshot *now);
+
 /* Adds a later delta's sections, those in the NEED mask, to `total`. What the later one
  * has shown to be false is taken out again. */
 void delta_merge(struct delta *total, const struct delta *later, uint64_t sections);

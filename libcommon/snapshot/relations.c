@@ -1,5 +1,5 @@
-#include "snapshot/relations.h"
-
+/* The figures of a delta that take more than one row or field to tell. */
+#include "snapshot/delta.h"
 #include "snapshot/heirs.h"
 #include "snapshot/slots.h"
 #include "snapshot/victims.h"
@@ -68,8 +68,7 @@ static void work_out_fullness(struct section *filesystems)
 	}
 }
 
-void relations_settle(struct delta *delta, const struct snapshot *before,
-		      const struct snapshot *now)
+void delta_relate(struct delta *delta, const struct snapshot *before, const struct snapshot *now)
 {
 	struct section *changes = delta->sections;
 

@@ -32,7 +32,7 @@ static bool is_same(const struct pinned_file *file, int fd)
 {
 	struct stat ours, other;
 	bool same = fstat(file->fd, &ours) == 0 && fstat(fd, &other) == 0 &&
-		    ours.st_dev == other.st_dev && ours.st_ino == other.st_ino;
+		    file_is_same(&ours, &other);
 
 	file_close(&fd);
 	return same;

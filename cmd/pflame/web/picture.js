@@ -83,7 +83,7 @@
 		reset.textContent = zoomed.depth ? "Reset zoom" : "";
 	}
 
-	// What is no regular expression is taken as plain text.
+	// What is no regular expression is taken as plain text. A picture carries no module, so this repeats format.js.
 	/** @type {(text: string) => (name: string) => boolean} */
 	function matcher(text) {
 		try {
