@@ -56,14 +56,22 @@
 @test "live metrics are one interval without timestamps" {
 	for tool in "${MONITORS[@]}"; do
 		"$tool" --openmetrics 0.05 >out
-		run promtool check metrics <out
-		lacks "$output" "parsing error"
 		same "$(tail -1 out)" "# EOF"
 		same "$(grep -v '^#' out | grep -cvE "^usekit_${tool}_[a-z0-9_]+(\{.*\})? [0-9.]+$")" 0
 		same "$(grep -v '^#' out | sed 's/ [^ ]*$//' | sort | uniq -d)" ""
 	done
 	same "$(cpustat -P ALL --openmetrics --columns idle_pct 0.02 3 | grep -c 'idle_pct{cpu="0"}')" 1
 	refuses 2 "one format" cpustat --openmetrics --csv
+}
+
+@test "Prometheus parses each monitor's live metrics" {
+	command -v promtool >/dev/null || skip "no promtool"
+	for tool in "${MONITORS[@]}"; do
+		"$tool" --openmetrics 0.05 >out
+		# Status 3 is only advice on the names.
+		run promtool check metrics <out
+		[[ $status == [03] ]]
+	done
 }
 
 @test "each family and series stays whole when history is too long for memory" {
