@@ -1,5 +1,6 @@
 /* The kernel's files. The input is parts that each start with a form feed and a line that names
- * one of the paths below; any other name takes a sample of the tree so far. */
+ * one of the paths below; any other name takes a sample of the tree so far. At the end,
+ * what process 5 waits for is looked at. */
 #include "fuzz.h"
 
 #include <fcntl.h>
@@ -8,10 +9,15 @@
 #include <sys/stat.h>
 
 #include "base/strings.h"
+#include "proc/container.h"
+#include "proc/mappings.h"
 #include "proc/proc.h"
 #include "samples.h"
+#include "wait/glance.h"
 
 #define MAX_SAMPLES 4
+/* Of the socket and the locked file in the seed. */
+#define INODE 77
 
 static const char paths[] =
 	"proc/uptime proc/stat proc/loadavg proc/meminfo proc/vmstat proc/cpuinfo proc/diskstats proc/interrupts proc/softirqs proc/schedstat proc/version "
@@ -20,6 +26,8 @@ static const char paths[] =
 	"proc/5/stat proc/5/status proc/5/schedstat proc/5/io proc/5/cmdline proc/5/cgroup proc/5/limits "
 	"proc/5/task/5/stat proc/5/task/5/status proc/5/task/5/schedstat proc/5/task/5/io proc/5/task/6/stat proc/5/task/6/status proc/5/task/6/schedstat "
 	"proc/net/snmp6 proc/net/sockstat proc/net/softnet_stat proc/sys/net/ipv4/tcp_mem proc/sys/net/ipv4/ip_local_port_range "
+	"proc/net/sockstat6 proc/net/rpc/nfs proc/net/rpc/nfsd proc/locks proc/5/task/5/syscall proc/5/task/5/wchan "
+	"proc/5/net/tcp proc/5/net/tcp6 proc/5/net/udp proc/5/net/unix "
 	"sys/block/sda/device/ioerr_cnt sys/fs/cgroup/app/memory.stat "
 	"sys/block/dm-2/dm/name sys/class/net/eth0/speed sys/class/net/eth0/duplex sys/devices/system/node/node0/cpulist "
 	"sys/fs/cgroup/cgroup.controllers sys/fs/cgroup/app/cpu.stat sys/fs/cgroup/app/cpu.max sys/fs/cgroup/app/cpu.pressure sys/fs/cgroup/app/io.stat "
@@ -78,6 +86,43 @@ static struct cursor take_until(struct cursor *in, int end)
 	return part;
 }
 
+static void look_at_waits(void)
+{
+	char *path = mem_format("%s/proc/5", tree.root);
+	int dir = file_open_folder(AT_FDCWD, path);
+	struct described_socket socket;
+	struct glance glance = { 0 };
+	struct glancer glancer;
+
+	glancer_init(&glancer, tree.root);
+	glance_take(&glancer, dir, 5, &glance);
+	holders_of_lock(&glancer.holders, INODE);
+
+	enum object_type type = socket_table_find(&glancer.sockets, dir, INODE, &socket);
+
+	if (type != OBJECT_NONE)
+		free(socket_name(&socket, type));
+	glance_free(&glance);
+	glancer_free(&glancer);
+	file_close(&dir);
+	free(path);
+}
+
+/* As a cgroup's path, and as a process's mappings. */
+static void scan_text(struct cursor part)
+{
+	char *text = cursor_string(part), *path = mem_format("/%s", text);
+	char *name = cgroup_short_name(path, NULL, -1);
+	struct file_mapping mapping;
+
+	cgroup_answers_to(path, name, "abcdef");
+	for (const char *p = text; mappings_next(&p, &mapping);)
+		continue;
+	free(name);
+	free(path);
+	free(text);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
 	struct proc *proc = proc_new(&(struct proc_request){
@@ -99,6 +144,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 		struct cursor part = take_until(&in, '\f'), name = take_until(&part, '\n');
 		size_t file = 0;
 
+		scan_text(part);
 		while (file < tree.fds.count && !cursor_equals(name, tree.names.items[file]))
 			file++;
 		if (file < tree.fds.count)
@@ -108,6 +154,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 				     &now, &error))
 			fuzz_samples_add(&samples, &now);
 	}
+	look_at_waits();
 	snapshot_free(&now);
 	fuzz_samples_free(&samples);
 	proc_free(proc);

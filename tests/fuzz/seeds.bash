@@ -9,7 +9,7 @@
 
 FIXTURES=${BASH_SOURCE[0]%/*}/../fixtures
 declare -gA TARGET_OF=([proc]=proc [archive]=history [sysstat]=history [perfdata]=profile [pprof]=profile [folded]=profile
-	[script]=profile [jitdump]=symbols [perfmap]=symbols [annex]=excerpts [events]=syntax [times]=syntax)
+	[script]=profile [jitdump]=symbols [perfmap]=symbols [annex]=excerpts [elf]=binary [events]=syntax [times]=syntax)
 
 seed_proc() {
 	local up file
@@ -28,6 +28,14 @@ seed_proc() {
 		put "$up/sys/fs/cgroup/app/io.stat" "8:0 rbytes=$up wbytes=2 rios=3 wios=4"
 		put "$up/sys/fs/cgroup/app/memory.events" "high $up" "oom_kill 1"
 		put "$up/sys/devices/system/node/node0/cpulist" "0-3,7"
+		put "$up/proc/5/task/5/stat" "$(<"$up/proc/5/task/6/stat")"
+		put "$up/proc/5/task/5/syscall" "202 0x1000 0x80 0x2 0x0 0x0 0x0 0x7ffc00000000 0x7f0000000000"
+		put "$up/proc/5/task/5/wchan" futex_wait
+		put "$up/proc/locks" "1: FLOCK  ADVISORY  WRITE 6 fe:01:77 0 EOF" "1: -> FLOCK  ADVISORY  WRITE 5 fe:01:77 0 EOF"
+		put "$up/proc/5/net/tcp" "sl local_address" "0: 0100007F:1538 0200007F:9C40 01 00000000:00000000 00:00000000 00000000 0 0 77"
+		put "$up/proc/5/net/unix" "Num RefCount" "0000000000000000: 00000002 00000000 00010000 0001 01 78 /run/a.sock"
+		put "$up/proc/5/maps" "1000-2000 r-xp 00002000 fe:01 77 /bin/a (deleted)"
+		put "$up/path" "kubepods.slice/kubepods-pod0f9c2a1e_7b3d_4c58_9e10_a2b4c6d8e0f2.slice/crio-$(printf 'a%.0s' {1..64}).scope/a\x2d1.service"
 		for file in proc/pressure/{cpu,io} sys/fs/cgroup/app/cpu.pressure; do
 			put "$up/$file" "some avg10=0.50 avg60=0.00 avg300=0.00 total=$up" "full avg10=0.00 total=1"
 		done
@@ -99,6 +107,15 @@ seed_perfmap() {
 
 seed_annex() {
 	unframe "$FIXTURES/recording-1/perf.data" >"$1/toy"
+}
+
+# A small program with rules for its frames; and the same with a table of Go's, of one function.
+seed_elf() {
+	echo 'int count; void g(void) { count++; } void _start(void) { volatile char room[99]; g(); room[0] = 1; }' |
+		gcc -x c -nostdlib -static -Wl,-N,--build-id,-Ttext=0x1000 -fasynchronous-unwind-tables -Wl,--eh-frame-hdr -o "$1/plain" - 2>/dev/null
+	perl -e 'print pack("V x2 C2 Q<8", 0xfffffff1, 1, 8, 1, 1, 0x1000, 72, 80, 84, 92, 100),
+		pack("a8 V a8 C8 V3", "main.f", 0, "f.go", 0, 18, 16, 0, 2, 16, 0, 0, 0, 12, 16), pack("V10 x4", 0, 0, 0, 0, 1, 4, 1, 0, 0, 1)' >table
+	objcopy --add-section .gopclntab=table "$1/plain" "$1/go"
 }
 
 seed_words() {
