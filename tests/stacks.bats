@@ -224,6 +224,8 @@ serve_symbols() {
 	contains "$output" "fetching the symbols of"
 	contains "$output" "gave up fetching symbols after 1.5 s"
 	contains "$output" "split+0x"
+	rm -r cache
+	DEBUGINFOD_MAXTIME=1 timeout 20 preport --debuginfod-timeout 60 >/dev/null
 	teardown
 	rm -r cache
 	run -0 --separate-stderr preport

@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "base/strings.h"
 #include "pexport.h"
+#include "profile/copier.h"
 
 /* Stacks that read the same are one line. A node is a name under another. */
 struct node {
@@ -24,9 +25,7 @@ struct folder {
 	struct intern names, children;
 	LIST(struct node) nodes;
 	uint32_t *frame_names[2]; /* plus 1; the second are for Java */
-	uint32_t *stack_nodes,
-		*stack_roots; /* the node that each stack last had, and under which root */
-	LIST(uint32_t) path;
+	bool java;		  /* whether the stack in hand is of Java */
 };
 
 /* Only a name's characters are touched that would break a line or drive a terminal. */
@@ -139,30 +138,18 @@ static uint32_t root_of(struct folder *folder, struct origin origin)
 	return child_of(folder, 0, take_name(folder));
 }
 
-static uint32_t node_of(struct folder *folder, uint32_t root, bool java, uint32_t stack)
+static uint32_t copy_frame(void *context, uint32_t caller, uint32_t stack)
 {
+	struct folder *folder = context;
 	const struct profile *profile = &folder->self->profile;
+	uint32_t *name = &folder->frame_names[folder->java][profile->stacks.items[stack].frame];
 
-	for (folder->path.count = 0; stack && folder->stack_roots[stack] != root + 1;
-	     stack = profile->stacks.items[stack].caller)
-		*LIST_ADD(&folder->path) = stack;
-
-	uint32_t node = stack ? folder->stack_nodes[stack] : root;
-
-	while (folder->path.count) {
-		stack = folder->path.items[--folder->path.count];
-
-		uint32_t *name = &folder->frame_names[java][profile->stacks.items[stack].frame];
-
-		if (!*name) {
-			put_frame(folder->self, profile_top(profile, stack), java,
-				  &folder->self->scratch);
-			*name = take_name(folder) + 1;
-		}
-		folder->stack_nodes[stack] = node = child_of(folder, node, *name - 1);
-		folder->stack_roots[stack] = root + 1;
+	if (!*name) {
+		put_frame(folder->self, profile_top(profile, stack), folder->java,
+			  &folder->self->scratch);
+		*name = take_name(folder) + 1;
 	}
-	return node;
+	return child_of(folder, caller, *name - 1);
 }
 
 /* As the whole lines would sort: a name is followed by a space or by a semicolon. */
@@ -267,12 +254,10 @@ void folded_write(struct pexport *self)
 	struct folder folder = { .self = self };
 	uint32_t event = profile_sole_event(&self->profile),
 		 *roots = mem_alloc(self->origins.keys.count, sizeof(*roots));
-	uint32_t **arrays[] = { &folder.frame_names[0], &folder.frame_names[1], &folder.stack_nodes,
-				&folder.stack_roots };
+	struct stack_copier copier = stack_copier_make(profile);
 
-	for (size_t i = 0; i < ARRAY_LEN(arrays); i++)
-		*arrays[i] = mem_alloc(i < 2 ? profile->frames.count : profile->stacks.count,
-				       sizeof(uint32_t));
+	for (size_t i = 0; i < ARRAY_LEN(folder.frame_names); i++)
+		folder.frame_names[i] = mem_alloc(profile->frames.count, sizeof(uint32_t));
 	LIST_ADD(&folder.nodes)->parent = 0;
 	LIST_EACH(sum, &self->sums.list) {
 		struct origin origin = origin_of(self, sum->context);
@@ -281,11 +266,11 @@ void folded_write(struct pexport *self)
 			continue;
 		if (!roots[sum->context])
 			roots[sum->context] = root_of(&folder, origin);
+		folder.java =
+			string_starts_with(profile_text(profile, (uint32_t)origin.comm), "java");
 
-		uint32_t node = node_of(
-			&folder, roots[sum->context],
-			strncmp(profile_text(profile, (uint32_t)origin.comm), "java", 4) == 0,
-			sum->stack);
+		uint32_t node = stack_copier_copy(&copier, roots[sum->context], sum->stack,
+						  copy_frame, &folder);
 
 		if (!node) {
 			buf_puts(&self->scratch, "[unknown]");
@@ -295,11 +280,11 @@ void folded_write(struct pexport *self)
 		folder.nodes.items[node].has_line = true;
 	}
 	intern_free(&folder.children);
-	for (size_t i = 0; i < ARRAY_LEN(arrays); i++)
-		free(*arrays[i]);
+	stack_copier_free(&copier);
+	for (size_t i = 0; i < ARRAY_LEN(folder.frame_names); i++)
+		free(folder.frame_names[i]);
 	write_lines(&folder);
 	intern_free(&folder.names);
 	free(folder.nodes.items);
-	free(folder.path.items);
 	free(roots);
 }

@@ -67,10 +67,7 @@ static void put_types(struct writer *writer)
 
 		if (writer->counts)
 			put_type(writer, profile_string(profile, count), PROFILE_NONE);
-		put_type(writer, event.name,
-			 writer->self->options.weight
-				 ? profile_string(profile, writer->self->options.weight)
-				 : event.unit);
+		put_type(writer, event.name, event.unit);
 		if (*number == profile->default_event)
 			proto_put_number(&writer->whole, PPROF_DEFAULT_TYPE, event.name);
 		free(count);

@@ -23,12 +23,12 @@ static struct tree tree_of(const struct pflame *self, const struct sums *sums, u
 	uint32_t *keys = tree_function_keys(&scene->profile);
 	struct tree tree = { 0 };
 
-	(self->reverse ? tree_bottom_up
-		       : tree_top_down)(&tree, &(struct tree_plan){ .profile = &scene->profile,
-								    .sums = sums,
-								    .event = scene->event,
-								    .keys = keys,
-								    .least = least });
+	(self->reverse ? tree_bottom_up : tree_top_down)(
+		&tree, &(struct tree_plan){ .profile = &scene->profile,
+					    .sums = sums,
+					    .event = scene->profile.default_event,
+					    .keys = keys,
+					    .least = least });
 	free(keys);
 	return tree;
 }
@@ -140,8 +140,9 @@ static void add_tree(const struct pflame *self, struct graph *graph, const struc
 struct graph graph_make(const struct pflame *self)
 {
 	const struct scene *scene = &self->scene;
-	struct graph graph = { .total = scene_period(scene, NOW, scene->event),
-			       .base_total = scene_period(scene, BASE, scene->event) };
+	struct graph graph = { .total = scene_period(scene, NOW, scene->profile.default_event),
+			       .base_total =
+				       scene_period(scene, BASE, scene->profile.default_event) };
 	uint64_t least = least_of(self, (double)graph.total);
 	struct tree tree = tree_of(self, &scene->sums[NOW], least);
 

@@ -63,7 +63,7 @@ static void put_defaults(struct pack *pack, const struct pflame *self)
 
 	pack_open(pack, "defaults", '{');
 	pack_text(pack, "event",
-		  profile_text(profile, profile->events.items[self->scene.event].name));
+		  profile_text(profile, profile->events.items[profile->default_event].name));
 	pack_text(pack, "color",
 		  self->absolute ? "absolute"
 		  : self->base	 ? "change"

@@ -35,14 +35,14 @@ struct scene_thread {
 };
 
 /* What is drawn: one profile or two, in terms of one set of functions and stacks. Each frame is a
- * function, and has its number. The sums' contexts are threads. */
+ * function, and has its number. The sums' contexts are threads. The default event is the one for a
+ * picture, and a page's first. */
 struct scene {
 	struct profile profile;
 	struct sums sums[2];
 	struct intern threads;
 	uint32_t thread_object; /* of the frames that stand for threads */
 	uint32_t gone_function; /* under --diff, the root of the stacks that have vanished */
-	uint32_t event;		/* the one for a picture, and a page's first */
 	struct intern names;	/* under --diff a function is its name, whatever its object */
 	LIST(uint32_t) named;
 };

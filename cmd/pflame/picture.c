@@ -48,7 +48,7 @@ static double pixels_of(const struct picture *picture, uint64_t period)
 static void put_amount(struct buf *out, const struct picture *picture, uint64_t period)
 {
 	const struct profile_event *event =
-		&picture->profile->events.items[picture->self->scene.event];
+		&picture->profile->events.items[picture->profile->default_event];
 	const char *unit = profile_text(picture->profile, event->unit);
 
 	if (strcmp(unit, "nanoseconds") == 0) {
@@ -63,7 +63,8 @@ static void put_amount(struct buf *out, const struct picture *picture, uint64_t 
 static void put_heading(struct picture *picture, const char *title)
 {
 	const struct pflame *self = picture->self;
-	const struct profile_event *event = &picture->profile->events.items[self->scene.event];
+	const struct profile_event *event =
+		&picture->profile->events.items[picture->profile->default_event];
 	struct buf *out = &picture->body;
 
 	svg_put_text(out, MARGIN, 26, "big", title, (size_t)MAX(self->width - 340, 100) / 11);

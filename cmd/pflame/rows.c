@@ -45,7 +45,8 @@ void rows_write(struct pflame *self)
 		table_row(&self->table,
 			  &(struct row){
 				  .event = profile_text(
-					  profile, profile->events.items[self->scene.event].name),
+					  profile,
+					  profile->events.items[profile->default_event].name),
 				  .symbol = box->depth
 						    ? profile_function_name(profile, box->function)
 						    : "all",

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "pflame.h"
+#include "profile/copier.h"
 #include "profile/sums.h"
 #include "profile/unresolved.h"
 
@@ -14,10 +15,9 @@ struct graft {
 	enum diff_side side;
 	struct profile from;
 	struct sums sums;
-	struct intern threads;	  /* with names among the strings of `from` */
-	uint32_t *frames;	  /* for each function, plus 1 */
-	uint32_t *stacks, *roots; /* what each stack last became, and under which root, plus 1 */
-	LIST(uint32_t) path;
+	struct intern threads; /* with names among the strings of `from` */
+	uint32_t *frames;      /* for each function, plus 1 */
+	struct stack_copier copier;
 };
 
 void scene_init(struct scene *scene)
@@ -134,26 +134,14 @@ static uint32_t root_for(struct pflame *self, struct scene_thread thread)
 	return profile_push(&scene->profile, PROFILE_NONE, frame);
 }
 
-static uint32_t graft_stack(struct graft *graft, uint32_t root, uint32_t stack)
+static uint32_t graft_frame(void *context, uint32_t caller, uint32_t stack)
 {
-	for (graft->path.count = 0; stack && graft->roots[stack] != root + 1;
-	     stack = graft->from.stacks.items[stack].caller)
-		*LIST_ADD(&graft->path) = stack;
+	struct graft *graft = context;
+	uint32_t function = profile_top(&graft->from, stack)->function;
 
-	uint32_t grafted = stack ? graft->stacks[stack] : root;
-
-	while (graft->path.count) {
-		stack = graft->path.items[--graft->path.count];
-
-		uint32_t function = profile_top(&graft->from, stack)->function;
-
-		if (!graft->frames[function])
-			graft->frames[function] = graft_function(graft, function) + 1;
-		graft->stacks[stack] = grafted = profile_push(&graft->self->scene.profile, grafted,
-							      graft->frames[function] - 1);
-		graft->roots[stack] = root + 1;
-	}
-	return grafted;
+	if (!graft->frames[function])
+		graft->frames[function] = graft_function(graft, function) + 1;
+	return profile_push(&graft->self->scene.profile, caller, graft->frames[function] - 1);
 }
 
 static void graft_event(struct graft *graft, uint32_t from, uint32_t to)
@@ -176,11 +164,14 @@ static void graft_event(struct graft *graft, uint32_t from, uint32_t to)
 				(uint32_t)intern_add(&scene->threads, &thread, sizeof(thread)) + 1;
 			threads[sum->context].root = root_for(graft->self, thread);
 		}
+
+		uint32_t stack = stack_copier_copy(&graft->copier, threads[sum->context].root,
+						   sum->stack, graft_frame, graft);
+
 		*LIST_ADD(&scene->sums[graft->side].list) =
 			(struct sum){ .event = to,
 				      .context = threads[sum->context].context - 1,
-				      .stack = graft_stack(graft, threads[sum->context].root,
-							   sum->stack),
+				      .stack = stack,
 				      .next = 0,
 				      .samples = sum->samples,
 				      .period = sum->period };
@@ -212,45 +203,37 @@ static void graft_now(struct graft *graft)
 			continue;
 
 		uint32_t own = profile_event(to, profile_text(&graft->from, event->name)),
-			 unit = profile_string(to,
-					       self->options.weight
-						       ? self->options.weight
-						       : profile_text(&graft->from, event->unit));
+			 unit = profile_string(to, profile_text(&graft->from, event->unit));
 
 		to->events.items[own] = (struct profile_event){ .name = to->events.items[own].name,
 								.unit = unit,
 								.samples = event->samples,
 								.period = event->period };
-		self->scene.event = number == chief ? own : self->scene.event;
+		to->default_event = number == chief ? own : to->default_event;
 		graft_event(graft, number, own);
 	}
 	to->format = graft->from.format;
 	tell_of_unresolved(graft, chief);
 }
 
-/* Events go by name. Folded stacks have none, and so go with any. */
 static bool graft_base(struct graft *graft, const char *path, struct error *error)
 {
 	struct scene *scene = &graft->self->scene;
 	const struct profile *to = &scene->profile;
 
 	for (uint32_t own = 0; own < to->events.count; own++) {
-		const char *name = profile_text(to, to->events.items[own].name);
-		size_t same = profile_find_event(&graft->from, name);
+		size_t same = profile_partner_event(to, own, &graft->from);
 
-		if (same == INTERN_NONE && own == scene->event &&
-		    (to->format == FORMAT_FOLDED || graft->from.format == FORMAT_FOLDED))
-			same = profile_main_event(&graft->from);
 		if (same != INTERN_NONE)
 			graft_event(graft, (uint32_t)same, own);
 	}
 	if ((to->format == FORMAT_FOLDED) != (graft->from.format == FORMAT_FOLDED) &&
 	    (graft->self->html || graft->self->thread_roots == THREADS_MERGED))
 		notice("folded stacks that start with a thread's name match only in a picture with --threads by-name");
-	if (scene_period(scene, BASE, scene->event))
+	if (scene_period(scene, BASE, to->default_event))
 		return true;
 	fail(error, "cannot compare with %s: it has no samples of %s", path,
-	     profile_text(to, to->events.items[scene->event].name));
+	     profile_text(to, to->events.items[to->default_event].name));
 	return fail_remedy(error, "choose an event that both have with --event");
 }
 
@@ -262,11 +245,10 @@ bool scene_read(struct pflame *self, const char *path, enum diff_side side, stru
 		  profile_check_samples(&self->options, path, &graft.from, error);
 
 	graft.frames = mem_alloc(graft.from.functions.count, sizeof(uint32_t));
-	graft.stacks = mem_alloc(graft.from.stacks.count, sizeof(uint32_t));
-	graft.roots = mem_alloc(graft.from.stacks.count, sizeof(uint32_t));
+	graft.copier = stack_copier_make(&graft.from);
 	if (ok && side == NOW) {
 		graft_now(&graft);
-		ok = scene_period(&self->scene, NOW, self->scene.event) ||
+		ok = scene_period(&self->scene, NOW, self->scene.profile.default_event) ||
 		     fail(error, "nothing to show: %s has no samples that weigh anything", path);
 	} else if (ok) {
 		ok = graft_base(&graft, path, error);
@@ -275,9 +257,7 @@ bool scene_read(struct pflame *self, const char *path, enum diff_side side, stru
 				  (struct code_kind){ .tier = NULL, .category = "thread" });
 	}
 	free(graft.frames);
-	free(graft.stacks);
-	free(graft.roots);
-	free(graft.path.items);
+	stack_copier_free(&graft.copier);
 	intern_free(&graft.threads);
 	sums_free(&graft.sums);
 	profile_free(&graft.from);

@@ -3,7 +3,7 @@
 #include <linux/perf_event.h>
 #include <stdlib.h>
 
-#include "proc/cgroup.h"
+#include "proc/task_cgroup.h"
 
 #define SLOTS 16384
 #define MOST_ANCESTORS 8

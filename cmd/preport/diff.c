@@ -139,8 +139,7 @@ static void write_pair(struct preport *self, struct loaded *now, uint32_t event,
 	struct totals totals = {
 		.now = (double)own->period,
 		.base = (double)base->profile.events.items[base_event].period,
-		.is_time = !self->options.weight &&
-			   strcmp(profile_text(&now->profile, own->unit), "nanoseconds") == 0,
+		.is_time = strcmp(profile_text(&now->profile, own->unit), "nanoseconds") == 0,
 	};
 	row_list sides[] = { flat_rows(now, event), flat_rows(base, base_event) }, rows = { 0 };
 	struct intern objects[] = { objects_of(&sides[0]), objects_of(&sides[1]) }, keys = { 0 };
@@ -163,17 +162,6 @@ static void write_pair(struct preport *self, struct loaded *now, uint32_t event,
 	free(rows.items);
 }
 
-static size_t partner_of(const struct loaded *now, uint32_t event, const struct loaded *base)
-{
-	const char *name = profile_text(&now->profile, now->profile.events.items[event].name);
-
-	/* Folded stacks do not name their event. */
-	if (now->profile.format == FORMAT_FOLDED || base->profile.format == FORMAT_FOLDED)
-		return event == now->profile.default_event ? base->profile.default_event
-							   : INTERN_NONE;
-	return profile_find_event(&base->profile, name);
-}
-
 bool diff_write(struct preport *self, struct loaded *now, struct error *error)
 {
 	struct loaded base;
@@ -182,7 +170,7 @@ bool diff_write(struct preport *self, struct loaded *now, struct error *error)
 	bool any = false;
 
 	for (uint32_t event = 0; ok && event < now->profile.events.count; event++) {
-		size_t partner = partner_of(now, event, &base);
+		size_t partner = profile_partner_event(&now->profile, event, &base.profile);
 
 		if (loaded_shows(now, event) && partner != INTERN_NONE &&
 		    base.profile.events.items[partner].period) {

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/escape.h"
+#include "base/strings.h"
 #include "preport.h"
 #include "profile/unresolved.h"
 
@@ -36,8 +37,7 @@ double row_pct(const struct loaded *loaded, uint32_t event, uint64_t period)
 void report_title(struct preport *self, const struct loaded *loaded, uint32_t number)
 {
 	const struct profile_event *event = &loaded->profile.events.items[number];
-	const char *unit = self->options.weight ? self->options.weight
-						: profile_text(&loaded->profile, event->unit);
+	const char *unit = profile_text(&loaded->profile, event->unit);
 	struct buf *out = &self->output.buf;
 
 	if (!table_is_spacious(&self->table.style))
@@ -56,17 +56,10 @@ void report_title(struct preport *self, const struct loaded *loaded, uint32_t nu
 
 static void fit_widths(struct table *table, const struct row *rows, size_t count)
 {
-	LIST_EACH(column, &table->columns) {
-		if (column->type != COLUMN_TEXT)
-			continue;
-		column->width = (int)strlen(column->heading);
-		for (size_t i = 0; i < count; i++) {
-			const char *text = column->get(&rows[i], column->arg).text;
-
-			column->width =
-				MAX(column->width, text ? (int)strnlen(text, MAX_KEY_CELLS) : 0);
-		}
-	}
+	LIST_EACH(column, &table->columns)
+		if (column->type == COLUMN_TEXT)
+			column->width = (int)strlen(column->heading);
+	table_fit(table, rows, count, sizeof(*rows), MAX_KEY_CELLS);
 }
 
 void report_rows(struct preport *self, const struct row *rows, size_t count,
@@ -87,7 +80,7 @@ void report_rows(struct preport *self, const struct row *rows, size_t count,
 		table_row(&self->table, &rows[i]);
 	if (shown < count && table_is_spacious(&self->table.style))
 		buf_printf(&self->output.buf, "(%zu more row%s; --%slimit 0 shows all)\n",
-			   count - shown, count - shown == 1 ? "" : "s",
+			   count - shown, string_plural((double)(count - shown), "s"),
 			   self->limit > 0 && shown == limit ? "" : "percent-");
 }
 

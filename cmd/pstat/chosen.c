@@ -1,7 +1,5 @@
-/* Whether what was asked for is there: the processes that -p named, until the last has gone, and
- * the figures that were not recorded or may not be read. */
+/* The processes that -p named: whether they are there, until the last has gone. */
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "proc/proc.h"
 #include "pstat.h"
@@ -68,38 +66,6 @@ static bool has_ended(const struct section *processes, size_t row)
 	return (state == 'Z' || state == 'X') && section_get(processes, row, TASK_THREADS) == 1;
 }
 
-static bool any_has(const struct section *section, int field)
-{
-	for (size_t row = 0; row < section->rows; row++)
-		if (section_text(section, row, field))
-			return true;
-	return !section->rows;
-}
-
-static void tell_what_is_unrecorded(const struct pstat *self, const struct snapshot *snapshot)
-{
-	if (self->view.threads && !any_has(&snapshot->sections[SECTION_THREAD], TASK_NAME))
-		notice("threads were not recorded; sysrec --threads stores them");
-	if (self->view.command_lines &&
-	    !any_has(&snapshot->sections[SECTION_PROCESS], TASK_CMDLINE))
-		notice("command lines were not recorded; sysrec --command-lines stores them");
-}
-
-/* A process whose I/O is a gap never counts as active, and an empty table would pass for no I/O. */
-static void tell_of_hidden_io(const struct pstat *self, const struct section *processes)
-{
-	size_t hidden = 0;
-
-	if (!(self->topics & TOPIC(TOPIC_IO)) || self->view.idle_too || geteuid() == 0 ||
-	    self->view.uid == geteuid())
-		return;
-	for (size_t row = 0; row < processes->rows; row++)
-		hidden += section_get(processes, row, TASK_WRITE_BYTES) == GAP;
-	if (hidden)
-		notice("only root may see the I/O of other users' processes; %zu are left out",
-		       hidden);
-}
-
 enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapshot,
 				    struct error *error)
 {
@@ -108,10 +74,8 @@ enum monitor_verdict chosen_inspect(void *context, const struct snapshot *snapsh
 	bool first = !self->inspected, any_left = false, any_alive = false;
 
 	self->inspected = true;
-	if (first && self->monitor.history)
-		tell_what_is_unrecorded(self, snapshot);
-	else if (first && self->monitor.live)
-		tell_of_hidden_io(self, processes);
+	if (first)
+		unseen_inspect(self, snapshot);
 	if (!idset_count(&self->monitor.pids))
 		return MONITOR_GO_ON;
 	if (first && !self->monitor.recorded)

@@ -53,6 +53,7 @@ int reports_topic_of(int letter);
 bool network_start(struct pstat *self, struct error *error);
 
 /* unseen.c */
+void unseen_inspect(const struct pstat *self, const struct snapshot *first);
 void unseen_follow(void *context, const struct delta *interval);
 
 /* chosen.c */

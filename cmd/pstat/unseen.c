@@ -1,4 +1,7 @@
-/* Saying when much of the work was done by processes that no sample showed. */
+/* Saying what the tables leave out: the work of processes that no sample showed, and figures that
+ * were not recorded or may not be read. */
+#include <unistd.h>
+
 #include "figure/task.h"
 #include "pstat.h"
 
@@ -67,4 +70,44 @@ void unseen_follow(void *context, const struct delta *interval)
 	for (size_t i = 0; !self->told_of_unseen && i < ARRAY_LEN(omissions); i++)
 		self->told_of_unseen = self->topics & TOPIC(omissions[i].topic) &&
 				       tell_of_unseen(interval, &omissions[i]);
+}
+
+static bool any_has(const struct section *section, int field)
+{
+	for (size_t row = 0; row < section->rows; row++)
+		if (section_text(section, row, field))
+			return true;
+	return !section->rows;
+}
+
+static void tell_what_is_unrecorded(const struct pstat *self, const struct snapshot *snapshot)
+{
+	if (self->view.threads && !any_has(&snapshot->sections[SECTION_THREAD], TASK_NAME))
+		notice("threads were not recorded; sysrec --threads stores them");
+	if (self->view.command_lines &&
+	    !any_has(&snapshot->sections[SECTION_PROCESS], TASK_CMDLINE))
+		notice("command lines were not recorded; sysrec --command-lines stores them");
+}
+
+/* A process whose I/O is a gap never counts as active, and an empty table would pass for no I/O. */
+static void tell_of_hidden_io(const struct pstat *self, const struct section *processes)
+{
+	size_t hidden = 0;
+
+	if (!(self->topics & TOPIC(TOPIC_IO)) || self->view.idle_too || geteuid() == 0 ||
+	    self->view.uid == geteuid())
+		return;
+	for (size_t row = 0; row < processes->rows; row++)
+		hidden += section_get(processes, row, TASK_WRITE_BYTES) == GAP;
+	if (hidden)
+		notice("only root may see the I/O of other users' processes; %zu are left out",
+		       hidden);
+}
+
+void unseen_inspect(const struct pstat *self, const struct snapshot *first)
+{
+	if (self->monitor.history)
+		tell_what_is_unrecorded(self, first);
+	else if (self->monitor.live)
+		tell_of_hidden_io(self, &first->sections[SECTION_PROCESS]);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/strings.h"
 #include "history/replay.h"
 
 #define MOST_WARNINGS 20
@@ -71,7 +72,7 @@ void remarks_pack(struct remarks *remarks, struct pack *pack, bool redact)
 	if (count > shown)
 		remarks_add(remarks,
 			    "Reading the archive gave %zu warning%s that this page leaves out.",
-			    count - shown, count - shown == 1 ? "" : "s");
+			    count - shown, string_plural((double)(count - shown), "s"));
 	pack_open(pack, "remarks", '[');
 	for (size_t i = 0; i < remarks->sentences.keys.count; i++)
 		pack_text(pack, NULL, intern_key(&remarks->sentences, i));

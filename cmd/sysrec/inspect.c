@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/escape.h"
+#include "base/strings.h"
 #include "history/files.h"
 #include "history/reader.h"
 #include "sysrec.h"
@@ -52,7 +53,7 @@ static void put_loss(struct buf *out, const struct file_summary *summary, struct
 {
 	escape_text(out, summary->file);
 	buf_printf(out, ": lost %" PRId64 " byte%s ", loss.lost_bytes,
-		   loss.lost_bytes == 1 ? "" : "s");
+		   string_plural((double)loss.lost_bytes, "s"));
 	if (summary->samples > 0)
 		buf_printf(out, "after %s",
 			   clock_moment_words((int64_t)summary->last_ms * NS_PER_MS).text);
@@ -179,6 +180,7 @@ bool inspect_verify(struct sysrec *self, struct error *error)
 
 	if (ok)
 		buf_printf(&inspection.output.buf, "%zu file%s, %.0f records, no damage\n",
-			   inspection.files, inspection.files == 1 ? "" : "s", inspection.samples);
+			   inspection.files, string_plural((double)inspection.files, "s"),
+			   inspection.samples);
 	return output_close(&inspection.output, ok, error);
 }

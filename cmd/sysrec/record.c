@@ -142,26 +142,15 @@ static bool end_helper(struct helper *helper, bool ok, struct error *error)
 			   archive_parts[helper->part].contents));
 }
 
-/* From cron each run has one sample, and the last run's spares it looking at what has not changed.
- */
-static void recall_last_sample(struct recording *recording)
-{
-	const struct snapshot *last =
-		recording->self->no_tasks || recording->self->roots.count
-			? NULL
-			: archive_last_sample(recording->writer, ARCHIVE_TASKS);
-
-	recording->names.earlier = recording->files.earlier = recording->sockets.earlier = last;
-}
-
 /* Under the lock, so that two recorders' samples stand in the order of their times. */
 static bool take_sample(struct recording *recording, struct sampler *sampler, bool first,
 			struct error *error)
 {
 	if (!archive_lock(recording->writer, error))
 		return false;
-	if (first)
-		recall_last_sample(recording);
+	/* From cron, every sample is a first one. */
+	if (first && !recording->self->no_tasks && !recording->self->roots.count)
+		sampler_recall(sampler, archive_last_sample(recording->writer, ARCHIVE_TASKS));
 
 	struct step step = sampler_take(sampler, error);
 	bool ok = step.kind != STEP_FAILED &&

@@ -2,6 +2,7 @@
 #include "words/incidents.h"
 #include "base/clock.h"
 #include "base/escape.h"
+#include "base/strings.h"
 #include "incident/search.h"
 #include "usestat.h"
 
@@ -53,7 +54,7 @@ static void put_total(struct buf *out, const struct incident_search *search)
 	}
 	buf_puts(out, search->episodes.incidents.count ? "\n" : "");
 	if (count)
-		buf_printf(out, "%zu incident%s", count, count == 1 ? "" : "s");
+		buf_printf(out, "%zu incident%s", count, string_plural((double)count, "s"));
 	else
 		buf_puts(out, "No incidents");
 	buf_printf(out, " from %s to %s", clock_moment_words(span.first_ns).text,

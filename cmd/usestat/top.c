@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "words/words.h"
 
 #define DEFAULT_INTERVAL_NS (2 * NS_PER_S)
 #define PLAYING_NS NS_PER_S
@@ -16,15 +17,6 @@ void top_settle_cursor(struct top *top)
 
 	place->cursor = MAX(MIN(place->cursor, MAX((long)top->rows.count - 1, 0)),
 			    -(long)top->findings.count);
-}
-
-/* Of the observer's own throttling, it is the cgroup's check that tells. */
-static bool has_words(const struct check *check)
-{
-	LIST_EACH(finding, &check->findings)
-		if (finding->kind != FINDING_QUOTA_THROTTLED)
-			return true;
-	return false;
 }
 
 static void judge(struct top *top)
@@ -40,7 +32,7 @@ static void judge(struct top *top)
 		episodes_add(&time->seen_live, &time->delta, &time->checklist);
 	top->findings.count = 0;
 	LIST_EACH(check, &time->checklist.checks)
-		if (has_words(check))
+		if (words_have_finding(check))
 			*LIST_ADD(&top->findings) = check;
 	check_rank(top->findings.items, top->findings.count);
 }

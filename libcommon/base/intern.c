@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/spread.h"
+
 struct intern_slot {
 	uint32_t hash;
 	uint32_t number; /* plus 1; 0 is a free slot */
@@ -17,7 +19,7 @@ void intern_free(struct intern *intern)
 
 static uint64_t stir(uint64_t hash, uint64_t word)
 {
-	hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+	hash = (hash ^ word) * SPREAD_FACTOR;
 	return hash ^ hash >> 29;
 }
 

@@ -18,10 +18,9 @@ void string_list_add_split(string_list *list, const char *text, const char *sepa
 /* The path of `name` in the folder that holds `path`. The caller frees it. */
 char *string_path_beside(const char *path, const char *name);
 
-/* `text` may be NULL. */
 static inline bool string_starts_with(const char *text, const char *start)
 {
-	return text && strncmp(text, start, strlen(start)) == 0;
+	return strncmp(text, start, strlen(start)) == 0;
 }
 
 static inline bool string_ends_with(const char *text, const char *end)

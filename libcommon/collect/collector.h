@@ -17,8 +17,9 @@ enum tend_outcome {
 
 struct sample_in_hand {
 	const struct snapshot *before; /* NULL at the first sample */
-	struct snapshot *now;	       /* has what earlier collectors have filled in */
-	bool last;		       /* the sampler knows that no other will follow */
+	const struct snapshot *known; /* the same; or at the first, that of sampler_recall if any */
+	struct snapshot *now;	      /* has what earlier collectors have filled in */
+	bool last;		      /* the sampler knows that no other will follow */
 };
 
 /* Every function is optional, and is given `self`. */

@@ -158,12 +158,11 @@ static void read_files(struct files_collector *files, const struct snapshot *bef
 static bool fill(void *self, const struct sample_in_hand *sample, struct error *error)
 {
 	struct files_collector *files = self;
-	const struct snapshot *before = sample->before ? sample->before : files->earlier;
 	struct snapshot empty;
 
 	(void)error;
 	snapshot_init(&empty);
-	read_files(files, before ? before : &empty, sample->now);
+	read_files(files, sample->known ? sample->known : &empty, sample->now);
 	return true;
 }
 

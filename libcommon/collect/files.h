@@ -5,9 +5,6 @@
 #include "collect/collector.h"
 
 struct files_collector {
-	const struct snapshot *earlier; /* NULL, or stands in for the sample before the first */
-
-	/* Its own. */
 	struct collector collector;
 	int64_t all_read_ns;
 };

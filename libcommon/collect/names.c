@@ -14,8 +14,7 @@ static bool fill(void *self, const struct sample_in_hand *sample, struct error *
 
 	int root = file_open_folder(AT_FDCWD, names->root ? names->root : "/");
 
-	short_names_fill(sample->now, sample->before ? sample->before : names->earlier,
-			 runtimes_name, root);
+	short_names_fill(sample->now, sample->known, runtimes_name, root);
 	file_close(&root);
 	return true;
 }

@@ -6,7 +6,6 @@
 struct names_collector {
 	const struct needs *needs; /* it does nothing unless they have its section */
 	const char *root; /* the tree that has the runtimes' files; NULL for this machine */
-	const struct snapshot *earlier; /* NULL, or stands in for the sample before the first */
 	struct collector collector;
 };
 

@@ -10,6 +10,7 @@ struct sampler {
 	LIST(struct collector *) collectors;
 	LIST(struct pollfd) watched;
 	struct snapshot snapshots[2]; /* take turns as the last sample and the one before it */
+	const struct snapshot *recalled;
 	size_t taken;
 	int64_t deadline_ns;
 	bool last; /* the sample that is due, or was just taken, ends the run */
@@ -49,6 +50,11 @@ bool sampler_add(struct sampler *sampler, struct collector *collector, struct er
 		return false;
 	*LIST_ADD(&sampler->collectors) = collector;
 	return true;
+}
+
+void sampler_recall(struct sampler *sampler, const struct snapshot *earlier)
+{
+	sampler->recalled = earlier;
 }
 
 void sampler_restart(struct sampler *sampler)
@@ -153,6 +159,7 @@ struct step sampler_take(struct sampler *sampler, struct error *error)
 	};
 	struct step step = { .kind = STEP_FIRST, .before = sample.before, .now = sample.now };
 
+	sample.known = sample.before ? sample.before : sampler->recalled;
 	sampler->taken++;
 	begin_snapshot(sample.now);
 	LIST_EACH(each, &sampler->collectors)

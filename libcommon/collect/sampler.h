@@ -40,5 +40,8 @@ struct step sampler_take(struct sampler *sampler, struct error *error);
 /* Both, for a caller with nothing to do in between. STEP_END once the run is over. */
 struct step sampler_next(struct sampler *sampler, struct error *error);
 
+/* Borrows an earlier run's sample, so that the first need not look again at what has not changed.
+ */
+void sampler_recall(struct sampler *sampler, const struct snapshot *earlier);
 /* Makes the next sample a first one, due at once. A collector's `tend` may call it. */
 void sampler_restart(struct sampler *sampler);

@@ -13,9 +13,7 @@ static bool fill(void *self, const struct sample_in_hand *sample, struct error *
 	struct sockets_collector *sockets = self;
 
 	return !sockets->reader.sources.count ||
-	       socket_reader_fill(&sockets->reader,
-				  sample->before ? sample->before : sockets->earlier, sample->now,
-				  error) ||
+	       socket_reader_fill(&sockets->reader, sample->known, sample->now, error) ||
 	       sockets->optional;
 }
 

@@ -5,8 +5,7 @@
 #include "net/sockets.h"
 
 struct sockets_collector {
-	struct socket_reader reader;	/* without a namespace, it gets ours. Stopping frees it */
-	const struct snapshot *earlier; /* NULL, or stands in for the sample before the first */
+	struct socket_reader reader; /* without a namespace, it gets ours. Stopping frees it */
 	bool optional; /* where the kernel will not tell, the sections are just not collected */
 	struct collector collector;
 };

@@ -10,6 +10,7 @@
 #include "archive/reader.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/strings.h"
 #include "sysstat/safile.h"
 
 bool history_reader_open(struct history_reader *reader, const char *path, uint64_t sections,
@@ -83,7 +84,7 @@ void history_tell_of_loss(const char *path, int64_t bytes, const char *why, int6
 	if (before_ns != INT64_MAX)
 		buf_printf(&when, "%s before %s", when.length ? " and" : "",
 			   clock_moment_words(before_ns).text);
-	notice("%s: lost %" PRId64 " byte%s%s: %s", path, bytes, bytes == 1 ? "" : "s",
+	notice("%s: lost %" PRId64 " byte%s%s: %s", path, bytes, string_plural((double)bytes, "s"),
 	       buf_string(&when), why);
 	buf_free(&when);
 }

@@ -132,15 +132,7 @@ static void copy_tasks(struct section *to, const struct section *from, const str
 
 static void drop_last_rows(struct section *tasks)
 {
-	bool *keep = mem_alloc(tasks->rows, sizeof(*keep)), any = false;
-
-	for (size_t row = 0; row < tasks->rows; row++) {
-		keep[row] = !task_is_last_row(tasks, row);
-		any |= !keep[row];
-	}
-	if (any)
-		section_filter(tasks, keep);
-	free(keep);
+	SECTION_KEEP(tasks, row, !task_is_last_row(tasks, row));
 }
 
 /* Returns the NEED bits of the sections that it has replaced. */

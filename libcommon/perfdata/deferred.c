@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 
+#include "base/spread.h"
+
 /* Ten seconds in one system call at 1 kHz. Later samples go on without their user's callers. */
 #define MAX_IN_BUCKET 10000
 
 static size_t bucket_of(uint64_t cookie)
 {
-	return (cookie * UINT64_C(0x9e3779b97f4a7c15) >> 32) % DEFERRED_BUCKETS;
+	return spread(cookie, DEFERRED_BUCKET_BITS);
 }
 
 bool deferred_keep(struct deferred *deferred, const struct record *sample, struct cursor chain)

@@ -6,7 +6,8 @@
 
 #define RECORD_CALLCHAIN_DEFERRED 22
 #define CONTEXT_USER_DEFERRED ((uint64_t)-640)
-#define DEFERRED_BUCKETS 1024
+#define DEFERRED_BUCKET_BITS 10
+#define DEFERRED_BUCKETS (1 << DEFERRED_BUCKET_BITS)
 
 struct deferred_sample {
 	uint64_t cookie;

@@ -2,8 +2,8 @@
  * among its cgroup and those above. */
 #include <unistd.h>
 
-#include "proc/cgroup.h"
 #include "proc/reader.h"
+#include "proc/task_cgroup.h"
 
 static const char *read_in(struct proc *proc, const char *folder, const char *file)
 {

@@ -1,14 +1,12 @@
 #include "proc/cgroup.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <mntent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "base/scan.h"
 
 /* Deeper ones are not walked, since each level holds a descriptor. */
 #define MAX_DEPTH 64
@@ -52,6 +50,13 @@ char *cgroup_name(const char *typed)
 			buf_printf(&name, "/%s", *part);
 	string_list_free(&parts);
 	return name.length ? name.data : mem_string("/");
+}
+
+bool cgroup_take_name(char **name, const char *typed, struct error *error)
+{
+	free(*name);
+	*name = cgroup_name(typed);
+	return typed[0] || fail_usage(error, "bad cgroup '': the root is /");
 }
 
 uint64_t cgroup_id(const char *hierarchy, const char *name)
@@ -152,48 +157,4 @@ void cgroup_names_free(struct cgroup_names *names)
 {
 	intern_free(&names->ids);
 	string_list_free(&names->names);
-}
-
-/* A line is hierarchy:controller,controller:path. */
-const char *cgroup_path_of(const char *text, const char *controller)
-{
-	size_t wanted = strlen(controller);
-
-	for (; *text; text = scan_next_line(text)) {
-		const char *name = text + strcspn(text, ":\n");
-		const char *path = *name == ':' ? name + 1 + strcspn(name + 1, ":\n") : name;
-
-		for (size_t length; *path == ':' && name++ < path; name += length) {
-			length = strcspn(name, ",:");
-			if (length == wanted && strncmp(name, controller, length) == 0)
-				return path + 1;
-		}
-	}
-	return NULL;
-}
-
-const char *cgroup_line_of_task(const char *text)
-{
-	const char *unified = text ? cgroup_path_of(text, "") : NULL;
-	const char *legacy = text ? cgroup_path_of(text, "cpu") : NULL;
-
-	return legacy && (!unified || strcspn(unified, "\n") <= 1) ? legacy : unified;
-}
-
-const char *cgroup_of_process(const char *root, int64_t pid, struct buf *scratch)
-{
-	char *path = mem_format("%s/proc/%" PRId64 "/cgroup", root, pid);
-	const char *line = cgroup_line_of_task(file_read_record(AT_FDCWD, path, scratch));
-
-	if (line)
-		scratch->data[line - scratch->data + strcspn(line, "\n")] = '\0';
-	free(path);
-	return line;
-}
-
-bool cgroup_take_name(char **name, const char *typed, struct error *error)
-{
-	free(*name);
-	*name = cgroup_name(typed);
-	return typed[0] || fail_usage(error, "bad cgroup '': the root is /");
 }

@@ -203,12 +203,7 @@ static bool may_hang(const char *path, const string_list *remote)
 
 static void drop_empty(struct section *section)
 {
-	bool *keep = mem_alloc(section->rows, sizeof(*keep));
-
-	for (size_t row = 0; row < section->rows; row++)
-		keep[row] = section_get(section, row, FILESYSTEM_SIZE_KIB) != 0;
-	section_filter(section, keep);
-	free(keep);
+	SECTION_KEEP(section, row, section_get(section, row, FILESYSTEM_SIZE_KIB) != 0);
 }
 
 bool read_filesystems(struct proc *proc, struct section *section)

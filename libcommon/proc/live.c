@@ -6,8 +6,8 @@
 
 #include "base/file.h"
 #include "base/scan.h"
-#include "proc/cgroup.h"
 #include "proc/proc.h"
+#include "proc/task_cgroup.h"
 
 static const char *read_status(int64_t id, struct buf *text)
 {

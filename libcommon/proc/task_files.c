@@ -1,11 +1,13 @@
 #include "proc/task_files.h"
-#include "proc/cgroup.h"
+#include "proc/task_cgroup.h"
 #include "proc/task_stat.h"
 
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/param.h>
 #include <sys/stat.h>
+
+#include "base/spread.h"
 
 #define MAX_CMDLINE_BYTES 32768
 /* With fewer, a process is near no limit that anyone sets. */
@@ -57,8 +59,7 @@ static int64_t image_of(const struct task_stat *stat)
 	if (!digest)
 		for (size_t i = 0; i < stat->name_length; i++)
 			digest = digest * 31 + (unsigned char)stat->name[i];
-	return (int64_t)(digest * UINT64_C(0x9e3779b97f4a7c15) >> 52) * 2 +
-	       !stat->fields[STAT_STACK];
+	return (int64_t)spread(digest, 12) * 2 + !stat->fields[STAT_STACK];
 }
 
 static int64_t scaled(int64_t value, int64_t times, int64_t over)

@@ -113,12 +113,7 @@ static void read_log(int fd, int64_t since_us, int64_t expected, struct section 
 
 static void keep_last(struct section *section, size_t count)
 {
-	bool *keep = mem_alloc(section->rows, sizeof(*keep));
-
-	for (size_t row = 0; row < section->rows; row++)
-		keep[row] = section->rows - row <= count;
-	section_filter(section, keep);
-	free(keep);
+	SECTION_KEEP(section, row, section->rows - row <= count);
 }
 
 /* The log is read only when the kernel has counted a kill. */

@@ -171,12 +171,15 @@ static bool passes(struct profile_import *import, const struct sample *sample)
 /* Events without the field are left out. */
 static bool weigh(struct profile_import *import, struct sample *sample)
 {
+	struct profile_event *event = &import->profile->events.items[sample->event];
 	int64_t weight;
 
 	if (!sample->file || !perfdata_field_number(sample->file, sample->file_event, sample->raw,
 						    import->options->weight, &weight))
 		return false;
 	sample->period = (uint64_t)MAX(weight, 0);
+	if (!event->samples)
+		event->unit = profile_string(import->profile, import->options->weight);
 	return import->weighed = true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/spread.h"
 #include "base/strings.h"
 
 /* Before the pid, as perf has it. */
@@ -162,7 +163,7 @@ uint32_t profile_frame(struct profile *profile, const struct profile_frame *fram
 /* Stacks are the bulk of a profile, so they have a table of their own: 4 bytes to a slot. */
 static uint32_t *slot_for(const struct profile *profile, struct stack stack)
 {
-	uint64_t hash = ((uint64_t)stack.caller << 32 | stack.frame) * UINT64_C(0x9e3779b97f4a7c15);
+	uint64_t hash = ((uint64_t)stack.caller << 32 | stack.frame) * SPREAD_FACTOR;
 
 	for (size_t at = (size_t)(hash >> 32 ^ hash >> 13);; at++) {
 		uint32_t *slot = &profile->stack_slots[at & (profile->stack_slot_count - 1)];

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/spread.h"
 #include "profile/machine.h"
 
 #define MAX_INLINED 64
@@ -213,11 +214,6 @@ static void work_out(struct machine *machine, struct space_process *process, str
 static bool same_place(const struct stack_address *a, const struct stack_address *b)
 {
 	return memcmp(a, b, sizeof(*a)) == 0;
-}
-
-static size_t spread(uint64_t key, int bits)
-{
-	return (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
 }
 
 static uint32_t push_place(struct machine *machine, struct space_process *process, uint32_t stack,

@@ -56,3 +56,11 @@ uint32_t profile_sole_event(const struct profile *profile)
 		       profile_text(profile, profile->events.items[chosen].name));
 	return chosen;
 }
+
+/* Events go by name. Folded stacks have none, and so go with the other side's main one. */
+size_t profile_partner_event(const struct profile *now, uint32_t event, const struct profile *base)
+{
+	if (now->format == FORMAT_FOLDED || base->format == FORMAT_FOLDED)
+		return event == profile_main_event(now) ? profile_main_event(base) : INTERN_NONE;
+	return profile_find_event(base, profile_text(now, now->events.items[event].name));
+}

@@ -278,19 +278,6 @@ static char *object_with_holder(const struct wait_row *row)
 			  row->holder ? ", " : "", row->holder_pid);
 }
 
-static void fit_columns(struct table *table, const struct wait_row *rows, size_t count)
-{
-	LIST_EACH(column, &table->columns) {
-		for (size_t i = 0; column->type == COLUMN_TEXT && i < count; i++) {
-			const char *text = column->get(&rows[i], column->arg).text;
-
-			if (text)
-				column->width =
-					MAX(column->width, (int)MIN(strlen(text), WIDEST_COLUMN));
-		}
-	}
-}
-
 /* As a debugger lists them, the innermost first. */
 static void put_stack(struct buf *out, const char *stack)
 {
@@ -316,7 +303,7 @@ static void put_text(struct table *table, struct wait_row *rows, size_t shown, s
 	for (size_t i = 0; i < shown && !table_column(table, "holder_pid"); i++)
 		if ((*LIST_ADD(&objects) = object_with_holder(&rows[i])))
 			rows[i].object = objects.items[i];
-	fit_columns(table, rows, shown);
+	table_fit(table, rows, shown, sizeof(*rows), WIDEST_COLUMN);
 	table_heading(table);
 	for (size_t i = 0; i < shown; i++) {
 		table_row(table, &rows[i]);

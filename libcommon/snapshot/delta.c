@@ -228,16 +228,6 @@ static bool needs_partner(const struct section_type *type)
 	return type->new_rows == NEW_ROWS_WAIT && type->key_count && section_type_counts(type);
 }
 
-static void drop_unpaired(struct section *out)
-{
-	bool *keep = mem_alloc(out->rows, sizeof(*keep));
-
-	for (size_t row = 0; row < out->rows; row++)
-		keep[row] = !delta_unpaired(out, row);
-	section_filter(out, keep);
-	free(keep);
-}
-
 static int64_t first_new_start(const struct section_pair *pair)
 {
 	const struct section *before = pair->before;
@@ -331,7 +321,7 @@ void delta_section_between(struct section *change, const struct section_pair *pa
 			compare_levels(change, i, &pairing);
 	}
 	if (any_unpaired && needs_partner(type))
-		drop_unpaired(change);
+		SECTION_KEEP(change, row, !delta_unpaired(change, row));
 	if (pairing.last_rows) {
 		section_free(&pairing.last);
 		free(pairing.last_rows);

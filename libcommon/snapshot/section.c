@@ -207,7 +207,7 @@ void section_filter(struct section *section, const bool *keep)
 	for (size_t row = 0; row < section->rows; row++) {
 		if (!keep[row])
 			continue;
-		for (int i = 0; i < section->used_count; i++) {
+		for (int i = 0; count < row && i < section->used_count; i++) {
 			union value *values = section->slots[section->used[i]];
 
 			SWAP(values[count], values[row]);
@@ -319,12 +319,8 @@ static size_t *sorted_order(struct section *section, size_t sorted)
 
 static void drop_repeats(struct section *section)
 {
-	bool *keep = mem_alloc(section->rows, sizeof(*keep));
-
-	for (size_t row = 0; row < section->rows; row++)
-		keep[row] = row == 0 || section_compare(section, row - 1, section, row) != 0;
-	section_filter(section, keep);
-	free(keep);
+	SECTION_KEEP(section, row,
+		     row == 0 || section_compare(section, row - 1, section, row) != 0);
 }
 
 void section_sort(struct section *section)

@@ -130,6 +130,15 @@ static inline void section_clear(struct section *section)
 
 /* Drops each row for which `keep` is false. */
 void section_filter(struct section *section, const bool *keep);
+/* The same for a condition on `row`, which is tried on all rows, in order, before any goes. */
+#define SECTION_KEEP(section, row, condition)                                                      \
+	do {                                                                                       \
+		bool *keep_ = mem_alloc((section)->rows, sizeof(*keep_));                          \
+		for (size_t row = 0; (row) < (section)->rows; (row)++)                             \
+			keep_[row] = (condition);                                                  \
+		section_filter(section, keep_);                                                    \
+		free(keep_);                                                                       \
+	} while (0)
 
 /* Each returns the index of the first new row. */
 size_t section_add_row(struct section *section);

@@ -6,14 +6,11 @@
 /* The log's clock is not that of the samples, so it is the count that tells which are new. */
 static void keep_latest(struct section *victims, const struct section *known, int64_t kills)
 {
-	bool *keep = mem_alloc(victims->rows, sizeof(*keep));
 	size_t cursor = 0;
 
-	for (size_t row = 0; row < victims->rows; row++)
-		keep[row] = (int64_t)(victims->rows - row) <= kills &&
-			    section_seek(known, &cursor, victims, row) == NO_ROW;
-	section_filter(victims, keep);
-	free(keep);
+	SECTION_KEEP(victims, row,
+		     (int64_t)(victims->rows - row) <= kills &&
+			     section_seek(known, &cursor, victims, row) == NO_ROW);
 }
 
 /* The innermost cgroup that counted a kill, or NULL. Those below it come after it. */

@@ -5,6 +5,8 @@
 #include <gelf.h>
 #include <stdlib.h>
 
+#include "base/spread.h"
+
 #define MAX_FRAME_OPS 128
 #define LEAST_CACHE_BITS 8
 #define MOST_CACHE_BITS 16
@@ -193,7 +195,7 @@ static const struct frame_rules *work_out(const struct architecture *architectur
 
 static struct cached_rules *place_of(const struct frames *frames, uint64_t address)
 {
-	return &frames->cache[address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - frames->cache_bits)];
+	return &frames->cache[spread(address, frames->cache_bits)];
 }
 
 static void grow_cache(struct frames *frames)

@@ -1,11 +1,10 @@
-/* The start of one of sysstat's files, which says how to read its records; and taking bytes from
- * it. Private to this folder. */
+/* The start of one of sysstat's files, which says how to read its records. Private to this folder.
+ */
 #pragma once
-
-#include <stdio.h>
 
 #include "base/error.h"
 #include "sysstat/activity.h"
+#include "sysstat/source.h"
 
 #define SYSSTAT_MAGIC 0xd596
 
@@ -14,20 +13,6 @@ enum sysstat_format {
 	FORMAT_10 = 0x2173, /* from 10.3.1 */
 	FORMAT_12 = 0x2175, /* from 11.7.1 */
 };
-
-struct source {
-	FILE *stream;
-	int64_t offset;
-	bool swapped;
-	bool failed; /* it stays set */
-	struct buf bytes;
-};
-
-/* The next bytes, until the next call. */
-struct cursor source_take(struct source *source, uint64_t length);
-uint32_t source_u32(struct source *source);
-/* Structures that a later version added, each of which says whether another follows. */
-void source_skip_extras(struct source *source, bool any);
 
 struct header {
 	enum sysstat_format format;

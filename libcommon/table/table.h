@@ -68,6 +68,8 @@ bool table_choose(struct table *table, const struct column *catalogue, const cha
 struct column *table_column(struct table *table, const char *name);
 /* Makes a column, if it is shown, wide enough for the text, unless that is NULL or very long. */
 void table_widen(struct table *table, const char *name, const char *text);
+/* Makes each column of texts wide enough for those of the rows, but no wider than `widest`. */
+void table_fit(struct table *table, const void *rows, size_t count, size_t row_bytes, int widest);
 /* For a key that moves the order along: the catalogue's column that is shown to the left (-1) or
  * the right (1) of that one, or itself at the edge. If it is not shown, or NULL, it gives the
  * first. */

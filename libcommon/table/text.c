@@ -54,6 +54,20 @@ void table_widen(struct table *table, const char *name, const char *text)
 		column->width = width;
 }
 
+void table_fit(struct table *table, const void *rows, size_t count, size_t row_bytes, int widest)
+{
+	LIST_EACH(column, &table->columns) {
+		for (size_t i = 0; column->type == COLUMN_TEXT && i < count; i++) {
+			const char *text =
+				column->get((const char *)rows + i * row_bytes, column->arg).text;
+
+			if (text)
+				column->width =
+					MAX(column->width, (int)strnlen(text, (size_t)widest));
+		}
+	}
+}
+
 static bool same_group(const struct column *a, const struct column *b)
 {
 	return a->group && b->group && strcmp(a->group, b->group) == 0;

@@ -2,6 +2,12 @@
 
 #include "base/strings.h"
 
+/* `name` is NULL where it is unknown. */
+static bool is_named_from(const char *name, const char *start)
+{
+	return name && string_starts_with(name, start);
+}
+
 static struct wait_reason for_object(enum wait_state state, const char *kind, bool is_idle)
 {
 	return (struct wait_reason){
@@ -39,13 +45,13 @@ static struct wait_reason by_object(const struct wait_signs *signs)
 	case OBJECT_TERMINAL:
 		return for_object(STATE_PIPE, NULL,
 				  signs->object_type == OBJECT_TERMINAL &&
-					  string_starts_with(signs->call.name, "read"));
+					  is_named_from(signs->call.name, "read"));
 	case OBJECT_CONNECTION:
 	case OBJECT_LISTENER:
 		return for_object(STATE_NETWORK, NULL, signs->object_type == OBJECT_LISTENER);
 	case OBJECT_EVENTS:
-		return for_object(string_starts_with(signs->object, "[timerfd") ||
-						  string_starts_with(signs->object, "[signalfd")
+		return for_object(is_named_from(signs->object, "[timerfd") ||
+						  is_named_from(signs->object, "[signalfd")
 					  ? STATE_SLEEP
 					  : STATE_POLL,
 				  NULL, true);
@@ -58,9 +64,8 @@ static struct wait_reason by_object(const struct wait_signs *signs)
 static bool reads_news(const struct wait_signs *signs)
 {
 	return signs->manner == MANNER_INTERRUPTIBLE &&
-	       (signs->object_type == OBJECT_DEVICE ||
-		string_starts_with(signs->object, "/proc/") ||
-		string_starts_with(signs->object, "/sys/"));
+	       (signs->object_type == OBJECT_DEVICE || is_named_from(signs->object, "/proc/") ||
+		is_named_from(signs->object, "/sys/"));
 }
 
 static struct wait_reason of_sleep(const struct wait_signs *signs, const struct wait_site *site)

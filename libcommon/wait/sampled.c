@@ -9,7 +9,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "proc/cgroup.h"
+#include "base/strings.h"
+#include "proc/task_cgroup.h"
 #include "proc/task_stat.h"
 #include "wait/glance.h"
 #include "wait/tally.h"
@@ -375,7 +376,7 @@ static void tell_of_hidden(const struct sampled *sampled)
 {
 	if (sampled->hidden_count && !sampled->root[0])
 		notice("the calls and objects of %zu thread%s are missing: that takes the right to trace %s",
-		       sampled->hidden_count, sampled->hidden_count == 1 ? "" : "s",
+		       sampled->hidden_count, string_plural((double)sampled->hidden_count, "s"),
 		       sampled->hidden_count == 1 ? "it" : "them");
 }
 

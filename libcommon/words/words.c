@@ -10,6 +10,18 @@ static char *string_or_null(struct buf *words)
 	return NULL;
 }
 
+bool words_have_finding(const struct check *check)
+{
+	struct buf finding = { 0 };
+
+	words_put_findings(&finding, check);
+
+	bool any = finding.length;
+
+	buf_free(&finding);
+	return any;
+}
+
 struct words words_of_check(const struct check *check, const struct thresholds *thresholds,
 			    const struct same_time *when)
 {

@@ -22,6 +22,8 @@ struct words {
 	char *cause;		  /* the threshold that was reached */
 };
 
+/* False if its findings are left for another check to tell of. */
+bool words_have_finding(const struct check *check);
 struct words words_of_check(const struct check *check, const struct thresholds *thresholds,
 			    const struct same_time *when);
 /* `range` is the one in which it was found. */
