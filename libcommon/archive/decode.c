@@ -176,6 +176,20 @@ static void take_number(struct section *section, size_t row, int field, struct c
 	section_set(section, row, field, old != GAP && !code ? GAP : (int64_t)value);
 }
 
+/* So many cells, down the rows from that one and on into the next fields. */
+static void take_run(struct section *section, const struct stored_field *stored, size_t row,
+		     uint64_t count, struct cursor *in)
+{
+	for (; count && !in->failed; count--) {
+		if (stored->text)
+			take_text(section, row, stored->field, in);
+		else
+			take_number(section, row, stored->field, in);
+		if (++row == section->rows)
+			row = 0, stored++;
+	}
+}
+
 static bool take_section(struct section *section, const struct stored_field *fields,
 			 size_t field_count, struct cursor in)
 {
@@ -190,12 +204,9 @@ static bool take_section(struct section *section, const struct stored_field *fie
 
 		if (!fields || more > cells || skipped + count > cells - cell)
 			return false;
-		for (cell += skipped; count && !in.failed; count--, cell++) {
-			struct stored_field stored = fields[cell / section->rows];
-
-			(stored.text ? take_text : take_number)(section, cell % section->rows,
-								stored.field, &in);
-		}
+		cell += skipped;
+		take_run(section, &fields[cell / section->rows], cell % section->rows, count, &in);
+		cell += count;
 	}
 	return !in.failed;
 }

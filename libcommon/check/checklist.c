@@ -4,6 +4,9 @@
 
 #include "check/checker.h"
 
+/* Room for so many spares a small machine's list from growing, once for each interval. */
+#define USUAL_CHECKS 32
+
 static resource_checker *const checkers[RESOURCE_COUNT] = {
 	[RESOURCE_CPU] = check_cpus,
 	[RESOURCE_MEMORY] = check_memory,
@@ -39,6 +42,7 @@ struct checklist checklist_make(const struct check_input *input)
 				   .trends = input->trends,
 				   .checks = &checklist.checks };
 
+	(void)LIST_RESERVE(&checklist.checks, USUAL_CHECKS);
 	if (input->evidence)
 		evidence_begin(input->evidence, input->delta, input->trends);
 	for (checker.resource = 0; checker.resource < RESOURCE_COUNT; checker.resource++) {

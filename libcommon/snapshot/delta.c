@@ -145,7 +145,7 @@ static void subtract_counters(struct section *out, int index, const struct pairi
 	union value *values = out->slots[index];
 	const union value *olds = aligned_values(pairing, index);
 
-	for (size_t row = 0; row < out->rows; row++) {
+	for (size_t row = 0, rows = out->rows; row < rows; row++) {
 		int64_t now = values[row].number,
 			old = olds ? olds[row].number : old_value(pairing, row, index);
 
@@ -163,7 +163,7 @@ static void compare_levels(struct section *out, int index, const struct pairing 
 	const union value *olds = aligned_values(pairing, index);
 	union value *values = out->slots[index];
 
-	for (size_t row = 0; row < out->rows; row++) {
+	for (size_t row = 0, rows = out->rows; row < rows; row++) {
 		int64_t now = values[row].number,
 			old = olds ? olds[row].number : old_value(pairing, row, index);
 
@@ -240,27 +240,34 @@ static int64_t first_new_start(const struct section_pair *pair)
 	return highest + (highest < INT64_MAX);
 }
 
+/* Whether any of them is less than its old value. A gap is less than any. */
+static bool any_less(const union value *values, const union value *olds, size_t count)
+{
+	for (size_t row = 0; row < count; row++)
+		if (values[row].number < olds[row].number)
+			return true;
+	return false;
+}
+
 /* Whether a counter falls now, or fell in the interval whose change is `last`. */
 static bool any_fall(const struct pairing *pairing, const struct section *last)
 {
 	const struct section *now = pairing->pair->now;
 
-	for (int used = 0; used < now->used_count; used++) {
-		int i = now->used[used];
-
-		if (i >= now->type->field_count || !field_is_counter(&now->type->fields[i]))
+	for (int i = now->type->key_count; i < now->type->field_count; i++) {
+		if (!field_is_counter(&now->type->fields[i]) || !section_has_slot(now, i))
 			continue;
 
-		const union value *olds = aligned_values(pairing, i), *values = now->slots[i];
+		const union value *olds = aligned_values(pairing, i);
 
-		for (size_t row = 0; row < now->rows; row++)
-			if ((!olds || values[row].number < olds[row].number) &&
-			    has_fallen(pairing, row, i))
-				return true;
-		for (size_t row = 0;
-		     section_has_slot(last, slot_fell_from(last, i)) && row < last->rows; row++)
-			if (section_get(last, row, slot_fell_from(last, i)) != GAP)
-				return true;
+		if (!olds || any_less(now->slots[i], olds, now->rows))
+			for (size_t row = 0; row < now->rows; row++)
+				if (has_fallen(pairing, row, i))
+					return true;
+		if (section_has_slot(last, slot_fell_from(last, i)))
+			for (size_t row = 0; row < last->rows; row++)
+				if (section_get(last, row, slot_fell_from(last, i)) != GAP)
+					return true;
 	}
 	return false;
 }

@@ -161,32 +161,44 @@ size_t section_copy_rows(struct section *section, const struct section *from, si
 	return added;
 }
 
+static void copy_texts(struct section *section, int slot, const union value *source)
+{
+	const union value *values = section->slots[slot];
+
+	for (size_t row = 0, rows = section->rows; row < rows; row++) {
+		struct text *text = source ? source[row].text : NULL;
+
+		if (text != values[row].text)
+			section_set_text(section, row, slot, text);
+	}
+}
+
 /* From one sample to the next, a section mostly keeps its shape, and its texts their holders. */
 static bool copy_in_place(struct section *section, const struct section *from)
 {
+	const struct field *fields = section->type->fields;
+	int field_count = section->type->field_count, used_count = section->used_count, shared = 0;
 	size_t rows = from->rows;
-	int shared = 0;
 
 	if (!rows || section->rows != rows)
 		return false;
-	for (int i = 0; i < section->used_count; i++) {
+	for (int i = 0; i < used_count; i++) {
 		int slot = section->used[i];
 		union value *values = section->slots[slot];
 		const union value *source = from->slots[slot];
 
 		shared += source != NULL;
-		if (holds_histograms(section, slot))
+		if (slot < field_count && fields[slot].kind == FIELD_HISTOGRAM)
 			return false;
-		if (holds_text(section, slot)) {
-			for (size_t row = 0; row < rows; row++)
-				section_set_text(section, row, slot,
-						 source ? source[row].text : NULL);
-		} else if (source && rows > 1) {
+		if (slot < field_count && fields[slot].text)
+			copy_texts(section, slot, source);
+		else if (source && rows == 1)
+			*values = *source;
+		else if (source)
 			memcpy(values, source, rows * sizeof(*values));
-		} else {
+		else
 			for (size_t row = 0; row < rows; row++)
-				values[row].number = source ? source[row].number : GAP;
-		}
+				values[row].number = GAP;
 	}
 	return shared == from->used_count;
 }
