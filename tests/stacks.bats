@@ -225,7 +225,8 @@ serve_symbols() {
 	contains "$output" "gave up fetching symbols after 1.5 s"
 	contains "$output" "split+0x"
 	rm -r cache
-	DEBUGINFOD_MAXTIME=1 timeout 20 preport --debuginfod-timeout 60 >/dev/null
+	# At its own limit, libdebuginfod leaks a buffer.
+	ASAN_OPTIONS=detect_leaks=0 DEBUGINFOD_MAXTIME=1 timeout 20 preport --debuginfod-timeout 60 >/dev/null
 	teardown
 	rm -r cache
 	run -0 --separate-stderr preport
