@@ -9,6 +9,7 @@ async function measure() {
 	const browser = new Browser();
 	const times = [];
 	execFileSync("pflame", ["-o", "crowd.html"], { input: crowd(100000) });
+	browser.start();
 	await browser.open("crowd.html");
 	for (let click = 0; click < 40; click++) {
 		const time = await browser.run(async (row) => {
