@@ -76,6 +76,12 @@ as_user() {
 	fi
 }
 
+# Lets that user reach the test's folder, and write in it.
+let_user_in() {
+	chmod a+rx "$BATS_RUN_TMPDIR" "${BATS_TEST_TMPDIR%/*}"
+	chmod 777 "$BATS_TEST_TMPDIR"
+}
+
 on_terminal() {
 	TERM=xterm SHELL=/bin/sh script -qec "$*" /dev/null </dev/null | tr -d '\r'
 }

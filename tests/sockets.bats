@@ -143,7 +143,7 @@ TWO_NETWORKS='unshare -n sleep 60 & far=$!
 }
 
 @test "an ordinary user sees their own sockets' processes, and into a namespace that they made" {
-	chmod a+x "$BATS_RUN_TMPDIR" "$BATS_TEST_TMPDIR/.." && chmod a+rwx .
+	let_user_in
 	alone 'user="setpriv --reuid 65534 --regid 65534 --clear-groups"
 		serve roots sink 127.0.0.1 5000; $user peer source 127.0.0.1 5000 10 & sleep 0.3
 		$user linkstat --connections --json 0.5 1 >connections 2>notices

@@ -82,7 +82,7 @@ name_of() {
 	need_root
 	(($(</proc/sys/kernel/perf_event_paranoid) <= 2)) || skip "users may sample nothing here"
 	build_as_shipped split
-	chmod 777 . && chmod 755 .. ../.. ../../..
+	let_user_in
 	for kib in 8192 0; do
 		as_user bash -c "ulimit -l $kib; precord -g --json -o user.data ./split 400" 2>summary
 		holds summary '.[0] | .whole_pct >= 98 and .lost <= .samples / 100'
@@ -169,7 +169,7 @@ name_of() {
 	need_sampling
 	bin=$(find /usr/lib/postgresql -name initdb -printf '%h\n' 2>/dev/null | tail -1)
 	[[ $bin ]] || skip "no PostgreSQL"
-	chmod 777 . && chmod 755 .. ../.. ../../..
+	let_user_in
 	as_user "$bin/initdb" -N -D data >/dev/null
 	echo 'select count(distinct md5(n::text)) from generate_series(1, 400000) n' >query
 	sample setpriv --reuid 65534 --regid 65534 --clear-groups "$bin/postgres" --single -D data postgres <query

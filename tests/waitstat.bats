@@ -272,7 +272,7 @@ asleep() {
 	need_bpf
 	bin=$(find /usr/lib/postgresql -name pgbench -printf '%h\n' 2>/dev/null | tail -1)
 	[[ $bin && $(stat -fc %T .) != tmpfs ]] || skip "no PostgreSQL, or no disk for it"
-	chmod 777 . && chmod 755 .. ../.. ../../..
+	let_user_in
 	nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 	as_user "$bin/initdb" -N -D data >/dev/null
 	start "${nobody[@]}" "$bin/postgres" -D data -k "$PWD" -h ''
