@@ -206,9 +206,11 @@ streaming() {
 }
 
 @test "a pipe that is closed from the start ends every tool quietly" {
+	# The reader is there only for as long as it takes to open the other end.
+	mkfifo closed
+	exec 6<>closed
+	exec 5>closed 6<&-
 	for tool in "${TOOLS[@]}"; do
-		exec 5> >(:)
-		wait $!
 		streaming "$tool" >&5 2>errors
 		lacks "$(<errors)" "cannot write"
 	done
