@@ -314,6 +314,19 @@ pruned() {
 	refuses 2 "without --diff" preport -i after --absolute
 }
 
+@test "--diff gives folded stacks the event and the unit of the other side" {
+	printf 'app 7 1.0: %s: 10 %s (/app)\n' '5 cycles' f '2000000 cpu-clock' f '6000000 cpu-clock' g >script
+	printf '%s\n' 'f 1000000' 'g 6000000' >stacks
+	prints f,1.00 g,0.00 -- rows symbol,change_amount preport -i script --diff stacks --event cpu-clock --absolute
+	prints f,-1000000.00 g,0.00 -- rows symbol,change_amount preport -i stacks --diff script --event cpu-clock --absolute
+	prints all,100.00 f,14.29 g,85.71 -- rows symbol,base_pct pflame script --diff stacks --event cpu-clock
+	contains "$(preport -i script --diff stacks --event cpu-clock 2>&1)" "taken as nanoseconds"
+	contains "$(preport -i stacks --diff script 2>&1)" "taken as cycles"
+	lacks "$(preport -i stacks --diff stacks 2>&1)" "taken as"
+	refuses 1 "cannot find the event 'cycles'" preport -i stacks --event cycles
+	refuses 1 "cannot find the event 'faults' in script" preport -i stacks --diff script --event faults
+}
+
 @test "--diff pairs the functions of a binary that was renamed, and no others" {
 	script() { printf "app 1 1.%s: 1000000 cpu-clock:\n\t 10 %s (/%s)\n\n" 1 work "$1" 2 work "$1" 3 work lib.so; }
 	script app1 >before && script app2 >after

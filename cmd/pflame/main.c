@@ -187,6 +187,7 @@ static bool settle(struct pflame *self, struct error *error)
 	if (!settle_output(self, error))
 		return false;
 	self->options.callers = true;
+	self->options.compares = self->base != NULL;
 	self->options.merging = self->base ? MERGE_RUNS : self->options.merging;
 	self->options.all_events = self->html;
 	return true;

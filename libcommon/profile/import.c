@@ -68,6 +68,13 @@ bool import_names_event(const struct profile_import *import, const char *name)
 	return false;
 }
 
+/* Folded stacks name no event, so in a comparison --event chooses among the other side's. */
+static bool chooses_events(const struct profile_import *import)
+{
+	return import->options->events.count &&
+	       !(import->options->compares && import->profile->format == FORMAT_FOLDED);
+}
+
 static bool is_wanted_event(struct profile_import *import, uint32_t event)
 {
 	const struct profile *profile = import->profile;
@@ -76,8 +83,8 @@ static bool is_wanted_event(struct profile_import *import, uint32_t event)
 		const char *name = profile_text(
 			profile, profile->events.items[import->event_verdicts.length].name);
 
-		buf_putc(&import->event_verdicts, (char)(!import->options->events.count ||
-							 import_names_event(import, name)));
+		buf_putc(&import->event_verdicts,
+			 (char)(!chooses_events(import) || import_names_event(import, name)));
 	}
 	return import->event_verdicts.data[event];
 }
@@ -211,7 +218,7 @@ static bool check_events(const struct profile_import *import, struct error *erro
 
 	LIST_EACH(typed, &import->options->events) {
 		struct buf names = { 0 };
-		bool found = !profile->events.count;
+		bool found = !profile->events.count || !chooses_events(import);
 
 		LIST_EACH(event, &profile->events) {
 			found |= means_event(*typed, profile_text(profile, event->name));

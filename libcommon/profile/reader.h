@@ -28,7 +28,8 @@ bool profile_check_samples(const struct profile_options *options, const char *pa
  * The second gives a notice if there are others. */
 uint32_t profile_main_event(const struct profile *profile);
 uint32_t profile_sole_event(const struct profile *profile);
-/* The event of `base` that one of `now` is compared with, or INTERN_NONE. */
+/* The event of `base` that one of `now` is compared with, or INTERN_NONE. It gives a notice if it
+ * has to assume a unit. */
 size_t profile_partner_event(const struct profile *now, uint32_t event, const struct profile *base);
 
 /* embed.c: appends to a finished perf.data the symbols and code that its samples touch. */

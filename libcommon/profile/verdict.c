@@ -57,10 +57,24 @@ uint32_t profile_sole_event(const struct profile *profile)
 	return chosen;
 }
 
+/* Some tools fold periods and some fold samples, and the file does not say which. */
+static void tell_of_folded_unit(const struct profile *other)
+{
+	const struct profile_event *event = &other->events.items[profile_main_event(other)];
+
+	if (event->period != event->samples)
+		notice("the counts of the folded stacks are taken as %s; if they count samples, only the shares compare",
+		       profile_text(other, event->unit ? event->unit : event->name));
+}
+
 /* Events go by name. Folded stacks have none, and so go with the other side's main one. */
 size_t profile_partner_event(const struct profile *now, uint32_t event, const struct profile *base)
 {
-	if (now->format == FORMAT_FOLDED || base->format == FORMAT_FOLDED)
-		return event == profile_main_event(now) ? profile_main_event(base) : INTERN_NONE;
-	return profile_find_event(base, profile_text(now, now->events.items[event].name));
+	if (now->format != FORMAT_FOLDED && base->format != FORMAT_FOLDED)
+		return profile_find_event(base, profile_text(now, now->events.items[event].name));
+	if (event != profile_main_event(now))
+		return INTERN_NONE;
+	if (now->format != base->format)
+		tell_of_folded_unit(now->format == FORMAT_FOLDED ? base : now);
+	return profile_main_event(base);
 }
