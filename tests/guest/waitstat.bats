@@ -51,6 +51,28 @@ leads() {
 	holds swapping 'map(select(.state | startswith("runn") | not)) | max_by(.threads) | .state == "memory" and .call == "fault"'
 }
 
+@test "a stranger that gets the pid of a child that has ended is not sampled as a child" {
+	guest amd64 <<-'EOF'
+		sh -c 'waits mutex 1 >/dev/null & echo $! >child; wait; exec sleep 100' &
+		parent=$!
+		until [ -s child ]; do sleep 0.1; done
+		read -r child <child
+		waitstat --backend proc --json -p $parent --with-children 0.5 >rows &
+		watcher=$!
+		until grep -q '"command":"waits"' rows; do sleep 0.1; done
+		kill "$child"
+		until [ "$(grep -c '"command":"sleep"' rows)" -ge 3 ]; do sleep 0.1; done
+		echo $((child - 1)) >/proc/sys/kernel/ns_last_pid
+		parts 600000 &
+		echo $! >stranger
+		sleep 2
+		kill $watcher
+		wait $watcher || true
+	EOF
+	same "$(<stranger)" "$(<child)"
+	holds rows 'any(.command == "waits") and all(.command != "parts")'
+}
+
 @test "waitstat reads the calls of arm64" {
 	need_kernel 5.18
 	guest arm64 <<-'EOF'
