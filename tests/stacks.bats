@@ -225,10 +225,12 @@ serve_symbols() {
 	contains "$output" "gave up fetching symbols after 1.5 s"
 	contains "$output" "split+0x"
 	rm -r cache
-	# At its own limit, libdebuginfod leaks a buffer.
-	ASAN_OPTIONS=detect_leaks=0 DEBUGINFOD_MAXTIME=1 timeout 20 preport --debuginfod-timeout 60 >/dev/null
+	# Debian 11's libdebuginfod has no limit of its own. A later one leaks a buffer when it is reached.
+	if grep -qs DEBUGINFOD_MAXTIME /usr/lib*/libdebuginfod.so.1 /usr/lib/*/libdebuginfod.so.1; then
+		ASAN_OPTIONS=detect_leaks=0 DEBUGINFOD_MAXTIME=1 timeout 20 preport --debuginfod-timeout 60 >/dev/null
+		rm -r cache
+	fi
 	teardown
-	rm -r cache
 	run -0 --separate-stderr preport
 	contains "$stderr" "cannot fetch the symbols of"
 	same "${#stderr_lines[@]}" 1
