@@ -15,7 +15,7 @@ need() {
 		GOCACHE=$BATS_RUN_TMPDIR/go go build -buildmode=$mode -ldflags='-s -w' -o split "$RUNTIMES/split.go"
 		sample ./split 600
 		between 98 "$whole" 100
-		splits '^split;runtime.goexit;runtime.main;main.main;' "main.heavy;" "main.light;" "main.burn;main.add;"
+		splits '^split;runtime.goexit;runtime.main;main.main;' "main.heavy;" "main.light;" "main.burn;main.(add|cpuMs);"
 	done
 	line=$(grep -n 'the hot line' "$RUNTIMES/split.go" | cut -d: -f1)
 	pannotate --source --json >lines
@@ -52,6 +52,12 @@ compile_java() {
 	java=(java -Xbatch -XX:CompileCommand=quiet '-XX:CompileCommand=dontinline,Split::*' -cp .)
 }
 
+# Reading the thread's clock takes up to a twentieth of burn's time, so it is part of the split.
+java_splits() {
+	splits ';JavaMain;.*;' 'void Split.heavy;' 'void Split.light;' \
+		'(void Split.burn|Interpreter);(void Split.add|long sun.management.ThreadImpl.get[^;]+);'
+}
+
 # The JVM leaves its map in /tmp.
 remove_maps() {
 	for pid in $(rows pid preport --sort pid); do
@@ -63,13 +69,13 @@ remove_maps() {
 	compile_java
 	sample "${java[@]}" -XX:+PreserveFramePointer Split 30
 	between 95 "$whole" 100
-	splits ';JavaMain;.*;' 'void Split.heavy;' 'void Split.light;' '(void Split.burn|Interpreter);void Split.add;'
+	java_splits
 	lacks "$(<told)" "start java"
 	remove_maps
 	start "${java[@]}" -XX:+PreserveFramePointer Split 1000 >said
 	await has_lines said 1
 	sample -p $! --duration 1.2
-	splits ';JavaMain;.*;' 'void Split.heavy;' 'void Split.light;' '(void Split.burn|Interpreter);void Split.add;'
+	java_splits
 	prints warm -- cat said
 	[[ ! -e /tmp/.attach_pid$! ]]
 	remove_maps
