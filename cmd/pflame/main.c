@@ -188,7 +188,6 @@ static bool settle(struct pflame *self, struct error *error)
 		return false;
 	self->options.callers = true;
 	self->options.compares = self->base != NULL;
-	self->options.merging = self->base ? MERGE_RUNS : self->options.merging;
 	self->options.all_events = self->html;
 	return true;
 }

@@ -229,7 +229,6 @@ static bool act(struct preport *self, struct error *error)
 		return fail_usage(error, "cannot use --absolute without --diff");
 	self->text = style.format == TABLE_TEXT;
 	self->options.compares = self->view == VIEW_DIFF;
-	self->options.merging = self->view == VIEW_DIFF ? MERGE_RUNS : self->options.merging;
 	self->options.callers = self->view == VIEW_FLAT	  ? !self->no_children
 				: self->view == VIEW_DIFF ? self->by_total
 							  : self->view != VIEW_INFO;

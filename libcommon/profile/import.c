@@ -240,9 +240,12 @@ static bool check_events(const struct profile_import *import, struct error *erro
 
 void import_begin(struct profile_import *import)
 {
-	*import->profile = (struct profile){ .merging = import->options->merging };
+	const struct profile_options *options = import->options;
+
+	*import->profile =
+		(struct profile){ .merging = options->compares ? MERGE_RUNS : options->merging };
 	profile_init(import->profile);
-	if (!import->options->quiet)
+	if (!options->quiet)
 		import->progress_due_ns = clock_monotonic_ns() + PROGRESS_NS;
 }
 

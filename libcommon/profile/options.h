@@ -29,7 +29,7 @@ struct profile_options {
 	struct code *code; /* gets the bodies that frames are in; it needs `addresses` */
 	bool streams;	   /* it shows samples as they come, and cannot wait for a pipe's end */
 	bool all_events;   /* also those that others add up to */
-	bool compares;	   /* it reads two profiles with these options */
+	bool compares;	   /* it reads two profiles, whose functions must match across runs */
 	bool quiet;
 	/* Optional: what to read in place of the path, which is then closed; a recorder's files. */
 	struct input *input;
